@@ -1,0 +1,114 @@
+//! Rule strings: `B3/S23`, `23/3` (survival first), `345/2/4` and `B2/S/C3` (with a number of
+//! states), each with an optional `V` (von Neumann) or `H` (hexagonal).
+
+use rulelab_sdk::{Neighborhood, Set, Values};
+
+use crate::Life;
+
+const NEIGHBORHOODS: [(Neighborhood, &str, &str, u8); 3] = [
+    // With its parameter key, its suffix and its number of neighbors.
+    (Neighborhood::VonNeumann, "von-neumann", "V", 4),
+    (Neighborhood::Hex, "hex", "H", 6),
+    (Neighborhood::Moore, "moore", "", 8),
+];
+
+pub fn parse(text: &str) -> Option<Result<Values, String>> {
+    let text = text.to_ascii_uppercase().replace(' ', "");
+    let (body, key, most) = NEIGHBORHOODS
+        .iter()
+        .find_map(|&(_, key, suffix, most)| Some((text.strip_suffix(suffix)?, key, most)))?;
+    let [birth, survival, states] = fields(body)?;
+    let values = || {
+        let states = if states.is_empty() { Ok(2) } else { states.parse::<i64>() };
+        Ok(Values::new()
+            .with("birth", counts(birth, most)?)
+            .with("survival", counts(survival, most)?)
+            .with("states", states.map_err(|_| "the number of states must be from 2 to 256")?)
+            .with("neighborhood", key))
+    };
+    Some(values())
+}
+
+/// The digits for birth, survival and states.
+fn fields(body: &str) -> Option<[&str; 3]> {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let mut found = [None; 3];
+    let (mut rest, mut position) = (body, 0);
+    while !rest.is_empty() || (position > 0 && body.ends_with('/') && position < 2) {
+        let lettered = match rest.bytes().next() {
+            Some(b'B') => Some(0),
+            Some(b'S') => Some(1),
+            Some(b'C' | b'G') => Some(2),
+            _ => None,
+        };
+        // Without letters the order is survival, birth, states.
+        let slot = lettered.or([1, 0, 2].get(position).copied())?;
+        rest = &rest[usize::from(lettered.is_some())..];
+        let (field, after) = rest.split_at(digits(rest));
+        if found[slot].replace(field).is_some() {
+            return None;
+        }
+        rest = after.strip_prefix(['/', '_']).unwrap_or(after);
+        position += 1;
+    }
+    Some([found[0]?, found[1]?, found[2].unwrap_or("")])
+}
+
+fn counts(digits: &str, most: u8) -> Result<Set, String> {
+    let counts: Vec<u8> = digits.bytes().map(|digit| digit - b'0').collect();
+    match counts.iter().find(|&&count| count > most) {
+        Some(count) => Err(format!("a cell cannot have {count} neighbors; use digits up to {most}")),
+        None => Ok(Set::of(&counts)),
+    }
+}
+
+pub fn format(rule: &Life) -> String {
+    let own = NEIGHBORHOODS.iter().find(|(neighborhood, ..)| *neighborhood == rule.neighborhood);
+    let (suffix, most) = own.map_or(("", 8), |&(_, _, suffix, most)| (suffix, most));
+    // Counts that cannot occur are left out, since Golly refuses them.
+    let digits = |set: Set| -> String {
+        set.members().filter(|&count| count <= most).map(|count| count.to_string()).collect()
+    };
+    let (birth, survival) = (digits(rule.birth), digits(rule.survival));
+    match u16::from(rule.last_state) + 1 {
+        2 => format!("B{birth}/S{survival}{suffix}"),
+        states => format!("{survival}/{birth}/{states}{suffix}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rulelab_sdk::testing::create;
+
+    #[test]
+    fn reads_every_spelling() {
+        for (text, canonical) in [
+            ("B3/S23", "B3/S23"),
+            ("b3s23", "B3/S23"),
+            ("s32/b3", "B3/S23"),
+            ("23/3", "B3/S23"),
+            ("23/", "B/S23"),
+            ("/2", "B2/S"),
+            ("B2/S", "B2/S"),
+            ("345/2/4", "345/2/4"),
+            ("/2/3", "/2/3"),
+            ("B2/S/C3", "/2/3"),
+            ("B2/S/3", "/2/3"),
+            ("b2/s34h", "B2/S34H"),
+            ("13/2/256V", "13/2/256V"),
+        ] {
+            assert_eq!(format(&create(parse(text).unwrap().unwrap()).unwrap()), canonical);
+        }
+    }
+
+    #[test]
+    fn tells_wrong_strings_from_other_rules() {
+        for wrong in ["B9/S23", "B5/S2V", "23/3/99999999999999999999"] {
+            assert!(parse(wrong).unwrap().is_err(), "{wrong}");
+        }
+        for other in ["", "23", "B2-a/S12", "B3/S2é", "R1/T3/C3/NM", "WireWorld", "B3/B3", "1/2/3/4"] {
+            assert!(parse(other).is_none(), "{other}");
+        }
+    }
+}

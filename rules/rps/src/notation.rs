@@ -1,0 +1,48 @@
+//! MCell's notation for cyclic rules: `R1/T3/C3/NM` is range, threshold, colors, neighborhood.
+
+use rulelab_sdk::{Neighborhood, Values};
+
+use crate::RockPaperScissors;
+
+pub fn parse(text: &str) -> Option<Result<Values, String>> {
+    let text = text.to_ascii_uppercase().replace(' ', "");
+    let fields: Vec<&str> = text.split('/').collect();
+    let number = |field: &str, letter| field.strip_prefix(letter)?.parse::<i64>().ok();
+    let range = number(fields.first()?, 'R')?;
+    let threshold = fields.get(1).filter(|field| field.starts_with('T'))?;
+    let values = || {
+        let neighborhood = match fields.get(3..)? {
+            ["NM"] => "moore",
+            ["NN"] => "von-neumann",
+            _ => return None,
+        };
+        let values = Values::new().with("range", range).with("neighborhood", neighborhood);
+        Some(values.with("threshold", number(threshold, 'T')?).with("colors", number(fields[2], 'C')?))
+    };
+    Some(values().ok_or_else(|| {
+        "write range, threshold, colors and neighborhood (NM or NN), as in R1/T3/C3/NM".into()
+    }))
+}
+
+pub fn format(rule: &RockPaperScissors) -> String {
+    let shape = if rule.neighborhood == Neighborhood::Moore { 'M' } else { 'N' };
+    format!("R{}/T{}/C{}/N{shape}", rule.range, rule.threshold, rule.colors)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rulelab_sdk::testing::create;
+
+    #[test]
+    fn tells_its_own_strings_from_wrong_ones_and_others() {
+        let rule = create(parse("r2/t5/c8/nn").unwrap().unwrap()).unwrap();
+        assert_eq!(format(&rule), "R2/T5/C8/NN");
+        for wrong in ["R1/T3", "R1/T3/C3", "R1/T3/C3/NX", "R1/Tx/C3/NM", "R1/T3/C3/NM/GH"] {
+            assert!(parse(wrong).unwrap().is_err(), "{wrong}");
+        }
+        for other in ["", "B3/S23", "R5,C0,M1,S34..58,B34..45,NM", "Rock/Test"] {
+            assert!(parse(other).is_none(), "{other}");
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The C ABI, field for field as in `include/rulelab.h`, which documents it.
+//!
+//! Rules written with [`Rule`](crate::Rule) never need this module. Its structs grow at their
+//! ends, so other crates start from `default()`, which also sets `size`.
+#![allow(missing_docs)]
+
+use std::ffi::{CStr, c_char, c_void};
+
+pub const MAJOR: u16 = 1;
+pub const MINOR: u16 = 0;
+pub const ENTRY: &CStr = c"rulelab_plugin";
+
+pub const OK: i32 = 0;
+pub const ERROR: i32 = 1;
+pub const NONE: i32 = 2;
+
+pub const KIND_INTEGER: u32 = 1;
+pub const KIND_REAL: u32 = 2;
+pub const KIND_BOOL: u32 = 3;
+pub const KIND_CHOICE: u32 = 4;
+pub const KIND_SET: u32 = 5;
+pub const KIND_TEXT: u32 = 6;
+pub const KIND_FILE: u32 = 7;
+
+pub const PURE: u32 = 1;
+pub const QUIESCENT: u32 = 2;
+pub const MAX_RANGE: u32 = 500;
+
+pub const ISA_SCALAR: u32 = 0;
+pub const ISA_BASELINE: u32 = 1;
+pub const ISA_AVX2: u32 = 2;
+pub const ISA_AVX512: u32 = 3;
+
+pub const EDGES_WRAP: u32 = 0;
+pub const EDGES_DEAD: u32 = 1;
+
+pub const NOTATION: &CStr = c"notation";
+pub const SITES: &CStr = c"sites";
+pub const STATES: &CStr = c"states";
+
+/// Declares C structs that start with their size.
+macro_rules! sized_structs {
+    ($($name:ident { $($field:ident: $type:ty,)* })*) => {$(
+        #[repr(C)]
+        #[derive(Clone, Copy, Debug)]
+        #[non_exhaustive]
+        pub struct $name {
+            pub size: u32,
+            $(pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { size: size_of::<Self>() as u32, $($field: Default::default(),)* }
+            }
+        }
+    )*};
+}
+
+pub type Create =
+    unsafe extern "C" fn(*const *const Value, *mut *mut c_void, *mut Shape, *mut Text) -> i32;
+
+sized_structs! {
+    Text {
+        capacity: u32,
+        data: *mut c_char,
+    }
+    Param {
+        kind: u32,
+        key: *const c_char,
+        default_value: *const c_char,
+        min: f64,
+        max: f64,
+        choices: *const *const c_char,
+        extension: *const c_char,
+    }
+    Value {
+        kind: u32,
+        key: *const c_char,
+        integer: i64,
+        real: f64,
+        set: u64,
+        text: *const c_char,
+        data: *const u8,
+        data_length: usize,
+    }
+    Shape {
+        states: u32,
+        range: u32,
+        flags: u32,
+    }
+    Rect {
+        isa: u32,
+        width: u32,
+        height: u32,
+        src: *const u8,
+        src_stride: isize,
+        dst: *mut u8,
+        dst_stride: isize,
+        x: i64,
+        y: i64,
+        generation: u64,
+        seed: u64,
+    }
+    Table {
+        abi_major: u16,
+        abi_minor: u16,
+        id: *const c_char,
+        title: *const c_char,
+        params: *const Param,
+        param_count: usize,
+        create: Option<Create>,
+        destroy: Option<unsafe extern "C" fn(*mut c_void)>,
+        step: Option<unsafe extern "C" fn(*const c_void, *const Rect, *mut Text) -> i32>,
+        extension: Option<unsafe extern "C" fn(*const c_char) -> *const c_void>,
+    }
+    Sink {
+        context: *mut c_void,
+        set: Option<unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char)>,
+    }
+    Notation {
+        parse: Option<unsafe extern "C" fn(*const c_char, *const Sink, *mut Text) -> i32>,
+        format: Option<unsafe extern "C" fn(*const c_void, *mut Text) -> i32>,
+    }
+    SiteList {
+        edges: u32,
+        width: u32,
+        height: u32,
+        cells: *mut u8,
+        stride: isize,
+        sites: *const u32,
+        count: usize,
+        x: i64,
+        y: i64,
+        generation: u64,
+        seed: u64,
+    }
+    Sites {
+        update: Option<unsafe extern "C" fn(*const c_void, *const SiteList, *mut Text) -> i32>,
+    }
+    States {
+        name: Option<unsafe extern "C" fn(*const c_void, u8, *mut Text) -> i32>,
+        color: Option<unsafe extern "C" fn(*const c_void, u8, *mut u32) -> i32>,
+    }
+}
+
+/// The widest `ISA_` value that this processor can run.
+pub fn best_isa() -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::is_x86_feature_detected as has;
+        if has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl") {
+            return ISA_AVX512;
+        }
+        if has!("avx2") {
+            return ISA_AVX2;
+        }
+    }
+    ISA_BASELINE
+}

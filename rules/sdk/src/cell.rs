@@ -1,0 +1,143 @@
+//! One cell's view of the world, with helpers that compile to vector code.
+
+use crate::chance::{Place, Probability};
+
+/// Which of the cells within range count as neighbors. A cell is not its own neighbor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Neighborhood {
+    /// A square: 8 cells at range 1.
+    Moore,
+    /// A diamond: 4 cells at range 1.
+    VonNeumann,
+    /// A hexagon on a sheared grid, as in Golly: at range 1, all but northeast and southwest.
+    Hex,
+}
+
+impl Neighborhood {
+    /// Whether the cell at (`dx`, `dy`) is a neighbor at `range`.
+    #[inline(always)]
+    pub fn contains(self, dx: i32, dy: i32, range: i32) -> bool {
+        let square = dx.abs().max(dy.abs());
+        let distance = match self {
+            Self::Moore => square,
+            Self::VonNeumann => dx.abs() + dy.abs(),
+            Self::Hex => square.max((dx - dy).abs()),
+        };
+        (1..=range).contains(&distance)
+    }
+}
+
+/// The state after `state` in the cycle 1, 2, …, `last`, 1. Far faster than `%`.
+#[inline(always)]
+pub fn next_in_cycle(state: u8, last: u8) -> u8 {
+    if state == last { 1 } else { state.wrapping_add(1) }
+}
+
+/// A cell and its surroundings. x grows to the right and y downward.
+pub struct Cell<'a> {
+    /// The 3×3 block, row by row. As values, they become vector registers.
+    pub(crate) near: [u8; 9],
+    pub(crate) patch: Patch<'a>,
+    pub(crate) place: Place,
+}
+
+/// Rows of cells that reach at least `range` beyond `center` on every side.
+#[derive(Clone, Copy)]
+pub(crate) struct Patch<'a> {
+    pub cells: &'a [u8],
+    pub center: usize,
+    pub stride: usize,
+    pub range: usize,
+}
+
+impl<'a> Cell<'a> {
+    #[inline(always)]
+    pub(crate) fn new(patch: Patch<'a>, place: Place) -> Self {
+        let Patch { cells, center, stride, .. } = patch;
+        let row = |middle: usize| &cells[middle - 1..middle + 2];
+        let (a, b, c) = (row(center - stride), row(center), row(center + stride));
+        Self { near: [a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]], patch, place }
+    }
+
+    /// The cell's own state.
+    #[inline(always)]
+    pub fn state(&self) -> u8 {
+        self.near[4]
+    }
+
+    /// The state of the cell `dx` to the right and `dy` below.
+    ///
+    /// # Panics
+    /// If that is beyond the rule's range.
+    #[inline(always)]
+    #[track_caller]
+    pub fn at(&self, dx: i32, dy: i32) -> u8 {
+        let Patch { cells, center, stride, range } = self.patch;
+        let distance = dx.unsigned_abs().max(dy.unsigned_abs()) as usize;
+        if distance <= 1 {
+            return self.near[(dy * 3 + dx + 4) as usize];
+        }
+        assert!(distance <= range, "at({dx}, {dy}) is beyond the rule's range, {range}");
+        cells[center.wrapping_add_signed(dy as isize * stride as isize + dx as isize)]
+    }
+
+    /// How many neighbors within the rule's range are in `state`, up to 255.
+    #[inline(always)]
+    pub fn count(&self, neighborhood: Neighborhood, state: u8) -> u8 {
+        self.count_where(neighborhood, |neighbor| neighbor == state)
+    }
+
+    /// How many neighbors within the rule's range pass `test`, up to 255.
+    #[inline(always)]
+    pub fn count_where(&self, neighborhood: Neighborhood, test: impl Fn(u8) -> bool) -> u8 {
+        if self.patch.range > 1 {
+            return self.patch.count_where(neighborhood, test);
+        }
+        let one = |index: usize| u8::from(test(self.near[index]));
+        let mask = |dx, dy| if neighborhood.contains(dx, dy, 1) { u8::MAX } else { 0 };
+        let sides = one(1) + one(3) + one(5) + one(7);
+        let corners = ((one(0) + one(8)) & mask(1, 1)) + ((one(2) + one(6)) & mask(1, -1));
+        // The mask changes nothing, but lets the compiler drop most of `Set::contains`.
+        (sides + corners) & 15
+    }
+
+    /// 32 random bits, fixed by the seed, the generation, the position and `stream`. Use another
+    /// stream for each independent decision. A rule that calls this is not pure.
+    #[inline(always)]
+    pub fn chance(&self, stream: u32) -> u32 {
+        self.place.chance(stream)
+    }
+
+    /// Whether an event of this probability happens here and now. See [`chance`](Self::chance).
+    #[inline(always)]
+    pub fn happens(&self, probability: Probability, stream: u32) -> bool {
+        probability.happens(self.chance(stream))
+    }
+
+    /// The cell's (x, y) in the world. A rule that calls this is not pure.
+    #[inline(always)]
+    pub fn position(&self) -> (i64, i64) {
+        (self.place.x(), self.place.y)
+    }
+
+    /// The generation that the cell is in. A rule that calls this is not pure.
+    #[inline(always)]
+    pub fn generation(&self) -> u64 {
+        self.place.generation
+    }
+}
+
+impl Patch<'_> {
+    fn count_where(self, neighborhood: Neighborhood, test: impl Fn(u8) -> bool) -> u8 {
+        let range = self.range as i32;
+        let corner = self.center - self.range * (self.stride + 1);
+        let mut count = 0u32;
+        for (dy, row) in (-range..=range).zip(self.cells[corner..].chunks(self.stride)) {
+            for (dx, &state) in (-range..=range).zip(row) {
+                count += u32::from(neighborhood.contains(dx, dy, range) && test(state));
+            }
+        }
+        count.min(255) as u8
+    }
+}

@@ -1,0 +1,282 @@
+//! The C functions behind [`export!`](crate::export). Not for direct use.
+//!
+//! Every function here relies on the host keeping the promises of `include/rulelab.h`.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::panic::{self, AssertUnwindSafe};
+use std::{ptr, slice};
+
+use crate::chance::Place;
+use crate::params::Kind;
+use crate::{Param, Rect, Rule, Set, Value, Values, abi, rect, sites};
+
+/// Builds the plugin's table, which lives as long as the process. The host asks once.
+pub fn table<R: Rule>() -> *const abi::Table {
+    // A dynamic library has its own copy of std, so this hook sees only the rule's panics.
+    panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map_or(String::new(), |at| format!(" at {at}"));
+        let message = panic.payload_as_str().unwrap_or("no message");
+        LAST_PANIC.set(format!("panicked{place}: {message}"));
+    }));
+    let params = R::PARAMS.iter().map(declare).collect::<Vec<_>>().leak();
+    leak(abi::Table {
+        abi_major: abi::MAJOR,
+        abi_minor: abi::MINOR,
+        id: leak_text(R::ID),
+        title: leak_text(R::TITLE),
+        params: params.as_ptr(),
+        param_count: params.len(),
+        create: Some(create::<R>),
+        destroy: Some(destroy::<R>),
+        step: Some(step::<R>),
+        extension: Some(extension::<R>),
+        ..Default::default()
+    })
+}
+
+fn declare(param: &Param) -> abi::Param {
+    let plain = abi::Param {
+        key: leak_text(param.key),
+        default_value: leak_text(&param.default_value().spelled()),
+        ..Default::default()
+    };
+    let ranged = |kind, min, max| abi::Param { kind, min, max, ..plain };
+    match param.kind {
+        Kind::Integer { min, max, .. } => ranged(abi::KIND_INTEGER, min as f64, max as f64),
+        Kind::Real { min, max, .. } => ranged(abi::KIND_REAL, min, max),
+        Kind::Set { min, max, .. } => ranged(abi::KIND_SET, min.into(), max.into()),
+        Kind::Bool { .. } => abi::Param { kind: abi::KIND_BOOL, ..plain },
+        Kind::Text { .. } => abi::Param { kind: abi::KIND_TEXT, ..plain },
+        Kind::File { extension } => {
+            abi::Param { kind: abi::KIND_FILE, extension: leak_text(extension), ..plain }
+        }
+        Kind::Choice { keys, .. } => {
+            let keys: Vec<_> = keys.iter().map(|key| leak_text(key)).chain([ptr::null()]).collect();
+            abi::Param { kind: abi::KIND_CHOICE, choices: keys.leak().as_ptr(), ..plain }
+        }
+    }
+}
+
+unsafe extern "C" fn create<R: Rule>(
+    values: *const *const abi::Value,
+    instance: *mut *mut c_void,
+    shape: *mut abi::Shape,
+    error: *mut abi::Text,
+) -> i32 {
+    let body = || {
+        let mut all = Values::new();
+        for (index, param) in R::PARAMS.iter().enumerate() {
+            // SAFETY: the host passes one value for each declared parameter.
+            all = all.with(param.key, unsafe { read_value(&**values.add(index)) });
+        }
+        let rule = R::new(&all)?;
+        let own = rule.shape();
+        // SAFETY: both point to the host's variables, and these fields are in every version.
+        unsafe {
+            (*shape).states = own.states.into();
+            (*shape).range = own.range.into();
+            (*shape).flags = u32::from(own.pure) * abi::PURE + u32::from(own.quiescent) * abi::QUIESCENT;
+            *instance = Box::into_raw(Box::new(Instance { rule, range: own.range.into() })).cast();
+        }
+        Ok(abi::OK)
+    };
+    // SAFETY: `error` is the host's buffer.
+    unsafe { guard(error, body) }
+}
+
+struct Instance<R> {
+    rule: R,
+    /// As the host was told. Slices are built from it, so `Rule::shape` is not asked again.
+    range: usize,
+}
+
+unsafe fn read_value(value: &abi::Value) -> Value {
+    // SAFETY: `text` is never null.
+    let text = unsafe { CStr::from_ptr(value.text) }.to_string_lossy().into_owned();
+    match value.kind {
+        abi::KIND_INTEGER => Value::Integer(value.integer),
+        abi::KIND_REAL => Value::Real(value.real),
+        abi::KIND_BOOL => Value::Bool(value.integer != 0),
+        abi::KIND_SET => Value::Set(Set::from_bits(value.set)),
+        abi::KIND_FILE => {
+            // SAFETY: `data` is never null, and holds `data_length` bytes.
+            Value::File(text, unsafe { slice::from_raw_parts(value.data, value.data_length) }.into())
+        }
+        _ => Value::Text(text),
+    }
+}
+
+unsafe extern "C" fn destroy<R: Rule>(instance: *mut c_void) {
+    // SAFETY: `create` made this box, and the host destroys it once.
+    let instance = unsafe { Box::from_raw(instance.cast::<Instance<R>>()) };
+    // There is no way to report a panic from here.
+    let _ = panic::catch_unwind(AssertUnwindSafe(|| drop(instance)));
+}
+
+unsafe extern "C" fn step<R: Rule>(
+    instance: *const c_void,
+    rect: *const abi::Rect,
+    error: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the instance is alive, and the slices span exactly what the header lets a rule use.
+    unsafe {
+        let (Instance { rule, range }, raw) = (&*instance.cast::<Instance<R>>(), &*rect);
+        let (width, height) = (raw.width as usize, raw.height as usize);
+        let (src_stride, dst_stride) = (raw.src_stride as usize, raw.dst_stride as usize);
+        let padded = width.next_multiple_of(64);
+        let halo = range * (src_stride + 1);
+        let src_length = (height - 1) * src_stride + padded + 2 * halo;
+        let mut rect = Rect {
+            src: slice::from_raw_parts(raw.src.sub(halo), src_length),
+            dst: slice::from_raw_parts_mut(raw.dst, (height - 1) * dst_stride + padded),
+            place: Place::new(raw.seed, raw.generation, raw.x, raw.y),
+            range: *range,
+            src_stride,
+            dst_stride,
+            width,
+            height,
+        };
+        guard(error, || {
+            rect::step(rule, &mut rect, raw.isa);
+            Ok(abi::OK)
+        })
+    }
+}
+
+unsafe extern "C" fn extension<R: Rule>(name: *const c_char) -> *const c_void {
+    // SAFETY: the host passes a C string.
+    let name = unsafe { CStr::from_ptr(name) };
+    if name == abi::NOTATION {
+        let (parse, format) = (Some(parse::<R> as _), Some(format::<R> as _));
+        leak(abi::Notation { parse, format, ..Default::default() }).cast()
+    } else if name == abi::SITES {
+        leak(abi::Sites { update: Some(update::<R>), ..Default::default() }).cast()
+    } else if name == abi::STATES {
+        let (name, color) = (Some(state_name::<R> as _), Some(state_color::<R> as _));
+        leak(abi::States { name, color, ..Default::default() }).cast()
+    } else {
+        ptr::null()
+    }
+}
+
+unsafe extern "C" fn update<R: Rule>(
+    instance: *const c_void,
+    list: *const abi::SiteList,
+    error: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the instance is alive, and the world and the list have the sizes that they state.
+    unsafe {
+        let list = &*list;
+        let (width, height) = (list.width as usize, list.height as usize);
+        let stride = list.stride as usize;
+        let mut world = sites::World {
+            cells: slice::from_raw_parts_mut(list.cells, (height - 1) * stride + width),
+            wraps: list.edges == abi::EDGES_WRAP,
+            place: Place::new(list.seed, list.generation, list.x, list.y),
+            stride,
+            width,
+            height,
+        };
+        guard(error, || {
+            world.update(rule::<R>(instance), slice::from_raw_parts(list.sites.cast(), list.count));
+            Ok(abi::OK)
+        })
+    }
+}
+
+unsafe extern "C" fn parse<R: Rule>(
+    text: *const c_char,
+    sink: *const abi::Sink,
+    error: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the host passes a C string and a working sink, which copies its arguments.
+    unsafe {
+        guard(error, || {
+            let parsed = R::parse(&CStr::from_ptr(text).to_string_lossy());
+            let (Some(values), Some(set)) = (parsed, (*sink).set) else { return Ok(abi::NONE) };
+            for (key, value) in values?.0 {
+                set((*sink).context, c_string(&key).as_ptr(), c_string(&value.spelled()).as_ptr());
+            }
+            Ok(abi::OK)
+        })
+    }
+}
+
+unsafe extern "C" fn format<R: Rule>(instance: *const c_void, text: *mut abi::Text) -> i32 {
+    // SAFETY: the instance is alive, and `text` is the host's buffer.
+    unsafe { answer(text, || rule::<R>(instance).notation()) }
+}
+
+unsafe extern "C" fn state_name<R: Rule>(
+    instance: *const c_void,
+    state: u8,
+    name: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the instance is alive, and `name` is the host's buffer.
+    unsafe { answer(name, || rule::<R>(instance).state_name(state)) }
+}
+
+unsafe extern "C" fn state_color<R: Rule>(instance: *const c_void, state: u8, rgb: *mut u32) -> i32 {
+    // SAFETY: the instance is alive.
+    let rule = unsafe { rule::<R>(instance) };
+    let Ok(Some(color)) = panic::catch_unwind(AssertUnwindSafe(|| rule.state_color(state))) else {
+        return abi::NONE;
+    };
+    // SAFETY: `rgb` points to the host's variable.
+    unsafe { *rgb = color };
+    abi::OK
+}
+
+unsafe fn rule<'a, R>(instance: *const c_void) -> &'a R {
+    // SAFETY: the caller has the pointer from `create`.
+    unsafe { &(*instance.cast::<Instance<R>>()).rule }
+}
+
+thread_local! {
+    static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// Turns an error or a panic into a status and a message, since nothing may unwind into C.
+unsafe fn guard(error: *mut abi::Text, body: impl FnOnce() -> Result<i32, String>) -> i32 {
+    let message = match panic::catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(status)) => return status,
+        Ok(Err(message)) => message,
+        Err(_) => LAST_PANIC.take(),
+    };
+    // SAFETY: the caller passes the host's buffer.
+    unsafe { write(error, &message) };
+    abi::ERROR
+}
+
+unsafe fn answer(buffer: *mut abi::Text, body: impl FnOnce() -> Option<String>) -> i32 {
+    // SAFETY: the caller passes the host's buffer.
+    unsafe {
+        guard(buffer, || {
+            let Some(text) = body() else { return Ok(abi::NONE) };
+            write(buffer, &text);
+            Ok(abi::OK)
+        })
+    }
+}
+
+unsafe fn write(buffer: *mut abi::Text, text: &str) {
+    // SAFETY: the buffer holds `capacity` bytes, which is at least one.
+    unsafe {
+        let length = text.floor_char_boundary((*buffer).capacity as usize - 1);
+        ptr::copy_nonoverlapping(text.as_ptr(), (*buffer).data.cast(), length);
+        *(*buffer).data.add(length) = 0;
+    }
+}
+
+fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "")).unwrap_or_default()
+}
+
+fn leak_text(text: &str) -> *const c_char {
+    c_string(text).into_raw()
+}
+
+fn leak<T>(value: T) -> *const T {
+    Box::into_raw(Box::new(value))
+}

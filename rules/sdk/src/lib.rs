@@ -1,0 +1,145 @@
+//! Write a rule for rulelab: implement [`Rule`] and call [`export!`].
+//!
+//! ```
+//! use rulelab_sdk::{Cell, Neighborhood, Param, Rule, Shape, Values};
+//!
+//! /// A cell is on when enough of its neighbors are.
+//! struct Vote {
+//!     quorum: u8,
+//! }
+//!
+//! impl Rule for Vote {
+//!     const ID: &str = "vote";
+//!     const TITLE: &str = "Vote";
+//!     const PARAMS: &[Param] = &[Param::integer("quorum", 1..=9, 5)];
+//!
+//!     fn new(values: &Values) -> Result<Self, String> {
+//!         Ok(Self { quorum: values.integer("quorum")? })
+//!     }
+//!
+//!     fn shape(&self) -> Shape {
+//!         Shape::new(2).pure(true).quiescent(true)
+//!     }
+//!
+//!     #[inline(always)]
+//!     fn next(&self, cell: &Cell) -> u8 {
+//!         u8::from(cell.state() + cell.count(Neighborhood::Moore, 1) >= self.quorum)
+//!     }
+//! }
+//!
+//! rulelab_sdk::export!(Vote);
+//! ```
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+
+pub mod abi;
+mod cell;
+mod chance;
+#[doc(hidden)]
+pub mod glue;
+mod params;
+mod rect;
+mod set;
+mod sites;
+pub mod testing;
+
+pub use cell::{Cell, Neighborhood, next_in_cycle};
+pub use chance::{Probability, chance};
+pub use params::{Param, Value, Values};
+pub use rect::Rect;
+pub use set::Set;
+
+/// A cellular automaton with its parameters fixed. A slider change makes a new one.
+///
+/// A panic in any method is caught and shown as an error.
+pub trait Rule: Sized + Send + Sync + 'static {
+    /// The rule's name in files and commands: lowercase letters, digits, `-` and `_`.
+    const ID: &'static str;
+    /// The name that people see.
+    const TITLE: &'static str;
+    /// What users can set. Each gets a control in the window.
+    const PARAMS: &'static [Param] = &[];
+
+    /// Makes the rule from values that lie within their limits, or says why it cannot.
+    fn new(values: &Values) -> Result<Self, String>;
+
+    /// How many states there are and how far a cell looks.
+    fn shape(&self) -> Shape;
+
+    /// What `cell` becomes.
+    ///
+    /// Mark it `#[inline(always)]` and keep to `u8` arithmetic, comparisons and this crate's
+    /// helpers: the compiler then computes up to 64 cells with each instruction.
+    fn next(&self, cell: &Cell) -> u8;
+
+    /// Computes a whole rectangle. Override it, with `#[inline(always)]`, when neighboring cells
+    /// can share work. The result must equal that of [`next`](Self::next).
+    #[inline(always)]
+    fn step(&self, rect: &mut Rect) {
+        rect.each_cell(self);
+    }
+
+    /// A state's name, for the window.
+    fn state_name(&self, _state: u8) -> Option<String> {
+        None
+    }
+
+    /// A state's color as `0xRRGGBB`, used where no palette gives one.
+    fn state_color(&self, _state: u8) -> Option<u32> {
+        None
+    }
+
+    /// Reads a rule string: `None` if it is another rule's, an error if it is this rule's but
+    /// wrong. Parameters left out take their defaults.
+    fn parse(_text: &str) -> Option<Result<Values, String>> {
+        None
+    }
+
+    /// The rule string that [`parse`](Self::parse) reads back as this rule.
+    fn notation(&self) -> Option<String> {
+        None
+    }
+}
+
+/// What the host must know about a rule to run it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    states: u16,
+    range: u16,
+    pure: bool,
+    quiescent: bool,
+}
+
+impl Shape {
+    /// A rule with 2 to 256 `states` whose cells see their eight neighbors.
+    pub const fn new(states: u16) -> Self {
+        Self { states, range: 1, pure: false, quiescent: false }
+    }
+
+    /// Cells see this far in each direction: 1 to 500.
+    pub const fn range(self, range: u16) -> Self {
+        Self { range, ..self }
+    }
+
+    /// Claims that the next state depends on the neighborhood alone: not on the position, the
+    /// generation or chance. The host may then remember results.
+    pub const fn pure(self, pure: bool) -> Self {
+        Self { pure, ..self }
+    }
+
+    /// Claims that empty space (state 0) stays empty.
+    pub const fn quiescent(self, quiescent: bool) -> Self {
+        Self { quiescent, ..self }
+    }
+}
+
+/// Makes this library a rulelab plugin for the given [`Rule`]. Call it once.
+#[macro_export]
+macro_rules! export {
+    ($rule:ty) => {
+        #[doc(hidden)]
+        #[unsafe(no_mangle)]
+        pub extern "C" fn rulelab_plugin() -> *const $crate::abi::Table {
+            $crate::glue::table::<$rule>()
+        }
+    };
+}

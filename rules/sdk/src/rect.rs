@@ -1,0 +1,176 @@
+//! The row loop, compiled once for each instruction set.
+
+use crate::cell::{Cell, Patch};
+use crate::chance::Place;
+use crate::{Rule, abi};
+
+const LANES: usize = 64;
+
+/// A rectangle of cells to compute, for rules that override [`Rule::step`].
+///
+/// Rows are padded to a multiple of 64 cells, so that loops need no tail. Source padding holds
+/// valid states, and whatever is written to output padding is ignored.
+pub struct Rect<'a> {
+    /// Starts `range` rows above and `range` columns left of the first cell.
+    pub(crate) src: &'a [u8],
+    pub(crate) src_stride: usize,
+    pub(crate) dst: &'a mut [u8],
+    pub(crate) dst_stride: usize,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) range: usize,
+    pub(crate) place: Place,
+}
+
+impl<'a> Rect<'a> {
+    /// The number of columns to compute.
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The width rounded up to a multiple of 64: the length of every row.
+    #[inline(always)]
+    pub fn padded_width(&self) -> usize {
+        self.width.next_multiple_of(LANES)
+    }
+
+    /// The number of rows to compute.
+    #[inline(always)]
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// For each cell of `row`, the state of the cell `dx` to its right and `dy` below it.
+    ///
+    /// # Panics
+    /// If that is beyond the rule's range.
+    #[inline(always)]
+    #[track_caller]
+    pub fn source(&self, row: usize, dx: i32, dy: i32) -> &'a [u8] {
+        let distance = dx.unsigned_abs().max(dy.unsigned_abs()) as usize;
+        assert!(distance <= self.range, "({dx}, {dy}) is beyond the rule's range");
+        let shift = dy as isize * self.src_stride as isize + dx as isize;
+        &self.src[self.index(0, row).wrapping_add_signed(shift)..][..self.padded_width()]
+    }
+
+    /// Where the next states of `row` go.
+    #[inline(always)]
+    pub fn output(&mut self, row: usize) -> &mut [u8] {
+        let length = self.padded_width();
+        &mut self.dst[row * self.dst_stride..][..length]
+    }
+
+    /// One cell, with its position and chance.
+    #[inline(always)]
+    pub fn cell(&self, column: usize, row: usize) -> Cell<'a> {
+        Cell::new(self.patch(column, row, self.range), self.place.offset(column, row))
+    }
+
+    /// Fills the rectangle from [`Rule::next`]. This is what [`Rule::step`] does by default.
+    #[inline(always)]
+    pub fn each_cell<R: Rule>(&mut self, rule: &R) {
+        // Lanes add their index to 32 bits of x, which must not carry.
+        let carries = self.place.x_low.checked_add_unsigned(self.padded_width() as u32).is_none();
+        if carries || self.width < 4 {
+            self.one_by_one(rule);
+        } else if self.range == 1 {
+            // As a constant, the range removes the helpers' slow paths.
+            self.in_lanes(rule, 1);
+        } else {
+            self.in_lanes(rule, self.range);
+        }
+    }
+
+    #[inline(always)]
+    fn in_lanes<R: Rule>(&mut self, rule: &R, range: usize) {
+        for row in 0..self.height {
+            let place = self.place.offset(0, row);
+            for column in (0..self.width).step_by(LANES) {
+                let patch = self.patch(column, row, range);
+                let place = Place { x_low: place.x_low + column as i32, ..place };
+                let next = next_lanes(rule, patch, place);
+                self.dst[row * self.dst_stride + column..][..LANES].copy_from_slice(&next);
+            }
+        }
+    }
+
+    /// A plain loop that makes one call for each cell.
+    #[inline(never)]
+    fn one_by_one<R: Rule>(&mut self, rule: &R) {
+        #[inline(never)]
+        fn next<R: Rule>(rule: &R, cell: &Cell) -> u8 {
+            rule.next(cell)
+        }
+        for row in 0..self.height {
+            for column in 0..self.width {
+                self.dst[row * self.dst_stride + column] = next(rule, &self.cell(column, row));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn index(&self, column: usize, row: usize) -> usize {
+        (row + self.range) * self.src_stride + self.range + column
+    }
+
+    #[inline(always)]
+    fn patch(&self, column: usize, row: usize, range: usize) -> Patch<'a> {
+        Patch { cells: self.src, center: self.index(column, row), stride: self.src_stride, range }
+    }
+}
+
+/// Copying the neighbors to local arrays first proves that every load is safe. Without that, a
+/// rule that uses `&&` or returns early needs masked loads, which AVX2 lacks for bytes.
+#[inline(always)]
+fn next_lanes<R: Rule>(rule: &R, patch: Patch, place: Place) -> [u8; LANES] {
+    let Patch { cells, center, stride, .. } = patch;
+    let mut near = [[0; LANES]; 9];
+    for (lanes, middle) in near.chunks_mut(3).zip([center - stride, center, center + stride]) {
+        let row = &cells[middle - 1..][..LANES + 2];
+        lanes[0].copy_from_slice(&row[..LANES]);
+        lanes[1].copy_from_slice(&row[1..=LANES]);
+        lanes[2].copy_from_slice(&row[2..]);
+    }
+    let [a, b, c, d, e, f, g, h, i] = &near;
+    let mut next = [0; LANES];
+    for n in 0..LANES {
+        next[n] = rule.next(&Cell {
+            near: [a[n], b[n], c[n], d[n], e[n], f[n], g[n], h[n], i[n]],
+            patch: Patch { center: center + n, ..patch },
+            place: Place { x_low: place.x_low + n as i32, ..place },
+        });
+    }
+    next
+}
+
+/// Runs `rule` with the widest instructions that both `isa` and the processor allow.
+pub(crate) fn step<R: Rule>(rule: &R, rect: &mut Rect, isa: u32) {
+    match if isa > abi::ISA_AVX512 { abi::ISA_BASELINE } else { isa.min(abi::best_isa()) } {
+        abi::ISA_SCALAR => rect.one_by_one(rule),
+        // SAFETY: `best_isa` found these features.
+        #[cfg(target_arch = "x86_64")]
+        abi::ISA_AVX2 => unsafe { step_avx2(rule, rect) },
+        // SAFETY: `best_isa` found these features.
+        #[cfg(target_arch = "x86_64")]
+        abi::ISA_AVX512 => unsafe { step_avx512(rule, rect) },
+        _ => step_baseline(rule, rect),
+    }
+}
+
+#[inline(never)]
+fn step_baseline<R: Rule>(rule: &R, rect: &mut Rect) {
+    rule.step(rect);
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn step_avx2<R: Rule>(rule: &R, rect: &mut Rect) {
+    rule.step(rect);
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
+fn step_avx512<R: Rule>(rule: &R, rect: &mut Rect) {
+    rule.step(rect);
+}

@@ -1,0 +1,41 @@
+//! Helpers for a rule's own tests.
+
+use crate::chance::Place;
+use crate::{Rect, Rule, Values, abi, rect};
+
+/// Makes a rule from `values`. Parameters left out take their defaults.
+pub fn create<R: Rule>(mut values: Values) -> Result<R, String> {
+    for param in R::PARAMS {
+        values.0.entry(param.key.to_owned()).or_insert_with(|| param.default_value());
+    }
+    R::new(&values)
+}
+
+/// The next generation of a small world, drawn as rows with `.` for state 0 and digits for the
+/// others. Cells beyond the drawing are in state 0. The seed and the generation are 0.
+///
+/// # Panics
+/// If a row holds another character.
+pub fn step<R: Rule>(rule: &R, rows: &[&str]) -> Vec<String> {
+    let range = usize::from(rule.shape().range);
+    let (width, height) = (rows.iter().map(|row| row.len()).max().unwrap_or(0), rows.len());
+    let padded = width.max(1).next_multiple_of(64);
+    let src_stride = padded + 2 * range;
+    let mut src = vec![0; (height + 2 * range) * src_stride];
+    for (y, row) in rows.iter().enumerate() {
+        for (x, symbol) in row.replace('.', "0").chars().enumerate() {
+            let state = symbol.to_digit(36).expect("a cell is `.` or a digit");
+            src[(y + range) * src_stride + range + x] = state as u8;
+        }
+    }
+    let mut dst = vec![0; height * padded];
+    let place = Place::new(0, 0, 0, 0);
+    let mut all =
+        Rect { src: &src, src_stride, dst: &mut dst, dst_stride: padded, width, height, range, place };
+    rect::step(rule, &mut all, abi::best_isa());
+    let symbol = |&state: &u8| match state {
+        0 => '.',
+        _ => char::from_digit(state.into(), 36).unwrap_or('?'),
+    };
+    dst.chunks(padded).map(|row| row[..width].iter().map(symbol).collect()).collect()
+}
