@@ -1,1 +1,83 @@
-fn main(){}
+//! Compiles the built-in rules to dynamic libraries, and embeds them, the SDK and `presets/`.
+//!
+//! Cargo builds and installs no other package's dynamic library, so this calls rustc itself.
+//! Each rule crate is a dependency only so that its `links` key reveals where its source is.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// In the order in which their notations are tried.
+const RULES: [&str; 4] = ["life", "rps", "ecosystem", "forest-fire"];
+
+fn main() -> Result<()> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let sdk = source_of("sdk")?;
+    let sdk_library = out.join("librulelab_sdk.rlib");
+    run(&mut rustc("sdk", &sdk, "rlib", &sdk_library)?)?;
+
+    let mut code = String::from("pub static RULES: &[BuiltIn] = &[\n");
+    for id in RULES {
+        let (source, library) = (source_of(id)?, out.join(format!("{id}.library")));
+        let sdk_flag = format!("--extern=rulelab_sdk={}", sdk_library.display());
+        run(rustc(id, &source, "cdylib", &library)?.args([&sdk_flag, "-Clto=fat", "-Cstrip=debuginfo"]))?;
+        let sources = embed(&source, &["src"])?;
+        writeln!(code, "BuiltIn {{ id: {id:?}, library: include_bytes!({library:?}), sources: {sources} }},")?;
+    }
+    writeln!(code, "];")?;
+    writeln!(code, "pub static SDK: Files = {};", embed(&sdk, &["src", "include"])?)?;
+    writeln!(code, "pub static C_RULES: Files = {};", embed(&root, &["rules/wireworld"])?)?;
+    writeln!(code, "pub static PRESETS: Files = {};", embed(&root, &["presets"])?)?;
+    Ok(fs::write(out.join("embedded.rs"), code)?)
+}
+
+fn source_of(id: &str) -> Result<PathBuf> {
+    Ok(env::var(format!("DEP_RULELAB_{}_SRC", id.to_uppercase().replace('-', "_")))?.into())
+}
+
+fn rustc(id: &str, source: &Path, crate_type: &str, output: &Path) -> Result<Command> {
+    let mut command = Command::new(env::var("RUSTC")?);
+    command
+        .arg(source.join("src/lib.rs"))
+        .arg(format!("--crate-name=rulelab_{}", id.replace('-', "_")))
+        .arg(format!("--remap-path-prefix={}=rules/{id}", source.display()))
+        .args(["--edition=2024", "--crate-type", crate_type, "-Copt-level=3", "-Ccodegen-units=1"])
+        .args(["--cap-lints=allow", "--target", &env::var("TARGET")?, "-o"])
+        .arg(output);
+    if let Ok(linker) = env::var("RUSTC_LINKER") {
+        command.arg(format!("-Clinker={linker}"));
+    }
+    // `cargo check` for another platform has no linker for it, and runs nothing.
+    println!("cargo::rerun-if-env-changed=RULELAB_CHECK_ONLY");
+    if env::var_os("RULELAB_CHECK_ONLY").is_some() && crate_type == "cdylib" {
+        command.arg("--emit=metadata");
+    }
+    Ok(command)
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    if command.status()?.success() { Ok(()) } else { Err(format!("{command:?} failed").into()) }
+}
+
+/// An expression that lists each file in `folders`, by its path from `root`, with its contents.
+fn embed(root: &Path, folders: &[&str]) -> Result<String> {
+    let mut code = String::from("&[\n");
+    for folder in folders {
+        println!("cargo::rerun-if-changed={}", root.join(folder).display());
+        for entry in walkdir::WalkDir::new(root.join(folder)).sort_by_file_name() {
+            let path = entry?.into_path();
+            let name = path.strip_prefix(root)?.to_string_lossy().replace('\\', "/");
+            // Editors leave backups and locks beside the files.
+            let wanted = [".rs", ".h", ".c", ".toml"].iter().any(|end| name.ends_with(end));
+            if wanted && path.is_file() && !name.contains("/.") {
+                writeln!(code, "({name:?}, include_bytes!({path:?})),")?;
+            }
+        }
+    }
+    Ok(code + "]")
+}

@@ -139,6 +139,8 @@ macro_rules! export {
         #[doc(hidden)]
         #[unsafe(no_mangle)]
         pub extern "C" fn rulelab_plugin() -> *const $crate::abi::Table {
+            // Cargo goes by file times. The host sets this so that it goes by contents too.
+            let _ = option_env!("RULELAB_SOURCE_FINGERPRINT");
             $crate::glue::table::<$rule>()
         }
     };

@@ -1,0 +1,176 @@
+//! `controls.toml`: a rule's panel, colors and random fill.
+
+use std::collections::BTreeMap;
+
+use super::File;
+use super::document::{self, Item, Located, Table};
+use crate::world::{Description, Fill, Kind, Palette, Result, Spot, States, Stroke};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Controls {
+    pub title: Option<String>,
+    pub about: String,
+    pub default_preset: Option<Located<String>>,
+    /// What to suggest when the world has stopped changing.
+    pub when_frozen: Option<String>,
+    pub palette: Palette,
+    pub fill: Fill,
+    /// Only those that the file lists; see [`Self::all_sliders`].
+    sliders: Vec<Slider>,
+    brushes: Vec<Brush>,
+}
+
+/// The control for one parameter. Only a number's is really a slider.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Slider {
+    pub param: String,
+    pub label: String,
+    pub help: String,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub step: Option<f64>,
+    pub logarithmic: bool,
+    pub refill: bool,
+    /// For a choice: what to call each key.
+    pub labels: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Brush {
+    pub label: String,
+    pub help: String,
+    pub paints: States,
+    pub spares: States,
+    pub radius: u32,
+    pub density: f64,
+}
+
+impl Controls {
+    pub fn parse(file: &File, rule: &Description) -> Result<Self> {
+        let keys = ["title", "about", "default_preset", "when_frozen", "palette", "fill", "slider", "brush"];
+        document::read(file, &keys, |root| {
+            let tables = |key, keys| root.optional(key, |item| item.tables_of(keys)).map(Option::unwrap_or_default);
+            let mut sliders: Vec<Slider> = Vec::new();
+            for (table, spot) in tables("slider", &["param", "label", "help", "min", "max", "step", "logarithmic", "refill", "labels"])? {
+                let slider = slider(table, &spot, rule)?;
+                if sliders.iter().any(|other| other.param == slider.param) {
+                    return Err(spot.problem(format!("`{}` already has a slider", slider.param)));
+                }
+                sliders.push(slider);
+            }
+            let brushes = tables("brush", &["label", "help", "paints", "spares", "radius", "density"])?;
+            Ok(Self {
+                title: root.optional("title", Item::text)?,
+                about: root.optional("about", Item::text)?.unwrap_or_default(),
+                default_preset: root.optional("default_preset", Item::located)?,
+                when_frozen: root.optional("when_frozen", Item::text)?,
+                palette: root.palette()?.unwrap_or_default(),
+                fill: fill(root.table("fill", &["states", "density", "background", "spares"])?)?,
+                brushes: brushes.into_iter().map(|(table, _)| brush(table)).collect::<Result<_>>()?,
+                sliders,
+            })
+        })
+    }
+
+    /// Only the title, which needs no rule to check it against.
+    pub fn peek_title(file: &File) -> Option<String> {
+        let text = file.text().ok()?;
+        Some(toml::de::DeTable::parse(&text).ok()?.get_ref().get("title")?.get_ref().as_str()?.to_owned())
+    }
+
+    /// A control for each of the rule's parameters: the listed ones first.
+    pub fn all_sliders(&self, rule: &Description) -> Vec<Slider> {
+        let listed = self.sliders.iter().filter(|slider| rule.param(&slider.param).is_ok()).cloned();
+        let others = (rule.params.iter())
+            .filter(|param| self.sliders.iter().all(|slider| slider.param != param.key))
+            .map(|param| Slider { param: param.key.clone(), label: label_for(&param.key), ..Slider::default() });
+        listed.chain(others).collect()
+    }
+
+    /// The listed brushes, or else one to draw and one to erase.
+    pub fn all_brushes(&self) -> Vec<Brush> {
+        if !self.brushes.is_empty() {
+            return self.brushes.clone();
+        }
+        vec![Brush::plain("Draw", self.fill.states), Brush::plain("Erase", self.fill.background)]
+    }
+
+    pub fn refills(&self, param: &str) -> bool {
+        self.sliders.iter().any(|slider| slider.param == param && slider.refill)
+    }
+}
+
+impl Slider {
+    pub fn label_of(&self, choice: &str) -> String {
+        self.labels.get(choice).cloned().unwrap_or_else(|| label_for(choice))
+    }
+}
+
+impl Brush {
+    fn plain(label: &str, paints: States) -> Self {
+        Self { label: label.into(), help: String::new(), paints, spares: States::default(), radius: 0, density: 1.0 }
+    }
+}
+
+/// `growth_rate` as "Growth rate".
+pub fn label_for(key: &str) -> String {
+    let mut letters = key.chars().map(|letter| if matches!(letter, '-' | '_') { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn fill(table: Table) -> Result<Fill> {
+    let default = Fill::default();
+    Ok(Fill {
+        states: table.optional("states", Item::parsed)?.unwrap_or(default.states),
+        density: table.optional("density", |item| item.real(0.0..=1.0))?.unwrap_or(default.density),
+        background: table.optional("background", Item::parsed)?.unwrap_or(default.background),
+        spares: table.optional("spares", Item::parsed)?.unwrap_or(default.spares),
+    })
+}
+
+fn slider(table: Table, spot: &Spot, rule: &Description) -> Result<Slider> {
+    let named = table.get("param").ok_or_else(|| spot.problem("a slider needs `param`, the key of a parameter"))?;
+    let param = rule.param(&named.text()?).map_err(|cause| named.problem(cause))?;
+    let key = &param.key;
+    let limits = |item: Item| {
+        let cause = || format!("`{}` is for numbers, but `{key}` is {}", item.key, param.kind);
+        param.kind.limits().ok_or_else(|| item.problem(cause()))
+    };
+    let within = |item: Item| limits(item).and_then(|(min, max)| item.real(min..=max));
+    let (min, max) = (table.optional("min", within)?, table.optional("max", within)?);
+    if let Some((min, max)) = min.zip(max).filter(|(min, max)| min > max) {
+        return Err(spot.problem(format!("the slider's `min`, {min}, is above its `max`, {max}")));
+    }
+    let step = |item: Item| limits(item).and_then(|_| item.real(1e-12..=1e12));
+    let label = |item: Item| match &param.kind {
+        Kind::Choice(keys) => {
+            let index = Kind::choose(key, item.key, keys).map_err(|cause| item.problem(cause))?;
+            Ok((keys[index].clone(), item.text()?))
+        }
+        other => Err(item.problem(format!("`labels` is for choices, but `{key}` is {other}"))),
+    };
+    Ok(Slider {
+        param: key.clone(),
+        label: table.optional("label", Item::text)?.unwrap_or_else(|| label_for(key)),
+        help: table.optional("help", Item::text)?.unwrap_or_default(),
+        step: table.optional("step", step)?,
+        logarithmic: table.optional("logarithmic", |item| limits(item).and_then(|_| item.bool()))?.unwrap_or(false),
+        refill: table.optional("refill", Item::bool)?.unwrap_or(false),
+        labels: table.optional("labels", |item| item.table()?.items().into_iter().map(label).collect())?.unwrap_or_default(),
+        min,
+        max,
+    })
+}
+
+fn brush(table: Table) -> Result<Brush> {
+    let default = Brush::plain("Draw", [1].into_iter().collect());
+    let radius = |item: Item| Ok(item.integer(0..=Stroke::MAX_RADIUS.into())? as u32);
+    Ok(Brush {
+        label: table.optional("label", Item::text)?.unwrap_or(default.label),
+        help: table.optional("help", Item::text)?.unwrap_or(default.help),
+        paints: table.optional("paints", Item::parsed)?.unwrap_or(default.paints),
+        spares: table.optional("spares", Item::parsed)?.unwrap_or(default.spares),
+        radius: table.optional("radius", radius)?.unwrap_or(default.radius),
+        density: table.optional("density", |item| item.real(0.0..=1.0))?.unwrap_or(default.density),
+    })
+}

@@ -1,0 +1,220 @@
+//! Reads TOML so that every complaint has a line, and every unknown key a suggestion.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use clap::ValueEnum;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::File;
+use crate::world::{Kind, Palette, Problem, Result, Spot, Value, did_you_mean, quoted};
+
+/// The newest `format` that this version reads.
+pub const FORMAT: i64 = 1;
+
+/// A value that can be checked only later, with where it came from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Located<T> {
+    pub value: T,
+    pub spot: Spot,
+}
+
+/// Parses `file`, checks its `format` and that it has only these `keys`, and calls `read`.
+pub fn read<T>(file: &File, keys: &[&str], read: impl FnOnce(Table) -> Result<T>) -> Result<T> {
+    let text = file.text()?;
+    let breaks = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let source = Source { spot: file.spot(), text: &text, breaks };
+    let root = DeTable::parse(&text).map_err(|error| source.syntax_error(&error))?;
+    let table = Table { entries: Some(root.get_ref()), source: &source };
+    // First, because a newer format may well have keys that are unknown here.
+    if let Some(item) = table.get("format") {
+        let format = item.integer(1..=i64::MAX)?;
+        if format > FORMAT {
+            let cause = format!("this is format {format}, but this rulelab reads up to {FORMAT}; update rulelab");
+            return Err(item.problem(cause));
+        }
+    }
+    table.allow(&[keys, &["format"]].concat(), "")?;
+    read(table)
+}
+
+struct Source<'a> {
+    spot: Spot,
+    text: &'a str,
+    breaks: Vec<usize>,
+}
+
+impl Source<'_> {
+    fn at(&self, offset: usize) -> Spot {
+        self.spot.line(self.breaks.partition_point(|&end| end < offset) + 1)
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> Problem {
+        let spot = self.at(error.span().map_or(0, |span| span.start.min(self.text.trim_end().len())));
+        let line = self.text.lines().nth(spot.line.unwrap_or(1) - 1).unwrap_or_default();
+        let hint = if line.contains(['“', '”', '‘', '’']) { "; use straight quotes (\")" } else { "" };
+        spot.problem(format!("{} in {}{hint}", error.message().trim(), quoted(line.trim())))
+    }
+}
+
+/// A table, which is empty if the file leaves it out.
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    entries: Option<&'a DeTable<'a>>,
+    source: &'a Source<'a>,
+}
+
+impl<'a> Table<'a> {
+    pub fn items(self) -> Vec<Item<'a>> {
+        let item = |(key, value): (&'a Spanned<std::borrow::Cow<'a, str>>, _)| Item {
+            key: key.get_ref(),
+            value,
+            source: self.source,
+        };
+        let mut items: Vec<Item> = self.entries.into_iter().flatten().map(item).collect();
+        items.sort_by_key(|item| item.value.span().start);
+        items
+    }
+
+    pub fn get(self, key: &str) -> Option<Item<'a>> {
+        self.items().into_iter().find(|item| item.key == key)
+    }
+
+    /// Reads `key` if it is there.
+    pub fn optional<T>(self, key: &str, read: impl FnOnce(Item<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    /// The table at `key`, which may have only these `keys`.
+    pub fn table(self, key: &str, keys: &[&str]) -> Result<Self> {
+        Ok(self.optional(key, |item| item.table_of(keys))?.unwrap_or(Self { entries: None, ..self }))
+    }
+
+    fn allow(self, keys: &[&str], name: &str) -> Result<()> {
+        let Some(unknown) = self.items().into_iter().find(|item| !keys.contains(&item.key)) else {
+            return Ok(());
+        };
+        let place = if name.is_empty() { String::new() } else { format!(" in [{name}]") };
+        let (key, hint) = (quoted(unknown.key), did_you_mean(unknown.key, keys));
+        Err(unknown.problem(format!("unknown key {key}{place}; {hint}")))
+    }
+
+    pub fn palette(self) -> Result<Option<Palette>> {
+        self.optional("palette", |item| {
+            let table = item.table_of(&["colors", "gradient"])?;
+            let colors = |key| table.optional(key, |item| item.list()?.into_iter().map(Item::parsed).collect());
+            Ok(Palette { colors: colors("colors")?.unwrap_or_default(), gradient: colors("gradient")?.unwrap_or_default() })
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    pub key: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
+    source: &'a Source<'a>,
+}
+
+impl<'a> Item<'a> {
+    pub fn spot(self) -> Spot {
+        self.source.at(self.value.span().start)
+    }
+
+    /// Where a string's first line stands: TOML drops a line break right after `"""`.
+    pub fn text_spot(self) -> Spot {
+        let start = self.value.span().start;
+        let dropped = ["\"\"\"\n", "'''\n"].iter().any(|opening| self.source.text[start..].starts_with(opening));
+        self.source.at(start + 4 * usize::from(dropped))
+    }
+
+    pub fn problem(self, cause: impl std::fmt::Display) -> Problem {
+        self.spot().problem(cause)
+    }
+
+    fn expected<T>(self, what: &str) -> Result<T> {
+        let written = self.source.text.get(self.value.span()).unwrap_or_default();
+        Err(self.problem(format!("`{}` must be {what}, not {}", self.key, quoted(written))))
+    }
+
+    pub fn text(self) -> Result<String> {
+        self.value.get_ref().as_str().map_or_else(|| self.expected("text in quotes"), |text| Ok(text.into()))
+    }
+
+    /// As `--set` would spell it, so that one parser serves both.
+    pub fn spelled(self) -> Result<String> {
+        Ok(match self.value.get_ref() {
+            DeValue::String(text) => text.to_string(),
+            DeValue::Boolean(on) => on.to_string(),
+            DeValue::Float(number) => number.as_str().into(),
+            DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
+                .map_or_else(|_| number.as_str().into(), |number| number.to_string()),
+            DeValue::Array(_) => self.list()?.into_iter().map(Self::spelled).collect::<Result<Vec<_>>>()?.join(","),
+            DeValue::Datetime(_) | DeValue::Table(_) => return self.expected("a number, text or a list"),
+        })
+    }
+
+    pub fn located(self) -> Result<Located<String>> {
+        Ok(Located { value: self.spelled()?, spot: self.spot() })
+    }
+
+    fn of_kind(self, kind: &Kind) -> Result<Value> {
+        kind.parse(self.key, &self.spelled()?).map_err(|cause| self.problem(cause))
+    }
+
+    pub fn integer(self, limits: RangeInclusive<i64>) -> Result<i64> {
+        match self.of_kind(&Kind::Integer { min: *limits.start(), max: *limits.end() })? {
+            Value::Integer(number) => Ok(number),
+            _ => self.expected("a whole number"),
+        }
+    }
+
+    pub fn real(self, limits: RangeInclusive<f64>) -> Result<f64> {
+        let value = self.of_kind(&Kind::Real { min: *limits.start(), max: *limits.end() })?;
+        value.number().map_or_else(|| self.expected("a number"), Ok)
+    }
+
+    pub fn bool(self) -> Result<bool> {
+        Ok(self.of_kind(&Kind::Bool)? == Value::Bool(true))
+    }
+
+    /// One of the words that the command line takes for `T`.
+    pub fn choice<T: ValueEnum>(self) -> Result<T> {
+        let word = |variant: &T| Some(variant.to_possible_value()?.get_name().to_owned());
+        let words: Vec<String> = T::value_variants().iter().filter_map(word).collect();
+        let index = Kind::choose(self.key, &self.text()?, &words).map_err(|cause| self.problem(cause))?;
+        Ok(T::value_variants()[index].clone())
+    }
+
+    pub fn parsed<T: FromStr<Err = String>>(self) -> Result<T> {
+        self.spelled()?.parse().map_err(|cause| self.problem(cause))
+    }
+
+    pub fn list(self) -> Result<Vec<Self>> {
+        let Some(values) = self.value.get_ref().as_array() else { return self.expected("a list") };
+        Ok(values.iter().map(|value| Self { value, ..self }).collect())
+    }
+
+    pub fn pair(self, example: &str) -> Result<[Self; 2]> {
+        let pair = self.list().ok().and_then(|list| list.try_into().ok());
+        pair.map_or_else(|| self.expected(&format!("two numbers, like {example}")), Ok)
+    }
+
+    pub fn table(self) -> Result<Table<'a>> {
+        let Some(entries) = self.value.get_ref().as_table() else {
+            return self.expected(&format!("a section that starts with [{}]", self.key));
+        };
+        Ok(Table { entries: Some(entries), source: self.source })
+    }
+
+    fn table_of(self, keys: &[&str]) -> Result<Table<'a>> {
+        let table = self.table()?;
+        table.allow(keys, self.key).map(|()| table)
+    }
+
+    /// The tables of a `[[key]]` array, each with its spot.
+    pub fn tables_of(self, keys: &[&str]) -> Result<Vec<(Table<'a>, Spot)>> {
+        let list = self.list().or_else(|_| self.expected(&format!("sections that start with [[{}]]", self.key)))?;
+        list.into_iter().map(|item| Ok((item.table_of(keys)?, item.spot()))).collect()
+    }
+}

@@ -1,0 +1,13 @@
+//! What `build.rs` put into the executable.
+
+/// Files by relative path, with `/` between its parts.
+pub type Files = &'static [(&'static str, &'static [u8])];
+
+pub struct BuiltIn {
+    pub id: &'static str,
+    pub library: &'static [u8],
+    /// What the library was built from.
+    pub sources: Files,
+}
+
+include!(concat!(env!("OUT_DIR"), "/embedded.rs"));

@@ -1,0 +1,137 @@
+//! A preset file, checked as far as is possible without its rule.
+
+use std::path::{Path, PathBuf};
+
+use super::document::{self, Item, Located, Table};
+use super::{File, Scan};
+use crate::format::Pattern;
+use crate::world::{Edges, Palette, Rect, Result, Size, Speed, Spot, Update, did_you_mean, quoted};
+
+/// Whatever the file leaves out is `None`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Preset {
+    /// From the `rule` key, or else from the folder.
+    pub rule: Option<Located<String>>,
+    pub title: Option<String>,
+    pub about: Option<String>,
+    pub button: Option<i64>,
+    pub speed: Option<Speed>,
+    pub size: Option<Size>,
+    pub cell_pixels: Option<f64>,
+    pub edges: Option<Edges>,
+    pub update: Option<Update>,
+    /// Each key with its value as `--set` would spell it.
+    pub params: Vec<(String, Located<String>)>,
+    pub seed: Option<u64>,
+    pub density: Option<f64>,
+    pub generation: Option<u64>,
+    pub pattern: Option<Located<Pattern>>,
+    pub palette: Option<Palette>,
+    pub center: Option<[f64; 2]>,
+    /// What to blame if the rule refuses the parameters, or the engine the world.
+    pub params_spot: Option<Spot>,
+    pub world_spot: Option<Spot>,
+    /// Where the files that parameters name may lie.
+    pub folder: Option<PathBuf>,
+}
+
+impl Preset {
+    pub fn parse(file: &File) -> Result<Self> {
+        let keys = ["rule", "title", "about", "button", "speed", "world", "params", "start", "palette", "view"];
+        document::read(file, &keys, |root| {
+            let world = root.table("world", &["size", "cell_pixels", "edges", "update"])?;
+            let start = root.table("start", &["seed", "density", "generation", "cells", "file"])?;
+            let view = root.table("view", &["center"])?;
+            let count = |item: Item| Ok(item.integer(0..=i64::MAX)? as u64);
+            let params = root.optional("params", Item::table)?.map(Table::items).unwrap_or_default();
+            let folder = file.path.as_deref().and_then(Path::parent).map(Path::to_owned);
+            let pattern_path = start.optional("file", Item::text)?;
+            let pattern_path = pattern_path.map(|name| folder.clone().unwrap_or_default().join(name));
+            let spot_of = |key| Some(root.get(key).map_or_else(|| file.spot(), Item::spot));
+            Ok(Self {
+                rule: Some(rule(root, file)?),
+                title: root.optional("title", Item::text)?,
+                about: root.optional("about", Item::text)?,
+                button: root.optional("button", |item| item.integer(0..=1000))?,
+                speed: root.optional("speed", Item::parsed)?,
+                size: world.optional("size", size)?,
+                cell_pixels: world.optional("cell_pixels", |item| item.real(0.001..=256.0))?,
+                edges: world.optional("edges", Item::choice)?,
+                update: world.optional("update", Item::choice)?,
+                params: params.into_iter().map(|item| Ok((item.key.into(), item.located()?))).collect::<Result<_>>()?,
+                seed: start.optional("seed", count)?,
+                density: start.optional("density", |item| item.real(0.0..=1.0))?,
+                generation: start.optional("generation", count)?,
+                pattern: pattern(start, pattern_path.as_deref())?,
+                palette: root.palette()?,
+                center: view.optional("center", center)?,
+                params_spot: spot_of("params"),
+                world_spot: spot_of("world"),
+                folder,
+            })
+        })
+    }
+
+    /// A pattern file, as a preset that only holds cells.
+    pub fn of_pattern(file: &File) -> Result<Self> {
+        let pattern = Pattern::from_bytes(&file.bytes()?, &file.spot())?;
+        Ok(Self {
+            title: pattern.name.clone(),
+            about: Some(pattern.comments.join("\n")),
+            pattern: Some(Located { value: pattern, spot: file.spot() }),
+            folder: file.path.as_deref().and_then(Path::parent).map(Path::to_owned),
+            ..Self::default()
+        })
+    }
+}
+
+fn rule(root: Table, file: &File) -> Result<Located<String>> {
+    match (root.optional("rule", Item::located)?, file.folder_rule()) {
+        (Some(named), Some(folder)) if !named.value.eq_ignore_ascii_case(&folder) => {
+            let rule = quoted(&named.value);
+            Err(named.spot.problem(format!("the rule is {rule}, but the file is in the folder of `{folder}`; move it, or write rule = \"{folder}\"")))
+        }
+        (_, Some(folder)) => Ok(Located { value: folder, spot: file.spot() }),
+        (Some(named), None) => Ok(named),
+        (None, None) => Err(file.spot().line(1).problem("a preset outside presets/<rule>/ must name its rule, as in rule = \"life\"")),
+    }
+}
+
+fn size(item: Item) -> Result<Size> {
+    if item.text().is_ok() {
+        return item.parsed();
+    }
+    let [width, height] = item.pair("[200, 100]")?.map(|side| side.integer(1..=Size::MAX_SIDE));
+    Size::new(width?, height?).map_err(|cause| item.problem(cause))
+}
+
+fn center(item: Item) -> Result<[f64; 2]> {
+    let reach = Rect::REACH as f64;
+    let [x, y] = item.pair("[0, 0]")?.map(|coordinate| coordinate.real(-reach..=reach));
+    Ok([x?, y?])
+}
+
+fn pattern(start: Table, path: Option<&Path>) -> Result<Option<Located<Pattern>>> {
+    let (item, value) = match (start.get("cells"), start.get("file").zip(path)) {
+        (Some(_), Some((file, _))) => return Err(file.problem("give either `cells` or `file`, not both")),
+        (Some(cells), None) => (cells, Pattern::parse(&cells.text()?, &cells.text_spot())?),
+        (None, Some((file, path))) => (file, Pattern::read(path).map_err(|problem| file.problem(problem))?),
+        (None, None) => return Ok(None),
+    };
+    Ok(Some(Located { value, spot: item.spot() }))
+}
+
+/// The rule to start with, from `presets/workbench.toml`.
+pub fn default_rule(file: Option<&File>) -> Result<Option<Located<String>>> {
+    let read = |file| document::read(file, &["default_rule"], |root| root.optional("default_rule", Item::located));
+    file.map_or(Ok(None), read)
+}
+
+impl Scan {
+    pub fn preset(&self, rule: &str, name: &str) -> Result<&File, String> {
+        self.presets_of(rule).find(|file| file.stem() == name).ok_or_else(|| {
+            let hint = did_you_mean(name, self.presets_of(rule).map(File::stem));
+            format!("the rule `{rule}` has no preset {}; {hint}", quoted(name))
+        })
+    }
+}

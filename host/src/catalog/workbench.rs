@@ -1,0 +1,94 @@
+//! The workbench folder, and putting built-in files into it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::embedded;
+use crate::format::write_atomically;
+use crate::world::{Problem, Result, Spot};
+
+/// A folder with `rules/` and `presets/`, laid over the built-ins. It need not exist.
+#[derive(Clone, Debug)]
+pub struct Workbench {
+    pub dir: PathBuf,
+}
+
+impl Workbench {
+    /// `dir`, or else the user's data directory.
+    pub fn locate(dir: Option<&Path>) -> Result<Self> {
+        let data = || Some(directories::ProjectDirs::from("", "", "rulelab")?.data_dir().to_owned());
+        let dir = dir.map(Path::to_owned).or_else(data);
+        let dir = dir.ok_or_else(|| Problem::new("there is no home directory; name a folder with --dir"))?;
+        if dir.exists() && !dir.is_dir() {
+            return Err(Spot::path(&dir).problem("the workbench must be a folder, but this is a file"));
+        }
+        let absolute = std::path::absolute(&dir).map_err(|error| Spot::path(&dir).problem(error))?;
+        Ok(Self { dir: absolute.components().collect() })
+    }
+
+    /// Where builds and verdicts on libraries are kept. Deleting it is always safe.
+    pub fn cache(&self) -> PathBuf {
+        self.dir.join(".cache")
+    }
+
+    /// How messages name a file: from the workbench folder on, if it lies there.
+    pub fn name_of(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.dir) {
+            Ok(relative) => relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+            Err(_) => path.display().to_string(),
+        }
+    }
+
+    /// Copies the built-in presets, overwriting nothing. Returns each name, and whether it is new.
+    pub fn init(&self) -> Result<Vec<(&'static str, bool)>> {
+        embedded::PRESETS.iter().map(|&(name, bytes)| Ok((name, self.add(name, bytes)?))).collect()
+    }
+
+    /// The path of the file `name`, after copying the built-in there if there is no file yet.
+    pub fn editable(&self, name: &str) -> Result<PathBuf> {
+        let built_in = embedded::PRESETS.iter().chain(embedded::C_RULES).find(|(own, _)| *own == name);
+        self.add(name, built_in.map_or(&[], |(_, bytes)| bytes))?;
+        Ok(self.dir.join(name))
+    }
+
+    /// Writes the file `name` unless it exists. Returns whether it did so.
+    pub(super) fn add(&self, name: &str, bytes: &[u8]) -> Result<bool> {
+        let path = self.dir.join(name);
+        let missing = path.symlink_metadata().is_err();
+        if missing {
+            Self::put(&path, bytes)?;
+        }
+        Ok(missing)
+    }
+
+    /// Writes a file and the folders above it.
+    pub fn put(path: &Path, bytes: &[u8]) -> Result<()> {
+        Self::make_folder(path.parent().unwrap_or(path))?;
+        write_atomically(path, |out| out.write_all(bytes))
+    }
+
+    pub(super) fn make_folder(path: &Path) -> Result<()> {
+        fs::create_dir_all(path).map_err(|error| Spot::path(path).problem(format!("cannot create it: {error}")))
+    }
+
+    /// Makes sure that `rules/sdk` holds this version's SDK, and returns its path. A folder
+    /// without the marker is someone else's, such as a checkout's own, and is left alone.
+    pub(super) fn sdk(&self) -> Result<PathBuf> {
+        const MARKER: &str = "GENERATED.txt";
+        let folder = self.dir.join("rules").join("sdk");
+        if folder.join("Cargo.toml").exists() && !folder.join(MARKER).exists() {
+            return Ok(folder);
+        }
+        let version = env!("CARGO_PKG_VERSION");
+        let manifest = format!("[package]\nname = \"rulelab-sdk\"\nversion = \"{version}\"\nedition = \"2024\"\n");
+        let note = b"rulelab writes this folder and keeps it up to date. Changes here are lost.\n";
+        let own = [(MARKER, &note[..]), ("Cargo.toml", manifest.as_bytes())];
+        for &(name, bytes) in own.iter().chain(embedded::SDK) {
+            // An untouched file keeps its time, so cargo does not rebuild.
+            if fs::read(folder.join(name)).ok().as_deref() != Some(bytes) {
+                Self::put(&folder.join(name), bytes)?;
+            }
+        }
+        Ok(folder)
+    }
+}

@@ -1,0 +1,117 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::value_parser;
+
+use crate::catalog::{Located, Preset, Workbench};
+use crate::engine::{EngineChoice, Resources};
+use crate::plugin::Isa;
+use crate::session::{Choice, Context};
+use crate::worker::Options;
+use crate::world::{Edges, Result, Size, Spot, Update, World};
+
+#[derive(clap::Args, Default, PartialEq)]
+pub struct WorldArgs {
+    /// A pattern or a preset
+    file: Option<PathBuf>,
+    /// A rule's id, or a rule string such as B36/S23
+    #[arg(long, value_name = "ID|NOTATION")]
+    rule: Option<String>,
+    /// A preset from the workbench; `rulelab list` shows them
+    #[arg(long, value_name = "[RULE/]NAME")]
+    preset: Option<String>,
+    /// Set a parameter; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// The world's size in cells
+    #[arg(long, value_name = "WxH", value_parser = Size::split)]
+    size: Option<(i64, i64)>,
+    /// What lies beyond the world's edge
+    #[arg(long, ignore_case = true)]
+    edges: Option<Edges>,
+    /// The order in which cells are updated
+    #[arg(long, ignore_case = true)]
+    update: Option<Update>,
+    /// The seed of all chance [default: a fresh one]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=World::MAX_NUMBER))]
+    seed: Option<u64>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it like threshold=2")?;
+    Ok((key.trim().into(), value.into()))
+}
+
+impl WorldArgs {
+    pub fn choice(&self) -> Result<Choice> {
+        let from = |flag, value: &String| Located { value: value.clone(), spot: Spot::file(flag) };
+        let size = self.size.map(|(width, height)| Size::new(width, height));
+        let flags = Preset {
+            rule: self.rule.as_ref().map(|rule| from("--rule", rule)),
+            params: self.set.iter().map(|(key, value)| (key.clone(), from("--set", value))).collect(),
+            params_spot: (!self.set.is_empty()).then(|| Spot::file("--set")),
+            size: size.transpose().map_err(|cause| Spot::file("--size").problem(cause))?,
+            edges: self.edges,
+            world_spot: self.edges.map(|_| Spot::file("--edges")).or(self.size.map(|_| Spot::file("--size"))),
+            update: self.update,
+            seed: self.seed,
+            ..Preset::default()
+        };
+        Ok(Choice { file: self.file.clone(), preset: self.preset.clone(), flags, without_default: false })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Everywhere {
+    /// The workbench folder, which holds rules/ and presets/ [default: $RULELAB_DIR, else your data directory]
+    #[arg(long, global = true)]
+    dir: Option<PathBuf>,
+    /// The most threads to compute on [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// How to compute; all engines give the same cells
+    #[arg(long, global = true, default_value = "auto", ignore_case = true)]
+    engine: EngineChoice,
+    /// The widest vector instructions to use [default: the processor's best]
+    #[arg(long, global = true, ignore_case = true)]
+    isa: Option<Isa>,
+    /// The most memory that a world may take
+    #[arg(long, global = true, value_name = "MIB", default_value_t = 4096, value_parser = value_parser!(u64).range(1..=1 << 30))]
+    memory: u64,
+    /// How long one call into a rule may take before it counts as hung
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "8", value_parser = seconds)]
+    hang_timeout: Duration,
+    /// Run the rule on a thread of this process, for debuggers and profilers
+    #[arg(long, global = true)]
+    in_process: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("write a number of seconds above 0")
+}
+
+impl Everywhere {
+    pub fn context(&self) -> Result<Context> {
+        let isa = self.isa.unwrap_or_else(Isa::best);
+        if isa > Isa::best() {
+            return Err(Spot::file("--isa").problem(format!("this processor has nothing wider than {}", Isa::best())));
+        }
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let resources = Resources { engine: self.engine, threads: self.threads.map_or_else(cores, usize::from), isa, memory_mib: self.memory };
+        let from_environment = std::env::var_os("RULELAB_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        Ok(Context {
+            workbench: Workbench::locate(self.dir.as_deref().or(from_environment.as_deref()))?,
+            options: Options {
+                resources,
+                in_process: self.in_process,
+                hang_timeout: self.hang_timeout,
+                output: Arc::new(|line| super::tell(line)),
+            },
+        })
+    }
+}

@@ -1,0 +1,113 @@
+//! The command line: one file for each subcommand.
+
+mod args;
+mod bench;
+mod check;
+mod init;
+mod list;
+mod new;
+mod run;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::catalog::Scan;
+use crate::session::{Context, Index, Session};
+use crate::world::{Problem, Result, Value};
+use crate::{ui, worker};
+
+/// A cellular-automaton workbench. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "rulelab", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    world: args::WorldArgs,
+    #[command(flatten)]
+    everywhere: args::Everywhere,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Advance a world without a window
+    Run(Box<run::Args>),
+    /// Show the rules, their parameters and their presets
+    List(list::Args),
+    /// Copy the built-in presets into the workbench folder, overwriting nothing
+    Init,
+    /// Start a rule of your own in the workbench folder
+    New(new::Args),
+    /// Test a rule, a library or a TOML file; with no argument, everything
+    Check(check::Args),
+    /// Measure how fast a rule runs
+    Bench(bench::Args),
+}
+
+/// Runs the program on this process's arguments. The status is 0, 1 for a bad file or rule, or 2
+/// for bad usage.
+pub fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1);
+    let result = match (arguments.next(), arguments.next()) {
+        (Some(flag), Some(folder)) if flag == worker::CHILD_FLAG => worker::run_child(folder.into()).map_err(Problem::new),
+        _ => dispatch(Cli::parse()),
+    };
+    result.map_or_else(|problem| { tell(problem); ExitCode::FAILURE }, |()| ExitCode::SUCCESS)
+}
+
+fn dispatch(cli: Cli) -> Result<()> {
+    if cli.command.is_some() && cli.world != args::WorldArgs::default() {
+        usage_error("a file and the options for a world go after the command, as in `rulelab run --rule life --steps 10`");
+    }
+    let context = cli.everywhere.context()?;
+    match cli.command {
+        None => {
+            ui::check_display()?;
+            ui::run(Session::new(context, cli.world.choice()?)?)
+        }
+        Some(Command::Run(args)) => run::run(&context, &args),
+        Some(Command::List(args)) => list::run(&context, &args),
+        Some(Command::Init) => init::run(&context),
+        Some(Command::New(args)) => new::run(&context, &args),
+        Some(Command::Check(args)) => check::run(&context, &args),
+        Some(Command::Bench(args)) => bench::run(&context, &args),
+    }
+}
+
+fn usage_error(message: impl Display) -> ! {
+    Cli::command().error(clap::error::ErrorKind::InvalidValue, message).exit()
+}
+
+/// The rules in the workbench. Unusable libraries are mentioned, and stop nothing.
+fn survey(context: &Context, opened: Option<&std::path::Path>) -> (Scan, Index) {
+    let scan = Scan::of(&context.workbench, opened);
+    let index = Index::complete(context, &scan);
+    index.problems.iter().for_each(|problem| tell(format!("warning: {problem}")));
+    (scan, index)
+}
+
+/// Prints a result. A reader that has gone away, such as `head`, is no error.
+fn print(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write to standard output: {error}").into()),
+        _ => Ok(()),
+    }
+}
+
+/// Prints a message.
+fn tell(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+fn json_value(value: &Value) -> serde_json::Value {
+    match value {
+        &Value::Integer(number) => number.into(),
+        &Value::Real(number) => number.into(),
+        &Value::Bool(on) => on.into(),
+        &Value::Set(bits) => Value::members(bits).collect(),
+        Value::Text(text) | Value::File { name: text, .. } => text.as_str().into(),
+    }
+}

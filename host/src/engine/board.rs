@@ -1,0 +1,174 @@
+//! A finite world of bytes, laid out as the ABI wants it: with a halo, and padded rows.
+
+use super::vector;
+use crate::plugin::{Isa, Rows};
+use crate::world::{Cells, Census, Edges, Frame, Rect, Size, View};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Layout {
+    pub size: Size,
+    pub edges: Edges,
+    pub range: usize,
+}
+
+impl Layout {
+    /// Bytes on either side of a row's padded cells. Whole cache lines keep the rows aligned.
+    pub fn margin(self) -> usize {
+        self.range.next_multiple_of(64)
+    }
+
+    pub fn stride(self) -> usize {
+        self.size.width().next_multiple_of(64) + 2 * self.margin()
+    }
+
+    pub fn bytes(self) -> usize {
+        (self.size.height() + 2 * self.range) * self.stride()
+    }
+
+    /// Rewrites the padding of one whole `line`, which a rule may have used as scratch, and its halo.
+    #[inline]
+    pub fn seal_line(self, line: &mut [u8]) {
+        let (start, width) = (self.margin(), self.size.width());
+        let end = start + width;
+        if width % 64 != 0 {
+            line[end..start + width.next_multiple_of(64)].fill(0);
+        }
+        if self.edges == Edges::Wrap {
+            // From the inside out, so a world narrower than the range repeats.
+            for offset in 0..self.range {
+                line[end + offset] = line[start + offset];
+                line[start - 1 - offset] = line[end - 1 - offset];
+            }
+        }
+    }
+}
+
+pub struct Board {
+    pub layout: Layout,
+    storage: Vec<u8>,
+    /// Where the first aligned byte of the storage is.
+    offset: usize,
+}
+
+impl Board {
+    pub fn new(layout: Layout) -> Self {
+        let storage = vec![0; layout.bytes() + 63];
+        Self { layout, offset: storage.as_ptr().align_offset(64), storage }
+    }
+
+    pub fn rect(&self) -> Rect {
+        self.layout.size.rect()
+    }
+
+    fn index(&self, x: i64, y: i64) -> usize {
+        let (Layout { range, .. }, rect) = (self.layout, self.rect());
+        let line = self.offset + (range + (y - rect.top) as usize) * self.layout.stride();
+        line + self.layout.margin() + (x - rect.left) as usize
+    }
+
+    /// The cells from row number `row` on, with the halo around them.
+    pub fn rows_from(&self, row: usize) -> Rows<&[u8]> {
+        let first = self.index(self.rect().left, self.rect().top + row as i64);
+        Rows { cells: &self.storage, first, stride: self.layout.stride() }
+    }
+
+    /// The world's rows with their margins, but not the halo's rows.
+    pub fn lines_mut(&mut self) -> &mut [u8] {
+        let stride = self.layout.stride();
+        &mut self.storage[self.offset + self.layout.range * stride..][..self.layout.size.height() * stride]
+    }
+
+    /// The rows of `area`, which lies within the world, each with its y.
+    pub fn rows(&self, area: Rect) -> impl Iterator<Item = (i64, &[u8])> {
+        let lines = self.storage[self.index(area.left, area.top)..].chunks(self.layout.stride());
+        (area.top..area.bottom).zip(lines.map(move |line| &line[..area.width() as usize]))
+    }
+
+    /// Like [`rows`](Self::rows). The halo is stale until the next [`seal`](Self::seal).
+    pub fn rows_mut(&mut self, area: Rect) -> impl Iterator<Item = (i64, &mut [u8])> {
+        let first = self.index(area.left, area.top);
+        let lines = self.storage[first..].chunks_mut(self.layout.stride());
+        (area.top..area.bottom).zip(lines.map(move |line| &mut line[..area.width() as usize]))
+    }
+
+    /// Brings the whole halo up to date.
+    pub fn seal(&mut self) {
+        let layout = self.layout;
+        self.lines_mut().chunks_mut(layout.stride()).for_each(|line| layout.seal_line(line));
+        self.seal_top_and_bottom();
+    }
+
+    pub fn seal_top_and_bottom(&mut self) {
+        let (Layout { size, edges, range }, stride) = (self.layout, self.layout.stride());
+        let lines = &mut self.storage[self.offset..];
+        let mut copy = |from: usize, to: usize| lines.copy_within(from * stride..(from + 1) * stride, to * stride);
+        for offset in (0..range).filter(|_| edges == Edges::Wrap) {
+            copy(range + offset, range + size.height() + offset);
+            copy(range + size.height() - 1 - offset, range - 1 - offset);
+        }
+    }
+
+    /// Copies the cells that both boards have.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Some(both) = self.rect().intersection(other.rect()) else { return };
+        self.rows_mut(both).zip(other.rows(both)).for_each(|((_, to), (_, from))| to.copy_from_slice(from));
+    }
+
+    /// Enters `cells` on an empty board, or refuses them if some lie outside it.
+    pub fn load(&mut self, cells: &Cells) -> Result<(), String> {
+        match cells {
+            Cells::Grid { rect, states } if self.rect().contains(*rect) => {
+                let rows = states.chunks(rect.width() as usize);
+                self.rows_mut(*rect).zip(rows).for_each(|((_, to), from)| to.copy_from_slice(from));
+            }
+            _ => {
+                cells.census().bounds.map_or(Ok(()), |bounds| self.layout.size.check_fit(bounds))?;
+                for run in cells.runs() {
+                    let first = self.index(run.x, run.y);
+                    self.storage[first..][..run.length as usize].fill(run.state);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn cells(&self) -> Cells {
+        let rows: Vec<&[u8]> = self.rows(self.rect()).map(|(_, row)| row).collect();
+        Cells::Grid { rect: self.rect(), states: rows.concat() }
+    }
+
+    pub fn census(&self) -> Census {
+        let mut census = Census::default();
+        self.rows(self.rect()).for_each(|(y, row)| census.add_row(self.rect().left, y, row));
+        census
+    }
+
+    pub fn population(&self, isa: Isa) -> u64 {
+        let empty = vec![0; self.layout.size.width()];
+        self.rows(self.rect()).map(|(_, row)| vector::differences(isa, row, &empty)).sum()
+    }
+
+    pub fn differences(&self, other: &Self, isa: Isa) -> u64 {
+        let pairs = self.rows(self.rect()).zip(other.rows(self.rect()));
+        pairs.map(|((_, a), (_, b))| vector::differences(isa, a, b)).sum()
+    }
+
+    pub fn render(&self, view: View, isa: Isa) -> Frame {
+        let mut frame = Frame::empty(view);
+        let Some(area) = view.cells().intersection(self.rect()) else { return frame };
+        // Rows merge first, a vector at a time, which leaves little for the columns.
+        let mut merged = vec![0; area.width() as usize];
+        for (y, row) in self.rows(area) {
+            vector::with(isa, #[inline(always)] || {
+                for (merged, &state) in merged.iter_mut().zip(row) {
+                    *merged = if *merged == 0 { state } else { *merged };
+                }
+            });
+            if y + 1 == area.bottom || (y + 1) >> view.level != y >> view.level {
+                frame.add_row(area.left, y, &merged);
+                merged.fill(0);
+            }
+        }
+        frame
+    }
+}

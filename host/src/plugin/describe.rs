@@ -1,0 +1,106 @@
+//! Copies a rule's description out of its table, trusting as little as possible.
+
+use rulelab_sdk::abi;
+
+use super::text::copy;
+use crate::world::{Description, Kind, Param, check_key, quoted};
+
+const MAX_PARAMS: usize = 256;
+const MAX_CHOICES: usize = 256;
+
+/// Copies a struct that starts with its size, unless the rule's version is too short.
+///
+/// # Safety
+/// `pointer` points to such a struct.
+pub unsafe fn read_sized<T>(pointer: *const T, what: &str) -> Result<T, String> {
+    // SAFETY: the caller's promise.
+    let size = unsafe { pointer.cast::<u32>().read_unaligned() } as usize;
+    if size < size_of::<T>() {
+        let least = size_of::<T>();
+        return Err(format!("{what} gives its size as {size} bytes; set `size` with sizeof (at least {least})"));
+    }
+    // SAFETY: the struct is at least this large. What a later version added is left unread.
+    Ok(unsafe { pointer.read_unaligned() })
+}
+
+/// # Safety
+/// The table's pointers are null or valid.
+pub unsafe fn describe(table: &abi::Table) -> Result<Description, String> {
+    // SAFETY: the caller's promise.
+    let (id, title) = unsafe { (copy(table.id), copy(table.title)) };
+    let id = id.ok_or("it has no id")?;
+    check_key("id", &id)?;
+    let title = title.ok_or("it has no title")?.replace(char::is_control, " ");
+    if table.param_count > MAX_PARAMS {
+        return Err(format!("it declares {} parameters; the limit is {MAX_PARAMS}", table.param_count));
+    }
+    if table.params.is_null() && table.param_count > 0 {
+        return Err("`params` is NULL, but `param_count` is not 0".into());
+    }
+    let mut params: Vec<Param> = Vec::new();
+    let mut next = table.params;
+    for number in 1..=table.param_count {
+        // SAFETY: the array holds `param_count` elements, each as large as it says.
+        let param = unsafe {
+            let raw = read_sized(next, &format!("parameter {number}"))?;
+            next = next.byte_add(raw.size as usize);
+            read_param(&raw).map_err(|cause| format!("parameter {number}: {cause}"))?
+        };
+        if params.iter().any(|other| other.key == param.key) {
+            return Err(format!("two parameters have the key `{}`", param.key));
+        }
+        params.push(param);
+    }
+    Ok(Description { id, title, params })
+}
+
+unsafe fn read_param(raw: &abi::Param) -> Result<Param, String> {
+    // SAFETY: the rule's strings are null or valid.
+    let [key, default, extension] = [raw.key, raw.default_value, raw.extension].map(|text| unsafe { copy(text) });
+    let key = key.ok_or("it has no key")?;
+    check_key("key", &key)?;
+    let (min, max) = (raw.min, raw.max);
+    let limits = |lowest: f64, highest: f64, whole: bool| {
+        let fractions = whole && (min.fract() != 0.0 || max.fract() != 0.0);
+        if lowest <= min && min <= max && max <= highest && !fractions {
+            return Ok(());
+        }
+        let numbers = if whole { format!("whole numbers from {lowest} to {highest}") } else { "finite".into() };
+        Err(format!("the limits of `{key}`, {min} and {max}, must be in order and {numbers}"))
+    };
+    let exact = 2f64.powi(53);
+    let kind = match raw.kind {
+        abi::KIND_INTEGER => limits(-exact, exact, true).map(|()| Kind::Integer { min: min as i64, max: max as i64 })?,
+        abi::KIND_REAL => limits(f64::MIN, f64::MAX, false).map(|()| Kind::Real { min, max })?,
+        abi::KIND_SET => limits(0.0, 63.0, true).map(|()| Kind::Set { min: min as u8, max: max as u8 })?,
+        abi::KIND_BOOL => Kind::Bool,
+        abi::KIND_TEXT => Kind::Text,
+        // SAFETY: the list is null or ends with a null.
+        abi::KIND_CHOICE => Kind::Choice(unsafe { read_choices(raw) }?),
+        abi::KIND_FILE => {
+            let extension = extension.unwrap_or_default();
+            check_key("file extension", &extension)?;
+            Kind::File { extension }
+        }
+        unknown => return Err(format!("`{key}` has the unknown kind {unknown}")),
+    };
+    let default = default.ok_or_else(|| format!("`{key}` has no default"))?;
+    let default = kind.parse(&key, &default).map_err(|cause| format!("the default of {cause}"))?;
+    Ok(Param { key, kind, default })
+}
+
+unsafe fn read_choices(raw: &abi::Param) -> Result<Vec<String>, String> {
+    let mut keys = Vec::new();
+    // SAFETY: the list ends with a null, and the loop stops there.
+    while let Some(key) = unsafe { raw.choices.wrapping_add(keys.len()).as_ref().and_then(|&key| copy(key)) } {
+        check_key("choice", &key)?;
+        if keys.contains(&key) {
+            return Err(format!("the choice {} stands twice", quoted(&key)));
+        }
+        if keys.len() == MAX_CHOICES {
+            return Err(format!("it has more choices than the limit, {MAX_CHOICES}"));
+        }
+        keys.push(key);
+    }
+    if keys.is_empty() { Err("it has no choices".into()) } else { Ok(keys) }
+}

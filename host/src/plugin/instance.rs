@@ -1,0 +1,218 @@
+//! A rule with its parameters fixed, behind safe calls.
+
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::Arc;
+
+use rulelab_sdk::abi;
+use serde::{Deserialize, Serialize};
+
+use super::text::{c_string, checked, with_buffer};
+use super::{Call, Plugin};
+use crate::world::{Color, Edges, Kind, Param, Params, StateStyle, Traits, Value};
+
+pub struct Instance {
+    plugin: Arc<Plugin>,
+    pointer: *mut c_void,
+    pub traits: Traits,
+}
+
+// SAFETY: the ABI makes an instance immutable, and lets any thread call `step` and `update`.
+unsafe impl Sync for Instance {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Isa {
+    /// One call for each cell
+    Scalar = abi::ISA_SCALAR as isize,
+    /// What every processor of this kind has
+    Baseline = abi::ISA_BASELINE as isize,
+    Avx2 = abi::ISA_AVX2 as isize,
+    Avx512 = abi::ISA_AVX512 as isize,
+}
+
+impl Isa {
+    /// Those that this processor has, from the narrowest up.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let all = [Self::Scalar, Self::Baseline, Self::Avx2, Self::Avx512];
+        all.into_iter().filter(|&isa| isa as u32 <= abi::best_isa())
+    }
+
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Baseline)
+    }
+}
+
+impl std::fmt::Display for Isa {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// Rows within a buffer: row `n` starts at `cells[first + n * stride]`.
+#[derive(Clone, Copy)]
+pub struct Rows<T> {
+    pub cells: T,
+    pub first: usize,
+    pub stride: usize,
+}
+
+/// Where and when a rectangle of cells is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moment {
+    pub x: i64,
+    pub y: i64,
+    pub generation: u64,
+    pub seed: u64,
+}
+
+impl Instance {
+    pub fn new(plugin: &Arc<Plugin>, params: &Params) -> Result<Self, String> {
+        // This also enforces the promise that values lie within their limits.
+        let params = plugin.description.adapt(params);
+        let declared = &plugin.description.params;
+        let texts: Vec<_> = (declared.iter())
+            .map(|param| match &params[&param.key] {
+                Value::Text(text) | Value::File { name: text, .. } => [&param.key, text].map(|t| c_string(t)),
+                _ => [&param.key, ""].map(c_string),
+            })
+            .collect();
+        let values: Vec<abi::Value> = (declared.iter().zip(&texts))
+            .map(|(param, [key, text])| {
+                let mut raw = raw_value(param, &params[&param.key]);
+                (raw.key, raw.text) = (key.as_ptr(), text.as_ptr());
+                raw
+            })
+            .collect();
+        let pointers: Vec<*const abi::Value> = values.iter().map(ptr::from_ref).collect();
+        let (mut pointer, mut shape) = (ptr::null_mut(), abi::Shape::default());
+        // SAFETY: there is one value for each parameter, and all arguments outlive the call.
+        let create = |error| unsafe { (plugin.create)(pointers.as_ptr(), &mut pointer, &mut shape, error) };
+        plugin.beacon.during(Call::Create, || checked(create))?;
+
+        let traits = Traits {
+            states: Vec::new(),
+            range: shape.range as usize,
+            pure: shape.flags & abi::PURE != 0,
+            quiescent: shape.flags & abi::QUIESCENT != 0,
+            notation: None,
+        };
+        let mut instance = Self { plugin: plugin.clone(), pointer, traits };
+        if !(2..=256).contains(&shape.states) {
+            return Err(format!("`create` gave {} states; a rule has 2 to 256", shape.states));
+        }
+        if !(1..=abi::MAX_RANGE).contains(&shape.range) {
+            return Err(format!("`create` gave the range {}; it must be 1 to {}", shape.range, abi::MAX_RANGE));
+        }
+        let states = (0..=u8::MAX).take(shape.states as usize);
+        instance.traits.states = plugin.beacon.during(Call::Create, || states.map(|state| instance.style(state)).collect());
+        instance.traits.notation = plugin.beacon.during(Call::Notation, || instance.notation())?;
+        Ok(instance)
+    }
+
+    fn style(&self, state: u8) -> StateStyle {
+        let abi::States { name, color, .. } = self.plugin.states;
+        // SAFETY: the instance is alive, and the buffer outlives the call.
+        let name = name.map(|name| with_buffer(|text| unsafe { name(self.pointer, state, text) }));
+        let mut rgb = 0;
+        // SAFETY: the instance is alive, and `rgb` outlives the call.
+        let colored = color.is_some_and(|color| unsafe { color(self.pointer, state, &mut rgb) } == abi::OK);
+        StateStyle {
+            name: name.filter(|(status, _)| *status == abi::OK).map(|(_, name)| name),
+            color: colored.then(|| Color::from_rgb(rgb)),
+        }
+    }
+
+    fn notation(&self) -> Result<Option<String>, String> {
+        let Some(format) = self.plugin.notation.format else { return Ok(None) };
+        // SAFETY: the instance is alive, and the buffer outlives the call.
+        match with_buffer(|text| unsafe { format(self.pointer, text) }) {
+            (abi::OK, text) if text.is_empty() || text.contains(|c: char| c.is_control() || c == ':') => {
+                Err(format!("its notation {text:?} must be one line, with no colon"))
+            }
+            (abi::OK, text) => Ok(Some(text)),
+            (abi::NONE, _) => Ok(None),
+            (_, message) => Err(format!("writing its notation failed: {message}")),
+        }
+    }
+
+    pub fn states(&self) -> usize {
+        self.traits.states.len()
+    }
+
+    /// Computes `width`×`height` cells. `src` needs a halo and both need padding, as the header says.
+    pub fn step(
+        &self,
+        src: Rows<&[u8]>,
+        dst: Rows<&mut [u8]>,
+        (width, height): (usize, usize),
+        moment: Moment,
+        isa: Isa,
+    ) -> Result<(), String> {
+        let (padded, range) = (width.next_multiple_of(64), self.traits.range);
+        let halo = range * (src.stride + 1);
+        assert!(width > 0 && height > 0 && src.stride >= padded + 2 * range && dst.stride >= padded);
+        assert!(src.first >= halo && src.first + (height - 1) * src.stride + padded + halo <= src.cells.len());
+        assert!(dst.first + (height - 1) * dst.stride + padded <= dst.cells.len());
+        let mut rect = abi::Rect::default();
+        (rect.isa, rect.width, rect.height) = (isa as u32, width as u32, height as u32);
+        (rect.src, rect.src_stride) = (src.cells.as_ptr().wrapping_add(src.first), src.stride as isize);
+        (rect.dst, rect.dst_stride) = (dst.cells.as_mut_ptr().wrapping_add(dst.first), dst.stride as isize);
+        Moment { x: rect.x, y: rect.y, generation: rect.generation, seed: rect.seed } = moment;
+        // SAFETY: the assertions above cover every byte that the rule may use.
+        let step = |error| unsafe { (self.plugin.step)(self.pointer, &rect, error) };
+        self.plugin.beacon.during(Call::Step, || checked(step))
+    }
+
+    /// Updates `sites` of a whole world in place, or returns `None` if the rule has no such path.
+    pub fn update_sites(
+        &self,
+        world: Rows<&mut [u8]>,
+        (width, height): (usize, usize),
+        edges: Edges,
+        sites: &[[u32; 2]],
+        moment: Moment,
+    ) -> Option<Result<(), String>> {
+        let update = self.plugin.sites.update?;
+        assert!(height > 0 && world.first + (height - 1) * world.stride + width <= world.cells.len());
+        assert!(sites.iter().fold(true, |ok, &[x, y]| ok & (x < width as u32) & (y < height as u32)));
+        let mut list = abi::SiteList::default();
+        list.edges = if edges == Edges::Wrap { abi::EDGES_WRAP } else { abi::EDGES_DEAD };
+        (list.width, list.height, list.stride) = (width as u32, height as u32, world.stride as isize);
+        list.cells = world.cells.as_mut_ptr().wrapping_add(world.first);
+        (list.sites, list.count) = (sites.as_ptr().cast(), sites.len());
+        Moment { x: list.x, y: list.y, generation: list.generation, seed: list.seed } = moment;
+        // SAFETY: the assertions above cover every byte that the rule may use.
+        let update = |error| unsafe { update(self.pointer, &list, error) };
+        Some(self.plugin.beacon.during(Call::Step, || checked(update)))
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        if let Some(destroy) = self.plugin.destroy {
+            // SAFETY: `create` made this instance, and nothing uses it any more.
+            self.plugin.beacon.during(Call::Destroy, || unsafe { destroy(self.pointer) });
+        }
+    }
+}
+
+/// All of a value but its strings.
+fn raw_value(param: &Param, value: &Value) -> abi::Value {
+    let mut raw = abi::Value::default();
+    raw.data = c"".as_ptr().cast();
+    match (value, &param.kind) {
+        (&Value::Integer(number), _) => (raw.kind, raw.integer) = (abi::KIND_INTEGER, number),
+        (&Value::Real(number), _) => (raw.kind, raw.real) = (abi::KIND_REAL, number),
+        (&Value::Bool(on), _) => (raw.kind, raw.integer) = (abi::KIND_BOOL, on.into()),
+        (&Value::Set(bits), _) => (raw.kind, raw.set) = (abi::KIND_SET, bits),
+        (Value::Text(chosen), Kind::Choice(keys)) => {
+            raw.kind = abi::KIND_CHOICE;
+            raw.integer = keys.iter().position(|key| key == chosen).unwrap_or(0) as i64;
+        }
+        (Value::Text(_), _) => raw.kind = abi::KIND_TEXT,
+        (Value::File { contents, .. }, _) => {
+            (raw.kind, raw.data, raw.data_length) = (abi::KIND_FILE, contents.as_ptr(), contents.len());
+        }
+    }
+    raw
+}

@@ -1,0 +1,14 @@
+//! Loads a rule's library. This is the only code that calls through the ABI.
+//!
+//! A rule can do anything that native code can, so only a worker uses this module to load one.
+#![allow(unsafe_code)]
+
+mod beacon;
+mod describe;
+mod instance;
+mod library;
+mod text;
+
+pub use beacon::{Beacon, Call, Reading};
+pub use instance::{Instance, Isa, Moment, Rows};
+pub use library::Plugin;

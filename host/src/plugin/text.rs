@@ -1,0 +1,40 @@
+//! Text that crosses the ABI.
+
+use std::ffi::{CStr, CString, c_char};
+use std::mem::MaybeUninit;
+
+use rulelab_sdk::abi;
+
+/// Calls `body` with a buffer, and returns its status and what it wrote.
+pub fn with_buffer(body: impl FnOnce(*mut abi::Text) -> i32) -> (i32, String) {
+    const CAPACITY: usize = 4096;
+    // Not zeroed, since every step needs one.
+    let mut bytes = [MaybeUninit::<u8>::uninit(); CAPACITY];
+    bytes[0].write(0);
+    let mut text = abi::Text::default();
+    (text.capacity, text.data) = (CAPACITY as u32, bytes.as_mut_ptr().cast());
+    let status = body(&raw mut text);
+    bytes[CAPACITY - 1].write(0);
+    // SAFETY: the buffer starts empty, and the rule ends what it writes with a zero.
+    (status, unsafe { copy(bytes.as_ptr().cast()) }.unwrap_or_default())
+}
+
+/// Like [`with_buffer`], for a call that either succeeds or says why not.
+pub fn checked(body: impl FnOnce(*mut abi::Text) -> i32) -> Result<(), String> {
+    match with_buffer(body) {
+        (abi::OK, _) => Ok(()),
+        (status, message) if message.is_empty() => Err(format!("status {status}, with no message")),
+        (_, message) => Err(message),
+    }
+}
+
+/// # Safety
+/// `text` is null or a C string.
+pub unsafe fn copy(text: *const c_char) -> Option<String> {
+    // SAFETY: the caller's promise.
+    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
+}
+
+pub fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "")).unwrap_or_default()
+}

@@ -1,0 +1,119 @@
+//! What the command line asks for, and which rule and layers that comes to.
+
+use std::path::PathBuf;
+
+use super::{Context, Index, Probe};
+use crate::catalog::{File, Located, Preset, Scan, default_rule};
+use crate::format::RuleString;
+use crate::world::{Problem, Result, Spot, did_you_mean, quoted};
+
+/// What a pattern that names no rule is taken to be, by the custom of all Life programs.
+const UNNAMED_RULE: &str = "B3/S23";
+
+#[derive(Clone, Default)]
+pub struct Choice {
+    pub file: Option<PathBuf>,
+    pub preset: Option<String>,
+    /// The other flags, as the top layer.
+    pub flags: Preset,
+    /// Leaves out the rule's default preset.
+    pub without_default: bool,
+}
+
+pub struct Resolved {
+    /// A rule's id or notation.
+    pub rule: Located<String>,
+    /// From the bottom up, without the flags.
+    pub layers: Vec<(File, Preset)>,
+    pub flags: Preset,
+}
+
+impl Choice {
+    pub fn of_rule(id: &str) -> Self {
+        let rule = Some(Located { value: id.to_owned(), spot: Spot::file("--rule") });
+        Self { flags: Preset { rule, ..Preset::default() }, ..Self::default() }
+    }
+
+    /// Reads the files, and decides on the rule string. This loads no rule, unless a preset must
+    /// be looked for under a rule that is given by its notation.
+    pub(super) fn resolve(&self, context: &Context, scan: &Scan, index: &Index) -> Result<Resolved> {
+        let flags = self.flags.clone();
+        let mut file = self.file.as_ref().and(scan.opened.clone()).map(|file| read(&file).map(|own| (file, own))).transpose()?;
+        let in_file = file.as_mut().and_then(|(file, own)| match (&own.rule, &mut own.pattern) {
+            (None, Some(pattern)) => {
+                let pattern = &mut pattern.value;
+                if flags.rule.as_ref().is_some_and(|rule| index.source(&rule.value).is_none()) {
+                    pattern.rule.rule.clear();
+                } else if pattern.rule.rule.is_empty() && flags.rule.is_none() {
+                    (pattern.rule.rule, pattern.rule_spot) = (UNNAMED_RULE.into(), file.spot());
+                }
+                Some(Located { value: pattern.rule.rule.clone(), spot: pattern.rule_spot.clone() })
+            }
+            (named, _) => named.clone(),
+        });
+        let mut rule = flags.rule.clone().or(in_file);
+        let mut layers = Vec::new();
+        if let Some(name) = &self.preset {
+            let known = rule.as_ref().map(|rule| load(context, index, rule, None)).transpose()?;
+            let found = find_preset(scan, name, known.as_ref().map(|probe| probe.rule.id()));
+            let found = found.map_err(|problem| problem.or_at(&Spot::file("--preset")))?;
+            let preset = Preset::parse(found)?;
+            rule = rule.or(preset.rule.clone());
+            layers.push((found.clone(), preset));
+        }
+        layers.extend(file);
+        let rule = rule.map_or_else(|| starting_rule(scan), Ok)?;
+        Ok(Resolved { rule, layers, flags })
+    }
+}
+
+impl Resolved {
+    pub fn load(&self, context: &Context, index: &Index) -> Result<Probe> {
+        load(context, index, &self.rule, self.layers.last().and_then(|(_, own)| own.folder.as_deref()))
+    }
+
+    /// Whether the rule's default preset applies: there is no file, preset or notation.
+    pub fn wants_default(&self, index: &Index) -> bool {
+        let id = self.rule.value.split(':').next().unwrap_or_default();
+        self.layers.is_empty() && index.source(id.trim()).is_some()
+    }
+
+    pub fn all_layers(&self) -> Vec<&Preset> {
+        self.layers.iter().map(|(_, layer)| layer).chain([&self.flags]).collect()
+    }
+}
+
+pub(super) fn read(file: &File) -> Result<Preset> {
+    if file.is_toml() { Preset::parse(file) } else { Preset::of_pattern(file) }
+}
+
+fn load(context: &Context, index: &Index, rule: &Located<String>, beside: Option<&std::path::Path>) -> Result<Probe> {
+    let string: RuleString = rule.value.parse().map_err(|cause| rule.spot.problem(cause))?;
+    index.resolve(context, &string.rule, beside).map_err(|problem| problem.or_at(&rule.spot))
+}
+
+pub(super) fn starting_rule(scan: &Scan) -> Result<Located<String>> {
+    let named = default_rule(scan.settings())?.map_or_else(|| default_rule(Scan::built_in().settings()), |rule| Ok(Some(rule)))?;
+    named.ok_or_else(|| Problem::new("no rule is named; use --rule"))
+}
+
+/// `name` is `RULE/NAME`, or a name under `rule`, under the default rule, or under just one rule.
+fn find_preset<'a>(scan: &'a Scan, name: &str, rule: Option<&str>) -> Result<&'a File> {
+    let name = name.strip_suffix(".toml").unwrap_or(name);
+    match (name.split_once('/'), rule) {
+        (Some((own, _)), Some(rule)) if own != rule => Err(format!("{} is a preset of `{own}`, but the rule is `{rule}`", quoted(name)).into()),
+        (Some((rule, name)), _) => Ok(scan.preset(rule, name)?),
+        (None, Some(rule)) => Ok(scan.preset(rule, name)?),
+        (None, None) => match &scan.presets().filter(|(_, file)| file.stem() == name).collect::<Vec<_>>()[..] {
+            [(_, only)] => Ok(only),
+            [] => {
+                let hint = did_you_mean(name, scan.presets().map(|(_, file)| file.stem()));
+                Err(format!("there is no preset {}; {hint}", quoted(name)).into())
+            }
+            several => scan.preset(&starting_rule(scan)?.value, name).map_err(|_| {
+                let names: Vec<String> = several.iter().map(|(rule, _)| format!("{rule}/{name}")).collect();
+                format!("several rules have such a preset; use one of: {}", names.join(", ")).into()
+            }),
+        },
+    }
+}

@@ -1,0 +1,209 @@
+//! The session behind a window: every rule that the user has visited, kept in step with the files.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::choice::{Resolved, starting_rule};
+use super::examiner::Examiner;
+use super::job::Job;
+use super::{Choice, Console, Context, Experiment, Index};
+use crate::catalog::{self, Controls, Language, Scan, Watcher, Workbench, label_for};
+use crate::world::{Problem, Result};
+
+/// The window opens without the libraries that take longer than this to load.
+const LAUNCH_PATIENCE: Duration = Duration::from_millis(300);
+
+pub struct Session {
+    pub console: Console,
+    /// Each rule's id and title.
+    pub rules: Vec<(String, String)>,
+    context: Context,
+    watcher: Watcher,
+    scan: Arc<Scan>,
+    examiner: Examiner,
+    examined: u64,
+    index: Arc<Index>,
+    settings_problem: Option<Problem>,
+    slots: BTreeMap<String, Slot>,
+    current: String,
+    /// What the command line asked for, until its rule has opened.
+    launch: Option<(String, Choice)>,
+}
+
+pub enum Slot {
+    Opening(Job<Result<Experiment>>),
+    /// Tried again when a file changes.
+    Failed(Problem),
+    Open(Box<Experiment>),
+}
+
+impl Session {
+    /// Fails only if `choice` itself is wrong. A broken rule or preset is shown in the session.
+    pub fn new(mut context: Context, mut choice: Choice) -> Result<Self> {
+        let console = Console::default();
+        let printer = console.clone();
+        context.options.output = Arc::new(move |line| printer.print(line));
+        let scan = Scan::of(&context.workbench, choice.file.as_deref());
+        let mut session = Self {
+            watcher: Watcher::start(context.workbench.clone(), choice.file.clone(), scan.clone()),
+            rules: Vec::new(),
+            scan: Arc::default(),
+            examiner: Examiner::default(),
+            examined: 0,
+            index: Arc::default(),
+            settings_problem: None,
+            slots: BTreeMap::new(),
+            current: String::new(),
+            launch: None,
+            console,
+            context,
+        };
+        session.rescan(scan);
+        let complete = session.examiner.wait(LAUNCH_PATIENCE);
+        session.reindex();
+        if choice.file.is_none() && choice.preset.is_none() && choice.flags.rule.is_none() {
+            let named = starting_rule(&session.scan).ok().filter(|_| session.settings_problem.is_none() || !complete);
+            choice.flags.rule = Some(named.map_or_else(|| starting_rule(&Scan::built_in()), Ok)?);
+        }
+        match session.launch(&choice) {
+            Err(_) if !complete => {
+                session.examiner.wait(Duration::MAX);
+                session.reindex();
+                session.launch(&choice)?;
+            }
+            launched => launched?,
+        }
+        Ok(session)
+    }
+
+    fn launch(&mut self, choice: &Choice) -> Result<()> {
+        let resolved = choice.resolve(&self.context, &self.scan, &self.index)?;
+        let named = self.index.source(&resolved.rule.value);
+        let (id, slot) = match open(&self.context, &self.scan, &self.index, &resolved) {
+            Ok(experiment) => (experiment.rule().id().to_owned(), Slot::Open(Box::new(experiment))),
+            // The rule's author is better served by a window that waits for the mended source.
+            Err(problem) if named.is_some_and(|source| problem.spot.as_ref().is_some_and(|spot| spot.file.starts_with(&source.name))) => {
+                let id = resolved.rule.value.to_lowercase();
+                self.launch = Some((id.clone(), choice.clone()));
+                (id, Slot::Failed(problem))
+            }
+            Err(problem) => return Err(problem),
+        };
+        self.slots.insert(id.clone(), slot);
+        self.current = id;
+        Ok(())
+    }
+
+    pub fn workbench(&self) -> &Workbench {
+        &self.context.workbench
+    }
+
+    pub fn current_id(&self) -> &str {
+        &self.current
+    }
+
+    pub fn slot(&self) -> Option<&Slot> {
+        self.slots.get(&self.current)
+    }
+
+    pub fn experiment(&mut self) -> Option<&mut Experiment> {
+        match self.slots.get_mut(&self.current)? {
+            Slot::Open(experiment) => Some(experiment),
+            _ => None,
+        }
+    }
+
+    /// Shows another rule. Each keeps its own world and settings.
+    pub fn select(&mut self, id: &str) {
+        self.current = id.to_owned();
+        if matches!(self.slot(), None | Some(Slot::Failed(_))) {
+            let launch = self.launch.clone().filter(|(own, _)| own == id);
+            let choice = launch.map_or_else(|| Choice::of_rule(id), |(_, choice)| choice);
+            let (context, scan, index) = (self.context.clone(), self.scan.clone(), self.index.clone());
+            let job = Job::start(move || open(&context, &scan, &index, &choice.resolve(&context, &scan, &index)?));
+            self.slots.insert(id.to_owned(), Slot::Opening(job));
+        }
+    }
+
+    /// Writes a new rule and shows it. Returns its source file.
+    pub fn new_rule(&mut self, id: &str, language: Language) -> Result<PathBuf> {
+        let mut files = catalog::scaffold(self.workbench(), id, language, &self.index.ids())?;
+        let opened = self.scan.opened.as_ref().and_then(|file| file.path.clone());
+        self.rescan(Scan::of(self.workbench(), opened.as_deref()));
+        self.select(id);
+        Ok(files.swap_remove(0))
+    }
+
+    /// The current rule's source file, as [`Workbench::editable`] takes it.
+    pub fn source_file(&self) -> Option<String> {
+        self.index.source(&self.current)?.main_file(self.workbench())
+    }
+
+    /// What stays wrong until a file is mended.
+    pub fn problems(&self) -> Vec<Problem> {
+        let own: Vec<&Problem> = match self.slot() {
+            Some(Slot::Open(experiment)) => experiment.problems().collect(),
+            Some(Slot::Failed(problem)) => vec![problem],
+            _ => Vec::new(),
+        };
+        let mut problems: Vec<Problem> = Vec::new();
+        for problem in own.into_iter().chain(&self.settings_problem).chain(&self.index.problems) {
+            if !problems.contains(problem) {
+                problems.push(problem.clone());
+            }
+        }
+        problems
+    }
+
+    /// Takes in all that has happened since the last call. Returns whether anything has.
+    pub fn poll(&mut self) -> bool {
+        let mut changed = self.watcher.changed().map(|scan| self.rescan(scan)).is_some();
+        if self.examiner.progress() != self.examined {
+            self.reindex();
+            changed = true;
+        }
+        if changed && matches!(self.slot(), Some(Slot::Failed(_) | Slot::Opening(_))) {
+            self.slots.remove(&self.current);
+            self.select(&self.current.clone());
+        }
+        for (id, slot) in &mut self.slots {
+            match slot {
+                Slot::Open(experiment) => changed |= experiment.poll(&self.scan, self.index.source(id), *id == self.current),
+                Slot::Opening(job) if let Some(opened) = job.finished() => {
+                    *slot = opened.map_or_else(Slot::Failed, |experiment| Slot::Open(Box::new(experiment)));
+                    changed = true;
+                }
+                _ => {}
+            }
+        }
+        changed
+    }
+
+    fn rescan(&mut self, scan: Scan) {
+        self.examiner.examine(&self.context, &scan.sources);
+        self.scan = Arc::new(scan);
+        self.reindex();
+    }
+
+    fn reindex(&mut self) {
+        self.examined = self.examiner.progress();
+        self.index = Arc::new(Index::new(&self.scan, &self.examiner));
+        let title = |id: &str| self.scan.controls(id).and_then(Controls::peek_title);
+        let old_title = |id: &str| self.rules.iter().find(|(own, _)| own == id).map(|(_, title)| title.clone());
+        let titled = |id: String| (id.clone(), title(&id).or_else(|| old_title(&id)).unwrap_or_else(|| label_for(&id)));
+        let mut rules: Vec<_> = self.index.ids().into_iter().map(titled).collect();
+        let starting = starting_rule(&self.scan);
+        rules.sort_by_key(|(id, _)| !starting.as_ref().is_ok_and(|rule| rule.value == *id));
+        self.rules = rules;
+        self.settings_problem = starting.and_then(|rule| match self.index.source(&rule.value) {
+            Some(_) => Ok(()),
+            None => Err(self.index.unknown(&rule.value).or_at(&rule.spot)),
+        }).err();
+    }
+}
+
+fn open(context: &Context, scan: &Arc<Scan>, index: &Index, resolved: &Resolved) -> Result<Experiment> {
+    Experiment::open(resolved.load(context, index)?, scan, index, resolved)
+}

@@ -1,0 +1,147 @@
+//! Presets, patterns and flags, laid over one another and checked against their rule.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::index::wrong_notation;
+use super::{Probe, attach};
+use crate::catalog::Preset;
+use crate::format::RuleString;
+use crate::world::{
+    Cells, Content, Edges, Edit, Fill, Palette, Params, Parsed, Problem, Result, Setup, Size, Speed, Spot, World, fresh_seed,
+};
+
+/// A world that is known to be able to start, and how to show it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    pub title: Option<String>,
+    pub about: Option<String>,
+    pub speed: Speed,
+    pub cell_pixels: Option<f64>,
+    pub center: Option<[f64; 2]>,
+    pub palette: Option<Palette>,
+    pub setup: Setup,
+    pub start: Start,
+    /// Where the files that parameters name may lie.
+    pub folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Start {
+    /// `None` for a fresh one each time.
+    pub seed: Option<u64>,
+    pub density: Option<f64>,
+    pub generation: u64,
+    /// `None` for a random fill.
+    pub cells: Option<Arc<Cells>>,
+}
+
+impl Start {
+    /// Settles on a seed, which later starts repeat.
+    pub fn seed(&mut self) -> u64 {
+        *self.seed.get_or_insert_with(fresh_seed)
+    }
+
+    pub fn fill(&self, fill: &Fill) -> Fill {
+        Fill { density: self.density.unwrap_or(fill.density), ..*fill }
+    }
+
+    pub fn edit(&mut self, setup: Setup, fill: &Fill) -> Edit {
+        let content = self.cells.clone().map_or(Content::Random, Content::Cells);
+        Edit::Start { world: World { setup, seed: self.seed(), generation: self.generation, content }, fill: self.fill(fill) }
+    }
+}
+
+impl Plan {
+    /// Later layers win.
+    pub fn compose(probe: &mut Probe, layers: &[&Preset]) -> Result<Self> {
+        fn last<T>(layers: &[&Preset], key: impl Fn(&Preset) -> Option<T>) -> Option<T> {
+            layers.iter().rev().find_map(|layer| key(layer))
+        }
+        let rule = probe.rule.clone();
+        let pattern = layers.iter().rev().find_map(|layer| layer.pattern.as_ref());
+        let generation = |layer: &Preset| layer.generation.or(layer.pattern.as_ref().map(|own| own.value.generation));
+        let mut plan = Self {
+            title: last(layers, |layer| layer.title.clone()),
+            about: last(layers, |layer| layer.about.clone()),
+            speed: last(layers, |layer| layer.speed).unwrap_or_default(),
+            cell_pixels: last(layers, |layer| layer.cell_pixels),
+            center: last(layers, |layer| layer.center),
+            palette: last(layers, |layer| layer.palette.clone()),
+            folder: last(layers, |layer| layer.folder.clone()),
+            setup: Setup {
+                params: rule.description.defaults(),
+                update: last(layers, |layer| layer.update).unwrap_or_default(),
+                ..Setup::default()
+            },
+            start: Start {
+                seed: last(layers, |layer| layer.seed),
+                density: last(layers, |layer| layer.density),
+                generation: last(layers, generation).unwrap_or(0),
+                cells: None,
+            },
+        };
+        let mut grid = Grid::default();
+        for layer in layers {
+            plan.add_layer(probe, layer, &mut grid)?;
+        }
+        plan.setup.size = grid.size.unwrap_or_default();
+        plan.setup.edges = grid.edges.unwrap_or(if pattern.is_some() { Edges::Infinite } else { Edges::Wrap });
+
+        let blame = |spot: Option<Spot>| move |problem: Problem| Problem { spot: problem.spot.or(spot), ..problem };
+        let blame_params = blame(last(layers, |layer| layer.params_spot.clone()).or(Some(Spot::file(&rule.source.name))));
+        let attached = attach::attach(&probe.context.workbench, plan.folder.as_deref(), &rule.description, &mut plan.setup.params);
+        // A tiny world first, so that a refusal can only be about the parameters.
+        let tiny = Setup { params: plan.setup.params.clone(), size: Size::new(1, 1)?, ..Setup::default() };
+        attached.map_err(Problem::from).and_then(|()| probe.admit(&tiny)).map_err(blame_params)?;
+        let world_spot = last(layers, |layer| layer.world_spot.clone());
+        let traits = probe.admit(&plan.setup).map_err(blame(world_spot))?;
+        if let Some(pattern) = pattern {
+            let placed = pattern.value.place(&plan.setup, traits.states.len());
+            plan.start.cells = Some(placed.map_err(|cause| pattern.spot.problem(cause))?);
+        }
+        Ok(plan)
+    }
+
+    fn add_layer(&mut self, probe: &mut Probe, layer: &Preset, grid: &mut Grid) -> Result<()> {
+        let in_pattern = layer.pattern.as_ref().map(|pattern| (pattern.value.rule.clone(), &pattern.value.rule_spot));
+        let named = layer.rule.as_ref().map(|named| match named.value.parse::<RuleString>() {
+            Ok(string) => Ok((string, &named.spot)),
+            Err(cause) => Err(named.spot.problem(cause)),
+        });
+        for (string, spot) in in_pattern.into_iter().chain(named.transpose()?) {
+            if let Some(params) = self.params_of(probe, &string.rule).map_err(|problem| problem.or_at(spot))? {
+                self.setup.params = params;
+            }
+            if let Some((size, edges)) = string.grid {
+                *grid = Grid { size: Some(size), edges: Some(edges) };
+            }
+        }
+        for (key, text) in &layer.params {
+            probe.rule.description.set(&mut self.setup.params, key, &text.value).map_err(|cause| text.spot.problem(cause))?;
+        }
+        if layer.size.is_some() {
+            *grid = Grid { size: layer.size, edges: grid.edges.filter(|&edges| edges == Edges::Dead).or(Some(Edges::Wrap)) };
+        }
+        grid.edges = layer.edges.or(grid.edges);
+        Ok(())
+    }
+
+    /// `None` for the rule's own id, and for another rule's string, which `--rule` has overridden.
+    fn params_of(&self, probe: &mut Probe, text: &str) -> Result<Option<Params>> {
+        if text.is_empty() || text.eq_ignore_ascii_case(probe.rule.id()) {
+            return Ok(None);
+        }
+        match probe.parse(text)? {
+            Parsed::Mine(params) => Ok(Some(params)),
+            Parsed::Wrong(cause) => Err(wrong_notation(text, &cause)),
+            Parsed::NotMine => Ok(probe.params_for_file(text, self.folder.as_deref())),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Grid {
+    size: Option<Size>,
+    edges: Option<Edges>,
+}

@@ -1,0 +1,273 @@
+//! Keeps one world alive across workers: through crashes, hangs and new versions of its rule.
+
+use std::collections::VecDeque;
+use std::mem;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Context;
+use super::job::Job;
+use super::record::{Record, Restored};
+use super::rule::Rule;
+use crate::plugin::Call;
+use crate::worker::{Event, Fault, Request, Status, Worker};
+use crate::world::{Edit, Fill, Frame, Parsed, Problem, Result, Setup, Speed, Traits, View, World};
+
+pub struct Runner {
+    pub rule: Arc<Rule>,
+    pub traits: Traits,
+    pub frame: Arc<Frame>,
+    pub status: Status,
+    /// For cells whose state a new version of the rule lacks.
+    pub fill: Fill,
+    /// What the worker should be doing; it is told in `poll`.
+    pub speed: Option<Speed>,
+    pub view: Option<View>,
+    context: Context,
+    link: Link,
+    reload: Option<Reload>,
+    record: Record,
+    /// As of the last edit that was applied.
+    applied: Setup,
+    /// Edits that have not been answered yet.
+    queue: VecDeque<Edit>,
+}
+
+/// What the user should hear of.
+pub enum News {
+    Refused(String),
+    Parsed(Parsed),
+    /// The rule failed, and the world is being brought back.
+    Faulted(Problem),
+    /// No worker can be had for this version of the rule. The world waits for the next.
+    Lost(Problem),
+    /// A new version failed its trial step, and the old one stays.
+    Rejected(Problem),
+    Reloaded,
+}
+
+enum Link {
+    Live(Box<Live>),
+    Restoring(Job<Result<Restored>>),
+    Lost,
+}
+
+/// A worker, and what it has been told.
+struct Live {
+    worker: Worker,
+    edits_sent: usize,
+    snapshots_due: usize,
+    speed: Option<Speed>,
+    view: Option<View>,
+}
+
+/// A new version of the rule, on its way in. The old one runs on until `Handover`.
+enum Reload {
+    Offered(Arc<Rule>),
+    /// Waiting for a copy of the world to try it on.
+    Sampling(Arc<Rule>),
+    Trial(Job<Result<Arc<Rule>>>),
+    Passed(Arc<Rule>),
+    /// Waiting for the world itself. Edits are held back meanwhile.
+    Handover(Arc<Rule>),
+}
+
+impl Runner {
+    /// Blocks until the world has started.
+    pub fn start(context: &Context, rule: Arc<Rule>, start: Edit, fill: Fill) -> Result<Self> {
+        let Restored { worker, world, traits } = Record::new(start).hand_over(context, &rule)?;
+        Ok(Self {
+            frame: Arc::default(),
+            status: Status::default(),
+            speed: None,
+            view: None,
+            context: context.clone(),
+            link: Link::live(worker),
+            reload: None,
+            applied: world.setup.clone(),
+            record: Record::checkpoint(world, fill),
+            queue: VecDeque::new(),
+            rule,
+            traits,
+            fill,
+        })
+    }
+
+    /// The settings as they will be, unless an edit on its way is refused.
+    pub fn setup(&self) -> Setup {
+        let setup = self.queue.iter().rev().find_map(Edit::setup).unwrap_or(&self.applied);
+        Setup { params: self.rule.description.adapt(&setup.params), ..setup.clone() }
+    }
+
+    pub fn edit(&mut self, edit: Edit) {
+        self.queue.push_back(edit);
+        self.tell();
+    }
+
+    /// Sends a request that is of no use later, if there is a worker for it now.
+    pub fn request(&mut self, request: Request) {
+        self.tell();
+        if let (Link::Live(live), false) = (&self.link, self.is_handing_over()) {
+            live.worker.send(request);
+        }
+    }
+
+    pub fn offer(&mut self, rule: Arc<Rule>) {
+        self.reload = Some(Reload::Offered(rule));
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.reload.is_some() || matches!(self.link, Link::Restoring(_))
+    }
+
+    fn is_handing_over(&self) -> bool {
+        matches!(self.reload, Some(Reload::Handover(_)))
+    }
+
+    pub fn poll(&mut self) -> Vec<News> {
+        let mut news = Vec::new();
+        if let Link::Restoring(job) = &self.link {
+            match job.finished() {
+                Some(Ok(Restored { worker, world, traits })) => {
+                    (self.link, self.traits, self.applied) = (Link::live(worker), traits, world.setup.clone());
+                    self.record = Record::checkpoint(world, self.fill);
+                }
+                Some(Err(problem)) => {
+                    self.link = Link::Lost;
+                    news.push(News::Lost(problem));
+                }
+                None => {}
+            }
+        }
+        while let Link::Live(live) = &mut self.link {
+            match live.worker.poll(Duration::ZERO) {
+                Ok(Some(event)) => news.extend(self.receive(event)),
+                Ok(None) => break,
+                Err(fault) => news.push(self.recover(&fault)),
+            }
+        }
+        news.extend(self.advance_reload());
+        self.tell();
+        news
+    }
+
+    /// Brings the worker up to date with what is wanted of it.
+    fn tell(&mut self) {
+        let handing_over = self.is_handing_over();
+        let Link::Live(live) = &mut self.link else { return };
+        if handing_over {
+            return;
+        }
+        self.queue.iter().skip(live.edits_sent).for_each(|edit| live.worker.send(Request::Edit(edit.clone())));
+        live.edits_sent = self.queue.len();
+        if mem::replace(&mut live.speed, self.speed) != self.speed {
+            live.worker.send(Request::Run(self.speed));
+        }
+        if let Some(view) = self.view.filter(|&view| live.view.replace(view) != Some(view)) {
+            live.worker.send(Request::Look(view));
+        }
+    }
+
+    fn receive(&mut self, event: Event) -> Option<News> {
+        let Link::Live(live) = &mut self.link else { return None };
+        match event {
+            Event::Frame(frame, status) => (self.frame, self.status, live.view) = (Arc::new(frame), status, None),
+            Event::Applied { before, traits, .. } => {
+                let edit = self.queue.pop_front()?;
+                (live.edits_sent, self.traits) = (live.edits_sent - 1, traits);
+                if let Some(setup) = edit.setup() {
+                    self.applied = setup.clone();
+                }
+                self.record.push(before, edit);
+            }
+            Event::Refused(cause) => {
+                self.queue.pop_front()?;
+                live.edits_sent -= 1;
+                return Some(News::Refused(cause));
+            }
+            Event::Parsed(parsed) => return Some(News::Parsed(parsed)),
+            Event::Checkpoint(world) => self.record = Record::checkpoint(world, self.fill),
+            Event::Snapshot(world) => {
+                live.snapshots_due -= 1;
+                return (live.snapshots_due == 0).then(|| self.use_snapshot(world)).flatten();
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn recover(&mut self, fault: &Fault) -> News {
+        // The settings that killed the rule would only kill it again.
+        if fault.call != Some(Call::Step) {
+            self.queue.pop_front_if(|edit| edit.setup().is_some());
+        }
+        self.reload = self.reload.take().map(|reload| match reload {
+            Reload::Sampling(rule) => Reload::Offered(rule),
+            Reload::Handover(rule) => Reload::Passed(rule),
+            other => other,
+        });
+        let (context, rule, record, until) = (self.context.clone(), self.rule.clone(), self.record.clone(), fault.generation);
+        (self.link, self.speed) = (Link::Restoring(Job::start(move || record.restore(&context, &rule, until))), None);
+        News::Faulted(self.rule.problem(fault))
+    }
+
+    fn advance_reload(&mut self) -> Option<News> {
+        match (self.reload.take()?, &mut self.link) {
+            (Reload::Offered(rule), Link::Live(live)) => {
+                live.ask_for_snapshot();
+                self.reload = Some(Reload::Sampling(rule));
+            }
+            (Reload::Passed(rule), Link::Live(live)) => {
+                live.worker.send(Request::Run(None));
+                live.speed = None;
+                live.ask_for_snapshot();
+                self.reload = Some(Reload::Handover(rule));
+            }
+            (Reload::Offered(rule) | Reload::Passed(rule), Link::Lost) => return Some(self.adopt(rule)),
+            (Reload::Trial(job), _) => match job.finished() {
+                Some(Ok(rule)) => self.reload = Some(Reload::Passed(rule)),
+                Some(Err(problem)) => return Some(News::Rejected(problem)),
+                None => self.reload = Some(Reload::Trial(job)),
+            },
+            (waiting, _) => self.reload = Some(waiting),
+        }
+        None
+    }
+
+    fn use_snapshot(&mut self, world: World) -> Option<News> {
+        self.record = Record::checkpoint(world, self.fill);
+        match self.reload.take()? {
+            Reload::Sampling(rule) => {
+                let (context, record) = (self.context.clone(), self.record.clone());
+                self.reload = Some(Reload::Trial(Job::start(move || {
+                    let mut trial = record.hand_over(&context, &rule)?;
+                    trial.worker.ask(Request::Advance(1)).map_err(|fault| rule.problem(fault))?;
+                    Ok(rule)
+                })));
+            }
+            Reload::Handover(rule) => return Some(self.adopt(rule)),
+            other => self.reload = Some(other),
+        }
+        None
+    }
+
+    fn adopt(&mut self, rule: Arc<Rule>) -> News {
+        let (context, record) = (self.context.clone(), self.record.clone());
+        self.rule = rule.clone();
+        self.link = Link::Restoring(Job::start(move || record.hand_over(&context, &rule)));
+        News::Reloaded
+    }
+}
+
+impl Link {
+    fn live(worker: Worker) -> Self {
+        Self::Live(Box::new(Live { worker, edits_sent: 0, snapshots_due: 0, speed: None, view: None }))
+    }
+}
+
+impl Live {
+    fn ask_for_snapshot(&mut self) {
+        self.worker.send(Request::Snapshot);
+        self.snapshots_due += 1;
+    }
+}

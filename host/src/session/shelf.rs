@@ -1,0 +1,112 @@
+//! One rule's controls and presets: for each file its last good version, and what is wrong now.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Plan, Probe, choice};
+use crate::catalog::{Controls, File, Preset, Scan, label_for};
+use crate::world::{Problem, Result};
+
+#[derive(Clone, Default)]
+pub struct Shelf {
+    pub controls: Arc<Controls>,
+    controls_problem: Option<Problem>,
+    /// By file name.
+    entries: BTreeMap<String, Entry>,
+    /// What the entries were checked against.
+    scan: Arc<Scan>,
+    rule_fingerprint: u64,
+}
+
+#[derive(Clone)]
+struct Entry {
+    file: File,
+    /// Grows when the file, or one that it may name, changes; not when only the rule does.
+    revision: u64,
+    good: Option<Arc<Stocked>>,
+    problem: Option<Problem>,
+}
+
+/// A preset that is ready to start.
+pub struct Stocked {
+    pub file: File,
+    pub revision: u64,
+    pub preset: Preset,
+    pub plan: Plan,
+}
+
+impl Stocked {
+    pub fn title(&self) -> String {
+        self.plan.title.clone().unwrap_or_else(|| label_for(self.file.stem()))
+    }
+}
+
+impl Shelf {
+    /// The shelf for `scan`. `with_opened` says that the file from the command line is this rule's.
+    pub fn refreshed(&self, probe: &mut Probe, scan: &Arc<Scan>, with_opened: bool) -> Self {
+        let rule = probe.rule.clone();
+        let mut shelf = Self { scan: scan.clone(), rule_fingerprint: rule.source.fingerprint, ..Self::default() };
+        let opened = scan.opened.as_ref().filter(|file| with_opened && file.is_toml());
+        for file in scan.presets_of(rule.id()).chain(opened) {
+            let old = self.entries.get(&file.name);
+            let changed = old.is_none_or(|old| old.file != *file) || scan.data != self.scan.data;
+            let revision = old.map_or(0, |old| old.revision + u64::from(changed));
+            let entry = match old {
+                Some(old) if !changed && shelf.rule_fingerprint == self.rule_fingerprint => old.clone(),
+                _ => {
+                    let stocked = stock(probe, file, revision);
+                    let problem = stocked.as_ref().err().cloned();
+                    let good = stocked.ok().or_else(|| old?.good.clone());
+                    Entry { file: file.clone(), revision, good, problem }
+                }
+            };
+            shelf.entries.insert(file.name.clone(), entry);
+        }
+        match Self::read_controls(scan, probe) {
+            Ok(controls) => shelf.controls = Arc::new(controls),
+            Err(problem) => (shelf.controls, shelf.controls_problem) = (self.controls.clone(), Some(problem)),
+        }
+        shelf
+    }
+
+    pub fn read_controls(scan: &Scan, probe: &Probe) -> Result<Controls> {
+        let id = probe.rule.id();
+        let Some(file) = scan.controls(id) else { return Ok(Controls::default()) };
+        let controls = Controls::parse(file, &probe.rule.description)?;
+        if let Some(name) = &controls.default_preset {
+            scan.preset(id, &name.value).map_err(|cause| name.spot.problem(cause))?;
+        }
+        Ok(controls)
+    }
+
+    /// Whether `refreshed` has anything to do.
+    pub fn is_stale(&self, scan: &Arc<Scan>, rule_fingerprint: u64) -> bool {
+        !Arc::ptr_eq(&self.scan, scan) || self.rule_fingerprint != rule_fingerprint
+    }
+
+    /// Buttons first, in their order, then the others by title.
+    pub fn presets(&self) -> Vec<Arc<Stocked>> {
+        let mut presets: Vec<_> = self.entries.values().filter_map(|entry| entry.good.clone()).collect();
+        presets.sort_by_cached_key(|own| (own.preset.button.unwrap_or(i64::MAX), own.title().to_lowercase()));
+        presets
+    }
+
+    pub fn get(&self, name: &str) -> Option<Arc<Stocked>> {
+        self.entries.get(name)?.good.clone()
+    }
+
+    pub fn default_preset(&self) -> Option<Arc<Stocked>> {
+        let name = &self.controls.default_preset.as_ref()?.value;
+        self.entries.values().find(|entry| entry.file.stem() == name)?.good.clone()
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.controls_problem.iter().chain(self.entries.values().filter_map(|entry| entry.problem.as_ref()))
+    }
+}
+
+fn stock(probe: &mut Probe, file: &File, revision: u64) -> Result<Arc<Stocked>> {
+    let preset = choice::read(file)?;
+    let plan = Plan::compose(probe, &[&preset]).map_err(|problem| problem.or_at(&file.spot()))?;
+    Ok(Arc::new(Stocked { file: file.clone(), revision, preset, plan }))
+}

@@ -1,0 +1,29 @@
+//! Parameter values worth testing a rule with.
+
+use super::attach::attach;
+use crate::catalog::Workbench;
+use crate::world::{Description, Kind, Params, Value};
+
+/// The defaults, and then the defaults with one parameter at each of its extremes.
+pub fn variations(workbench: &Workbench, rule: &Description) -> Vec<Params> {
+    let mut defaults = rule.defaults();
+    // Without its default file, the rule gets no contents and can say so itself.
+    let _ = attach(workbench, None, rule, &mut defaults);
+    let mut all = vec![defaults.clone()];
+    for param in &rule.params {
+        let extremes = match &param.kind {
+            &Kind::Integer { min, max } => vec![Value::Integer(min), Value::Integer(max)],
+            &Kind::Real { min, max } => vec![Value::Real(min), Value::Real(max)],
+            Kind::Bool => vec![Value::Bool(false), Value::Bool(true)],
+            Kind::Choice(keys) => keys.iter().cloned().map(Value::Text).collect(),
+            Kind::Set { .. } => [0, u64::MAX].iter().filter_map(|&bits| param.kind.clamp(&Value::Set(bits))).collect(),
+            Kind::Text | Kind::File { .. } => Vec::new(),
+        };
+        all.extend(extremes.into_iter().map(|value| {
+            let mut params = defaults.clone();
+            params.insert(param.key.clone(), value);
+            params
+        }));
+    }
+    all
+}

@@ -1,0 +1,42 @@
+//! The worker process's `main`.
+
+use std::env::consts::DLL_EXTENSION;
+use std::io::{self, BufReader, BufWriter};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::{fs, thread};
+
+use super::process::{self, SharedBeacon};
+use super::{message, server};
+
+/// The first argument of a worker. The second is its private folder.
+pub const CHILD_FLAG: &str = "--serve-as-worker";
+
+pub(super) fn library_path(folder: &Path) -> PathBuf {
+    folder.join("rule").with_extension(DLL_EXTENSION)
+}
+
+pub(super) fn beacon_path(folder: &Path) -> PathBuf {
+    folder.join("beacon")
+}
+
+pub fn run_child(folder: PathBuf) -> io::Result<()> {
+    let (input, output) = process::take_standard_streams()?;
+    let (mut input, mut output) = (BufReader::new(input), BufWriter::new(output));
+    let resources = message::read(&mut input)?;
+    let beacon = Box::leak(Box::new(SharedBeacon::open(&beacon_path(&folder))?)).get();
+    let library = library_path(&folder);
+    let (requests, inbox) = mpsc::channel();
+    // The pipe closes however the host ends, and this thread sees it even while the rule hangs.
+    let reader = thread::spawn(move || {
+        while let Ok(request) = message::read(&mut input) {
+            let _ = requests.send(request);
+        }
+        let _ = [library_path(&folder), beacon_path(&folder)].map(fs::remove_file);
+        let _ = fs::remove_dir(&folder);
+        process::exit_now()
+    });
+    server::serve(&library, beacon, resources, &inbox, &mut |event| drop(message::write(&mut output, &event)));
+    let _ = reader.join();
+    Ok(())
+}

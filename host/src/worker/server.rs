@@ -1,0 +1,183 @@
+//! The worker's loop: it owns the world, steps it, and answers requests in between.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::pace::Pace;
+use super::{Event, Request, Status};
+use crate::engine::{self, Machine, Resources, Simulation};
+use crate::plugin::{Beacon, Plugin};
+use crate::world::{Edit, View};
+
+/// Stepping pauses this often for requests.
+const SLICE: Duration = Duration::from_millis(4);
+/// Recovery replays about this much stepping, unless checkpoints are costly.
+const CHECKPOINT_WORK: Duration = Duration::from_millis(500);
+
+/// Serves until the inbox closes or the rule fails.
+pub fn serve(
+    library: &Path,
+    beacon: &'static Beacon,
+    resources: Resources,
+    inbox: &Receiver<Request>,
+    send: &mut dyn FnMut(Event),
+) {
+    let served = Plugin::load(library, beacon).and_then(|plugin| {
+        send(Event::Loaded(plugin.description.clone()));
+        let mut server = Server {
+            plugin: Arc::new(plugin),
+            machine: Rc::new(Machine::new(resources)),
+            send: &mut *send,
+            simulation: None,
+            pace: None,
+            advance: None,
+            wanted: None,
+            shown: None,
+            next_frame: Instant::now(),
+            until_checkpoint: CHECKPOINT_WORK,
+        };
+        let result = server.run(inbox);
+        // After a failure the rule is not asked to clean up, so the beacon still tells the story.
+        std::mem::forget(server.simulation.take_if(|_| result.is_err()));
+        result
+    });
+    if let Err(cause) = served {
+        send(Event::Failed(cause));
+    }
+}
+
+struct Server<'a> {
+    plugin: Arc<Plugin>,
+    machine: Rc<Machine>,
+    send: &'a mut dyn FnMut(Event),
+    simulation: Option<Simulation>,
+    pace: Option<Pace>,
+    /// What is left of a `Request::Advance`, and the time spent on it.
+    advance: Option<(u64, Duration)>,
+    wanted: Option<View>,
+    /// The view of the last frame, unless the world has changed since.
+    shown: Option<View>,
+    next_frame: Instant,
+    until_checkpoint: Duration,
+}
+
+impl Server<'_> {
+    fn run(&mut self, inbox: &Receiver<Request>) -> Result<(), String> {
+        loop {
+            let mut received = match self.next_duty() {
+                Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
+                None => inbox.recv().map_err(Into::into),
+            };
+            while let Ok(request) = received {
+                // What follows a step must see its result.
+                let steps = matches!(request, Request::Advance(_));
+                if let Some(answer) = self.answer(request).unwrap_or_else(|cause| Some(Event::Refused(cause))) {
+                    (self.send)(answer);
+                }
+                received = if steps { Err(RecvTimeoutError::Timeout) } else { inbox.recv_timeout(Duration::ZERO) };
+            }
+            if matches!(received, Err(RecvTimeoutError::Disconnected)) {
+                return Ok(());
+            }
+            self.show();
+            self.step()?;
+        }
+    }
+
+    fn next_duty(&self) -> Option<Instant> {
+        self.simulation.as_ref()?;
+        let frame = self.wanted.filter(|&view| Some(view) != self.shown).map(|_| self.next_frame);
+        let duties = [frame, self.pace.as_ref().map(|pace| pace.due), self.advance.map(|_| Instant::now())];
+        duties.into_iter().flatten().min()
+    }
+
+    fn answer(&mut self, request: Request) -> Result<Option<Event>, String> {
+        let world = || self.simulation.as_ref().ok_or("there is no world yet");
+        Ok(Some(match request {
+            Request::Admit(setup) => Event::Traits(Simulation::admit(&self.plugin, &self.machine, &setup)?),
+            Request::Parse(text) => Event::Parsed(self.plugin.parse(&text)),
+            Request::Check(params) => Event::Checked(engine::check(&self.plugin, &params)?),
+            Request::Render(view) => Event::Frame(world()?.render(view), Status::default()),
+            Request::Census => Event::Census(world()?.census()),
+            Request::Snapshot => Event::Snapshot(world()?.snapshot()),
+            Request::Edit(edit) => self.apply(&edit)?,
+            Request::Run(speed) => {
+                match (&mut self.pace, speed) {
+                    (Some(pace), Some(speed)) => pace.change(speed),
+                    (pace, speed) => *pace = speed.map(Pace::new),
+                }
+                if speed.is_none() {
+                    self.advance = None;
+                }
+                self.shown = None;
+                return Ok(None);
+            }
+            Request::Advance(generations) => {
+                world()?;
+                let (left, time) = self.advance.unwrap_or_default();
+                self.advance = Some((left.saturating_add(generations), time));
+                return Ok(None);
+            }
+            Request::Look(view) => {
+                self.wanted = Some(view);
+                return Ok(None);
+            }
+        }))
+    }
+
+    fn apply(&mut self, edit: &Edit) -> Result<Event, String> {
+        let before = self.simulation.as_ref().map_or(0, Simulation::generation);
+        let simulation = match (&mut self.simulation, edit) {
+            (Some(simulation), _) => simulation.apply(edit).map(|()| simulation)?,
+            (empty, Edit::Start { world, fill }) => empty.insert(Simulation::new(&self.plugin, &self.machine, world, fill)?),
+            (None, _) => return Err("there is no world yet".into()),
+        };
+        self.shown = None;
+        Ok(Event::Applied { before, after: simulation.generation(), traits: simulation.traits().clone() })
+    }
+
+    /// Steps for one slice of time, or until nothing more is due.
+    fn step(&mut self) -> Result<(), String> {
+        let Some(simulation) = &mut self.simulation else { return Ok(()) };
+        let started = Instant::now();
+        let mut now = started;
+        while now - started < SLICE {
+            match (&mut self.advance, &mut self.pace) {
+                (Some((left @ 1.., _)), _) => *left -= simulation.advance(*left)?,
+                (None, Some(pace)) if pace.due <= now => pace.advanced(simulation.advance(1)?, Instant::now()),
+                _ => break,
+            }
+            (now, self.shown) = (Instant::now(), None);
+        }
+        if let Some((left, time)) = &mut self.advance {
+            *time += now - started;
+            if *left == 0 {
+                (self.send)(Event::Advanced { time: *time, engine: simulation.engine().into() });
+                self.advance = None;
+            }
+        }
+        self.until_checkpoint = self.until_checkpoint.saturating_sub(now - started);
+        if self.pace.is_some() && self.until_checkpoint.is_zero() {
+            (self.send)(Event::Checkpoint(simulation.snapshot()));
+            self.until_checkpoint = CHECKPOINT_WORK.max(40 * now.elapsed());
+        }
+        Ok(())
+    }
+
+    fn show(&mut self) {
+        let (Some(simulation), Some(view)) = (&mut self.simulation, self.wanted) else { return };
+        let started = Instant::now();
+        if Some(view) == self.shown || started < self.next_frame {
+            return;
+        }
+        let status = Status { world: simulation.summary(), speed: self.pace.as_ref().and_then(|pace| pace.measured) };
+        (self.send)(Event::Frame(simulation.render(view), status));
+        (self.wanted, self.shown) = (None, Some(view));
+        // A world that cannot keep its pace gets most of the time.
+        let behind = self.pace.as_ref().is_some_and(|pace| pace.due + SLICE < started);
+        self.next_frame = started + if behind { (8 * started.elapsed()).min(Duration::from_millis(200)) } else { Duration::ZERO };
+    }
+}

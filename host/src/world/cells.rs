@@ -1,0 +1,85 @@
+//! Cells at rest: in a file, in a checkpoint, or on their way between processes.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Rect, Run, Runs};
+
+/// Every cell that is not stored is in state 0.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cells {
+    /// One byte for each cell of `rect`, row by row.
+    Grid {
+        rect: Rect,
+        #[serde(with = "serde_bytes")]
+        states: Vec<u8>,
+    },
+    Runs(Runs),
+}
+
+/// How many cells are in each state, and where those not in state 0 lie.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Census {
+    /// By state. State 0 is not counted, since it fills the plane.
+    pub counts: Vec<u128>,
+    pub bounds: Option<Rect>,
+}
+
+impl Default for Census {
+    fn default() -> Self {
+        Self { counts: vec![0; 256], bounds: None }
+    }
+}
+
+impl Census {
+    pub fn population(&self) -> u128 {
+        self.counts.iter().sum()
+    }
+
+    pub fn highest_state(&self) -> usize {
+        self.counts.iter().rposition(|&count| count > 0).unwrap_or(0)
+    }
+
+    /// Counts a row of cells that starts at (`x`, `y`).
+    pub fn add_row(&mut self, x: i64, y: i64, row: &[u8]) {
+        let Some(first) = row.iter().position(|&state| state != 0) else { return };
+        let last = row.iter().rposition(|&state| state != 0).unwrap_or(first);
+        Rect::new(x + first as i64, y, (last - first + 1) as u64, 1).add_to(&mut self.bounds);
+        row[first..=last].iter().for_each(|&state| self.counts[usize::from(state)] += 1);
+        self.counts[0] = 0;
+    }
+}
+
+impl Cells {
+    pub fn census(&self) -> Census {
+        let mut census = Census::default();
+        match self {
+            Self::Grid { rect, states } => {
+                rows(*rect, states).for_each(|(y, row)| census.add_row(rect.left, y, row));
+            }
+            Self::Runs(runs) => runs.iter().for_each(|run| {
+                census.counts[usize::from(run.state)] += u128::from(run.length);
+                run.rect().add_to(&mut census.bounds);
+            }),
+        }
+        census
+    }
+
+    /// All cells not in state 0, in reading order.
+    pub fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
+        match self {
+            Self::Runs(runs) => Box::new(runs.iter()),
+            Self::Grid { rect, states } => Box::new(rows(*rect, states).flat_map(|(y, row)| {
+                let mut end = rect.left;
+                row.chunk_by(u8::eq).filter_map(move |same| {
+                    let run = Run { x: end, y, length: same.len() as u64, state: same[0] };
+                    end += same.len() as i64;
+                    (run.state != 0).then_some(run)
+                })
+            })),
+        }
+    }
+}
+
+fn rows(rect: Rect, states: &[u8]) -> impl Iterator<Item = (i64, &[u8])> {
+    (rect.top..).zip(states.chunks(rect.width().max(1) as usize))
+}

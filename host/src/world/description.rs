@@ -1,0 +1,79 @@
+//! What a rule says about itself.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Color, Param, Params, did_you_mean, quoted};
+
+/// What holds for a rule whatever its parameters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Description {
+    pub id: String,
+    pub title: String,
+    pub params: Vec<Param>,
+}
+
+impl Description {
+    pub fn param(&self, key: &str) -> Result<&Param, String> {
+        self.params.iter().find(|param| param.key == key).ok_or_else(|| {
+            let hint = did_you_mean(key, self.params.iter().map(|param| &param.key));
+            format!("unknown parameter {}; {hint}", quoted(key))
+        })
+    }
+
+    /// Sets one parameter from its text.
+    pub fn set(&self, params: &mut Params, key: &str, text: &str) -> Result<(), String> {
+        params.insert(key.to_owned(), self.param(key)?.kind.parse(key, text)?);
+        Ok(())
+    }
+
+    pub fn defaults(&self) -> Params {
+        self.adapt(&Params::new())
+    }
+
+    /// Carries values over from another version of the rule: new parameters take their defaults,
+    /// removed ones are dropped, and narrowed ones are clamped.
+    pub fn adapt(&self, old: &Params) -> Params {
+        let value = |param: &Param| {
+            let kept = old.get(&param.key).and_then(|value| param.kind.clamp(value));
+            (param.key.clone(), kept.unwrap_or_else(|| param.default.clone()))
+        };
+        self.params.iter().map(value).collect()
+    }
+}
+
+/// Ids and keys become file names, flags and TOML keys, so they keep to what is safe in all three.
+pub fn check_key(what: &str, key: &str) -> Result<(), String> {
+    let allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
+    if key.starts_with(|c: char| c.is_ascii_lowercase()) && key.len() <= 64 && key.bytes().all(allowed) {
+        return Ok(());
+    }
+    Err(format!(
+        "{} is not a valid {what}; use a lowercase letter, then up to 63 lowercase letters, digits, `-` or `_`",
+        quoted(key)
+    ))
+}
+
+/// What holds for a rule with its parameters fixed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Traits {
+    /// One for each state.
+    pub states: Vec<StateStyle>,
+    pub range: usize,
+    pub pure: bool,
+    pub quiescent: bool,
+    pub notation: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StateStyle {
+    pub name: Option<String>,
+    pub color: Option<Color>,
+}
+
+/// A rule's answer to a rule string.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Parsed {
+    NotMine,
+    Wrong(String),
+    Mine(Params),
+}

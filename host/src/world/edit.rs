@@ -1,0 +1,109 @@
+//! Every way in which a user changes a world. An edit is fully resolved: applied at the same
+//! generation, it always has the same result, so a list of edits can rebuild a lost world.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cells, Setup, States};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Edit {
+    /// Replaces the world. Cells in states that the rule lacks are redrawn from `fill`.
+    Start { world: World, fill: Fill },
+    /// Changes the settings and keeps the cells, redrawing those whose state no longer exists.
+    Configure {
+        setup: Setup,
+        fill: Fill,
+        /// Redraws all cells that the fill does not spare.
+        refill: bool,
+        /// Whether ground that a larger size adds is random, rather than background.
+        random_ground: bool,
+    },
+    /// Redraws all cells that the fill does not spare, and starts again at generation 0.
+    Randomize { fill: Fill, seed: u64 },
+    /// Sets every cell to the fill's background, and starts again at generation 0.
+    Clear { fill: Fill },
+    Paint(Stroke),
+}
+
+impl Edit {
+    /// The settings that this edit brings, if it does.
+    pub fn setup(&self) -> Option<&Setup> {
+        match self {
+            Self::Start { world: World { setup, .. }, .. } | Self::Configure { setup, .. } => Some(setup),
+            _ => None,
+        }
+    }
+
+    pub fn setup_mut(&mut self) -> Option<&mut Setup> {
+        match self {
+            Self::Start { world: World { setup, .. }, .. } | Self::Configure { setup, .. } => Some(setup),
+            _ => None,
+        }
+    }
+}
+
+/// Everything that decides a world's future.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct World {
+    pub setup: Setup,
+    pub seed: u64,
+    pub generation: u64,
+    pub content: Content,
+}
+
+impl World {
+    /// TOML's integers end here.
+    pub const MAX_NUMBER: u64 = i64::MAX as u64;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    /// Drawn from the fill and the seed.
+    Random,
+    Cells(Arc<Cells>),
+}
+
+/// Short enough to read aloud and type.
+pub fn fresh_seed() -> u64 {
+    rand::random_range(1..1_000_000)
+}
+
+/// How to draw a random world.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fill {
+    pub states: States,
+    pub density: f64,
+    pub background: States,
+    pub spares: States,
+}
+
+impl Default for Fill {
+    fn default() -> Self {
+        Self {
+            states: (1..=u8::MAX).collect(),
+            density: 0.5,
+            background: [0].into_iter().collect(),
+            spares: States::default(),
+        }
+    }
+}
+
+/// A round brush, dragged in a straight line.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stroke {
+    pub from: (i64, i64),
+    pub to: (i64, i64),
+    /// 0 is a single cell.
+    pub radius: u32,
+    pub density: f64,
+    pub paints: States,
+    pub spares: States,
+    /// Strokes with one seed hit the same cells, so overlapping ones still make one pass.
+    pub seed: u64,
+}
+
+impl Stroke {
+    pub const MAX_RADIUS: u32 = 1000;
+}

@@ -1,0 +1,94 @@
+//! The one error type: where, and what.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+use std::sync::Arc;
+
+pub type Result<T, E = Problem> = std::result::Result<T, E>;
+
+/// Something that the user can mend. Displays as `file:line: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub spot: Option<Spot>,
+    pub cause: String,
+}
+
+/// A file, or a command-line flag, and perhaps a line in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spot {
+    pub file: Arc<str>,
+    pub line: Option<usize>,
+}
+
+impl Spot {
+    pub fn file(name: &str) -> Self {
+        Self { file: name.into(), line: None }
+    }
+
+    pub fn path(path: &Path) -> Self {
+        Self::file(&path.display().to_string())
+    }
+
+    pub fn line(&self, line: usize) -> Self {
+        Self { file: self.file.clone(), line: Some(line) }
+    }
+
+    pub fn problem(&self, cause: impl Display) -> Problem {
+        Problem { spot: Some(self.clone()), cause: cause.to_string() }
+    }
+}
+
+impl Problem {
+    pub fn new(cause: impl Display) -> Self {
+        Self { spot: None, cause: cause.to_string() }
+    }
+
+    /// Places the problem at `spot` unless it already has a place.
+    pub fn or_at(self, spot: &Spot) -> Self {
+        Self { spot: self.spot.or_else(|| Some(spot.clone())), ..self }
+    }
+}
+
+impl From<String> for Problem {
+    fn from(cause: String) -> Self {
+        Self { spot: None, cause }
+    }
+}
+
+impl Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.spot {
+            Some(Spot { file, line: Some(line) }) => write!(f, "{file}:{line}: {}", self.cause),
+            Some(Spot { file, line: None }) => write!(f, "{file}: {}", self.cause),
+            None => f.write_str(&self.cause),
+        }
+    }
+}
+
+/// The end of a message about an unknown word: the nearest known one, or else all of them.
+pub fn did_you_mean(word: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let word: String = word.to_lowercase().chars().take(64).collect();
+    let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let nearest = known.iter().map(|name| (strsim::damerau_levenshtein(&word, name), name)).min();
+    match nearest {
+        Some((distance, name)) if distance <= (name.len() / 3).max(1) => {
+            format!("did you mean `{name}`?")
+        }
+        Some(_) => format!("use one of: {}", known.join(", ")),
+        None => "there are none".into(),
+    }
+}
+
+/// A user's text for a message: short, and with no control characters for a terminal to obey.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut shown = String::from("`");
+    for character in text.chars().take(LONGEST) {
+        if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown + if text.chars().nth(LONGEST).is_some() { "…`" } else { "`" }
+}

@@ -1,0 +1,64 @@
+use serde::{Deserialize, Serialize};
+
+/// A rectangle of cells. y points down; `right` and `bottom` are just outside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rect {
+    pub left: i64,
+    pub top: i64,
+    pub right: i64,
+    pub bottom: i64,
+}
+
+impl Rect {
+    /// Cells lie within this distance of the origin, so sums of a few coordinates cannot overflow.
+    pub const REACH: i64 = 1 << 60;
+
+    pub fn new(left: i64, top: i64, width: u64, height: u64) -> Self {
+        Self { left, top, right: left + width as i64, bottom: top + height as i64 }
+    }
+
+    /// Golly's placement of a finite grid.
+    pub fn centered(width: u64, height: u64) -> Self {
+        Self::new(-((width / 2) as i64), -((height / 2) as i64), width, height)
+    }
+
+    pub fn width(self) -> u64 {
+        (self.right - self.left) as u64
+    }
+
+    pub fn height(self) -> u64 {
+        (self.bottom - self.top) as u64
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let both = Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        };
+        (both.left < both.right && both.top < both.bottom).then_some(both)
+    }
+
+    pub fn moved(self, dx: i64, dy: i64) -> Self {
+        Self::new(self.left + dx, self.top + dy, self.width(), self.height())
+    }
+
+    /// Grows `bounds`, which may be nothing yet, to hold this rectangle.
+    pub fn add_to(self, bounds: &mut Option<Self>) {
+        *bounds = Some(bounds.map_or(self, |bounds| bounds.union(self)));
+    }
+}

@@ -1,0 +1,71 @@
+//! A part of the world at the resolution of a screen or a picture.
+
+use serde::{Deserialize, Serialize};
+
+use super::Rect;
+
+/// A grid of samples. Each stands for a square of 2^`level` cells a side, aligned to that size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct View {
+    /// In samples.
+    pub samples: Rect,
+    pub level: u8,
+}
+
+impl View {
+    pub fn covering(cells: Rect, level: u8) -> Self {
+        let samples = Rect {
+            left: cells.left >> level,
+            top: cells.top >> level,
+            right: ((cells.right - 1) >> level) + 1,
+            bottom: ((cells.bottom - 1) >> level) + 1,
+        };
+        Self { samples, level }
+    }
+
+    pub fn cells(self) -> Rect {
+        let Rect { left, top, right, bottom } = self.samples;
+        let scale = |sample: i64| sample << self.level;
+        Rect { left: scale(left), top: scale(top), right: scale(right), bottom: scale(bottom) }
+    }
+
+    pub fn width(self) -> usize {
+        self.samples.width() as usize
+    }
+
+    pub fn height(self) -> usize {
+        self.samples.height() as usize
+    }
+}
+
+/// A state for each sample of a view. A sample is 0 only if all its cells are, so that sparse
+/// patterns stay visible from afar.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frame {
+    pub view: View,
+    #[serde(with = "serde_bytes")]
+    pub states: Vec<u8>,
+}
+
+impl Frame {
+    pub fn empty(view: View) -> Self {
+        Self { view, states: vec![0; view.width() * view.height()] }
+    }
+
+    /// Enters a row of cells that starts at (`x`, `y`) and lies within the view.
+    pub fn add_row(&mut self, x: i64, y: i64, row: &[u8]) {
+        let View { samples, level } = self.view;
+        let start = ((y >> level) - samples.top) as usize * self.view.width();
+        let targets = &mut self.states[start + ((x >> level) - samples.left) as usize..];
+        if level == 0 {
+            return targets[..row.len()].copy_from_slice(row);
+        }
+        let block = 1usize << level;
+        let (head, tail) = row.split_at((block - x.rem_euclid(block as i64) as usize).min(row.len()));
+        for (target, cells) in targets.iter_mut().zip([head].into_iter().chain(tail.chunks(block))) {
+            if *target == 0 {
+                *target = cells.iter().copied().find(|&state| state != 0).unwrap_or(0);
+            }
+        }
+    }
+}
