@@ -25,9 +25,16 @@ fn main() -> Result<()> {
     for id in RULES {
         let (source, library) = (source_of(id)?, out.join(format!("{id}.library")));
         let sdk_flag = format!("--extern=rulelab_sdk={}", sdk_library.display());
-        run(rustc(id, &source, "cdylib", &library)?.args([&sdk_flag, "-Clto=fat", "-Cstrip=debuginfo"]))?;
+        run(rustc(id, &source, "cdylib", &library)?.args([
+            &sdk_flag,
+            "-Clto=fat",
+            "-Cstrip=debuginfo",
+        ]))?;
         let sources = embed(&source, &["src"])?;
-        writeln!(code, "BuiltIn {{ id: {id:?}, library: include_bytes!({library:?}), sources: {sources} }},")?;
+        writeln!(
+            code,
+            "BuiltIn {{ id: {id:?}, library: include_bytes!({library:?}), sources: {sources} }},"
+        )?;
     }
     writeln!(code, "];")?;
     writeln!(code, "pub static SDK: Files = {};", embed(&sdk, &["src", "include"])?)?;

@@ -32,10 +32,13 @@ impl Source {
         let cached = cache.join(format!("{:016x}.{DLL_EXTENSION}", self.fingerprint));
         let (library, warnings) = match &self.origin {
             Origin::BuiltIn(index) => return ready(embedded::RULES[*index].library.into()),
-            Origin::Library(path) => return ready(read_library(path).map_err(|cause| spot.problem(cause))?.into()),
+            Origin::Library(path) => {
+                return ready(read_library(path).map_err(|cause| spot.problem(cause))?.into());
+            }
             _ if let Ok(library) = read_library(&cached) => return ready(library.into()),
             Origin::Folder { path, language, files } => {
-                check_key("rule id", id).map_err(|cause| spot.problem(format!("rename the folder: {cause}")))?;
+                check_key("rule id", id)
+                    .map_err(|cause| spot.problem(format!("rename the folder: {cause}")))?;
                 match language {
                     Language::Rust => self.cargo(workbench, path),
                     Language::C => compile_c(workbench, files),
@@ -43,7 +46,8 @@ impl Source {
             }
             Origin::BuiltInC => {
                 let name = format!("rules/{id}/{id}.c");
-                let text = embedded::C_RULES.iter().find(|(own, _)| *own == name).map(|file| file.1);
+                let text =
+                    embedded::C_RULES.iter().find(|(own, _)| *own == name).map(|file| file.1);
                 let path = workbench.cache().join(name);
                 Workbench::put(&path, text.unwrap_or_default())?;
                 compile_c(workbench, &[path])
@@ -60,7 +64,9 @@ impl Source {
         workbench.sdk()?;
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
         cargo.args(["rustc", "--lib", "--release", "--crate-type=cdylib", "--quiet"]);
-        cargo.args(["--message-format=json", "--color=never", "--target-dir"]).arg(workbench.cache().join("target"));
+        cargo
+            .args(["--message-format=json", "--color=never", "--target-dir"])
+            .arg(workbench.cache().join("target"));
         cargo.current_dir(folder).env("RULELAB_SOURCE_FINGERPRINT", self.fingerprint.to_string());
         let output = run(&mut cargo, "install Rust from https://rustup.rs")?;
 
@@ -72,12 +78,18 @@ impl Source {
         let (mut log, mut first_error, mut library) = (String::new(), None, None);
         for line in String::from_utf8_lossy(&output.stdout).lines() {
             let Ok(event) = serde_json::from_str::<Json>(line) else { continue };
-            let files = event["filenames"].as_array().into_iter().flatten().filter_map(Json::as_str);
+            let files =
+                event["filenames"].as_array().into_iter().flatten().filter_map(Json::as_str);
             library = files.map(PathBuf::from).find(|file| Self::is_library(file)).or(library);
             let message = &event["message"];
             let Some(rendered) = message["rendered"].as_str() else { continue };
-            let span = message["spans"].as_array().into_iter().flatten().find(|span| span["is_primary"] == true);
-            let place = span.and_then(|span| span["file_name"].as_str().zip(span["line_start"].as_u64()));
+            let span = message["spans"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .find(|span| span["is_primary"] == true);
+            let place =
+                span.and_then(|span| span["file_name"].as_str().zip(span["line_start"].as_u64()));
             let Some((file, line)) = place else {
                 log += rendered;
                 continue;
@@ -97,15 +109,24 @@ impl Source {
 
 fn compile_c(workbench: &Workbench, files: &[PathBuf]) -> Result<(Vec<u8>, String)> {
     let include = workbench.sdk()?.join("include");
-    let scratch = tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+    let scratch =
+        tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
     let library = scratch.path().join(format!("rule.{DLL_EXTENSION}"));
-    let mut words = env::var("CC").ok().and_then(|words| shlex::split(&words)).unwrap_or_default().into_iter();
+    let mut words =
+        env::var("CC").ok().and_then(|words| shlex::split(&words)).unwrap_or_default().into_iter();
     let program = words.next().unwrap_or_else(|| if cfg!(windows) { "gcc" } else { "cc" }.into());
     let mut compiler = Command::new(program);
-    compiler.args(words).args(["-shared", "-fPIC", "-O3", "-Wall", "-I"]).arg(include).arg("-o").arg(&library);
+    compiler
+        .args(words)
+        .args(["-shared", "-fPIC", "-O3", "-Wall", "-I"])
+        .arg(include)
+        .arg("-o")
+        .arg(&library);
     // Relative names, so that the compiler's messages read like ours.
     let sources = files.iter().filter(|file| has_extension(file, &["c"]));
-    compiler.args(sources.map(|file| OsString::from(file.strip_prefix(&workbench.dir).unwrap_or(file))));
+    compiler.args(
+        sources.map(|file| OsString::from(file.strip_prefix(&workbench.dir).unwrap_or(file))),
+    );
     compiler.arg("-lm").current_dir(&workbench.dir).env("LC_ALL", "C");
     let output = run(&mut compiler, "install a C compiler (gcc or clang), or name yours in CC")?;
     let log = String::from_utf8_lossy(&output.stderr).into_owned();
@@ -113,8 +134,11 @@ fn compile_c(workbench: &Workbench, files: &[PathBuf]) -> Result<(Vec<u8>, Strin
         return Ok((read_library(&library)?, log));
     }
     let first_error = log.lines().find_map(|line| {
-        let (place, cause) = line.split_once(": error: ").or_else(|| line.split_once(": fatal error: "))?;
-        let [_column, line, file] = place.rsplitn(3, ':').collect::<Vec<_>>()[..] else { return None };
+        let (place, cause) =
+            line.split_once(": error: ").or_else(|| line.split_once(": fatal error: "))?;
+        let [_column, line, file] = place.rsplitn(3, ':').collect::<Vec<_>>()[..] else {
+            return None;
+        };
         Some(Spot::file(file).line(line.parse().ok()?).problem(cause))
     });
     Err(failure(first_error, &log))
@@ -124,7 +148,9 @@ fn run(command: &mut Command, remedy: &str) -> Result<Output, String> {
     command.stdin(Stdio::null()).output().map_err(|error| {
         let program = command.get_program().display();
         match error.kind() {
-            io::ErrorKind::NotFound => format!("building it needs `{program}`, which was not found; {remedy}"),
+            io::ErrorKind::NotFound => {
+                format!("building it needs `{program}`, which was not found; {remedy}")
+            }
             _ => format!("cannot run `{program}`: {error}"),
         }
     })
@@ -138,7 +164,8 @@ fn failure(first_error: Option<Problem>, log: &str) -> Problem {
 
 /// Reads a library, and refuses a damaged one by name: the system's loader would just crash.
 fn read_library(path: &Path) -> Result<Vec<u8>, String> {
-    let bytes = read_limited(path, MAX_LIBRARY_MIB).map_err(|error| format!("cannot read it: {error}"))?;
+    let bytes =
+        read_limited(path, MAX_LIBRARY_MIB).map_err(|error| format!("cannot read it: {error}"))?;
     match FileKind::parse(&*bytes) {
         _ if bytes.is_empty() => Err("it is empty: cut short, or not written yet".into()),
         Ok(FileKind::MachOFat32 | FileKind::MachOFat64) => Ok(bytes),

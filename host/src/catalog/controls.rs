@@ -47,18 +47,43 @@ pub struct Brush {
 
 impl Controls {
     pub fn parse(file: &File, rule: &Description) -> Result<Self> {
-        let keys = ["title", "about", "default_preset", "when_frozen", "palette", "fill", "slider", "brush"];
+        let keys = [
+            "title",
+            "about",
+            "default_preset",
+            "when_frozen",
+            "palette",
+            "fill",
+            "slider",
+            "brush",
+        ];
         document::read(file, &keys, |root| {
-            let tables = |key, keys| root.optional(key, |item| item.tables_of(keys)).map(Option::unwrap_or_default);
+            let tables = |key, keys| {
+                root.optional(key, |item| item.tables_of(keys)).map(Option::unwrap_or_default)
+            };
             let mut sliders: Vec<Slider> = Vec::new();
-            for (table, spot) in tables("slider", &["param", "label", "help", "min", "max", "step", "logarithmic", "refill", "labels"])? {
+            for (table, spot) in tables(
+                "slider",
+                &[
+                    "param",
+                    "label",
+                    "help",
+                    "min",
+                    "max",
+                    "step",
+                    "logarithmic",
+                    "refill",
+                    "labels",
+                ],
+            )? {
                 let slider = slider(table, &spot, rule)?;
                 if sliders.iter().any(|other| other.param == slider.param) {
                     return Err(spot.problem(format!("`{}` already has a slider", slider.param)));
                 }
                 sliders.push(slider);
             }
-            let brushes = tables("brush", &["label", "help", "paints", "spares", "radius", "density"])?;
+            let brushes =
+                tables("brush", &["label", "help", "paints", "spares", "radius", "density"])?;
             Ok(Self {
                 title: root.optional("title", Item::text)?,
                 about: root.optional("about", Item::text)?.unwrap_or_default(),
@@ -66,7 +91,10 @@ impl Controls {
                 when_frozen: root.optional("when_frozen", Item::text)?,
                 palette: root.palette()?.unwrap_or_default(),
                 fill: fill(root.table("fill", &["states", "density", "background", "spares"])?)?,
-                brushes: brushes.into_iter().map(|(table, _)| brush(table)).collect::<Result<_>>()?,
+                brushes: brushes
+                    .into_iter()
+                    .map(|(table, _)| brush(table))
+                    .collect::<Result<_>>()?,
                 sliders,
             })
         })
@@ -75,15 +103,28 @@ impl Controls {
     /// Only the title, which needs no rule to check it against.
     pub fn peek_title(file: &File) -> Option<String> {
         let text = file.text().ok()?;
-        Some(toml::de::DeTable::parse(&text).ok()?.get_ref().get("title")?.get_ref().as_str()?.to_owned())
+        Some(
+            toml::de::DeTable::parse(&text)
+                .ok()?
+                .get_ref()
+                .get("title")?
+                .get_ref()
+                .as_str()?
+                .to_owned(),
+        )
     }
 
     /// A control for each of the rule's parameters: the listed ones first.
     pub fn all_sliders(&self, rule: &Description) -> Vec<Slider> {
-        let listed = self.sliders.iter().filter(|slider| rule.param(&slider.param).is_ok()).cloned();
+        let listed =
+            self.sliders.iter().filter(|slider| rule.param(&slider.param).is_ok()).cloned();
         let others = (rule.params.iter())
             .filter(|param| self.sliders.iter().all(|slider| slider.param != param.key))
-            .map(|param| Slider { param: param.key.clone(), label: label_for(&param.key), ..Slider::default() });
+            .map(|param| Slider {
+                param: param.key.clone(),
+                label: label_for(&param.key),
+                ..Slider::default()
+            });
         listed.chain(others).collect()
     }
 
@@ -108,13 +149,21 @@ impl Slider {
 
 impl Brush {
     fn plain(label: &str, paints: States) -> Self {
-        Self { label: label.into(), help: String::new(), paints, spares: States::default(), radius: 0, density: 1.0 }
+        Self {
+            label: label.into(),
+            help: String::new(),
+            paints,
+            spares: States::default(),
+            radius: 0,
+            density: 1.0,
+        }
     }
 }
 
 /// `growth_rate` as "Growth rate".
 pub fn label_for(key: &str) -> String {
-    let mut letters = key.chars().map(|letter| if matches!(letter, '-' | '_') { ' ' } else { letter });
+    let mut letters =
+        key.chars().map(|letter| if matches!(letter, '-' | '_') { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
@@ -129,7 +178,9 @@ fn fill(table: Table) -> Result<Fill> {
 }
 
 fn slider(table: Table, spot: &Spot, rule: &Description) -> Result<Slider> {
-    let named = table.get("param").ok_or_else(|| spot.problem("a slider needs `param`, the key of a parameter"))?;
+    let named = table
+        .get("param")
+        .ok_or_else(|| spot.problem("a slider needs `param`, the key of a parameter"))?;
     let param = rule.param(&named.text()?).map_err(|cause| named.problem(cause))?;
     let key = &param.key;
     let limits = |item: Item| {
@@ -154,9 +205,13 @@ fn slider(table: Table, spot: &Spot, rule: &Description) -> Result<Slider> {
         label: table.optional("label", Item::text)?.unwrap_or_else(|| label_for(key)),
         help: table.optional("help", Item::text)?.unwrap_or_default(),
         step: table.optional("step", step)?,
-        logarithmic: table.optional("logarithmic", |item| limits(item).and_then(|_| item.bool()))?.unwrap_or(false),
+        logarithmic: table
+            .optional("logarithmic", |item| limits(item).and_then(|_| item.bool()))?
+            .unwrap_or(false),
         refill: table.optional("refill", Item::bool)?.unwrap_or(false),
-        labels: table.optional("labels", |item| item.table()?.items().into_iter().map(label).collect())?.unwrap_or_default(),
+        labels: table
+            .optional("labels", |item| item.table()?.items().into_iter().map(label).collect())?
+            .unwrap_or_default(),
         min,
         max,
     })

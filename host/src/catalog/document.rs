@@ -31,7 +31,9 @@ pub fn read<T>(file: &File, keys: &[&str], read: impl FnOnce(Table) -> Result<T>
     if let Some(item) = table.get("format") {
         let format = item.integer(1..=i64::MAX)?;
         if format > FORMAT {
-            let cause = format!("this is format {format}, but this rulelab reads up to {FORMAT}; update rulelab");
+            let cause = format!(
+                "this is format {format}, but this rulelab reads up to {FORMAT}; update rulelab"
+            );
             return Err(item.problem(cause));
         }
     }
@@ -51,9 +53,14 @@ impl Source<'_> {
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> Problem {
-        let spot = self.at(error.span().map_or(0, |span| span.start.min(self.text.trim_end().len())));
+        let spot =
+            self.at(error.span().map_or(0, |span| span.start.min(self.text.trim_end().len())));
         let line = self.text.lines().nth(spot.line.unwrap_or(1) - 1).unwrap_or_default();
-        let hint = if line.contains(['“', '”', '‘', '’']) { "; use straight quotes (\")" } else { "" };
+        let hint = if line.contains(['“', '”', '‘', '’']) {
+            "; use straight quotes (\")"
+        } else {
+            ""
+        };
         spot.problem(format!("{} in {}{hint}", error.message().trim(), quoted(line.trim())))
     }
 }
@@ -82,13 +89,19 @@ impl<'a> Table<'a> {
     }
 
     /// Reads `key` if it is there.
-    pub fn optional<T>(self, key: &str, read: impl FnOnce(Item<'a>) -> Result<T>) -> Result<Option<T>> {
+    pub fn optional<T>(
+        self,
+        key: &str,
+        read: impl FnOnce(Item<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
     }
 
     /// The table at `key`, which may have only these `keys`.
     pub fn table(self, key: &str, keys: &[&str]) -> Result<Self> {
-        Ok(self.optional(key, |item| item.table_of(keys))?.unwrap_or(Self { entries: None, ..self }))
+        Ok(self
+            .optional(key, |item| item.table_of(keys))?
+            .unwrap_or(Self { entries: None, ..self }))
     }
 
     fn allow(self, keys: &[&str], name: &str) -> Result<()> {
@@ -103,8 +116,13 @@ impl<'a> Table<'a> {
     pub fn palette(self) -> Result<Option<Palette>> {
         self.optional("palette", |item| {
             let table = item.table_of(&["colors", "gradient"])?;
-            let colors = |key| table.optional(key, |item| item.list()?.into_iter().map(Item::parsed).collect());
-            Ok(Palette { colors: colors("colors")?.unwrap_or_default(), gradient: colors("gradient")?.unwrap_or_default() })
+            let colors = |key| {
+                table.optional(key, |item| item.list()?.into_iter().map(Item::parsed).collect())
+            };
+            Ok(Palette {
+                colors: colors("colors")?.unwrap_or_default(),
+                gradient: colors("gradient")?.unwrap_or_default(),
+            })
         })
     }
 }
@@ -124,7 +142,9 @@ impl<'a> Item<'a> {
     /// Where a string's first line stands: TOML drops a line break right after `"""`.
     pub fn text_spot(self) -> Spot {
         let start = self.value.span().start;
-        let dropped = ["\"\"\"\n", "'''\n"].iter().any(|opening| self.source.text[start..].starts_with(opening));
+        let dropped = ["\"\"\"\n", "'''\n"]
+            .iter()
+            .any(|opening| self.source.text[start..].starts_with(opening));
         self.source.at(start + 4 * usize::from(dropped))
     }
 
@@ -138,7 +158,10 @@ impl<'a> Item<'a> {
     }
 
     pub fn text(self) -> Result<String> {
-        self.value.get_ref().as_str().map_or_else(|| self.expected("text in quotes"), |text| Ok(text.into()))
+        self.value
+            .get_ref()
+            .as_str()
+            .map_or_else(|| self.expected("text in quotes"), |text| Ok(text.into()))
     }
 
     /// As `--set` would spell it, so that one parser serves both.
@@ -149,8 +172,12 @@ impl<'a> Item<'a> {
             DeValue::Float(number) => number.as_str().into(),
             DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
                 .map_or_else(|_| number.as_str().into(), |number| number.to_string()),
-            DeValue::Array(_) => self.list()?.into_iter().map(Self::spelled).collect::<Result<Vec<_>>>()?.join(","),
-            DeValue::Datetime(_) | DeValue::Table(_) => return self.expected("a number, text or a list"),
+            DeValue::Array(_) => {
+                self.list()?.into_iter().map(Self::spelled).collect::<Result<Vec<_>>>()?.join(",")
+            }
+            DeValue::Datetime(_) | DeValue::Table(_) => {
+                return self.expected("a number, text or a list");
+            }
         })
     }
 
@@ -182,7 +209,8 @@ impl<'a> Item<'a> {
     pub fn choice<T: ValueEnum>(self) -> Result<T> {
         let word = |variant: &T| Some(variant.to_possible_value()?.get_name().to_owned());
         let words: Vec<String> = T::value_variants().iter().filter_map(word).collect();
-        let index = Kind::choose(self.key, &self.text()?, &words).map_err(|cause| self.problem(cause))?;
+        let index =
+            Kind::choose(self.key, &self.text()?, &words).map_err(|cause| self.problem(cause))?;
         Ok(T::value_variants()[index].clone())
     }
 
@@ -214,7 +242,9 @@ impl<'a> Item<'a> {
 
     /// The tables of a `[[key]]` array, each with its spot.
     pub fn tables_of(self, keys: &[&str]) -> Result<Vec<(Table<'a>, Spot)>> {
-        let list = self.list().or_else(|_| self.expected(&format!("sections that start with [[{}]]", self.key)))?;
+        let list = self
+            .list()
+            .or_else(|_| self.expected(&format!("sections that start with [[{}]]", self.key)))?;
         list.into_iter().map(|item| Ok((item.table_of(keys)?, item.spot()))).collect()
     }
 }

@@ -12,7 +12,6 @@ mod source;
 mod watch;
 mod workbench;
 
-pub use compile::Built;
 pub use controls::{Brush, Controls, Slider, label_for};
 pub use document::Located;
 pub use preset::{Preset, default_rule};

@@ -37,16 +37,21 @@ pub struct Preset {
 
 impl Preset {
     pub fn parse(file: &File) -> Result<Self> {
-        let keys = ["rule", "title", "about", "button", "speed", "world", "params", "start", "palette", "view"];
+        let keys = [
+            "rule", "title", "about", "button", "speed", "world", "params", "start", "palette",
+            "view",
+        ];
         document::read(file, &keys, |root| {
             let world = root.table("world", &["size", "cell_pixels", "edges", "update"])?;
             let start = root.table("start", &["seed", "density", "generation", "cells", "file"])?;
             let view = root.table("view", &["center"])?;
             let count = |item: Item| Ok(item.integer(0..=i64::MAX)? as u64);
-            let params = root.optional("params", Item::table)?.map(Table::items).unwrap_or_default();
+            let params =
+                root.optional("params", Item::table)?.map(Table::items).unwrap_or_default();
             let folder = file.path.as_deref().and_then(Path::parent).map(Path::to_owned);
             let pattern_path = start.optional("file", Item::text)?;
-            let pattern_path = pattern_path.map(|name| folder.clone().unwrap_or_default().join(name));
+            let pattern_path =
+                pattern_path.map(|name| folder.clone().unwrap_or_default().join(name));
             let spot_of = |key| Some(root.get(key).map_or_else(|| file.spot(), Item::spot));
             Ok(Self {
                 rule: Some(rule(root, file)?),
@@ -58,7 +63,10 @@ impl Preset {
                 cell_pixels: world.optional("cell_pixels", |item| item.real(0.001..=256.0))?,
                 edges: world.optional("edges", Item::choice)?,
                 update: world.optional("update", Item::choice)?,
-                params: params.into_iter().map(|item| Ok((item.key.into(), item.located()?))).collect::<Result<_>>()?,
+                params: params
+                    .into_iter()
+                    .map(|item| Ok((item.key.into(), item.located()?)))
+                    .collect::<Result<_>>()?,
                 seed: start.optional("seed", count)?,
                 density: start.optional("density", |item| item.real(0.0..=1.0))?,
                 generation: start.optional("generation", count)?,
@@ -93,7 +101,10 @@ fn rule(root: Table, file: &File) -> Result<Located<String>> {
         }
         (_, Some(folder)) => Ok(Located { value: folder, spot: file.spot() }),
         (Some(named), None) => Ok(named),
-        (None, None) => Err(file.spot().line(1).problem("a preset outside presets/<rule>/ must name its rule, as in rule = \"life\"")),
+        (None, None) => Err(file
+            .spot()
+            .line(1)
+            .problem("a preset outside presets/<rule>/ must name its rule, as in rule = \"life\"")),
     }
 }
 
@@ -113,9 +124,13 @@ fn center(item: Item) -> Result<[f64; 2]> {
 
 fn pattern(start: Table, path: Option<&Path>) -> Result<Option<Located<Pattern>>> {
     let (item, value) = match (start.get("cells"), start.get("file").zip(path)) {
-        (Some(_), Some((file, _))) => return Err(file.problem("give either `cells` or `file`, not both")),
+        (Some(_), Some((file, _))) => {
+            return Err(file.problem("give either `cells` or `file`, not both"));
+        }
         (Some(cells), None) => (cells, Pattern::parse(&cells.text()?, &cells.text_spot())?),
-        (None, Some((file, path))) => (file, Pattern::read(path).map_err(|problem| file.problem(problem))?),
+        (None, Some((file, path))) => {
+            (file, Pattern::read(path).map_err(|problem| file.problem(problem))?)
+        }
         (None, None) => return Ok(None),
     };
     Ok(Some(Located { value, spot: item.spot() }))
@@ -123,7 +138,9 @@ fn pattern(start: Table, path: Option<&Path>) -> Result<Option<Located<Pattern>>
 
 /// The rule to start with, from `presets/workbench.toml`.
 pub fn default_rule(file: Option<&File>) -> Result<Option<Located<String>>> {
-    let read = |file| document::read(file, &["default_rule"], |root| root.optional("default_rule", Item::located));
+    let read = |file| {
+        document::read(file, &["default_rule"], |root| root.optional("default_rule", Item::located))
+    };
     file.map_or(Ok(None), read)
 }
 

@@ -22,7 +22,12 @@ const PRESETS: Template = &[
 const RESERVED: [&str; 5] = ["sdk", "con", "prn", "aux", "nul"];
 
 /// Writes a working rule, overwriting nothing. Returns the new files, the source first.
-pub fn scaffold(workbench: &Workbench, id: &str, language: Language, taken: &[String]) -> Result<Vec<PathBuf>> {
+pub fn scaffold(
+    workbench: &Workbench,
+    id: &str,
+    language: Language,
+    taken: &[String],
+) -> Result<Vec<PathBuf>> {
     check_key("rule id", id)?;
     let device = matches!(id.as_bytes(), [b'c', b'o', b'm', last] | [b'l', b'p', b't', last] if last.is_ascii_digit());
     if RESERVED.contains(&id) || device {
@@ -39,7 +44,8 @@ pub fn scaffold(workbench: &Workbench, id: &str, language: Language, taken: &[St
     workbench.sdk()?;
     let fill_in = |text: &str| text.replace("{{id}}", id).replace("{{title}}", &label_for(id));
     let source = if language == Language::Rust { RUST } else { C };
-    let files: Vec<_> = source.iter().chain(PRESETS).map(|(name, text)| (fill_in(name), fill_in(text))).collect();
+    let files: Vec<_> =
+        source.iter().chain(PRESETS).map(|(name, text)| (fill_in(name), fill_in(text))).collect();
     // The source last, so that a watching window finds the rule complete.
     for (name, text) in files.iter().rev() {
         workbench.add(name, text.as_bytes())?;

@@ -46,7 +46,8 @@ enum Contents {
 
 impl File {
     pub fn at(path: &Path, name: String) -> Self {
-        let small = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= SMALL_BYTES);
+        let small =
+            fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= SMALL_BYTES);
         let contents = match small.then(|| fs::read(path).ok()).flatten() {
             Some(bytes) => Contents::Bytes(bytes.into()),
             None => Contents::Unread { stamp: stamp(path) },
@@ -61,9 +62,11 @@ impl File {
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         match &self.contents {
             Contents::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
-            Contents::Unread { .. } => read_limited(&self.path.clone().unwrap_or_default(), Pattern::MAX_MIB)
-                .map(Cow::Owned)
-                .map_err(|error| self.spot().problem(format!("cannot read it: {error}"))),
+            Contents::Unread { .. } => {
+                read_limited(&self.path.clone().unwrap_or_default(), Pattern::MAX_MIB)
+                    .map(Cow::Owned)
+                    .map_err(|error| self.spot().problem(format!("cannot read it: {error}")))
+            }
         }
     }
 
@@ -84,7 +87,9 @@ impl File {
     pub fn folder_rule(&self) -> Option<String> {
         let path = self.path.as_ref().and_then(|path| std::path::absolute(path).ok());
         let path = path.unwrap_or_else(|| self.name.clone().into());
-        let folder = path.parent().filter(|folder| folder.parent().is_some_and(|up| up.ends_with("presets")))?;
+        let folder = path
+            .parent()
+            .filter(|folder| folder.parent().is_some_and(|up| up.ends_with("presets")))?;
         Some(folder.file_name()?.to_str()?.to_owned())
     }
 }
@@ -94,7 +99,8 @@ impl Scan {
     pub fn built_in() -> Self {
         let mut scan = Self::default();
         for &(name, bytes) in embedded::PRESETS {
-            let file = File { name: name.into(), path: None, contents: Contents::Bytes(bytes.into()) };
+            let file =
+                File { name: name.into(), path: None, contents: Contents::Bytes(bytes.into()) };
             scan.toml.insert(name.into(), file);
         }
         scan
@@ -113,9 +119,12 @@ impl Scan {
         if let Some(path) = opened {
             scan.watch_around(path);
             let real = fs::canonicalize(path).ok();
-            let same = |file: &&File| real.is_some() && file.path.as_ref().and_then(|own| own.canonicalize().ok()) == real;
+            let same = |file: &&File| {
+                real.is_some() && file.path.as_ref().and_then(|own| own.canonicalize().ok()) == real
+            };
             let listed = scan.toml.values().find(same).cloned();
-            scan.opened = Some(listed.unwrap_or_else(|| File::at(path, path.display().to_string())));
+            scan.opened =
+                Some(listed.unwrap_or_else(|| File::at(path, path.display().to_string())));
         }
         scan.sources = Source::find_all(workbench, &mut scan);
         scan
@@ -146,10 +155,12 @@ impl Scan {
         self.watch_around(root);
         let wanted = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            let litter = name.starts_with(['.', '#', '~']) || name.ends_with('~') || name == "Cargo.lock";
+            let litter =
+                name.starts_with(['.', '#', '~']) || name.ends_with('~') || name == "Cargo.lock";
             entry.depth() == 0 || !(litter || entry.path().join("CACHEDIR.TAG").exists())
         };
-        let entries = walkdir::WalkDir::new(root).follow_links(true).max_depth(depth).sort_by_file_name();
+        let entries =
+            walkdir::WalkDir::new(root).follow_links(true).max_depth(depth).sort_by_file_name();
         let mut files = Vec::new();
         for entry in entries.into_iter().filter_entry(wanted).flatten() {
             if entry.path_is_symlink() {
@@ -167,13 +178,16 @@ impl Scan {
     /// Watches the nearest folder above `path` that exists, and the one where a link leads.
     fn watch_around(&mut self, path: &Path) {
         for path in [std::path::absolute(path), fs::canonicalize(path)].into_iter().flatten() {
-            self.folders.extend(path.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned));
+            self.folders.extend(
+                path.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned),
+            );
         }
     }
 }
 
 pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 pub(super) fn fingerprint(value: impl Hash) -> u64 {

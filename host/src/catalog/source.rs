@@ -23,7 +23,11 @@ pub enum Origin {
     BuiltIn(usize),
     /// Embedded C source, built when it is first used.
     BuiltInC,
-    Folder { path: PathBuf, language: Language, files: Vec<PathBuf> },
+    Folder {
+        path: PathBuf,
+        language: Language,
+        files: Vec<PathBuf>,
+    },
     Library(PathBuf),
 }
 
@@ -40,13 +44,21 @@ impl Source {
         let mut folders: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
         for path in scan.walk(&rules, 6) {
             match path.ancestors().find(|above| above.parent() == Some(&rules)) {
-                Some(folder) if folder != path => folders.entry(folder.to_owned()).or_default().push(path),
-                _ if Self::is_library(&path) => sources.push(Self::library(&path, workbench.name_of(&path))),
-                _ => drop(scan.data.insert(path.clone(), File::at(&path, workbench.name_of(&path)))),
+                Some(folder) if folder != path => {
+                    folders.entry(folder.to_owned()).or_default().push(path)
+                }
+                _ if Self::is_library(&path) => {
+                    sources.push(Self::library(&path, workbench.name_of(&path)))
+                }
+                _ => {
+                    drop(scan.data.insert(path.clone(), File::at(&path, workbench.name_of(&path))))
+                }
             }
         }
         folders.remove(&rules.join("sdk"));
-        sources.extend(folders.into_iter().filter_map(|(path, files)| Self::folder(workbench, path, files)));
+        sources.extend(
+            folders.into_iter().filter_map(|(path, files)| Self::folder(workbench, path, files)),
+        );
         sources
     }
 
@@ -57,9 +69,16 @@ impl Source {
             origin,
             fingerprint,
         };
-        let compiled = embedded::RULES.iter().enumerate().map(|(index, rule)| source(rule.id, Origin::BuiltIn(index), 0));
+        let compiled = embedded::RULES
+            .iter()
+            .enumerate()
+            .map(|(index, rule)| source(rule.id, Origin::BuiltIn(index), 0));
         let in_c = embedded::C_RULES.iter().filter_map(|&(name, text)| {
-            Some(source(name.split('/').nth(1)?, Origin::BuiltInC, fingerprint((text, sdk_fingerprint()))))
+            Some(source(
+                name.split('/').nth(1)?,
+                Origin::BuiltInC,
+                fingerprint((text, sdk_fingerprint())),
+            ))
         });
         compiled.chain(in_c).collect()
     }
@@ -114,10 +133,12 @@ impl Source {
         let id = self.id.as_ref()?;
         match &self.origin {
             Origin::BuiltInC => Some(format!("rules/{id}/{id}.c")),
-            Origin::Folder { language: Language::C, files, .. } => {
-                files.iter().find(|file| has_extension(file, &["c"])).map(|file| workbench.name_of(file))
-            }
-            _ => Some(format!("rules/{id}/src/lib.rs")).filter(|name| workbench.dir.join(name).exists()),
+            Origin::Folder { language: Language::C, files, .. } => files
+                .iter()
+                .find(|file| has_extension(file, &["c"]))
+                .map(|file| workbench.name_of(file)),
+            _ => Some(format!("rules/{id}/src/lib.rs"))
+                .filter(|name| workbench.dir.join(name).exists()),
         }
     }
 }

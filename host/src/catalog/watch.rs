@@ -33,14 +33,21 @@ impl Watcher {
         let ((signals, inbox), (outbox, scans)) = (mpsc::channel(), mpsc::channel());
         let on_event = signals.clone();
         thread::spawn(move || {
-            let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-                // Our own reads are events too.
-                if !event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_))) {
-                    let _ = on_event.send(Signal::Look);
-                }
-            });
+            let watcher =
+                notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+                    // Our own reads are events too.
+                    if !event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_))) {
+                        let _ = on_event.send(Signal::Look);
+                    }
+                });
             let look = || Scan::of(&workbench, opened.as_deref());
-            watch(Folders { watcher: watcher.ok(), armed: BTreeSet::new() }, known, look, &inbox, &outbox);
+            watch(
+                Folders { watcher: watcher.ok(), armed: BTreeSet::new() },
+                known,
+                look,
+                &inbox,
+                &outbox,
+            );
         });
         Self { scans, signals }
     }
@@ -57,7 +64,13 @@ impl Drop for Watcher {
     }
 }
 
-fn watch(mut folders: Folders, mut known: Scan, look: impl Fn() -> Scan, inbox: &Receiver<Signal>, outbox: &Sender<Scan>) {
+fn watch(
+    mut folders: Folders,
+    mut known: Scan,
+    look: impl Fn() -> Scan,
+    inbox: &Receiver<Signal>,
+    outbox: &Sender<Scan>,
+) {
     let mut latest = known.clone();
     loop {
         // Arming before looking leaves no moment in which a change goes unseen.
@@ -72,7 +85,9 @@ fn watch(mut folders: Folders, mut known: Scan, look: impl Fn() -> Scan, inbox: 
         thread::sleep(QUIET);
         let first = inbox.recv_timeout(if settled { RESCAN } else { Duration::ZERO });
         let stop = |signal| matches!(signal, Signal::Stop);
-        if first.map_or_else(|error| error == RecvTimeoutError::Disconnected, stop) || inbox.try_iter().any(stop) {
+        if first.map_or_else(|error| error == RecvTimeoutError::Disconnected, stop)
+            || inbox.try_iter().any(stop)
+        {
             return;
         }
     }

@@ -16,13 +16,18 @@ pub struct Workbench {
 impl Workbench {
     /// `dir`, or else the user's data directory.
     pub fn locate(dir: Option<&Path>) -> Result<Self> {
-        let data = || Some(directories::ProjectDirs::from("", "", "rulelab")?.data_dir().to_owned());
+        let data =
+            || Some(directories::ProjectDirs::from("", "", "rulelab")?.data_dir().to_owned());
         let dir = dir.map(Path::to_owned).or_else(data);
-        let dir = dir.ok_or_else(|| Problem::new("there is no home directory; name a folder with --dir"))?;
+        let dir = dir
+            .ok_or_else(|| Problem::new("there is no home directory; name a folder with --dir"))?;
         if dir.exists() && !dir.is_dir() {
-            return Err(Spot::path(&dir).problem("the workbench must be a folder, but this is a file"));
+            return Err(
+                Spot::path(&dir).problem("the workbench must be a folder, but this is a file")
+            );
         }
-        let absolute = std::path::absolute(&dir).map_err(|error| Spot::path(&dir).problem(error))?;
+        let absolute =
+            std::path::absolute(&dir).map_err(|error| Spot::path(&dir).problem(error))?;
         Ok(Self { dir: absolute.components().collect() })
     }
 
@@ -46,7 +51,8 @@ impl Workbench {
 
     /// The path of the file `name`, after copying the built-in there if there is no file yet.
     pub fn editable(&self, name: &str) -> Result<PathBuf> {
-        let built_in = embedded::PRESETS.iter().chain(embedded::C_RULES).find(|(own, _)| *own == name);
+        let built_in =
+            embedded::PRESETS.iter().chain(embedded::C_RULES).find(|(own, _)| *own == name);
         self.add(name, built_in.map_or(&[], |(_, bytes)| bytes))?;
         Ok(self.dir.join(name))
     }
@@ -68,7 +74,8 @@ impl Workbench {
     }
 
     pub(super) fn make_folder(path: &Path) -> Result<()> {
-        fs::create_dir_all(path).map_err(|error| Spot::path(path).problem(format!("cannot create it: {error}")))
+        fs::create_dir_all(path)
+            .map_err(|error| Spot::path(path).problem(format!("cannot create it: {error}")))
     }
 
     /// Makes sure that `rules/sdk` holds this version's SDK, and returns its path. A folder
@@ -80,7 +87,9 @@ impl Workbench {
             return Ok(folder);
         }
         let version = env!("CARGO_PKG_VERSION");
-        let manifest = format!("[package]\nname = \"rulelab-sdk\"\nversion = \"{version}\"\nedition = \"2024\"\n");
+        let manifest = format!(
+            "[package]\nname = \"rulelab-sdk\"\nversion = \"{version}\"\nedition = \"2024\"\n"
+        );
         let note = b"rulelab writes this folder and keeps it up to date. Changes here are lost.\n";
         let own = [(MARKER, &note[..]), ("Cargo.toml", manifest.as_bytes())];
         for &(name, bytes) in own.iter().chain(embedded::SDK) {

@@ -51,16 +51,28 @@ impl WorldArgs {
         let size = self.size.map(|(width, height)| Size::new(width, height));
         let flags = Preset {
             rule: self.rule.as_ref().map(|rule| from("--rule", rule)),
-            params: self.set.iter().map(|(key, value)| (key.clone(), from("--set", value))).collect(),
+            params: self
+                .set
+                .iter()
+                .map(|(key, value)| (key.clone(), from("--set", value)))
+                .collect(),
             params_spot: (!self.set.is_empty()).then(|| Spot::file("--set")),
             size: size.transpose().map_err(|cause| Spot::file("--size").problem(cause))?,
             edges: self.edges,
-            world_spot: self.edges.map(|_| Spot::file("--edges")).or(self.size.map(|_| Spot::file("--size"))),
+            world_spot: self
+                .edges
+                .map(|_| Spot::file("--edges"))
+                .or(self.size.map(|_| Spot::file("--size"))),
             update: self.update,
             seed: self.seed,
             ..Preset::default()
         };
-        Ok(Choice { file: self.file.clone(), preset: self.preset.clone(), flags, without_default: false })
+        Ok(Choice {
+            file: self.file.clone(),
+            preset: self.preset.clone(),
+            flags,
+            without_default: false,
+        })
     }
 }
 
@@ -92,18 +104,27 @@ pub struct Everywhere {
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
-    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("write a number of seconds above 0")
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("write a number of seconds above 0")
 }
 
 impl Everywhere {
     pub fn context(&self) -> Result<Context> {
         let isa = self.isa.unwrap_or_else(Isa::best);
         if isa > Isa::best() {
-            return Err(Spot::file("--isa").problem(format!("this processor has nothing wider than {}", Isa::best())));
+            return Err(Spot::file("--isa")
+                .problem(format!("this processor has nothing wider than {}", Isa::best())));
         }
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let resources = Resources { engine: self.engine, threads: self.threads.map_or_else(cores, usize::from), isa, memory_mib: self.memory };
-        let from_environment = std::env::var_os("RULELAB_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        let resources = Resources {
+            engine: self.engine,
+            threads: self.threads.map_or_else(cores, usize::from),
+            isa,
+            memory_mib: self.memory,
+        };
+        let from_environment =
+            std::env::var_os("RULELAB_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
         Ok(Context {
             workbench: Workbench::locate(self.dir.as_deref().or(from_environment.as_deref()))?,
             options: Options {

@@ -25,8 +25,14 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
     let (scan, index) = survey(context, None);
-    let ready = index.rules.iter().filter(|(_, source)| matches!(source.origin, Origin::BuiltIn(_) | Origin::Library(_)));
-    let rules = args.rule.clone().map_or_else(|| ready.map(|(id, _)| id.clone()).collect(), |rule| vec![rule]);
+    let ready = index
+        .rules
+        .iter()
+        .filter(|(_, source)| matches!(source.origin, Origin::BuiltIn(_) | Origin::Library(_)));
+    let rules = args
+        .rule
+        .clone()
+        .map_or_else(|| ready.map(|(id, _)| id.clone()).collect(), |rule| vec![rule]);
     tell("Billions of cell updates a second, on one thread.");
     rules.iter().try_for_each(|rule| bench(context, &scan, &index, rule))
 }
@@ -34,7 +40,8 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
 fn bench(context: &Context, scan: &Scan, index: &Index, rule: &str) -> Result<()> {
     let open = |isa, update| {
         let mut context = context.clone();
-        context.options.resources = Resources { isa, threads: 1, engine: EngineChoice::Bytes, ..context.options.resources };
+        context.options.resources =
+            Resources { isa, threads: 1, engine: EngineChoice::Bytes, ..context.options.resources };
         let mut choice = Choice { without_default: true, ..Choice::of_rule(rule) };
         let flags = &mut choice.flags;
         (flags.size, flags.edges) = (Some(Size::new(SIDE, SIDE)?), Some(Edges::Wrap));
@@ -44,16 +51,25 @@ fn bench(context: &Context, scan: &Scan, index: &Index, rule: &str) -> Result<()
     let mut scalar = open(Isa::Scalar, Update::Sync)?;
     print(format!("\n{} ({}), {SIDE}x{SIDE} torus", scalar.rule.id(), scalar.rule_string()))?;
     let yardstick = measure(&mut scalar)?;
-    let row = |name: String, speed: f64| print(format!("  {name:<26} {speed:>8.3} {:>8.1}x", speed / yardstick));
+    let row = |name: String, speed: f64| {
+        print(format!("  {name:<26} {speed:>8.3} {:>8.1}x", speed / yardstick))
+    };
     row("scalar, one call a cell".into(), yardstick)?;
     let mut best = 0.0;
-    for isa in Isa::available().filter(|&isa| isa > Isa::Scalar && isa <= context.options.resources.isa) {
+    for isa in
+        Isa::available().filter(|&isa| isa > Isa::Scalar && isa <= context.options.resources.isa)
+    {
         best = measure(&mut open(isa, Update::Sync)?)?;
         row(format!("bytes, {isa}"), best)?;
     }
-    row("bytes, asynchronous".into(), measure(&mut open(context.options.resources.isa, Update::Async)?)?)?;
+    row(
+        "bytes, asynchronous".into(),
+        measure(&mut open(context.options.resources.isa, Update::Async)?)?,
+    )?;
     if best < VECTOR_GAIN * yardstick {
-        print("  No gain from vector code. In Rust, mark `next` #[inline(always)], and avoid tables, `%`,\n  division, iterators over neighbors and types wider than u8. A rule in C makes its own\n  loop, and all rows above are alike unless it reads `rect->isa`.")?;
+        print(
+            "  No gain from vector code. In Rust, mark `next` #[inline(always)], and avoid tables, `%`,\n  division, iterators over neighbors and types wider than u8. A rule in C makes its own\n  loop, and all rows above are alike unless it reads `rect->isa`.",
+        )?;
     }
     Ok(())
 }

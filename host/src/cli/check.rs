@@ -24,7 +24,10 @@ struct Checker<'a> {
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
     let target = args.target.as_deref();
-    let scan = Scan::of(&context.workbench, target.filter(|path| path.is_file() && !Source::is_library(path)));
+    let scan = Scan::of(
+        &context.workbench,
+        target.filter(|path| path.is_file() && !Source::is_library(path)),
+    );
     let mut checker = Checker { context, scan: Arc::new(scan), problems: 0 };
     match target {
         None => checker.everything()?,
@@ -48,9 +51,18 @@ impl Checker<'_> {
         let index = Index::complete(self.context, &self.scan);
         let mut problems = index.problems.clone();
         problems.extend(self.settings(&index, self.scan.settings()).err());
-        let mut strays: Vec<&str> = self.scan.presets().map(|(rule, _)| rule).filter(|rule| index.source(rule).is_none()).collect();
+        let mut strays: Vec<&str> = self
+            .scan
+            .presets()
+            .map(|(rule, _)| rule)
+            .filter(|rule| index.source(rule).is_none())
+            .collect();
         strays.dedup();
-        problems.extend(strays.into_iter().map(|rule| index.unknown(rule).or_at(&Spot::file(&format!("presets/{rule}")))));
+        problems.extend(
+            strays
+                .into_iter()
+                .map(|rule| index.unknown(rule).or_at(&Spot::file(&format!("presets/{rule}")))),
+        );
         self.report(&self.context.workbench.dir.display().to_string(), problems)?;
         index.rules.iter().try_for_each(|(id, source)| self.rule(id, source, true))
     }
@@ -70,10 +82,17 @@ impl Checker<'_> {
         }
         match Source::folder_at(&self.context.workbench, path) {
             Some(source) => self.rule(&name, &source, false),
-            None if path.is_dir() => Err(Spot::path(path).problem("this folder holds no Cargo.toml and no C source")),
+            None if path.is_dir() => {
+                Err(Spot::path(path).problem("this folder holds no Cargo.toml and no C source"))
+            }
             None => {
                 index.problems.iter().for_each(tell);
-                Err(format!("there is no file {}, and it is an {}", quoted(&name), index.unknown(&name)).into())
+                Err(format!(
+                    "there is no file {}, and it is an {}",
+                    quoted(&name),
+                    index.unknown(&name)
+                )
+                .into())
             }
         }
     }
@@ -83,9 +102,17 @@ impl Checker<'_> {
             return self.settings(index, Some(file));
         }
         if !path.ends_with("controls.toml") {
-            return Batch::open(self.context, &self.scan, index, &Choice { file: Some(path.into()), ..Choice::default() }).map(drop);
+            return Batch::open(
+                self.context,
+                &self.scan,
+                index,
+                &Choice { file: Some(path.into()), ..Choice::default() },
+            )
+            .map(drop);
         }
-        let id = file.folder_rule().ok_or_else(|| file.spot().problem("it must be in a folder presets/<rule>/"))?;
+        let id = file
+            .folder_rule()
+            .ok_or_else(|| file.spot().problem("it must be in a folder presets/<rule>/"))?;
         let source = index.source(&id).ok_or_else(|| index.unknown(&id).or_at(&file.spot()))?;
         let probe = Probe::load(self.context, source)?;
         if self.scan.controls(&id) == Some(file) {
@@ -96,7 +123,9 @@ impl Checker<'_> {
 
     fn settings(&self, index: &Index, file: Option<&File>) -> Result<()> {
         match default_rule(file)? {
-            Some(rule) if index.source(&rule.value).is_none() => Err(index.unknown(&rule.value).or_at(&rule.spot)),
+            Some(rule) if index.source(&rule.value).is_none() => {
+                Err(index.unknown(&rule.value).or_at(&rule.spot))
+            }
             _ => Ok(()),
         }
     }
@@ -104,8 +133,16 @@ impl Checker<'_> {
     fn rule(&mut self, name: &str, source: &Source, with_files: bool) -> Result<()> {
         let problems = match Probe::load(self.context, source) {
             Ok(mut probe) => {
-                let shelf = if with_files { Shelf::default().refreshed(&mut probe, &self.scan, false) } else { Shelf::default() };
-                let mut problems: Vec<Problem> = conform(&mut probe, &shelf).err().into_iter().chain(shelf.problems().cloned()).collect();
+                let shelf = if with_files {
+                    Shelf::default().refreshed(&mut probe, &self.scan, false)
+                } else {
+                    Shelf::default()
+                };
+                let mut problems: Vec<Problem> = conform(&mut probe, &shelf)
+                    .err()
+                    .into_iter()
+                    .chain(shelf.problems().cloned())
+                    .collect();
                 problems.dedup();
                 problems
             }
@@ -120,7 +157,9 @@ fn conform(probe: &mut Probe, shelf: &Shelf) -> Result<()> {
     let rule = probe.rule.clone();
     let mut all = variations(&probe.context.workbench, &rule.description);
     all.extend(shelf.presets().iter().map(|preset| preset.plan.setup.params.clone()));
-    for (number, params) in all.iter().enumerate().filter(|(number, params)| !all[..*number].contains(params)) {
+    for (number, params) in
+        all.iter().enumerate().filter(|(number, params)| !all[..*number].contains(params))
+    {
         let changed = params.iter().filter(|(key, value)| all[0][*key] != **value);
         let with: String = changed.map(|(key, value)| format!(" --set {key}={value}")).collect();
         let with = if with.is_empty() { with } else { format!(" (with{with})") };
@@ -132,8 +171,12 @@ fn conform(probe: &mut Probe, shelf: &Shelf) -> Result<()> {
                     return Err(rule.problem("its results vary between runs; take chance from the SDK, not from the clock or the process"));
                 }
             }
-            Err(problem) if problem.spot.is_some() => return Err(rule.problem(problem.cause + &with)),
-            Err(refusal) if number == 0 => return Err(rule.problem(format!("it refuses its own defaults: {refusal}"))),
+            Err(problem) if problem.spot.is_some() => {
+                return Err(rule.problem(problem.cause + &with));
+            }
+            Err(refusal) if number == 0 => {
+                return Err(rule.problem(format!("it refuses its own defaults: {refusal}")));
+            }
             // A rule may refuse a combination.
             Ok(Conformance::Passed(_)) | Err(_) => {}
         }

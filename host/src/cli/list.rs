@@ -28,11 +28,20 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let scan = Arc::new(scan);
     // Side by side, since any of them may hang or need a build.
     let listings: Vec<Listing> = thread::scope(|scope| {
-        let threads: Vec<_> = index.rules.iter().map(|(_, source)| scope.spawn(|| listing(context, &scan, source))).collect();
+        let threads: Vec<_> = index
+            .rules
+            .iter()
+            .map(|(_, source)| scope.spawn(|| listing(context, &scan, source)))
+            .collect();
         let results = threads.into_iter().filter_map(|thread| thread.join().ok());
-        results.filter_map(|result| result.map_err(|problem| tell(format!("warning: {problem}"))).ok()).collect()
+        results
+            .filter_map(|result| result.map_err(|problem| tell(format!("warning: {problem}"))).ok())
+            .collect()
     });
-    listings.iter().flat_map(|listing| listing.shelf.problems()).for_each(|problem| tell(format!("warning: {problem}")));
+    listings
+        .iter()
+        .flat_map(|listing| listing.shelf.problems())
+        .for_each(|problem| tell(format!("warning: {problem}")));
     if args.json {
         let rules: Vec<Json> = listings.iter().map(Listing::json).collect();
         return print(json!({ "dir": context.workbench.dir.to_string_lossy(), "rules": rules }));
@@ -60,14 +69,20 @@ impl Listing {
         }
         print("  Presets")?;
         for preset in self.shelf.presets() {
-            print(format!("    {:<22} {}", preset.file.stem(), preset.title().replace(char::is_control, " ")))?;
+            print(format!(
+                "    {:<22} {}",
+                preset.file.stem(),
+                preset.title().replace(char::is_control, " ")
+            ))?;
         }
         print("")
     }
 
     fn json(&self) -> Json {
         let presets = self.shelf.presets();
-        let presets = presets.iter().map(|own| json!({ "name": own.file.stem(), "title": own.title(), "about": own.plan.about }));
+        let presets = presets.iter().map(
+            |own| json!({ "name": own.file.stem(), "title": own.title(), "about": own.plan.about }),
+        );
         json!({
             "id": self.rule.id,
             "title": self.title(),

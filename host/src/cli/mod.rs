@@ -52,15 +52,25 @@ enum Command {
 pub fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
     let result = match (arguments.next(), arguments.next()) {
-        (Some(flag), Some(folder)) if flag == worker::CHILD_FLAG => worker::run_child(folder.into()).map_err(Problem::new),
+        (Some(flag), Some(folder)) if flag == worker::CHILD_FLAG => {
+            worker::run_child(folder.into()).map_err(Problem::new)
+        }
         _ => dispatch(Cli::parse()),
     };
-    result.map_or_else(|problem| { tell(problem); ExitCode::FAILURE }, |()| ExitCode::SUCCESS)
+    result.map_or_else(
+        |problem| {
+            tell(problem);
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
 }
 
 fn dispatch(cli: Cli) -> Result<()> {
     if cli.command.is_some() && cli.world != args::WorldArgs::default() {
-        usage_error("a file and the options for a world go after the command, as in `rulelab run --rule life --steps 10`");
+        usage_error(
+            "a file and the options for a world go after the command, as in `rulelab run --rule life --steps 10`",
+        );
     }
     let context = cli.everywhere.context()?;
     match cli.command {
@@ -92,7 +102,9 @@ fn survey(context: &Context, opened: Option<&std::path::Path>) -> (Scan, Index) 
 /// Prints a result. A reader that has gone away, such as `head`, is no error.
 fn print(line: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{line}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write to standard output: {error}").into()),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write to standard output: {error}").into())
+        }
         _ => Ok(()),
     }
 }

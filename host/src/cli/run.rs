@@ -44,10 +44,16 @@ enum Output {
 
 impl Output {
     fn of(path: &Path) -> Self {
-        match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+        match path
+            .extension()
+            .map(|extension| extension.to_string_lossy().to_lowercase())
+            .as_deref()
+        {
             Some("rle") => Self::Rle,
             Some("png") => Self::Png,
-            _ => usage_error(format!("--out {}: the name must end in .rle or .png", path.display())),
+            _ => {
+                usage_error(format!("--out {}: the name must end in .rle or .png", path.display()))
+            }
         }
     }
 }
@@ -59,7 +65,9 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let (scan, index) = survey(context, choice.file.as_deref());
     let mut batch = Batch::open(context, &scan, &index, &choice)?;
     if batch.generation + args.steps > World::MAX_NUMBER {
-        return Err(Spot::file("--steps").problem("the run would pass the last generation, 2^63 - 1"));
+        return Err(
+            Spot::file("--steps").problem("the run would pass the last generation, 2^63 - 1")
+        );
     }
     let (time, engine) = advance(&mut batch, args.steps)?;
     let census = batch.census()?;
@@ -76,13 +84,16 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         let report = Report::new(&batch, &census, engine, time);
         return print(serde_json::to_string(&report).map_err(Problem::new)?);
     }
-    let (rule, generation, population, seed) = (batch.rule_string(), batch.generation, census.population(), batch.seed);
+    let (rule, generation, population, seed) =
+        (batch.rule_string(), batch.generation, census.population(), batch.seed);
     print(format!("{rule}: generation {generation}, population {population}, seed {seed}"))
 }
 
 fn advance(batch: &mut Batch, steps: u64) -> Result<(Duration, String)> {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} generations, {eta} left");
-    let bar = ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::stderr()).with_style(style.map_err(Problem::new)?);
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} generations, {eta} left");
+    let bar = ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::stderr())
+        .with_style(style.map_err(Problem::new)?);
     let result = batch.advance(steps, |done| {
         if bar.elapsed() > LONG_RUN {
             bar.set_position(done);
@@ -92,11 +103,20 @@ fn advance(batch: &mut Batch, steps: u64) -> Result<(Duration, String)> {
     result
 }
 
-fn write_picture(batch: &mut Batch, census: &Census, scale: Option<u64>, path: &Path) -> Result<()> {
+fn write_picture(
+    batch: &mut Batch,
+    census: &Census,
+    scale: Option<u64>,
+    path: &Path,
+) -> Result<()> {
     let setup = &batch.plan.setup;
-    let area = census.bounds.filter(|_| setup.edges == Edges::Infinite).unwrap_or(setup.size.rect());
+    let area =
+        census.bounds.filter(|_| setup.edges == Edges::Infinite).unwrap_or(setup.size.rect());
     let side = |view: &View| view.width().max(view.height()) as u64;
-    let view = (0..62).map(|level| View::covering(area, level)).find(|view| side(view) <= MAX_PICTURE_SIDE).unwrap_or_default();
+    let view = (0..62)
+        .map(|level| View::covering(area, level))
+        .find(|view| side(view) <= MAX_PICTURE_SIDE)
+        .unwrap_or_default();
     let scale = scale.unwrap_or_else(|| batch.plan.cell_pixels.map_or(1, |pixels| pixels as u64));
     let scale = scale.clamp(1, MAX_PICTURE_SIDE / side(&view).max(1));
     let frame = batch.render(view)?;
@@ -120,15 +140,23 @@ struct Report {
 impl Report {
     fn new(batch: &Batch, census: &Census, engine: String, time: Duration) -> Self {
         let setup = &batch.plan.setup;
-        let mut counts: Vec<_> = census.counts[..batch.traits.states.len()].iter().copied().map(Some).collect();
-        counts[0] = (setup.edges != Edges::Infinite).then(|| setup.size.cells() as u128 - census.population());
+        let mut counts: Vec<_> =
+            census.counts[..batch.traits.states.len()].iter().copied().map(Some).collect();
+        counts[0] = (setup.edges != Edges::Infinite)
+            .then(|| setup.size.cells() as u128 - census.population());
         Self {
             rule: batch.rule.id().into(),
-            params: setup.params.iter().map(|(key, value)| (key.clone(), json_value(value))).collect(),
+            params: setup
+                .params
+                .iter()
+                .map(|(key, value)| (key.clone(), json_value(value)))
+                .collect(),
             seed: batch.seed,
             generation: batch.generation,
             population: census.population(),
-            bounds: census.bounds.map(|bounds| (bounds.left, bounds.top, bounds.width(), bounds.height())),
+            bounds: census
+                .bounds
+                .map(|bounds| (bounds.left, bounds.top, bounds.width(), bounds.height())),
             step_seconds: time.as_secs_f64(),
             counts,
             engine,

@@ -33,7 +33,15 @@ pub fn step(
         let world = Rows { cells: &mut *cells, first, stride };
         match rule.update_sites(world, extent, layout.edges, &sites, moment) {
             Some(result) => result?,
-            None => step_sites(rule, isa, Rows { cells, first, stride }, extent, layout.edges, &sites, moment)?,
+            None => step_sites(
+                rule,
+                isa,
+                Rows { cells, first, stride },
+                extent,
+                layout.edges,
+                &sites,
+                moment,
+            )?,
         }
     }
     check_states(rule, isa, cells)
@@ -55,7 +63,11 @@ pub fn step_sites(
     let resolve = |shifted: usize, length: usize| {
         let index = shifted as isize - range as isize;
         let inside = (0..length as isize).contains(&index);
-        if inside { Some(index as usize) } else { (edges == Edges::Wrap).then(|| index.rem_euclid(length as isize) as usize) }
+        if inside {
+            Some(index as usize)
+        } else {
+            (edges == Edges::Wrap).then(|| index.rem_euclid(length as isize) as usize)
+        }
     };
     for &[column, row] in sites {
         let (column, row) = (column as usize, row as usize);

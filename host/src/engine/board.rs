@@ -75,7 +75,8 @@ impl Board {
     /// The world's rows with their margins, but not the halo's rows.
     pub fn lines_mut(&mut self) -> &mut [u8] {
         let stride = self.layout.stride();
-        &mut self.storage[self.offset + self.layout.range * stride..][..self.layout.size.height() * stride]
+        &mut self.storage[self.offset + self.layout.range * stride..]
+            [..self.layout.size.height() * stride]
     }
 
     /// The rows of `area`, which lies within the world, each with its y.
@@ -101,7 +102,9 @@ impl Board {
     pub fn seal_top_and_bottom(&mut self) {
         let (Layout { size, edges, range }, stride) = (self.layout, self.layout.stride());
         let lines = &mut self.storage[self.offset..];
-        let mut copy = |from: usize, to: usize| lines.copy_within(from * stride..(from + 1) * stride, to * stride);
+        let mut copy = |from: usize, to: usize| {
+            lines.copy_within(from * stride..(from + 1) * stride, to * stride)
+        };
         for offset in (0..range).filter(|_| edges == Edges::Wrap) {
             copy(range + offset, range + size.height() + offset);
             copy(range + size.height() - 1 - offset, range - 1 - offset);
@@ -111,7 +114,9 @@ impl Board {
     /// Copies the cells that both boards have.
     pub fn copy_from(&mut self, other: &Self) {
         let Some(both) = self.rect().intersection(other.rect()) else { return };
-        self.rows_mut(both).zip(other.rows(both)).for_each(|((_, to), (_, from))| to.copy_from_slice(from));
+        self.rows_mut(both)
+            .zip(other.rows(both))
+            .for_each(|((_, to), (_, from))| to.copy_from_slice(from));
     }
 
     /// Enters `cells` on an empty board, or refuses them if some lie outside it.
@@ -122,7 +127,10 @@ impl Board {
                 self.rows_mut(*rect).zip(rows).for_each(|((_, to), from)| to.copy_from_slice(from));
             }
             _ => {
-                cells.census().bounds.map_or(Ok(()), |bounds| self.layout.size.check_fit(bounds))?;
+                cells
+                    .census()
+                    .bounds
+                    .map_or(Ok(()), |bounds| self.layout.size.check_fit(bounds))?;
                 for run in cells.runs() {
                     let first = self.index(run.x, run.y);
                     self.storage[first..][..run.length as usize].fill(run.state);
@@ -159,11 +167,15 @@ impl Board {
         // Rows merge first, a vector at a time, which leaves little for the columns.
         let mut merged = vec![0; area.width() as usize];
         for (y, row) in self.rows(area) {
-            vector::with(isa, #[inline(always)] || {
-                for (merged, &state) in merged.iter_mut().zip(row) {
-                    *merged = if *merged == 0 { state } else { *merged };
-                }
-            });
+            vector::with(
+                isa,
+                #[inline(always)]
+                || {
+                    for (merged, &state) in merged.iter_mut().zip(row) {
+                        *merged = if *merged == 0 { state } else { *merged };
+                    }
+                },
+            );
             if y + 1 == area.bottom || (y + 1) >> view.level != y >> view.level {
                 frame.add_row(area.left, y, &merged);
                 merged.fill(0);

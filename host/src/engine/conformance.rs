@@ -50,14 +50,27 @@ fn require(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.into()) }
 }
 
-fn consistency(rule: &Instance, twin: &Instance, sample: &Sample, expected: &[u8]) -> Result<(), String> {
+fn consistency(
+    rule: &Instance,
+    twin: &Instance,
+    sample: &Sample,
+    expected: &[u8],
+) -> Result<(), String> {
     let same = sample.next(rule)? == expected && sample.next(twin)? == expected;
-    require(same, "its results vary between runs on the same cells; take chance from the SDK, and keep no state")?;
+    require(
+        same,
+        "its results vary between runs on the same cells; take chance from the SDK, and keep no state",
+    )?;
 
     let mut random = Random::new(Purpose::Test, sample.moment.seed, 1, 0);
     for _ in 0..12 {
         let (x, y) = (random.below(sample.width), random.below(sample.height));
-        let part = sample.part(x, y, 1 + random.below(sample.width - x), 1 + random.below(sample.height - y));
+        let part = sample.part(
+            x,
+            y,
+            1 + random.below(sample.width - x),
+            1 + random.below(sample.height - y),
+        );
         let rows = expected.chunks(sample.width).skip(y).take(part.height);
         let wanted: Vec<u8> = rows.flat_map(|row| &row[x..][..part.width]).copied().collect();
         require(
@@ -66,7 +79,9 @@ fn consistency(rule: &Instance, twin: &Instance, sample: &Sample, expected: &[u8
         )?;
     }
     for isa in Isa::available() {
-        let fault = format!("its results vary between instruction sets ({isa}); in Rust, `step` must equal `next`");
+        let fault = format!(
+            "its results vary between instruction sets ({isa}); in Rust, `step` must equal `next`"
+        );
         require(sample.next_with(rule, isa, 0xa5)? == expected, &fault)?;
     }
     threads(rule, sample)
@@ -84,10 +99,14 @@ fn threads(rule: &Instance, sample: &Sample) -> Result<(), String> {
         }
     };
     let agree = thread::scope(|scope| {
-        let running: Vec<_> = samples.iter().zip(&alone).map(|(s, e)| scope.spawn(move || repeat(s, e))).collect();
+        let running: Vec<_> =
+            samples.iter().zip(&alone).map(|(s, e)| scope.spawn(move || repeat(s, e))).collect();
         running.into_iter().all(|thread| thread.join().unwrap_or(false))
     });
-    require(agree, "its results vary between threads; `step` must not write to the instance or to static data")
+    require(
+        agree,
+        "its results vary between threads; `step` must not write to the instance or to static data",
+    )
 }
 
 fn claims(rule: &Instance, sample: &Sample, expected: &[u8]) -> Result<(), String> {
@@ -100,11 +119,15 @@ fn claims(rule: &Instance, sample: &Sample, expected: &[u8]) -> Result<(), Strin
         (Moment { seed: now.seed + 1, ..now }, "seed"),
     ] {
         let mut moved = Sample { moment, ..sample.clone() };
-        let fault = format!("it claims to be pure, but its results depend on the {what} or on chance");
+        let fault =
+            format!("it claims to be pure, but its results depend on the {what} or on chance");
         require(!rule.traits.pure || moved.next(rule)? == expected, &fault)?;
         moved.cells.fill(0);
         let fault = "it claims to be quiescent, but empty space does not stay empty";
-        require(!rule.traits.quiescent || moved.next(rule)?.iter().all(|&state| state == 0), fault)?;
+        require(
+            !rule.traits.quiescent || moved.next(rule)?.iter().all(|&state| state == 0),
+            fault,
+        )?;
     }
     Ok(())
 }
@@ -114,14 +137,30 @@ fn sites(rule: &Instance, round: u64) -> Result<(), String> {
     let mut random = Random::new(Purpose::Test, round, 2, 0);
     for (width, height) in [(1, 1), (2, 3), (sample.width, sample.height)] {
         for edges in [Edges::Wrap, Edges::Dead] {
-            let list: Vec<[u32; 2]> = (0..300).map(|_| [width, height].map(|side| random.below(side) as u32)).collect();
+            let list: Vec<[u32; 2]> =
+                (0..300).map(|_| [width, height].map(|side| random.below(side) as u32)).collect();
             let (mut fast, mut slow) = (sample.cells.clone(), sample.cells.clone());
             let (first, stride, extent) = (sample.stride() + 1, sample.stride(), (width, height));
             let world = Rows { cells: &mut fast[..], first, stride };
-            let Some(result) = rule.update_sites(world, extent, edges, &list, sample.moment) else { return Ok(()) };
+            let Some(result) = rule.update_sites(world, extent, edges, &list, sample.moment) else {
+                return Ok(());
+            };
             result.map_err(|cause| format!("`sites` failed: {cause}"))?;
-            step_sites(rule, Isa::best(), Rows { cells: &mut slow, first, stride }, extent, edges, &list, sample.moment)?;
-            require(fast == slow, &format!("`sites` disagrees with `step` on a {width}x{height} world with {edges:?} edges"))?;
+            step_sites(
+                rule,
+                Isa::best(),
+                Rows { cells: &mut slow, first, stride },
+                extent,
+                edges,
+                &list,
+                sample.moment,
+            )?;
+            require(
+                fast == slow,
+                &format!(
+                    "`sites` disagrees with `step` on a {width}x{height} world with {edges:?} edges"
+                ),
+            )?;
         }
     }
     Ok(())
@@ -135,7 +174,10 @@ fn notation(plugin: &Arc<Plugin>, rule: &Instance, sample: &Sample) -> Result<()
         Parsed::NotMine => return Err(fault("it does not recognize it")),
         Parsed::Wrong(cause) => return Err(fault(&cause)),
     };
-    require(read.traits == rule.traits && sample.next(&read)? == sample.next(rule)?, &fault("it reads back as another rule"))
+    require(
+        read.traits == rule.traits && sample.next(&read)? == sample.next(rule)?,
+        &fault("it reads back as another rule"),
+    )
 }
 
 /// Random cells with their halo.
@@ -159,7 +201,13 @@ impl Sample {
         let cells = (0..(width + 2 * range) * (height + 2 * range)).map(&mut state).collect();
         // Around the origin, and across the place where 32 bits of x overflow.
         let x = [-70, (1 << 31) - 70, -(1 << 40)][round as usize % 3];
-        Self { cells, width, height, range, moment: Moment { x, y: -11, generation: round * 37, seed: round } }
+        Self {
+            cells,
+            width,
+            height,
+            range,
+            moment: Moment { x, y: -11, generation: round * 37, seed: round },
+        }
     }
 
     fn stride(&self) -> usize {
@@ -169,13 +217,15 @@ impl Sample {
     fn part(&self, x: usize, y: usize, width: usize, height: usize) -> Self {
         let rows = self.cells.chunks(self.stride()).skip(y).take(height + 2 * self.range);
         let cells = rows.flat_map(|row| &row[x..][..width + 2 * self.range]).copied().collect();
-        let moment = Moment { x: self.moment.x + x as i64, y: self.moment.y + y as i64, ..self.moment };
+        let moment =
+            Moment { x: self.moment.x + x as i64, y: self.moment.y + y as i64, ..self.moment };
         Self { cells, width, height, range: self.range, moment }
     }
 
     /// The next states. Two backgrounds reveal any cell that is left unwritten, or wrongly written.
     fn next(&self, rule: &Instance) -> Result<Vec<u8>, String> {
-        let [one, other] = [0xa5, 0x5a].map(|background| self.next_with(rule, Isa::best(), background));
+        let [one, other] =
+            [0xa5, 0x5a].map(|background| self.next_with(rule, Isa::best(), background));
         let (one, other) = (one?, other?);
         let unwritten = one.iter().zip(&other).any(|pair| pair == (&0xa5, &0x5a));
         require(!unwritten, "`step` leaves some cells of its rectangle unwritten")?;
@@ -196,7 +246,8 @@ impl Sample {
         let (before, mut dst) = (src.clone(), vec![background; length]);
         let from = Rows { cells: &src[..], first: corner + self.range * (stride + 1), stride };
         let to = Rows { cells: &mut dst[..], first: corner, stride };
-        rule.step(from, to, (self.width, self.height), self.moment, isa).map_err(|cause| format!("`step` failed: {cause}"))?;
+        rule.step(from, to, (self.width, self.height), self.moment, isa)
+            .map_err(|cause| format!("`step` failed: {cause}"))?;
         require(std::hint::black_box(&mut src) == &before, "`step` writes to its source")?;
 
         let mut next = Vec::new();

@@ -24,7 +24,11 @@ pub struct Resources {
 }
 
 impl Resources {
-    pub(super) fn check_memory(&self, what: impl std::fmt::Display, bytes: usize) -> Result<(), String> {
+    pub(super) fn check_memory(
+        &self,
+        what: impl std::fmt::Display,
+        bytes: usize,
+    ) -> Result<(), String> {
         let (needed, limit) = (bytes.div_ceil(1 << 20) as u64, self.memory_mib);
         if needed <= limit {
             return Ok(());

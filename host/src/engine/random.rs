@@ -20,7 +20,8 @@ pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {
     pub fn new(purpose: Purpose, seed: u64, generation: u64, row: i64) -> Self {
-        let absorb = |state: u64, word: u64| Xoshiro256PlusPlus::seed_from_u64(state ^ word).next_u64();
+        let absorb =
+            |state: u64, word: u64| Xoshiro256PlusPlus::seed_from_u64(state ^ word).next_u64();
         let key = [seed, generation, row as u64].into_iter().fold(purpose as u64, absorb);
         Self(Xoshiro256PlusPlus::seed_from_u64(key))
     }
@@ -65,7 +66,8 @@ impl Filler {
         for cell in row {
             // Drawn for spared cells too, so that they do not shift the others.
             let bits = random.0.next_u64();
-            let among = if self.density.happens(bits as u32) { &self.states } else { &self.background };
+            let among =
+                if self.density.happens(bits as u32) { &self.states } else { &self.background };
             if redraws(*cell) {
                 *cell = pick(among, (bits >> 32) as u32);
             }

@@ -41,7 +41,12 @@ pub struct Summary {
 }
 
 impl Simulation {
-    pub fn new(plugin: &Arc<Plugin>, machine: &Rc<Machine>, world: &World, fill: &Fill) -> Result<Self, String> {
+    pub fn new(
+        plugin: &Arc<Plugin>,
+        machine: &Rc<Machine>,
+        world: &World,
+        fill: &Fill,
+    ) -> Result<Self, String> {
         let rule = Instance::new(plugin, &world.setup.params)?;
         let layout = layout(&world.setup, &rule, machine)?;
         let mut simulation = Self {
@@ -77,9 +82,12 @@ impl Simulation {
     /// Applies all of `edit`, or none of it.
     pub fn apply(&mut self, edit: &Edit) -> Result<(), String> {
         match edit {
-            Edit::Start { world, fill } => *self = Self::new(&self.plugin, &self.machine, world, fill)?,
+            Edit::Start { world, fill } => {
+                *self = Self::new(&self.plugin, &self.machine, world, fill)?
+            }
             Edit::Configure { setup, fill, refill, random_ground } => {
-                let ground = Fill { density: if *random_ground { fill.density } else { 0.0 }, ..*fill };
+                let ground =
+                    Fill { density: if *random_ground { fill.density } else { 0.0 }, ..*fill };
                 self.configure(setup, &ground)?;
                 if *refill {
                     self.redraw(fill, |state| !fill.spares.contains(state));

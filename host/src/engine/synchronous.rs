@@ -28,20 +28,29 @@ pub fn step(
     let pool = work.is_none_or(|work| work > WORTH_SHARING).then(|| machine.pool()).flatten();
     let threads = pool.map_or(1, rayon::ThreadPool::current_num_threads);
     // A rule with a wide range reads its halo again for each band.
-    let band_rows = (BAND_BYTES / stride).max(8 * layout.range).min(size.height().div_ceil(threads));
+    let band_rows =
+        (BAND_BYTES / stride).max(8 * layout.range).min(size.height().div_ceil(threads));
 
     let band = |(number, lines): (usize, &mut [u8])| -> Result<Duration, String> {
         let (started, row) = (Instant::now(), number * band_rows);
         let extent = (size.width(), lines.len() / stride);
         let dst = Rows { cells: &mut *lines, first: layout.margin(), stride };
-        rule.step(current.rows_from(row), dst, extent, Moment { y: moment.y + row as i64, ..moment }, isa)?;
+        rule.step(
+            current.rows_from(row),
+            dst,
+            extent,
+            Moment { y: moment.y + row as i64, ..moment },
+            isa,
+        )?;
         lines.chunks_exact_mut(stride).for_each(|line| layout.seal_line(line));
         check_states(rule, isa, lines)?;
         Ok(started.elapsed())
     };
     let lines = next.lines_mut();
     let spent: Result<Duration, String> = match pool {
-        Some(pool) => pool.install(|| lines.par_chunks_mut(band_rows * stride).enumerate().map(band).sum()),
+        Some(pool) => {
+            pool.install(|| lines.par_chunks_mut(band_rows * stride).enumerate().map(band).sum())
+        }
         None => lines.chunks_mut(band_rows * stride).enumerate().map(band).sum(),
     };
     *work = Some(spent?);

@@ -29,18 +29,27 @@ pub fn with<T>(isa: Isa, body: impl FnOnce() -> T) -> T {
 }
 
 pub fn highest(isa: Isa, cells: &[u8]) -> u8 {
-    with(isa, #[inline(always)] || cells.iter().fold(0, |highest, &state| highest.max(state)))
+    with(
+        isa,
+        #[inline(always)]
+        || cells.iter().fold(0, |highest, &state| highest.max(state)),
+    )
 }
 
 /// In how many places two rows of equal length differ.
 pub fn differences(isa: Isa, a: &[u8], b: &[u8]) -> u64 {
-    with(isa, #[inline(always)] || {
-        let mut total = 0;
-        // Sums that fit in a byte keep one cell to a lane.
-        for (a, b) in a.chunks(192).zip(b.chunks(192)) {
-            let differing = a.iter().zip(b).fold(0u8, |sum, (a, b)| sum.wrapping_add(u8::from(a != b)));
-            total += u64::from(differing);
-        }
-        total
-    })
+    with(
+        isa,
+        #[inline(always)]
+        || {
+            let mut total = 0;
+            // Sums that fit in a byte keep one cell to a lane.
+            for (a, b) in a.chunks(192).zip(b.chunks(192)) {
+                let differing =
+                    a.iter().zip(b).fold(0u8, |sum, (a, b)| sum.wrapping_add(u8::from(a != b)));
+                total += u64::from(differing);
+            }
+            total
+        },
+    )
 }

@@ -58,6 +58,10 @@ fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Problem {
-    let cause = if error.kind() == io::ErrorKind::NotFound { "its folder does not exist".into() } else { error.to_string() };
+    let cause = if error.kind() == io::ErrorKind::NotFound {
+        "its folder does not exist".into()
+    } else {
+        error.to_string()
+    };
     Spot::path(path).problem(format!("cannot write it: {cause}"))
 }

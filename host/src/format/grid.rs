@@ -29,7 +29,9 @@ fn parse_grid(suffix: &str) -> Result<Option<(Size, Edges)>, String> {
         Err(format!("the grid {} is {what}; {instead}", quoted(&format!(":{suffix}"))))
     };
     let edges = match suffix.as_bytes()[0] {
-        b'T' if suffix.contains(['+', '-']) => return refuse("a shifted torus, which is not supported"),
+        b'T' if suffix.contains(['+', '-']) => {
+            return refuse("a shifted torus, which is not supported");
+        }
         b'T' => Edges::Wrap,
         b'P' => Edges::Dead,
         b'K' => return refuse("a Klein bottle, which is not supported"),
@@ -40,7 +42,9 @@ fn parse_grid(suffix: &str) -> Result<Option<(Size, Edges)>, String> {
     let (width, height) = suffix[1..].split_once(',').unwrap_or((&suffix[1..], &suffix[1..]));
     match (width.parse(), height.parse()) {
         (Ok(0), Ok(0)) => Ok(None),
-        (Ok(0), Ok(_)) | (Ok(_), Ok(0)) => refuse("an endless tube or strip, which is not supported"),
+        (Ok(0), Ok(_)) | (Ok(_), Ok(0)) => {
+            refuse("an endless tube or strip, which is not supported")
+        }
         (Ok(width), Ok(height)) => Ok(Some((Size::new(width, height)?, edges))),
         _ => refuse("not readable"),
     }

@@ -58,14 +58,17 @@ impl Pattern {
         let mut cells = self.cells.clone();
         let mut census = cells.census();
         if self.capitals && census.counts[15] > 0 && states <= 15 {
-            let alive = cells.runs().filter(|run| run.state == 15).map(|run| Run { state: 1, ..run });
+            let alive =
+                cells.runs().filter(|run| run.state == 15).map(|run| Run { state: 1, ..run });
             cells = Arc::new(Cells::Runs(alive.collect()));
             census = cells.census();
         }
         let Some(mut bounds) = census.bounds else { return Ok(cells) };
         if census.highest_state() >= states {
             let (state, last) = (census.highest_state(), states - 1);
-            return Err(format!("the pattern has cells in state {state}, but the rule's states end at {last}"));
+            return Err(format!(
+                "the pattern has cells in state {state}, but the rule's states end at {last}"
+            ));
         }
         let (size, world) = (setup.size, setup.size.rect());
         if let (Some(frame), Cells::Runs(runs)) = (self.loose, &*cells) {

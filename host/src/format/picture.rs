@@ -5,7 +5,12 @@ use std::io::{self, Write};
 use crate::world::{Color, Frame};
 
 /// Writes `frame` as a PNG, with `scale` pixels a side for each sample.
-pub fn write_png(frame: &Frame, colors: &[Color], scale: usize, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_png(
+    frame: &Frame,
+    colors: &[Color],
+    scale: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let (width, height) = (frame.view.width(), frame.view.height());
     let mut encoder = png::Encoder::new(out, (width * scale) as u32, (height * scale) as u32);
     encoder.set_color(png::ColorType::Indexed);
@@ -13,7 +18,8 @@ pub fn write_png(frame: &Frame, colors: &[Color], scale: usize, out: &mut dyn Wr
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer()?;
     for row in frame.states.chunks(width) {
-        let pixels: Vec<u8> = row.iter().flat_map(|&state| std::iter::repeat_n(state, scale)).collect();
+        let pixels: Vec<u8> =
+            row.iter().flat_map(|&state| std::iter::repeat_n(state, scale)).collect();
         (0..scale).try_for_each(|_| stream.write_all(&pixels))?;
     }
     stream.finish()?;

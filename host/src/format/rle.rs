@@ -13,7 +13,9 @@ pub(super) fn parse(text: &str, start: &Spot) -> Result<Pattern> {
     // Forums and mail put `>` before quoted lines.
     let lines = text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim());
     let header = (lines.clone().enumerate())
-        .take_while(|(_, line)| line.starts_with('#') || !ends_a_body(line) || header_of(line).is_some())
+        .take_while(|(_, line)| {
+            line.starts_with('#') || !ends_a_body(line) || header_of(line).is_some()
+        })
         .find_map(|(index, line)| header_of(line).map(|_| index));
     for (index, line) in lines.enumerate() {
         let spot = start.line(start.line.unwrap_or(1) + index);
@@ -49,12 +51,14 @@ pub(super) fn parse(text: &str, start: &Spot) -> Result<Pattern> {
 
 /// Prose before a header may end in `!` too, but is not all RLE.
 fn ends_a_body(line: &str) -> bool {
-    line.ends_with('!') && line.bytes().all(|byte| byte.is_ascii_digit() || b"bo$!.".contains(&byte))
+    line.ends_with('!')
+        && line.bytes().all(|byte| byte.is_ascii_digit() || b"bo$!.".contains(&byte))
 }
 
 /// The line from its `x =` on, if it is a header.
 fn header_of(line: &str) -> Option<&str> {
-    let line = ["[code]", "[CODE]", "`"].iter().fold(line, |line, tag| line.trim_start_matches(tag));
+    let line =
+        ["[code]", "[CODE]", "`"].iter().fold(line, |line, tag| line.trim_start_matches(tag));
     line.strip_prefix(['x', 'X'])?.trim_start().starts_with('=').then_some(line)
 }
 
@@ -94,14 +98,17 @@ fn read_comment(
             rest.split(char::is_alphabetic).next()
         };
         if let Some(text) = field("pos=") {
-            let coordinate = |text: &str| text.parse().ok().filter(|n| (-Body::REACH..=Body::REACH).contains(n));
+            let coordinate =
+                |text: &str| text.parse().ok().filter(|n| (-Body::REACH..=Body::REACH).contains(n));
             let pair = text.split_once(',').and_then(|(x, y)| coordinate(x).zip(coordinate(y)));
-            let cause = || format!("Pos={} must be two whole numbers within 2^59 of 0", quoted(text));
+            let cause =
+                || format!("Pos={} must be two whole numbers within 2^59 of 0", quoted(text));
             *position = Some(pair.ok_or_else(cause)?);
         }
         if let Some(text) = field("gen=") {
             let number = text.replace(',', "").parse().ok().filter(|&n| n <= World::MAX_NUMBER);
-            let cause = || format!("Gen={} must be a whole number from 0 to 2^63 - 1", quoted(text));
+            let cause =
+                || format!("Gen={} must be a whole number from 0 to 2^63 - 1", quoted(text));
             pattern.generation = number.ok_or_else(cause)?;
         }
         return Ok(());
@@ -144,7 +151,9 @@ impl Body {
             if let Some(prefix) = self.prefix.take() {
                 if let 'A'..='X' = symbol {
                     let state = 24 * u32::from(prefix - b'o') + (symbol as u32 - 'A' as u32) + 1;
-                    let too_high = |_| format!("`{}{symbol}` is state {state}; the last is 255", prefix as char);
+                    let too_high = |_| {
+                        format!("`{}{symbol}` is state {state}; the last is 255", prefix as char)
+                    };
                     self.cells(state.try_into().map_err(too_high)?)?;
                     continue;
                 }
@@ -159,14 +168,19 @@ impl Body {
                 'A'..='X' => self.cells(symbol as u8 - b'A' + 1)?,
                 'p'..='y' => self.prefix = Some(symbol as u8),
                 'o' | 'z' => self.cells(1)?,
-                '$' => (self.x, self.y) = (0, Self::within_reach(self.y + self.count.take().unwrap_or(1))?),
+                '$' => {
+                    (self.x, self.y) =
+                        (0, Self::within_reach(self.y + self.count.take().unwrap_or(1))?)
+                }
                 '!' => {
                     self.ended = true;
                     break;
                 }
                 _ => {
                     let symbol = quoted(&symbol.to_string());
-                    return Err(format!("{symbol} is not RLE; expected a count, `b`, `o`, `.`, `A` to `X`, `$` or `!`"));
+                    return Err(format!(
+                        "{symbol} is not RLE; expected a count, `b`, `o`, `.`, `A` to `X`, `$` or `!`"
+                    ));
                 }
             }
         }
@@ -186,7 +200,11 @@ impl Body {
     }
 
     fn within_reach(number: i64) -> Result<i64, String> {
-        if number < Self::REACH { Ok(number) } else { Err("the pattern is larger than the limit, 2^59 cells a side".into()) }
+        if number < Self::REACH {
+            Ok(number)
+        } else {
+            Err("the pattern is larger than the limit, 2^59 cells a side".into())
+        }
     }
 }
 

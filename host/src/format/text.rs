@@ -16,7 +16,8 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     } else if zeros(0) > mostly {
         UTF_16BE.decode_without_bom_handling(bytes).0
     } else {
-        str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
+        str::from_utf8(bytes)
+            .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
     };
     // DOS tools end a file with Ctrl+Z, and some programs add a second byte order mark.
     let clean = text.trim_start_matches('\u{feff}').trim_end_matches(['\x1a', '\0']);

@@ -17,7 +17,9 @@ pub unsafe fn read_sized<T>(pointer: *const T, what: &str) -> Result<T, String> 
     let size = unsafe { pointer.cast::<u32>().read_unaligned() } as usize;
     if size < size_of::<T>() {
         let least = size_of::<T>();
-        return Err(format!("{what} gives its size as {size} bytes; set `size` with sizeof (at least {least})"));
+        return Err(format!(
+            "{what} gives its size as {size} bytes; set `size` with sizeof (at least {least})"
+        ));
     }
     // SAFETY: the struct is at least this large. What a later version added is left unread.
     Ok(unsafe { pointer.read_unaligned() })
@@ -32,7 +34,10 @@ pub unsafe fn describe(table: &abi::Table) -> Result<Description, String> {
     check_key("id", &id)?;
     let title = title.ok_or("it has no title")?.replace(char::is_control, " ");
     if table.param_count > MAX_PARAMS {
-        return Err(format!("it declares {} parameters; the limit is {MAX_PARAMS}", table.param_count));
+        return Err(format!(
+            "it declares {} parameters; the limit is {MAX_PARAMS}",
+            table.param_count
+        ));
     }
     if table.params.is_null() && table.param_count > 0 {
         return Err("`params` is NULL, but `param_count` is not 0".into());
@@ -56,7 +61,8 @@ pub unsafe fn describe(table: &abi::Table) -> Result<Description, String> {
 
 unsafe fn read_param(raw: &abi::Param) -> Result<Param, String> {
     // SAFETY: the rule's strings are null or valid.
-    let [key, default, extension] = [raw.key, raw.default_value, raw.extension].map(|text| unsafe { copy(text) });
+    let [key, default, extension] =
+        [raw.key, raw.default_value, raw.extension].map(|text| unsafe { copy(text) });
     let key = key.ok_or("it has no key")?;
     check_key("key", &key)?;
     let (min, max) = (raw.min, raw.max);
@@ -65,14 +71,21 @@ unsafe fn read_param(raw: &abi::Param) -> Result<Param, String> {
         if lowest <= min && min <= max && max <= highest && !fractions {
             return Ok(());
         }
-        let numbers = if whole { format!("whole numbers from {lowest} to {highest}") } else { "finite".into() };
+        let numbers = if whole {
+            format!("whole numbers from {lowest} to {highest}")
+        } else {
+            "finite".into()
+        };
         Err(format!("the limits of `{key}`, {min} and {max}, must be in order and {numbers}"))
     };
     let exact = 2f64.powi(53);
     let kind = match raw.kind {
-        abi::KIND_INTEGER => limits(-exact, exact, true).map(|()| Kind::Integer { min: min as i64, max: max as i64 })?,
+        abi::KIND_INTEGER => limits(-exact, exact, true)
+            .map(|()| Kind::Integer { min: min as i64, max: max as i64 })?,
         abi::KIND_REAL => limits(f64::MIN, f64::MAX, false).map(|()| Kind::Real { min, max })?,
-        abi::KIND_SET => limits(0.0, 63.0, true).map(|()| Kind::Set { min: min as u8, max: max as u8 })?,
+        abi::KIND_SET => {
+            limits(0.0, 63.0, true).map(|()| Kind::Set { min: min as u8, max: max as u8 })?
+        }
         abi::KIND_BOOL => Kind::Bool,
         abi::KIND_TEXT => Kind::Text,
         // SAFETY: the list is null or ends with a null.
@@ -92,7 +105,9 @@ unsafe fn read_param(raw: &abi::Param) -> Result<Param, String> {
 unsafe fn read_choices(raw: &abi::Param) -> Result<Vec<String>, String> {
     let mut keys = Vec::new();
     // SAFETY: the list ends with a null, and the loop stops there.
-    while let Some(key) = unsafe { raw.choices.wrapping_add(keys.len()).as_ref().and_then(|&key| copy(key)) } {
+    while let Some(key) =
+        unsafe { raw.choices.wrapping_add(keys.len()).as_ref().and_then(|&key| copy(key)) }
+    {
         check_key("choice", &key)?;
         if keys.contains(&key) {
             return Err(format!("the choice {} stands twice", quoted(&key)));

@@ -20,7 +20,9 @@ pub struct Instance {
 // SAFETY: the ABI makes an instance immutable, and lets any thread call `step` and `update`.
 unsafe impl Sync for Instance {}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
 pub enum Isa {
     /// One call for each cell
     Scalar = abi::ISA_SCALAR as isize,
@@ -72,7 +74,9 @@ impl Instance {
         let declared = &plugin.description.params;
         let texts: Vec<_> = (declared.iter())
             .map(|param| match &params[&param.key] {
-                Value::Text(text) | Value::File { name: text, .. } => [&param.key, text].map(|t| c_string(t)),
+                Value::Text(text) | Value::File { name: text, .. } => {
+                    [&param.key, text].map(|t| c_string(t))
+                }
                 _ => [&param.key, ""].map(c_string),
             })
             .collect();
@@ -86,7 +90,8 @@ impl Instance {
         let pointers: Vec<*const abi::Value> = values.iter().map(ptr::from_ref).collect();
         let (mut pointer, mut shape) = (ptr::null_mut(), abi::Shape::default());
         // SAFETY: there is one value for each parameter, and all arguments outlive the call.
-        let create = |error| unsafe { (plugin.create)(pointers.as_ptr(), &mut pointer, &mut shape, error) };
+        let create =
+            |error| unsafe { (plugin.create)(pointers.as_ptr(), &mut pointer, &mut shape, error) };
         plugin.beacon.during(Call::Create, || checked(create))?;
 
         let traits = Traits {
@@ -101,10 +106,16 @@ impl Instance {
             return Err(format!("`create` gave {} states; a rule has 2 to 256", shape.states));
         }
         if !(1..=abi::MAX_RANGE).contains(&shape.range) {
-            return Err(format!("`create` gave the range {}; it must be 1 to {}", shape.range, abi::MAX_RANGE));
+            return Err(format!(
+                "`create` gave the range {}; it must be 1 to {}",
+                shape.range,
+                abi::MAX_RANGE
+            ));
         }
         let states = (0..=u8::MAX).take(shape.states as usize);
-        instance.traits.states = plugin.beacon.during(Call::Create, || states.map(|state| instance.style(state)).collect());
+        instance.traits.states = plugin
+            .beacon
+            .during(Call::Create, || states.map(|state| instance.style(state)).collect());
         instance.traits.notation = plugin.beacon.during(Call::Notation, || instance.notation())?;
         Ok(instance)
     }
@@ -115,7 +126,8 @@ impl Instance {
         let name = name.map(|name| with_buffer(|text| unsafe { name(self.pointer, state, text) }));
         let mut rgb = 0;
         // SAFETY: the instance is alive, and `rgb` outlives the call.
-        let colored = color.is_some_and(|color| unsafe { color(self.pointer, state, &mut rgb) } == abi::OK);
+        let colored =
+            color.is_some_and(|color| unsafe { color(self.pointer, state, &mut rgb) } == abi::OK);
         StateStyle {
             name: name.filter(|(status, _)| *status == abi::OK).map(|(_, name)| name),
             color: colored.then(|| Color::from_rgb(rgb)),
@@ -126,7 +138,9 @@ impl Instance {
         let Some(format) = self.plugin.notation.format else { return Ok(None) };
         // SAFETY: the instance is alive, and the buffer outlives the call.
         match with_buffer(|text| unsafe { format(self.pointer, text) }) {
-            (abi::OK, text) if text.is_empty() || text.contains(|c: char| c.is_control() || c == ':') => {
+            (abi::OK, text)
+                if text.is_empty() || text.contains(|c: char| c.is_control() || c == ':') =>
+            {
                 Err(format!("its notation {text:?} must be one line, with no colon"))
             }
             (abi::OK, text) => Ok(Some(text)),
@@ -150,13 +164,20 @@ impl Instance {
     ) -> Result<(), String> {
         let (padded, range) = (width.next_multiple_of(64), self.traits.range);
         let halo = range * (src.stride + 1);
-        assert!(width > 0 && height > 0 && src.stride >= padded + 2 * range && dst.stride >= padded);
-        assert!(src.first >= halo && src.first + (height - 1) * src.stride + padded + halo <= src.cells.len());
+        assert!(
+            width > 0 && height > 0 && src.stride >= padded + 2 * range && dst.stride >= padded
+        );
+        assert!(
+            src.first >= halo
+                && src.first + (height - 1) * src.stride + padded + halo <= src.cells.len()
+        );
         assert!(dst.first + (height - 1) * dst.stride + padded <= dst.cells.len());
         let mut rect = abi::Rect::default();
         (rect.isa, rect.width, rect.height) = (isa as u32, width as u32, height as u32);
-        (rect.src, rect.src_stride) = (src.cells.as_ptr().wrapping_add(src.first), src.stride as isize);
-        (rect.dst, rect.dst_stride) = (dst.cells.as_mut_ptr().wrapping_add(dst.first), dst.stride as isize);
+        (rect.src, rect.src_stride) =
+            (src.cells.as_ptr().wrapping_add(src.first), src.stride as isize);
+        (rect.dst, rect.dst_stride) =
+            (dst.cells.as_mut_ptr().wrapping_add(dst.first), dst.stride as isize);
         Moment { x: rect.x, y: rect.y, generation: rect.generation, seed: rect.seed } = moment;
         // SAFETY: the assertions above cover every byte that the rule may use.
         let step = |error| unsafe { (self.plugin.step)(self.pointer, &rect, error) };
@@ -173,11 +194,16 @@ impl Instance {
         moment: Moment,
     ) -> Option<Result<(), String>> {
         let update = self.plugin.sites.update?;
-        assert!(height > 0 && world.first + (height - 1) * world.stride + width <= world.cells.len());
-        assert!(sites.iter().fold(true, |ok, &[x, y]| ok & (x < width as u32) & (y < height as u32)));
+        assert!(
+            height > 0 && world.first + (height - 1) * world.stride + width <= world.cells.len()
+        );
+        assert!(
+            sites.iter().fold(true, |ok, &[x, y]| ok & (x < width as u32) & (y < height as u32))
+        );
         let mut list = abi::SiteList::default();
         list.edges = if edges == Edges::Wrap { abi::EDGES_WRAP } else { abi::EDGES_DEAD };
-        (list.width, list.height, list.stride) = (width as u32, height as u32, world.stride as isize);
+        (list.width, list.height, list.stride) =
+            (width as u32, height as u32, world.stride as isize);
         list.cells = world.cells.as_mut_ptr().wrapping_add(world.first);
         (list.sites, list.count) = (sites.as_ptr().cast(), sites.len());
         Moment { x: list.x, y: list.y, generation: list.generation, seed: list.seed } = moment;
@@ -211,7 +237,8 @@ fn raw_value(param: &Param, value: &Value) -> abi::Value {
         }
         (Value::Text(_), _) => raw.kind = abi::KIND_TEXT,
         (Value::File { contents, .. }, _) => {
-            (raw.kind, raw.data, raw.data_length) = (abi::KIND_FILE, contents.as_ptr(), contents.len());
+            (raw.kind, raw.data, raw.data_length) =
+                (abi::KIND_FILE, contents.as_ptr(), contents.len());
         }
     }
     raw

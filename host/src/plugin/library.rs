@@ -29,15 +29,13 @@ impl Plugin {
         beacon.during(Call::Load, || unsafe { Self::from_table(table_of(path)?, beacon) })
     }
 
-    unsafe fn from_table(
-        table: abi::Table,
-        beacon: &'static Beacon,
-    ) -> Result<Self, String> {
+    unsafe fn from_table(table: abi::Table, beacon: &'static Beacon) -> Result<Self, String> {
         let missing = |name: &str| format!("its table has no `{name}` function");
         // SAFETY: the table is the rule's own, and each name goes with its struct.
         unsafe {
             Ok(Self {
-                description: describe(&table).map_err(|cause| format!("its description is wrong: {cause}"))?,
+                description: describe(&table)
+                    .map_err(|cause| format!("its description is wrong: {cause}"))?,
                 create: table.create.ok_or_else(|| missing("create"))?,
                 step: table.step.ok_or_else(|| missing("step"))?,
                 destroy: table.destroy,
@@ -68,7 +66,8 @@ impl Plugin {
         match self.beacon.during(Call::Notation, || with_buffer(call)) {
             (abi::OK, _) => {
                 let mut params = self.description.defaults();
-                let set = |[key, value]: &[String; 2]| self.description.set(&mut params, key, value);
+                let set =
+                    |[key, value]: &[String; 2]| self.description.set(&mut params, key, value);
                 pairs.iter().try_for_each(set).map_or_else(Parsed::Wrong, |()| Parsed::Mine(params))
             }
             (abi::NONE, _) => Parsed::NotMine,

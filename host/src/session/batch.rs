@@ -25,7 +25,11 @@ impl Batch {
         let mut resolved = choice.resolve(context, scan, index)?;
         let mut probe = resolved.load(context, index)?;
         let controls = Shelf::read_controls(scan, &probe)?;
-        if let Some(name) = controls.default_preset.as_ref().filter(|_| resolved.wants_default(index) && !choice.without_default) {
+        if let Some(name) = controls
+            .default_preset
+            .as_ref()
+            .filter(|_| resolved.wants_default(index) && !choice.without_default)
+        {
             let file = scan.preset(probe.rule.id(), &name.value)?;
             resolved.layers.push((file.clone(), Preset::parse(file)?));
         }
@@ -33,31 +37,66 @@ impl Batch {
         let (rule, mut worker) = (probe.rule.clone(), probe.take_worker()?);
         let start = Request::Edit(plan.start.edit(plan.setup.clone(), &controls.fill));
         let event = worker.ask(start).map_err(|fault| rule.problem(fault))?;
-        let traits = expect(event, |event| if let Event::Applied { traits, .. } = event { Some(traits) } else { None })?;
+        let traits = expect(event, |event| {
+            if let Event::Applied { traits, .. } = event { Some(traits) } else { None }
+        })?;
         let colors = plan.palette.as_ref().unwrap_or(&controls.palette).resolve(&traits.states);
-        Ok(Self { seed: plan.start.seed(), generation: plan.start.generation, rule, plan, traits, colors, worker })
+        Ok(Self {
+            seed: plan.start.seed(),
+            generation: plan.start.generation,
+            rule,
+            plan,
+            traits,
+            colors,
+            worker,
+        })
     }
 
-    fn ask<T>(&mut self, request: Request, waiting: impl FnMut(u64), pick: impl FnOnce(Event) -> Option<T>) -> Result<T> {
+    fn ask<T>(
+        &mut self,
+        request: Request,
+        waiting: impl FnMut(u64),
+        pick: impl FnOnce(Event) -> Option<T>,
+    ) -> Result<T> {
         expect(self.worker.wait(request, waiting).map_err(|fault| self.rule.problem(fault))?, pick)
     }
 
     /// Returns the time spent stepping, and the engine. `progress` gets the generations done so far.
-    pub fn advance(&mut self, generations: u64, mut progress: impl FnMut(u64)) -> Result<(Duration, String)> {
+    pub fn advance(
+        &mut self,
+        generations: u64,
+        mut progress: impl FnMut(u64),
+    ) -> Result<(Duration, String)> {
         let from = self.generation;
-        let done = self.ask(Request::Advance(generations), |now| progress(now.saturating_sub(from)), |event| {
-            if let Event::Advanced { time, engine } = event { Some((time, engine)) } else { None }
-        })?;
+        let done = self.ask(
+            Request::Advance(generations),
+            |now| progress(now.saturating_sub(from)),
+            |event| {
+                if let Event::Advanced { time, engine } = event {
+                    Some((time, engine))
+                } else {
+                    None
+                }
+            },
+        )?;
         self.generation += generations;
         Ok(done)
     }
 
     pub fn census(&mut self) -> Result<Census> {
-        self.ask(Request::Census, |_| {}, |event| if let Event::Census(census) = event { Some(census) } else { None })
+        self.ask(
+            Request::Census,
+            |_| {},
+            |event| if let Event::Census(census) = event { Some(census) } else { None },
+        )
     }
 
     pub fn render(&mut self, view: View) -> Result<Frame> {
-        self.ask(Request::Render(view), |_| {}, |event| if let Event::Frame(frame, _) = event { Some(frame) } else { None })
+        self.ask(
+            Request::Render(view),
+            |_| {},
+            |event| if let Event::Frame(frame, _) = event { Some(frame) } else { None },
+        )
     }
 
     /// The notation, or else the id.
@@ -66,17 +105,27 @@ impl Batch {
     }
 
     pub fn pattern(&mut self) -> Result<Pattern> {
-        let cells = self.ask(Request::Snapshot, |_| {}, |event| match event {
-            Event::Snapshot(World { content: Content::Cells(cells), .. }) => Some(cells),
-            _ => None,
-        })?;
+        let cells = self.ask(
+            Request::Snapshot,
+            |_| {},
+            |event| match event {
+                Event::Snapshot(World { content: Content::Cells(cells), .. }) => Some(cells),
+                _ => None,
+            },
+        )?;
         let setup = &self.plan.setup;
         let grid = (setup.edges != Edges::Infinite).then_some((setup.size, setup.edges));
         Ok(Pattern {
             rule: RuleString { rule: self.rule_string(), grid },
             generation: self.generation,
             name: self.plan.title.clone(),
-            comments: self.plan.about.iter().flat_map(|about| about.lines()).map(Into::into).collect(),
+            comments: self
+                .plan
+                .about
+                .iter()
+                .flat_map(|about| about.lines())
+                .map(Into::into)
+                .collect(),
             ..Pattern::new(cells, &Spot::file(self.rule.id()))
         })
     }

@@ -36,9 +36,19 @@ impl Choice {
 
     /// Reads the files, and decides on the rule string. This loads no rule, unless a preset must
     /// be looked for under a rule that is given by its notation.
-    pub(super) fn resolve(&self, context: &Context, scan: &Scan, index: &Index) -> Result<Resolved> {
+    pub(super) fn resolve(
+        &self,
+        context: &Context,
+        scan: &Scan,
+        index: &Index,
+    ) -> Result<Resolved> {
         let flags = self.flags.clone();
-        let mut file = self.file.as_ref().and(scan.opened.clone()).map(|file| read(&file).map(|own| (file, own))).transpose()?;
+        let mut file = self
+            .file
+            .as_ref()
+            .and(scan.opened.clone())
+            .map(|file| read(&file).map(|own| (file, own)))
+            .transpose()?;
         let in_file = file.as_mut().and_then(|(file, own)| match (&own.rule, &mut own.pattern) {
             (None, Some(pattern)) => {
                 let pattern = &mut pattern.value;
@@ -69,7 +79,12 @@ impl Choice {
 
 impl Resolved {
     pub fn load(&self, context: &Context, index: &Index) -> Result<Probe> {
-        load(context, index, &self.rule, self.layers.last().and_then(|(_, own)| own.folder.as_deref()))
+        load(
+            context,
+            index,
+            &self.rule,
+            self.layers.last().and_then(|(_, own)| own.folder.as_deref()),
+        )
     }
 
     /// Whether the rule's default preset applies: there is no file, preset or notation.
@@ -87,13 +102,19 @@ pub(super) fn read(file: &File) -> Result<Preset> {
     if file.is_toml() { Preset::parse(file) } else { Preset::of_pattern(file) }
 }
 
-fn load(context: &Context, index: &Index, rule: &Located<String>, beside: Option<&std::path::Path>) -> Result<Probe> {
+fn load(
+    context: &Context,
+    index: &Index,
+    rule: &Located<String>,
+    beside: Option<&std::path::Path>,
+) -> Result<Probe> {
     let string: RuleString = rule.value.parse().map_err(|cause| rule.spot.problem(cause))?;
     index.resolve(context, &string.rule, beside).map_err(|problem| problem.or_at(&rule.spot))
 }
 
 pub(super) fn starting_rule(scan: &Scan) -> Result<Located<String>> {
-    let named = default_rule(scan.settings())?.map_or_else(|| default_rule(Scan::built_in().settings()), |rule| Ok(Some(rule)))?;
+    let named = default_rule(scan.settings())?
+        .map_or_else(|| default_rule(Scan::built_in().settings()), |rule| Ok(Some(rule)))?;
     named.ok_or_else(|| Problem::new("no rule is named; use --rule"))
 }
 
@@ -101,19 +122,25 @@ pub(super) fn starting_rule(scan: &Scan) -> Result<Located<String>> {
 fn find_preset<'a>(scan: &'a Scan, name: &str, rule: Option<&str>) -> Result<&'a File> {
     let name = name.strip_suffix(".toml").unwrap_or(name);
     match (name.split_once('/'), rule) {
-        (Some((own, _)), Some(rule)) if own != rule => Err(format!("{} is a preset of `{own}`, but the rule is `{rule}`", quoted(name)).into()),
+        (Some((own, _)), Some(rule)) if own != rule => {
+            Err(format!("{} is a preset of `{own}`, but the rule is `{rule}`", quoted(name)).into())
+        }
         (Some((rule, name)), _) => Ok(scan.preset(rule, name)?),
         (None, Some(rule)) => Ok(scan.preset(rule, name)?),
-        (None, None) => match &scan.presets().filter(|(_, file)| file.stem() == name).collect::<Vec<_>>()[..] {
-            [(_, only)] => Ok(only),
-            [] => {
-                let hint = did_you_mean(name, scan.presets().map(|(_, file)| file.stem()));
-                Err(format!("there is no preset {}; {hint}", quoted(name)).into())
+        (None, None) => {
+            match &scan.presets().filter(|(_, file)| file.stem() == name).collect::<Vec<_>>()[..] {
+                [(_, only)] => Ok(only),
+                [] => {
+                    let hint = did_you_mean(name, scan.presets().map(|(_, file)| file.stem()));
+                    Err(format!("there is no preset {}; {hint}", quoted(name)).into())
+                }
+                several => scan.preset(&starting_rule(scan)?.value, name).map_err(|_| {
+                    let names: Vec<String> =
+                        several.iter().map(|(rule, _)| format!("{rule}/{name}")).collect();
+                    format!("several rules have such a preset; use one of: {}", names.join(", "))
+                        .into()
+                }),
             }
-            several => scan.preset(&starting_rule(scan)?.value, name).map_err(|_| {
-                let names: Vec<String> = several.iter().map(|(rule, _)| format!("{rule}/{name}")).collect();
-                format!("several rules have such a preset; use one of: {}", names.join(", ")).into()
-            }),
-        },
+        }
     }
 }

@@ -46,7 +46,8 @@ impl Examiner {
         for source in sources.iter().filter(|source| source.id.is_none()) {
             let verdict = state.by_name.entry(source.name.clone()).or_default();
             if verdict.fingerprint != source.fingerprint {
-                (verdict.fingerprint, verdict.pending, verdict.problem) = (source.fingerprint, true, None);
+                (verdict.fingerprint, verdict.pending, verdict.problem) =
+                    (source.fingerprint, true, None);
                 let (examiner, context, source) = (self.clone(), context.clone(), source.clone());
                 thread::spawn(move || examiner.run(&context, &source));
             }
@@ -59,7 +60,9 @@ impl Examiner {
         let result = id_of(context, source);
         let mut state = self.state();
         (state.running, state.finished) = (state.running - 1, state.finished + 1);
-        if let Some(verdict) = state.by_name.get_mut(&source.name).filter(|own| own.fingerprint == source.fingerprint) {
+        if let Some(verdict) =
+            state.by_name.get_mut(&source.name).filter(|own| own.fingerprint == source.fingerprint)
+        {
             verdict.pending = false;
             match result {
                 Ok(id) => verdict.id = Some(id),
@@ -72,7 +75,10 @@ impl Examiner {
     /// Waits for all verdicts, but no longer than `patience`. Returns whether they are all in.
     pub fn wait(&self, patience: Duration) -> bool {
         let pending = |state: &mut State| state.by_name.values().any(|verdict| verdict.pending);
-        self.0.1.wait_timeout_while(self.state(), patience, pending).is_ok_and(|(_, wait)| !wait.timed_out())
+        self.0
+            .1
+            .wait_timeout_while(self.state(), patience, pending)
+            .is_ok_and(|(_, wait)| !wait.timed_out())
     }
 
     pub fn verdict(&self, source: &Source) -> Verdict {

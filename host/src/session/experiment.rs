@@ -11,7 +11,8 @@ use super::{Context, Index, Plan, Probe, Shelf, attach};
 use crate::catalog::{Brush, Controls, Scan, Source};
 use crate::worker::{Request, Status};
 use crate::world::{
-    Color, Edit, Fill, Frame, Params, Parsed, Problem, Result, Setup, Speed, Stroke, Traits, Value, View, fresh_seed,
+    Color, Edit, Fill, Frame, Params, Parsed, Problem, Result, Setup, Speed, Stroke, Traits, Value,
+    View, fresh_seed,
 };
 
 pub struct Experiment {
@@ -49,18 +50,30 @@ pub struct Framing {
 
 impl Experiment {
     /// Blocks until the world has started. Only the files that were asked for must be good.
-    pub(super) fn open(mut probe: Probe, scan: &Arc<Scan>, index: &Index, resolved: &Resolved) -> Result<Self> {
-        let has_opened_file = resolved.layers.iter().any(|(file, _)| Some(file) == scan.opened.as_ref());
+    pub(super) fn open(
+        mut probe: Probe,
+        scan: &Arc<Scan>,
+        index: &Index,
+        resolved: &Resolved,
+    ) -> Result<Self> {
+        let has_opened_file =
+            resolved.layers.iter().any(|(file, _)| Some(file) == scan.opened.as_ref());
         // The built-ins first, as the last good versions of any files that are broken at launch.
         let shelf = Shelf::default().refreshed(&mut probe, &Arc::new(Scan::built_in()), false);
         let shelf = shelf.refreshed(&mut probe, scan, has_opened_file);
         let default = shelf.default_preset().filter(|_| resolved.wants_default(index));
-        let layers: Vec<_> = default.iter().map(|own| &own.preset).chain(resolved.all_layers()).collect();
+        let layers: Vec<_> =
+            default.iter().map(|own| &own.preset).chain(resolved.all_layers()).collect();
         let mut plan = Plan::compose(&mut probe, &layers)?;
         let start = plan.start.edit(plan.setup.clone(), &shelf.controls.fill);
         Ok(Self {
             running: true,
-            runner: Runner::start(&probe.context, probe.rule.clone(), start, plan.start.fill(&shelf.controls.fill))?,
+            runner: Runner::start(
+                &probe.context,
+                probe.rule.clone(),
+                start,
+                plan.start.fill(&shelf.controls.fill),
+            )?,
             preset: resolved.layers.last().map_or(default, |(file, _)| shelf.get(&file.name)),
             framing: Some(Framing::of(&plan)),
             notice: None,
@@ -102,7 +115,11 @@ impl Experiment {
     }
 
     pub fn colors(&self) -> Vec<Color> {
-        self.plan.palette.as_ref().unwrap_or(&self.shelf.controls.palette).resolve(&self.traits().states)
+        self.plan
+            .palette
+            .as_ref()
+            .unwrap_or(&self.shelf.controls.palette)
+            .resolve(&self.traits().states)
     }
 
     /// Whether the world will never change again. With chance, a still generation proves nothing.
@@ -181,7 +198,12 @@ impl Experiment {
     }
 
     fn set_params(&mut self, mut params: Params) {
-        match attach::attach(&self.context.workbench, self.plan.folder.as_deref(), &self.rule().description, &mut params) {
+        match attach::attach(
+            &self.context.workbench,
+            self.plan.folder.as_deref(),
+            &self.rule().description,
+            &mut params,
+        ) {
             Ok(()) => self.configure(Setup { params, ..self.setup() }),
             Err(cause) => self.notice = Some(cause.into()),
         }
@@ -200,8 +222,15 @@ impl Experiment {
         if setup.size != old.size {
             self.framing.get_or_insert(Framing { cell_pixels: None, center: None });
         }
-        let refill = (setup.params.iter()).any(|(key, value)| self.shelf.controls.refills(key) && old.params.get(key) != Some(value));
-        self.edit(Edit::Configure { setup, fill: self.fill(), refill, random_ground: self.plan.start.cells.is_none() });
+        let refill = (setup.params.iter()).any(|(key, value)| {
+            self.shelf.controls.refills(key) && old.params.get(key) != Some(value)
+        });
+        self.edit(Edit::Configure {
+            setup,
+            fill: self.fill(),
+            refill,
+            random_ground: self.plan.start.cells.is_none(),
+        });
     }
 
     fn edit(&mut self, edit: Edit) {
@@ -234,10 +263,15 @@ impl Experiment {
             News::Refused(cause) => self.notice = Some(cause.into()),
             News::Parsed(Parsed::Mine(params)) => self.set_params(params),
             News::Parsed(Parsed::Wrong(cause)) => self.notation_problem = Some(cause),
-            News::Parsed(Parsed::NotMine) => self.notation_problem = Some("this is not one of this rule's strings".into()),
+            News::Parsed(Parsed::NotMine) => {
+                self.notation_problem = Some("this is not one of this rule's strings".into())
+            }
             News::Faulted(problem) => {
                 (self.interrupted, self.running) = (self.interrupted || self.running, false);
-                let cause = format!("{}\nThe world is back as it was just before, and paused.", problem.cause);
+                let cause = format!(
+                    "{}\nThe world is back as it was just before, and paused.",
+                    problem.cause
+                );
                 self.notice = Some(Problem { cause, ..problem });
             }
             News::Lost(problem) | News::Rejected(problem) => self.reload_problem = Some(problem),
@@ -264,11 +298,15 @@ impl Experiment {
 
     /// Returns whether the shelf changed.
     fn follow_files(&mut self, scan: &Arc<Scan>) -> bool {
-        let restocked = Job::take_finished(&mut self.stocking).map(|shelf| self.restock(shelf)).is_some();
+        let restocked =
+            Job::take_finished(&mut self.stocking).map(|shelf| self.restock(shelf)).is_some();
         if self.stocking.is_none() && self.shelf.is_stale(scan, self.rule().source.fingerprint) {
-            let (context, rule, shelf, scan) = (self.context.clone(), self.rule().clone(), self.shelf.clone(), scan.clone());
+            let (context, rule, shelf, scan) =
+                (self.context.clone(), self.rule().clone(), self.shelf.clone(), scan.clone());
             let with_opened = self.has_opened_file;
-            self.stocking = Some(Job::start(move || shelf.refreshed(&mut Probe::new(&context, rule), &scan, with_opened)));
+            self.stocking = Some(Job::start(move || {
+                shelf.refreshed(&mut Probe::new(&context, rule), &scan, with_opened)
+            }));
         }
         restocked
     }
@@ -293,7 +331,9 @@ impl Experiment {
             (old != new).then(|| target.clone_from(new)).is_some()
         }
         let (mut setup, plan) = (self.setup(), &mut self.plan);
-        for (key, value) in new.setup.params.iter().filter(|&(key, value)| old.setup.params.get(key) != Some(value)) {
+        for (key, value) in
+            new.setup.params.iter().filter(|&(key, value)| old.setup.params.get(key) != Some(value))
+        {
             setup.params.insert(key.clone(), value.clone());
         }
         carry(&mut setup.edges, &old.setup.edges, &new.setup.edges);
@@ -309,7 +349,11 @@ impl Experiment {
         }
         // What Reset returns a slider to.
         plan.setup = new.setup.clone();
-        if carry(&mut plan.start, &old.start, &new.start) { self.start_with(setup) } else { self.configure(setup) }
+        if carry(&mut plan.start, &old.start, &new.start) {
+            self.start_with(setup)
+        } else {
+            self.configure(setup)
+        }
     }
 }
 

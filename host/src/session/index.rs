@@ -37,7 +37,10 @@ impl Index {
                 Some((_, known)) if known.is_built_in() => *known = source.clone(),
                 Some(_) if source.is_built_in() => {}
                 Some((_, known)) => {
-                    let cause = format!("it has the same id, `{id}`, as {}, which is used instead; remove one of them", known.name);
+                    let cause = format!(
+                        "it has the same id, `{id}`, as {}, which is used instead; remove one of them",
+                        known.name
+                    );
                     index.problems.push(Spot::file(&source.name).problem(cause));
                 }
                 None => {
@@ -77,8 +80,12 @@ impl Index {
         // The others side by side, and only if need be, since any of them may hang or need a build.
         let others = std::iter::once_with(|| {
             thread::scope(|scope| {
-                let asked: Vec<_> = others.iter().map(|(_, source)| scope.spawn(|| ask(source))).collect();
-                asked.into_iter().filter_map(|thread| thread.join().ok()).collect::<Vec<Result<_>>>()
+                let asked: Vec<_> =
+                    others.iter().map(|(_, source)| scope.spawn(|| ask(source))).collect();
+                asked
+                    .into_iter()
+                    .filter_map(|thread| thread.join().ok())
+                    .collect::<Vec<Result<_>>>()
             })
         });
         let (mut strangers, mut unasked) = (Vec::new(), String::new());
@@ -87,10 +94,16 @@ impl Index {
                 Ok((Parsed::Mine(_), probe)) => return Ok(probe),
                 Ok((Parsed::Wrong(cause), _)) => return Err(wrong_notation(text, &cause)),
                 Ok((Parsed::NotMine, probe)) => strangers.push(probe),
-                Err(problem) => unasked += &format!("\nnot asked: {}", problem.to_string().lines().next().unwrap_or_default()),
+                Err(problem) => {
+                    unasked += &format!(
+                        "\nnot asked: {}",
+                        problem.to_string().lines().next().unwrap_or_default()
+                    )
+                }
             }
         }
-        let taker = strangers.into_iter().find(|probe| probe.params_for_file(text, beside).is_some());
+        let taker =
+            strangers.into_iter().find(|probe| probe.params_for_file(text, beside).is_some());
         taker.ok_or_else(|| Problem::new(format!("{}{unasked}", self.unknown(text))))
     }
 }

@@ -64,7 +64,9 @@ impl Session {
         let complete = session.examiner.wait(LAUNCH_PATIENCE);
         session.reindex();
         if choice.file.is_none() && choice.preset.is_none() && choice.flags.rule.is_none() {
-            let named = starting_rule(&session.scan).ok().filter(|_| session.settings_problem.is_none() || !complete);
+            let named = starting_rule(&session.scan)
+                .ok()
+                .filter(|_| session.settings_problem.is_none() || !complete);
             choice.flags.rule = Some(named.map_or_else(|| starting_rule(&Scan::built_in()), Ok)?);
         }
         match session.launch(&choice) {
@@ -84,7 +86,11 @@ impl Session {
         let (id, slot) = match open(&self.context, &self.scan, &self.index, &resolved) {
             Ok(experiment) => (experiment.rule().id().to_owned(), Slot::Open(Box::new(experiment))),
             // The rule's author is better served by a window that waits for the mended source.
-            Err(problem) if named.is_some_and(|source| problem.spot.as_ref().is_some_and(|spot| spot.file.starts_with(&source.name))) => {
+            Err(problem)
+                if named.is_some_and(|source| {
+                    problem.spot.as_ref().is_some_and(|spot| spot.file.starts_with(&source.name))
+                }) =>
+            {
                 let id = resolved.rule.value.to_lowercase();
                 self.launch = Some((id.clone(), choice.clone()));
                 (id, Slot::Failed(problem))
@@ -121,8 +127,11 @@ impl Session {
         if matches!(self.slot(), None | Some(Slot::Failed(_))) {
             let launch = self.launch.clone().filter(|(own, _)| own == id);
             let choice = launch.map_or_else(|| Choice::of_rule(id), |(_, choice)| choice);
-            let (context, scan, index) = (self.context.clone(), self.scan.clone(), self.index.clone());
-            let job = Job::start(move || open(&context, &scan, &index, &choice.resolve(&context, &scan, &index)?));
+            let (context, scan, index) =
+                (self.context.clone(), self.scan.clone(), self.index.clone());
+            let job = Job::start(move || {
+                open(&context, &scan, &index, &choice.resolve(&context, &scan, &index)?)
+            });
             self.slots.insert(id.to_owned(), Slot::Opening(job));
         }
     }
@@ -170,9 +179,13 @@ impl Session {
         }
         for (id, slot) in &mut self.slots {
             match slot {
-                Slot::Open(experiment) => changed |= experiment.poll(&self.scan, self.index.source(id), *id == self.current),
+                Slot::Open(experiment) => {
+                    changed |=
+                        experiment.poll(&self.scan, self.index.source(id), *id == self.current)
+                }
                 Slot::Opening(job) if let Some(opened) = job.finished() => {
-                    *slot = opened.map_or_else(Slot::Failed, |experiment| Slot::Open(Box::new(experiment)));
+                    *slot = opened
+                        .map_or_else(Slot::Failed, |experiment| Slot::Open(Box::new(experiment)));
                     changed = true;
                 }
                 _ => {}
@@ -191,19 +204,29 @@ impl Session {
         self.examined = self.examiner.progress();
         self.index = Arc::new(Index::new(&self.scan, &self.examiner));
         let title = |id: &str| self.scan.controls(id).and_then(Controls::peek_title);
-        let old_title = |id: &str| self.rules.iter().find(|(own, _)| own == id).map(|(_, title)| title.clone());
-        let titled = |id: String| (id.clone(), title(&id).or_else(|| old_title(&id)).unwrap_or_else(|| label_for(&id)));
+        let old_title =
+            |id: &str| self.rules.iter().find(|(own, _)| own == id).map(|(_, title)| title.clone());
+        let titled = |id: String| {
+            (id.clone(), title(&id).or_else(|| old_title(&id)).unwrap_or_else(|| label_for(&id)))
+        };
         let mut rules: Vec<_> = self.index.ids().into_iter().map(titled).collect();
         let starting = starting_rule(&self.scan);
         rules.sort_by_key(|(id, _)| !starting.as_ref().is_ok_and(|rule| rule.value == *id));
         self.rules = rules;
-        self.settings_problem = starting.and_then(|rule| match self.index.source(&rule.value) {
-            Some(_) => Ok(()),
-            None => Err(self.index.unknown(&rule.value).or_at(&rule.spot)),
-        }).err();
+        self.settings_problem = starting
+            .and_then(|rule| match self.index.source(&rule.value) {
+                Some(_) => Ok(()),
+                None => Err(self.index.unknown(&rule.value).or_at(&rule.spot)),
+            })
+            .err();
     }
 }
 
-fn open(context: &Context, scan: &Arc<Scan>, index: &Index, resolved: &Resolved) -> Result<Experiment> {
+fn open(
+    context: &Context,
+    scan: &Arc<Scan>,
+    index: &Index,
+    resolved: &Resolved,
+) -> Result<Experiment> {
     Experiment::open(resolved.load(context, index)?, scan, index, resolved)
 }

@@ -8,7 +8,8 @@ use super::{Probe, attach};
 use crate::catalog::Preset;
 use crate::format::RuleString;
 use crate::world::{
-    Cells, Content, Edges, Edit, Fill, Palette, Params, Parsed, Problem, Result, Setup, Size, Speed, Spot, World, fresh_seed,
+    Cells, Content, Edges, Edit, Fill, Palette, Params, Parsed, Problem, Result, Setup, Size,
+    Speed, Spot, World, fresh_seed,
 };
 
 /// A world that is known to be able to start, and how to show it.
@@ -48,7 +49,10 @@ impl Start {
 
     pub fn edit(&mut self, setup: Setup, fill: &Fill) -> Edit {
         let content = self.cells.clone().map_or(Content::Random, Content::Cells);
-        Edit::Start { world: World { setup, seed: self.seed(), generation: self.generation, content }, fill: self.fill(fill) }
+        Edit::Start {
+            world: World { setup, seed: self.seed(), generation: self.generation, content },
+            fill: self.fill(fill),
+        }
     }
 }
 
@@ -60,7 +64,9 @@ impl Plan {
         }
         let rule = probe.rule.clone();
         let pattern = layers.iter().rev().find_map(|layer| layer.pattern.as_ref());
-        let generation = |layer: &Preset| layer.generation.or(layer.pattern.as_ref().map(|own| own.value.generation));
+        let generation = |layer: &Preset| {
+            layer.generation.or(layer.pattern.as_ref().map(|own| own.value.generation))
+        };
         let mut plan = Self {
             title: last(layers, |layer| layer.title.clone()),
             about: last(layers, |layer| layer.about.clone()),
@@ -86,13 +92,24 @@ impl Plan {
             plan.add_layer(probe, layer, &mut grid)?;
         }
         plan.setup.size = grid.size.unwrap_or_default();
-        plan.setup.edges = grid.edges.unwrap_or(if pattern.is_some() { Edges::Infinite } else { Edges::Wrap });
+        plan.setup.edges =
+            grid.edges.unwrap_or(if pattern.is_some() { Edges::Infinite } else { Edges::Wrap });
 
-        let blame = |spot: Option<Spot>| move |problem: Problem| Problem { spot: problem.spot.or(spot), ..problem };
-        let blame_params = blame(last(layers, |layer| layer.params_spot.clone()).or(Some(Spot::file(&rule.source.name))));
-        let attached = attach::attach(&probe.context.workbench, plan.folder.as_deref(), &rule.description, &mut plan.setup.params);
+        let blame = |spot: Option<Spot>| {
+            move |problem: Problem| Problem { spot: problem.spot.or(spot), ..problem }
+        };
+        let blame_params = blame(
+            last(layers, |layer| layer.params_spot.clone()).or(Some(Spot::file(&rule.source.name))),
+        );
+        let attached = attach::attach(
+            &probe.context.workbench,
+            plan.folder.as_deref(),
+            &rule.description,
+            &mut plan.setup.params,
+        );
         // A tiny world first, so that a refusal can only be about the parameters.
-        let tiny = Setup { params: plan.setup.params.clone(), size: Size::new(1, 1)?, ..Setup::default() };
+        let tiny =
+            Setup { params: plan.setup.params.clone(), size: Size::new(1, 1)?, ..Setup::default() };
         attached.map_err(Problem::from).and_then(|()| probe.admit(&tiny)).map_err(blame_params)?;
         let world_spot = last(layers, |layer| layer.world_spot.clone());
         let traits = probe.admit(&plan.setup).map_err(blame(world_spot))?;
@@ -104,13 +121,18 @@ impl Plan {
     }
 
     fn add_layer(&mut self, probe: &mut Probe, layer: &Preset, grid: &mut Grid) -> Result<()> {
-        let in_pattern = layer.pattern.as_ref().map(|pattern| (pattern.value.rule.clone(), &pattern.value.rule_spot));
+        let in_pattern = layer
+            .pattern
+            .as_ref()
+            .map(|pattern| (pattern.value.rule.clone(), &pattern.value.rule_spot));
         let named = layer.rule.as_ref().map(|named| match named.value.parse::<RuleString>() {
             Ok(string) => Ok((string, &named.spot)),
             Err(cause) => Err(named.spot.problem(cause)),
         });
         for (string, spot) in in_pattern.into_iter().chain(named.transpose()?) {
-            if let Some(params) = self.params_of(probe, &string.rule).map_err(|problem| problem.or_at(spot))? {
+            if let Some(params) =
+                self.params_of(probe, &string.rule).map_err(|problem| problem.or_at(spot))?
+            {
                 self.setup.params = params;
             }
             if let Some((size, edges)) = string.grid {
@@ -118,10 +140,17 @@ impl Plan {
             }
         }
         for (key, text) in &layer.params {
-            probe.rule.description.set(&mut self.setup.params, key, &text.value).map_err(|cause| text.spot.problem(cause))?;
+            probe
+                .rule
+                .description
+                .set(&mut self.setup.params, key, &text.value)
+                .map_err(|cause| text.spot.problem(cause))?;
         }
         if layer.size.is_some() {
-            *grid = Grid { size: layer.size, edges: grid.edges.filter(|&edges| edges == Edges::Dead).or(Some(Edges::Wrap)) };
+            *grid = Grid {
+                size: layer.size,
+                edges: grid.edges.filter(|&edges| edges == Edges::Dead).or(Some(Edges::Wrap)),
+            };
         }
         grid.edges = layer.edges.or(grid.edges);
         Ok(())

@@ -40,7 +40,8 @@ impl Record {
         let mut done = 0;
         self.replay(context, rule, until, u64::MAX, &mut done).or_else(|problem| match done {
             0 => Err(problem),
-            _ => (self.replay(context, rule, until, done - 1, &mut 0)).or_else(|_| self.hand_over(context, rule)),
+            _ => (self.replay(context, rule, until, done - 1, &mut 0))
+                .or_else(|_| self.hand_over(context, rule)),
         })
     }
 
@@ -50,10 +51,19 @@ impl Record {
     }
 
     /// Takes at most `budget` steps. `begun` counts them, a failing one included.
-    fn replay(&self, context: &Context, rule: &Rule, until: u64, budget: u64, begun: &mut u64) -> Result<Restored> {
+    fn replay(
+        &self,
+        context: &Context,
+        rule: &Rule,
+        until: u64,
+        budget: u64,
+        begun: &mut u64,
+    ) -> Result<Restored> {
         let mut worker = rule.start(context).map_err(|fault| rule.problem(fault))?;
         let (mut generation, mut traits) = (0, None);
-        for (target, edit) in self.0.iter().map(|(at, edit)| (*at, Some(edit))).chain([(until, None)]) {
+        for (target, edit) in
+            self.0.iter().map(|(at, edit)| (*at, Some(edit))).chain([(until, None)])
+        {
             let steps = target.saturating_sub(generation).min(budget - *begun);
             if steps > 0 {
                 if let Err(fault) = worker.ask(Request::Advance(steps)) {
@@ -63,15 +73,28 @@ impl Record {
                 (*begun, generation) = (*begun + steps, generation + steps);
             }
             let Some(edit) = edit else { break };
-            match worker.ask(Request::Edit(adapted(context, rule, edit)?)).map_err(|fault| rule.problem(fault))? {
-                Event::Applied { after, traits: now, .. } => (generation, traits) = (after, Some(now)),
+            match worker
+                .ask(Request::Edit(adapted(context, rule, edit)?))
+                .map_err(|fault| rule.problem(fault))?
+            {
+                Event::Applied { after, traits: now, .. } => {
+                    (generation, traits) = (after, Some(now))
+                }
                 Event::Refused(cause) if traits.is_none() => return Err(rule.problem(cause)),
                 _ => {}
             }
         }
         let event = worker.ask(Request::Snapshot).map_err(|fault| rule.problem(fault))?;
-        let world = expect(event, |event| if let Event::Snapshot(world) = event { Some(world) } else { None })?;
-        Ok(Restored { worker, world, traits: traits.ok_or_else(|| Problem::new("there is no world"))? })
+        let world =
+            expect(
+                event,
+                |event| if let Event::Snapshot(world) = event { Some(world) } else { None },
+            )?;
+        Ok(Restored {
+            worker,
+            world,
+            traits: traits.ok_or_else(|| Problem::new("there is no world"))?,
+        })
     }
 }
 
@@ -82,7 +105,8 @@ fn adapted(context: &Context, rule: &Rule, edit: &Edit) -> Result<Edit> {
         let mut params = rule.description.adapt(&setup.params);
         // Only a new version can bring a file that has not been read yet.
         if params != setup.params {
-            attach::attach(&context.workbench, None, &rule.description, &mut params).map_err(|cause| rule.problem(cause))?;
+            attach::attach(&context.workbench, None, &rule.description, &mut params)
+                .map_err(|cause| rule.problem(cause))?;
         }
         setup.params = params;
     }

@@ -50,17 +50,23 @@ impl Probe {
         let built = source.build(&context.workbench)?;
         built.warnings.lines().for_each(|line| (context.options.output)(line));
         let spot = Spot::file(&source.name);
-        let (worker, description) = Worker::start(&built.library, &context.options).map_err(|fault| spot.problem(fault))?;
+        let (worker, description) =
+            Worker::start(&built.library, &context.options).map_err(|fault| spot.problem(fault))?;
         if let Some(id) = source.id.as_ref().filter(|id| **id != description.id) {
             let own = &description.id;
-            return Err(spot.problem(format!("the rule's id is `{own}`, but its folder is `{id}`; make them the same")));
+            return Err(spot.problem(format!(
+                "the rule's id is `{own}`, but its folder is `{id}`; make them the same"
+            )));
         }
         let rule = Arc::new(Rule { source: source.clone(), description, library: built.library });
         Ok(Self { worker: Some(worker), ..Self::new(context, rule) })
     }
 
     pub fn take_worker(&mut self) -> Result<Worker> {
-        self.worker.take().map_or_else(|| self.rule.start(&self.context).map_err(|fault| self.rule.problem(fault)), Ok)
+        self.worker.take().map_or_else(
+            || self.rule.start(&self.context).map_err(|fault| self.rule.problem(fault)),
+            Ok,
+        )
     }
 
     /// A refusal comes back with no spot, for the caller to give; a fault is the rule's own.
@@ -78,22 +84,32 @@ impl Probe {
     }
 
     pub fn admit(&mut self, setup: &Setup) -> Result<Traits> {
-        self.ask(Request::Admit(setup.clone()), |event| if let Event::Traits(traits) = event { Some(traits) } else { None })
+        self.ask(Request::Admit(setup.clone()), |event| {
+            if let Event::Traits(traits) = event { Some(traits) } else { None }
+        })
     }
 
     pub fn check(&mut self, params: &Params) -> Result<Conformance> {
-        self.ask(Request::Check(params.clone()), |event| if let Event::Checked(result) = event { Some(result) } else { None })
+        self.ask(Request::Check(params.clone()), |event| {
+            if let Event::Checked(result) = event { Some(result) } else { None }
+        })
     }
 
     pub fn parse(&mut self, text: &str) -> Result<Parsed> {
-        self.ask(Request::Parse(text.into()), |event| if let Event::Parsed(parsed) = event { Some(parsed) } else { None })
+        self.ask(Request::Parse(text.into()), |event| {
+            if let Event::Parsed(parsed) = event { Some(parsed) } else { None }
+        })
     }
 
     /// The parameters, if `name` is a file that this rule takes.
     pub fn params_for_file(&self, name: &str, beside: Option<&Path>) -> Option<Params> {
         let rule = &self.rule.description;
-        let found = |extension| attach::find(&self.context.workbench, beside, name, extension).is_some();
-        let param = rule.params.iter().find(|param| matches!(&param.kind, Kind::File { extension } if found(extension)))?;
+        let found =
+            |extension| attach::find(&self.context.workbench, beside, name, extension).is_some();
+        let param = rule
+            .params
+            .iter()
+            .find(|param| matches!(&param.kind, Kind::File { extension } if found(extension)))?;
         let mut params = rule.defaults();
         rule.set(&mut params, &param.key, name).ok().map(|()| params)
     }

@@ -129,7 +129,8 @@ impl Runner {
         if let Link::Restoring(job) = &self.link {
             match job.finished() {
                 Some(Ok(Restored { worker, world, traits })) => {
-                    (self.link, self.traits, self.applied) = (Link::live(worker), traits, world.setup.clone());
+                    (self.link, self.traits, self.applied) =
+                        (Link::live(worker), traits, world.setup.clone());
                     self.record = Record::checkpoint(world, self.fill);
                 }
                 Some(Err(problem)) => {
@@ -158,7 +159,10 @@ impl Runner {
         if handing_over {
             return;
         }
-        self.queue.iter().skip(live.edits_sent).for_each(|edit| live.worker.send(Request::Edit(edit.clone())));
+        self.queue
+            .iter()
+            .skip(live.edits_sent)
+            .for_each(|edit| live.worker.send(Request::Edit(edit.clone())));
         live.edits_sent = self.queue.len();
         if mem::replace(&mut live.speed, self.speed) != self.speed {
             live.worker.send(Request::Run(self.speed));
@@ -171,7 +175,9 @@ impl Runner {
     fn receive(&mut self, event: Event) -> Option<News> {
         let Link::Live(live) = &mut self.link else { return None };
         match event {
-            Event::Frame(frame, status) => (self.frame, self.status, live.view) = (Arc::new(frame), status, None),
+            Event::Frame(frame, status) => {
+                (self.frame, self.status, live.view) = (Arc::new(frame), status, None)
+            }
             Event::Applied { before, traits, .. } => {
                 let edit = self.queue.pop_front()?;
                 (live.edits_sent, self.traits) = (live.edits_sent - 1, traits);
@@ -206,8 +212,10 @@ impl Runner {
             Reload::Handover(rule) => Reload::Passed(rule),
             other => other,
         });
-        let (context, rule, record, until) = (self.context.clone(), self.rule.clone(), self.record.clone(), fault.generation);
-        (self.link, self.speed) = (Link::Restoring(Job::start(move || record.restore(&context, &rule, until))), None);
+        let (context, rule, record, until) =
+            (self.context.clone(), self.rule.clone(), self.record.clone(), fault.generation);
+        (self.link, self.speed) =
+            (Link::Restoring(Job::start(move || record.restore(&context, &rule, until))), None);
         News::Faulted(self.rule.problem(fault))
     }
 
@@ -223,7 +231,9 @@ impl Runner {
                 live.ask_for_snapshot();
                 self.reload = Some(Reload::Handover(rule));
             }
-            (Reload::Offered(rule) | Reload::Passed(rule), Link::Lost) => return Some(self.adopt(rule)),
+            (Reload::Offered(rule) | Reload::Passed(rule), Link::Lost) => {
+                return Some(self.adopt(rule));
+            }
             (Reload::Trial(job), _) => match job.finished() {
                 Some(Ok(rule)) => self.reload = Some(Reload::Passed(rule)),
                 Some(Err(problem)) => return Some(News::Rejected(problem)),
@@ -261,7 +271,13 @@ impl Runner {
 
 impl Link {
     fn live(worker: Worker) -> Self {
-        Self::Live(Box::new(Live { worker, edits_sent: 0, snapshots_due: 0, speed: None, view: None }))
+        Self::Live(Box::new(Live {
+            worker,
+            edits_sent: 0,
+            snapshots_due: 0,
+            speed: None,
+            view: None,
+        }))
     }
 }
 

@@ -45,14 +45,20 @@ impl Shelf {
     /// The shelf for `scan`. `with_opened` says that the file from the command line is this rule's.
     pub fn refreshed(&self, probe: &mut Probe, scan: &Arc<Scan>, with_opened: bool) -> Self {
         let rule = probe.rule.clone();
-        let mut shelf = Self { scan: scan.clone(), rule_fingerprint: rule.source.fingerprint, ..Self::default() };
+        let mut shelf = Self {
+            scan: scan.clone(),
+            rule_fingerprint: rule.source.fingerprint,
+            ..Self::default()
+        };
         let opened = scan.opened.as_ref().filter(|file| with_opened && file.is_toml());
         for file in scan.presets_of(rule.id()).chain(opened) {
             let old = self.entries.get(&file.name);
             let changed = old.is_none_or(|old| old.file != *file) || scan.data != self.scan.data;
             let revision = old.map_or(0, |old| old.revision + u64::from(changed));
             let entry = match old {
-                Some(old) if !changed && shelf.rule_fingerprint == self.rule_fingerprint => old.clone(),
+                Some(old) if !changed && shelf.rule_fingerprint == self.rule_fingerprint => {
+                    old.clone()
+                }
                 _ => {
                     let stocked = stock(probe, file, revision);
                     let problem = stocked.as_ref().err().cloned();
@@ -64,7 +70,9 @@ impl Shelf {
         }
         match Self::read_controls(scan, probe) {
             Ok(controls) => shelf.controls = Arc::new(controls),
-            Err(problem) => (shelf.controls, shelf.controls_problem) = (self.controls.clone(), Some(problem)),
+            Err(problem) => {
+                (shelf.controls, shelf.controls_problem) = (self.controls.clone(), Some(problem))
+            }
         }
         shelf
     }
@@ -86,8 +94,11 @@ impl Shelf {
 
     /// Buttons first, in their order, then the others by title.
     pub fn presets(&self) -> Vec<Arc<Stocked>> {
-        let mut presets: Vec<_> = self.entries.values().filter_map(|entry| entry.good.clone()).collect();
-        presets.sort_by_cached_key(|own| (own.preset.button.unwrap_or(i64::MAX), own.title().to_lowercase()));
+        let mut presets: Vec<_> =
+            self.entries.values().filter_map(|entry| entry.good.clone()).collect();
+        presets.sort_by_cached_key(|own| {
+            (own.preset.button.unwrap_or(i64::MAX), own.title().to_lowercase())
+        });
         presets
     }
 
@@ -101,7 +112,9 @@ impl Shelf {
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.controls_problem.iter().chain(self.entries.values().filter_map(|entry| entry.problem.as_ref()))
+        self.controls_problem
+            .iter()
+            .chain(self.entries.values().filter_map(|entry| entry.problem.as_ref()))
     }
 }
 

@@ -16,7 +16,10 @@ pub fn variations(workbench: &Workbench, rule: &Description) -> Vec<Params> {
             &Kind::Real { min, max } => vec![Value::Real(min), Value::Real(max)],
             Kind::Bool => vec![Value::Bool(false), Value::Bool(true)],
             Kind::Choice(keys) => keys.iter().cloned().map(Value::Text).collect(),
-            Kind::Set { .. } => [0, u64::MAX].iter().filter_map(|&bits| param.kind.clamp(&Value::Set(bits))).collect(),
+            Kind::Set { .. } => [0, u64::MAX]
+                .iter()
+                .filter_map(|&bits| param.kind.clamp(&Value::Set(bits)))
+                .collect(),
             Kind::Text | Kind::File { .. } => Vec::new(),
         };
         all.extend(extremes.into_iter().map(|value| {

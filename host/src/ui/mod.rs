@@ -1,2 +1,23 @@
-pub fn check_display() -> crate::world::Result<()> { Ok(()) }
-pub fn run(_: crate::session::Session) -> crate::world::Result<()> { Ok(()) }
+//! The window: draws a `Session` and sends it commands. Only this module knows macroquad and egui.
+//!
+//! [`app::App`] is all of the interface and needs no display. `window` gives it one.
+
+mod app;
+mod backdrop;
+mod camera;
+mod canvas;
+mod dialogs;
+mod editor;
+mod input;
+mod messages;
+mod panel;
+mod params;
+mod shortcuts;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod toolbar;
+mod widgets;
+mod window;
+
+pub use window::{check_display, run};

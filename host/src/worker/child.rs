@@ -36,7 +36,9 @@ pub fn run_child(folder: PathBuf) -> io::Result<()> {
         let _ = fs::remove_dir(&folder);
         process::exit_now()
     });
-    server::serve(&library, beacon, resources, &inbox, &mut |event| drop(message::write(&mut output, &event)));
+    server::serve(&library, beacon, resources, &inbox, &mut |event| {
+        drop(message::write(&mut output, &event))
+    });
     let _ = reader.join();
     Ok(())
 }

@@ -23,17 +23,23 @@ impl Fault {
     }
 
     pub(super) fn reported(message: String, reading: Reading) -> Self {
-        Self { message: Some(message), ..Self::new("failed".into(), Reading { call: Some(Call::Step), ..reading }) }
+        Self {
+            message: Some(message),
+            ..Self::new("failed".into(), Reading { call: Some(Call::Step), ..reading })
+        }
     }
 
     pub(super) fn hung(seconds: f64, reading: Reading) -> Self {
-        let message = format!("one call took over {seconds} s; if it is only slow, raise --hang-timeout");
+        let message =
+            format!("one call took over {seconds} s; if it is only slow, raise --hang-timeout");
         Self { message: Some(message), ..Self::new("hung".into(), reading) }
     }
 
     pub(super) fn ended(status: Option<ExitStatus>, reading: Reading) -> Self {
         #[cfg(unix)]
-        if let Some(signal) = status.and_then(|status| std::os::unix::process::ExitStatusExt::signal(&status)) {
+        if let Some(signal) =
+            status.and_then(|status| std::os::unix::process::ExitStatusExt::signal(&status))
+        {
             let what = match signal {
                 libc::SIGSEGV => "crashed (segmentation fault)".into(),
                 libc::SIGABRT => "aborted".into(),
@@ -65,7 +71,9 @@ impl Fault {
 
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.what.strip_suffix(',').filter(|_| self.call.is_none()).unwrap_or(&self.what))?;
+        f.write_str(
+            self.what.strip_suffix(',').filter(|_| self.call.is_none()).unwrap_or(&self.what),
+        )?;
         match self.call {
             Some(Call::Load) => write!(f, " while loading"),
             Some(Call::Create) => write!(f, " in `create`"),

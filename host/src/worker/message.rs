@@ -7,7 +7,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Conformance, Summary};
-use crate::world::{Census, Description, Edit, Frame, Params, Parsed, Setup, Speed, Traits, View, World};
+use crate::world::{
+    Census, Description, Edit, Frame, Params, Parsed, Setup, Speed, Traits, View, World,
+};
 
 /// Handled in order. Each names the event that answers it; any may get `Refused` instead.
 #[derive(Debug, Serialize, Deserialize)]
@@ -46,8 +48,15 @@ pub enum Event {
     Parsed(Parsed),
     Checked(Conformance),
     /// With the generations just before and after the edit, and the rule's traits after it.
-    Applied { before: u64, after: u64, traits: Traits },
-    Advanced { time: Duration, engine: String },
+    Applied {
+        before: u64,
+        after: u64,
+        traits: Traits,
+    },
+    Advanced {
+        time: Duration,
+        engine: String,
+    },
     Frame(Frame, Status),
     Census(Census),
     Snapshot(World),

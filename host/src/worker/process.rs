@@ -13,15 +13,25 @@ pub fn take_standard_streams() -> io::Result<(File, File)> {
     #[cfg(unix)]
     let (input, output, nothing) = {
         use std::os::fd::AsFd;
-        (io::stdin().as_fd().try_clone_to_owned()?, io::stdout().as_fd().try_clone_to_owned()?, c"/dev/null")
+        (
+            io::stdin().as_fd().try_clone_to_owned()?,
+            io::stdout().as_fd().try_clone_to_owned()?,
+            c"/dev/null",
+        )
     };
     #[cfg(windows)]
     let (input, output, nothing) = {
         use std::os::windows::io::AsHandle;
-        (io::stdin().as_handle().try_clone_to_owned()?, io::stdout().as_handle().try_clone_to_owned()?, c"NUL")
+        (
+            io::stdin().as_handle().try_clone_to_owned()?,
+            io::stdout().as_handle().try_clone_to_owned()?,
+            c"NUL",
+        )
     };
     // SAFETY: these replace the standard descriptors, which stay open, before any thread starts.
-    if unsafe { libc::dup2(libc::open(nothing.as_ptr(), libc::O_RDONLY), 0) < 0 || libc::dup2(2, 1) < 0 } {
+    if unsafe {
+        libc::dup2(libc::open(nothing.as_ptr(), libc::O_RDONLY), 0) < 0 || libc::dup2(2, 1) < 0
+    } {
         return Err(io::Error::last_os_error());
     }
     #[cfg(any(target_os = "linux", target_os = "macos"))]
@@ -47,7 +57,8 @@ pub struct SharedBeacon(memmap2::MmapRaw);
 
 impl SharedBeacon {
     pub fn open(path: &std::path::Path) -> io::Result<Self> {
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        let file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         if file.metadata()?.len() == 0 {
             // Written, not just sized: touching a hole on a full disk would be a crash.
             io::Write::write_all(&mut &file, &[0; size_of::<Beacon>()])?;
@@ -74,7 +85,9 @@ impl InputSockets {
             let mut address = [0u8; size_of::<libc::sockaddr_storage>()];
             let mut length = address.len() as libc::socklen_t;
             // SAFETY: the kernel writes at most `length` bytes, and fails on a bad descriptor.
-            let found = unsafe { libc::getpeername(descriptor, address.as_mut_ptr().cast(), &mut length) } == 0;
+            let found =
+                unsafe { libc::getpeername(descriptor, address.as_mut_ptr().cast(), &mut length) }
+                    == 0;
             found && address.windows(9).any(|part| part == b".X11-unix")
         };
         Self((3..256).filter(is_x11).collect())
@@ -82,7 +95,11 @@ impl InputSockets {
 
     /// Whether input arrived within `timeout`; `None`, at once, if there is no way to tell.
     pub fn wait(&self, timeout: Duration) -> Option<bool> {
-        let mut waits: Vec<_> = self.0.iter().map(|&fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 }).collect();
+        let mut waits: Vec<_> = self
+            .0
+            .iter()
+            .map(|&fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 })
+            .collect();
         // SAFETY: the array has the stated length, and polling reads nothing from a descriptor.
         (!waits.is_empty()).then(|| unsafe { libc::poll(waits.as_mut_ptr(), waits.len() as _, timeout.as_millis() as i32) } != 0)
     }

@@ -74,10 +74,16 @@ impl Server<'_> {
             while let Ok(request) = received {
                 // What follows a step must see its result.
                 let steps = matches!(request, Request::Advance(_));
-                if let Some(answer) = self.answer(request).unwrap_or_else(|cause| Some(Event::Refused(cause))) {
+                if let Some(answer) =
+                    self.answer(request).unwrap_or_else(|cause| Some(Event::Refused(cause)))
+                {
                     (self.send)(answer);
                 }
-                received = if steps { Err(RecvTimeoutError::Timeout) } else { inbox.recv_timeout(Duration::ZERO) };
+                received = if steps {
+                    Err(RecvTimeoutError::Timeout)
+                } else {
+                    inbox.recv_timeout(Duration::ZERO)
+                };
             }
             if matches!(received, Err(RecvTimeoutError::Disconnected)) {
                 return Ok(());
@@ -90,14 +96,17 @@ impl Server<'_> {
     fn next_duty(&self) -> Option<Instant> {
         self.simulation.as_ref()?;
         let frame = self.wanted.filter(|&view| Some(view) != self.shown).map(|_| self.next_frame);
-        let duties = [frame, self.pace.as_ref().map(|pace| pace.due), self.advance.map(|_| Instant::now())];
+        let duties =
+            [frame, self.pace.as_ref().map(|pace| pace.due), self.advance.map(|_| Instant::now())];
         duties.into_iter().flatten().min()
     }
 
     fn answer(&mut self, request: Request) -> Result<Option<Event>, String> {
         let world = || self.simulation.as_ref().ok_or("there is no world yet");
         Ok(Some(match request {
-            Request::Admit(setup) => Event::Traits(Simulation::admit(&self.plugin, &self.machine, &setup)?),
+            Request::Admit(setup) => {
+                Event::Traits(Simulation::admit(&self.plugin, &self.machine, &setup)?)
+            }
             Request::Parse(text) => Event::Parsed(self.plugin.parse(&text)),
             Request::Check(params) => Event::Checked(engine::check(&self.plugin, &params)?),
             Request::Render(view) => Event::Frame(world()?.render(view), Status::default()),
@@ -132,11 +141,17 @@ impl Server<'_> {
         let before = self.simulation.as_ref().map_or(0, Simulation::generation);
         let simulation = match (&mut self.simulation, edit) {
             (Some(simulation), _) => simulation.apply(edit).map(|()| simulation)?,
-            (empty, Edit::Start { world, fill }) => empty.insert(Simulation::new(&self.plugin, &self.machine, world, fill)?),
+            (empty, Edit::Start { world, fill }) => {
+                empty.insert(Simulation::new(&self.plugin, &self.machine, world, fill)?)
+            }
             (None, _) => return Err("there is no world yet".into()),
         };
         self.shown = None;
-        Ok(Event::Applied { before, after: simulation.generation(), traits: simulation.traits().clone() })
+        Ok(Event::Applied {
+            before,
+            after: simulation.generation(),
+            traits: simulation.traits().clone(),
+        })
     }
 
     /// Steps for one slice of time, or until nothing more is due.
@@ -147,7 +162,9 @@ impl Server<'_> {
         while now - started < SLICE {
             match (&mut self.advance, &mut self.pace) {
                 (Some((left @ 1.., _)), _) => *left -= simulation.advance(*left)?,
-                (None, Some(pace)) if pace.due <= now => pace.advanced(simulation.advance(1)?, Instant::now()),
+                (None, Some(pace)) if pace.due <= now => {
+                    pace.advanced(simulation.advance(1)?, Instant::now())
+                }
                 _ => break,
             }
             (now, self.shown) = (Instant::now(), None);
@@ -173,11 +190,19 @@ impl Server<'_> {
         if Some(view) == self.shown || started < self.next_frame {
             return;
         }
-        let status = Status { world: simulation.summary(), speed: self.pace.as_ref().and_then(|pace| pace.measured) };
+        let status = Status {
+            world: simulation.summary(),
+            speed: self.pace.as_ref().and_then(|pace| pace.measured),
+        };
         (self.send)(Event::Frame(simulation.render(view), status));
         (self.wanted, self.shown) = (None, Some(view));
         // A world that cannot keep its pace gets most of the time.
         let behind = self.pace.as_ref().is_some_and(|pace| pace.due + SLICE < started);
-        self.next_frame = started + if behind { (8 * started.elapsed()).min(Duration::from_millis(200)) } else { Duration::ZERO };
+        self.next_frame = started
+            + if behind {
+                (8 * started.elapsed()).min(Duration::from_millis(200))
+            } else {
+                Duration::ZERO
+            };
     }
 }

@@ -72,14 +72,27 @@ impl Worker {
         let process = if options.in_process {
             let (library, resources) = (library_path(folder.path()), options.resources);
             // The library is never unloaded, and it may use its beacon for as long.
-            let beacon = Box::leak(Box::new(SharedBeacon::open(&beacon_path(folder.path()))?)).get();
-            thread::spawn(move || server::serve(&library, beacon, resources, &inbox, &mut |event| drop(outbox.send(event))));
+            let beacon =
+                Box::leak(Box::new(SharedBeacon::open(&beacon_path(folder.path()))?)).get();
+            thread::spawn(move || {
+                server::serve(&library, beacon, resources, &inbox, &mut |event| {
+                    drop(outbox.send(event))
+                })
+            });
             None
         } else {
             Some(Process::spawn(folder.path(), options, inbox, outbox)?)
         };
         let progress = (0, Instant::now(), Duration::ZERO);
-        Ok(Self { requests, events, process, beacon, hang_timeout: options.hang_timeout, progress, _folder: folder })
+        Ok(Self {
+            requests,
+            events,
+            process,
+            beacon,
+            hang_timeout: options.hang_timeout,
+            progress,
+            _folder: folder,
+        })
     }
 
     pub fn send(&self, request: Request) {
@@ -138,14 +151,29 @@ impl Worker {
 }
 
 impl Process {
-    fn spawn(folder: &Path, options: &Options, inbox: Receiver<Request>, outbox: Sender<Event>) -> io::Result<Self> {
+    fn spawn(
+        folder: &Path,
+        options: &Options,
+        inbox: Receiver<Request>,
+        outbox: Sender<Event>,
+    ) -> io::Result<Self> {
         let mut command = Command::new(own_executable()?);
-        command.arg(CHILD_FLAG).arg(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .arg(CHILD_FLAG)
+            .arg(folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         // Ctrl+C is for the host. The worker sees its pipe close, and removes its files.
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::arg0(std::os::unix::process::CommandExt::process_group(&mut command, 0), "rulelab");
+        std::os::unix::process::CommandExt::arg0(
+            std::os::unix::process::CommandExt::process_group(&mut command, 0),
+            "rulelab",
+        );
         let mut child = command.spawn()?;
-        let (Some(input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take()) else {
+        let (Some(input), Some(output), Some(errors)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
             return Err(io::Error::other("it has no pipes"));
         };
         let (resources, print) = (options.resources, options.output.clone());
@@ -162,7 +190,12 @@ impl Process {
         thread::spawn(move || {
             let (mut errors, mut line) = (BufReader::new(errors), Vec::new());
             // In pieces, so that endless output with no line break fills no memory.
-            while errors.by_ref().take(2000).read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
+            while errors
+                .by_ref()
+                .take(2000)
+                .read_until(b'\n', &mut line)
+                .is_ok_and(|length| length > 0)
+            {
                 print(String::from_utf8_lossy(&line).trim_end());
                 line.clear();
             }
@@ -194,5 +227,9 @@ impl Drop for Process {
 fn own_executable() -> io::Result<PathBuf> {
     // This still works after a rebuild has replaced the file.
     let running = Path::new("/proc/self/exe");
-    if cfg!(target_os = "linux") && running.exists() { Ok(running.into()) } else { std::env::current_exe() }
+    if cfg!(target_os = "linux") && running.exists() {
+        Ok(running.into())
+    } else {
+        std::env::current_exe()
+    }
 }

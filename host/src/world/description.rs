@@ -44,7 +44,10 @@ impl Description {
 /// Ids and keys become file names, flags and TOML keys, so they keep to what is safe in all three.
 pub fn check_key(what: &str, key: &str) -> Result<(), String> {
     let allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
-    if key.starts_with(|c: char| c.is_ascii_lowercase()) && key.len() <= 64 && key.bytes().all(allowed) {
+    if key.starts_with(|c: char| c.is_ascii_lowercase())
+        && key.len() <= 64
+        && key.bytes().all(allowed)
+    {
         return Ok(());
     }
     Err(format!(

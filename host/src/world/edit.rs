@@ -10,7 +10,10 @@ use super::{Cells, Setup, States};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     /// Replaces the world. Cells in states that the rule lacks are redrawn from `fill`.
-    Start { world: World, fill: Fill },
+    Start {
+        world: World,
+        fill: Fill,
+    },
     /// Changes the settings and keeps the cells, redrawing those whose state no longer exists.
     Configure {
         setup: Setup,
@@ -21,9 +24,14 @@ pub enum Edit {
         random_ground: bool,
     },
     /// Redraws all cells that the fill does not spare, and starts again at generation 0.
-    Randomize { fill: Fill, seed: u64 },
+    Randomize {
+        fill: Fill,
+        seed: u64,
+    },
     /// Sets every cell to the fill's background, and starts again at generation 0.
-    Clear { fill: Fill },
+    Clear {
+        fill: Fill,
+    },
     Paint(Stroke),
 }
 
@@ -31,14 +39,18 @@ impl Edit {
     /// The settings that this edit brings, if it does.
     pub fn setup(&self) -> Option<&Setup> {
         match self {
-            Self::Start { world: World { setup, .. }, .. } | Self::Configure { setup, .. } => Some(setup),
+            Self::Start { world: World { setup, .. }, .. } | Self::Configure { setup, .. } => {
+                Some(setup)
+            }
             _ => None,
         }
     }
 
     pub fn setup_mut(&mut self) -> Option<&mut Setup> {
         match self {
-            Self::Start { world: World { setup, .. }, .. } | Self::Configure { setup, .. } => Some(setup),
+            Self::Start { world: World { setup, .. }, .. } | Self::Configure { setup, .. } => {
+                Some(setup)
+            }
             _ => None,
         }
     }

@@ -39,7 +39,10 @@ pub enum Value {
     /// Free text, or a choice's key.
     Text(String),
     /// The contents stay empty until the session has found the file.
-    File { name: String, contents: Arc<[u8]> },
+    File {
+        name: String,
+        contents: Arc<[u8]>,
+    },
 }
 
 impl Kind {
@@ -58,7 +61,9 @@ impl Kind {
                 "false" | "no" | "off" | "0" => Some(Value::Bool(false)),
                 _ => None,
             },
-            Self::Choice(keys) => return Ok(Value::Text(keys[Self::choose(key, word, keys)?].clone())),
+            Self::Choice(keys) => {
+                return Ok(Value::Text(keys[Self::choose(key, word, keys)?].clone()));
+            }
             &Self::Set { min, max } => (word.split([',', ' ']).filter(|member| !member.is_empty()))
                 .map(|member| whole(member).filter(|n| (min.into()..=max.into()).contains(n)))
                 .try_fold(0, |bits, member| Some(bits | 1 << member?))
@@ -75,13 +80,17 @@ impl Kind {
         let plain = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "");
         (keys.iter().position(|known| known.as_ref() == word))
             .or_else(|| keys.iter().position(|known| plain(known.as_ref()) == plain(word)))
-            .ok_or_else(|| format!("`{key}` cannot be {}; {}", quoted(word), did_you_mean(word, keys)))
+            .ok_or_else(|| {
+                format!("`{key}` cannot be {}; {}", quoted(word), did_you_mean(word, keys))
+            })
     }
 
     /// The nearest value that these limits allow, if `value` is of a related kind.
     pub fn clamp(&self, value: &Value) -> Option<Value> {
         Some(match (self, value) {
-            (&Self::Integer { min, max }, &Value::Integer(number)) => Value::Integer(number.clamp(min, max)),
+            (&Self::Integer { min, max }, &Value::Integer(number)) => {
+                Value::Integer(number.clamp(min, max))
+            }
             (&Self::Integer { min, max }, _) => {
                 Value::Integer((value.number()?.round() as i64).clamp(min, max))
             }

@@ -30,10 +30,14 @@ impl Size {
         let sides = 1..=Self::MAX_SIDE;
         if !sides.contains(&width) || !sides.contains(&height) {
             let most = Self::MAX_SIDE;
-            Err(format!("the size {width}x{height} is out of range; each side must be from 1 to {most}"))
+            Err(format!(
+                "the size {width}x{height} is out of range; each side must be from 1 to {most}"
+            ))
         } else if width * height > Self::MAX_CELLS {
             let most = Self::MAX_CELLS;
-            Err(format!("the size {width}x{height} is too large; the limit is {most} cells (32768x32768)"))
+            Err(format!(
+                "the size {width}x{height} is too large; the limit is {most} cells (32768x32768)"
+            ))
         } else {
             Ok(Self { width: width as u32, height: height as u32 })
         }
@@ -142,7 +146,10 @@ impl FromStr for Speed {
         match text.trim().parse() {
             Ok(rate) if rate >= 1.0 => Ok(Self(rate)),
             _ if text.trim().eq_ignore_ascii_case("unlimited") => Ok(Self::UNLIMITED),
-            _ => Err(format!("`speed` must be a number from 1 up, or \"unlimited\", not {}", quoted(text))),
+            _ => Err(format!(
+                "`speed` must be a number from 1 up, or \"unlimited\", not {}",
+                quoted(text)
+            )),
         }
     }
 }

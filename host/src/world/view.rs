@@ -61,8 +61,10 @@ impl Frame {
             return targets[..row.len()].copy_from_slice(row);
         }
         let block = 1usize << level;
-        let (head, tail) = row.split_at((block - x.rem_euclid(block as i64) as usize).min(row.len()));
-        for (target, cells) in targets.iter_mut().zip([head].into_iter().chain(tail.chunks(block))) {
+        let (head, tail) =
+            row.split_at((block - x.rem_euclid(block as i64) as usize).min(row.len()));
+        for (target, cells) in targets.iter_mut().zip([head].into_iter().chain(tail.chunks(block)))
+        {
             if *target == 0 {
                 *target = cells.iter().copied().find(|&state| state != 0).unwrap_or(0);
             }

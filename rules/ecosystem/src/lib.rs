@@ -43,11 +43,11 @@ impl Rule for Ecosystem {
     const ID: &str = "ecosystem";
     const TITLE: &str = "Ecosystem";
     const PARAMS: &[Param] = &[
-        Param::real("appetite", 0.0..=1.0, 0.3),
-        Param::real("fertility", 0.0..=1.0, 0.3),
+        Param::real("appetite", 0.0..=1.0, 0.2),
+        Param::real("fertility", 0.0..=1.0, 1.0),
         Param::real("excretion", 0.0..=1.0, 1.0),
-        Param::real("toxicity", 0.0..=1.0, 0.05),
-        Param::real("recycling", 0.0..=1.0, 0.01),
+        Param::real("toxicity", 0.0..=1.0, 0.02),
+        Param::real("recycling", 0.0..=1.0, 0.03),
     ];
 
     fn new(values: &Values) -> Result<Self, String> {
@@ -57,7 +57,8 @@ impl Rule for Ecosystem {
             hunger: Probability::new(appetite),
             hunger_and_waste: Probability::new(appetite * values.real("excretion")?),
             hunger_and_birth: Probability::new(appetite * values.real("fertility")?),
-            poisoning: [spared, spared * spared, spared * spared * spared].map(|spared| Probability::new(1.0 - spared)),
+            poisoning: [spared, spared * spared, spared * spared * spared]
+                .map(|spared| Probability::new(1.0 - spared)),
             recycling: Probability::new(values.real("recycling")?),
         })
     }
@@ -75,7 +76,8 @@ impl Rule for Ecosystem {
 
         let hungry = alive & self.hunger.happens(meal);
         let (eats, starves) = (hungry & (food > 0), hungry & (food == 0));
-        let poisoned_by = |units: u8| (waste == units) & self.poisoning[usize::from(units - 1)].happens(poison);
+        let poisoned_by =
+            |units: u8| (waste == units) & self.poisoning[usize::from(units - 1)].happens(poison);
         let poisoned = poisoned_by(1) | poisoned_by(2) | poisoned_by(3);
         let survives = alive & matches!(neighbors, 2 | 3) & !starves & !poisoned;
         let feast = (food == FULL) & self.hunger_and_birth.happens(meal);

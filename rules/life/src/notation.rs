@@ -57,7 +57,9 @@ fn fields(body: &str) -> Option<[&str; 3]> {
 fn counts(digits: &str, most: u8) -> Result<Set, String> {
     let counts: Vec<u8> = digits.bytes().map(|digit| digit - b'0').collect();
     match counts.iter().find(|&&count| count > most) {
-        Some(count) => Err(format!("a cell cannot have {count} neighbors; use digits up to {most}")),
+        Some(count) => {
+            Err(format!("a cell cannot have {count} neighbors; use digits up to {most}"))
+        }
         None => Ok(Set::of(&counts)),
     }
 }
@@ -107,7 +109,9 @@ mod tests {
         for wrong in ["B9/S23", "B5/S2V", "23/3/99999999999999999999"] {
             assert!(parse(wrong).unwrap().is_err(), "{wrong}");
         }
-        for other in ["", "23", "B2-a/S12", "B3/S2é", "R1/T3/C3/NM", "WireWorld", "B3/B3", "1/2/3/4"] {
+        for other in
+            ["", "23", "B2-a/S12", "B3/S2é", "R1/T3/C3/NM", "WireWorld", "B3/B3", "1/2/3/4"]
+        {
             assert!(parse(other).is_none(), "{other}");
         }
     }

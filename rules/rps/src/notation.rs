@@ -17,7 +17,11 @@ pub fn parse(text: &str) -> Option<Result<Values, String>> {
             _ => return None,
         };
         let values = Values::new().with("range", range).with("neighborhood", neighborhood);
-        Some(values.with("threshold", number(threshold, 'T')?).with("colors", number(fields[2], 'C')?))
+        Some(
+            values
+                .with("threshold", number(threshold, 'T')?)
+                .with("colors", number(fields[2], 'C')?),
+        )
     };
     Some(values().ok_or_else(|| {
         "write range, threshold, colors and neighborhood (NM or NN), as in R1/T3/C3/NM".into()

@@ -26,7 +26,8 @@ pub fn step(rule: &RockPaperScissors, rect: &mut Rect) {
             for neighbor in &neighbors {
                 let neighbor: &[u8; LANES] = &neighbor[chunk];
                 for lane in 0..LANES {
-                    counts[lane] = counts[lane].saturating_add((neighbor[lane] == rivals[lane]).into());
+                    counts[lane] =
+                        counts[lane].saturating_add((neighbor[lane] == rivals[lane]).into());
                 }
             }
             let next = &mut rect.output(row)[chunk * LANES..][..LANES];

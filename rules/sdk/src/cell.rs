@@ -7,11 +7,11 @@ use crate::chance::{Place, Probability};
 #[non_exhaustive]
 pub enum Neighborhood {
     /// A square: 8 cells at range 1.
-    Moore,
+    Moore = 0b11,
     /// A diamond: 4 cells at range 1.
-    VonNeumann,
+    VonNeumann = 0b00,
     /// A hexagon on a sheared grid, as in Golly: at range 1, all but northeast and southwest.
-    Hex,
+    Hex = 0b01,
 }
 
 impl Neighborhood {
@@ -31,7 +31,8 @@ impl Neighborhood {
 /// The state after `state` in the cycle 1, 2, …, `last`, 1. Far faster than `%`.
 #[inline(always)]
 pub fn next_in_cycle(state: u8, last: u8) -> u8 {
-    if state == last { 1 } else { state.wrapping_add(1) }
+    // With a branch here, the compiler would count the neighbors once for each side of it.
+    std::hint::select_unpredictable(state == last, 1, state.wrapping_add(1))
 }
 
 /// A cell and its surroundings. x grows to the right and y downward.
@@ -95,9 +96,10 @@ impl<'a> Cell<'a> {
             return self.patch.count_where(neighborhood, test);
         }
         let one = |index: usize| u8::from(test(self.near[index]));
-        let mask = |dx, dy| if neighborhood.contains(dx, dy, 1) { u8::MAX } else { 0 };
+        // Each of the discriminant's bits stands for one diagonal, which saves a branch.
+        let mask = |bit: u8| (neighborhood as u8 >> bit & 1).wrapping_neg();
         let sides = one(1) + one(3) + one(5) + one(7);
-        let corners = ((one(0) + one(8)) & mask(1, 1)) + ((one(2) + one(6)) & mask(1, -1));
+        let corners = ((one(0) + one(8)) & mask(0)) + ((one(2) + one(6)) & mask(1));
         // The mask changes nothing, but lets the compiler drop most of `Set::contains`.
         (sides + corners) & 15
     }

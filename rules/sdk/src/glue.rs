@@ -76,7 +76,8 @@ unsafe extern "C" fn create<R: Rule>(
         unsafe {
             (*shape).states = own.states.into();
             (*shape).range = own.range.into();
-            (*shape).flags = u32::from(own.pure) * abi::PURE + u32::from(own.quiescent) * abi::QUIESCENT;
+            (*shape).flags =
+                u32::from(own.pure) * abi::PURE + u32::from(own.quiescent) * abi::QUIESCENT;
             *instance = Box::into_raw(Box::new(Instance { rule, range: own.range.into() })).cast();
         }
         Ok(abi::OK)
@@ -101,7 +102,10 @@ unsafe fn read_value(value: &abi::Value) -> Value {
         abi::KIND_SET => Value::Set(Set::from_bits(value.set)),
         abi::KIND_FILE => {
             // SAFETY: `data` is never null, and holds `data_length` bytes.
-            Value::File(text, unsafe { slice::from_raw_parts(value.data, value.data_length) }.into())
+            Value::File(
+                text,
+                unsafe { slice::from_raw_parts(value.data, value.data_length) }.into(),
+            )
         }
         _ => Value::Text(text),
     }
@@ -217,7 +221,11 @@ unsafe extern "C" fn state_name<R: Rule>(
     unsafe { answer(name, || rule::<R>(instance).state_name(state)) }
 }
 
-unsafe extern "C" fn state_color<R: Rule>(instance: *const c_void, state: u8, rgb: *mut u32) -> i32 {
+unsafe extern "C" fn state_color<R: Rule>(
+    instance: *const c_void,
+    state: u8,
+    rgb: *mut u32,
+) -> i32 {
     // SAFETY: the instance is alive.
     let rule = unsafe { rule::<R>(instance) };
     let Ok(Some(color)) = panic::catch_unwind(AssertUnwindSafe(|| rule.state_color(state))) else {

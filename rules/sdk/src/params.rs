@@ -137,8 +137,9 @@ impl Values {
     /// An integer, as any integer type that its limits fit.
     pub fn integer<T: TryFrom<i64>>(&self, key: &str) -> Result<T, String> {
         let Some(&Value::Integer(number)) = self.0.get(key) else { return missing("integer", key) };
-        T::try_from(number)
-            .map_err(|_| format!("`{key}` is {number}, which does not fit {}", std::any::type_name::<T>()))
+        T::try_from(number).map_err(|_| {
+            format!("`{key}` is {number}, which does not fit {}", std::any::type_name::<T>())
+        })
     }
 
     /// A real number.
@@ -161,7 +162,9 @@ impl Values {
 
     /// Free text, or the key of the chosen option.
     pub fn text(&self, key: &str) -> Result<&str, String> {
-        let Some(Value::Text(text)) = self.0.get(key) else { return missing("text or choice", key) };
+        let Some(Value::Text(text)) = self.0.get(key) else {
+            return missing("text or choice", key);
+        };
         Ok(text)
     }
 

@@ -99,12 +99,14 @@ impl<'a> Rect<'a> {
     #[inline(never)]
     fn one_by_one<R: Rule>(&mut self, rule: &R) {
         #[inline(never)]
-        fn next<R: Rule>(rule: &R, cell: &Cell) -> u8 {
-            rule.next(cell)
+        fn next<R: Rule, const NEAR: bool>(rule: &R, rect: &Rect, column: usize, row: usize) -> u8 {
+            let patch = rect.patch(column, row, if NEAR { 1 } else { rect.range });
+            rule.next(&Cell::new(patch, rect.place.offset(column, row)))
         }
+        let next = if self.range == 1 { next::<R, true> } else { next::<R, false> };
         for row in 0..self.height {
             for column in 0..self.width {
-                self.dst[row * self.dst_stride + column] = next(rule, &self.cell(column, row));
+                self.dst[row * self.dst_stride + column] = next(rule, self, column, row);
             }
         }
     }
@@ -125,14 +127,11 @@ impl<'a> Rect<'a> {
 #[inline(always)]
 fn next_lanes<R: Rule>(rule: &R, patch: Patch, place: Place) -> [u8; LANES] {
     let Patch { cells, center, stride, .. } = patch;
-    let mut near = [[0; LANES]; 9];
-    for (lanes, middle) in near.chunks_mut(3).zip([center - stride, center, center + stride]) {
-        let row = &cells[middle - 1..][..LANES + 2];
-        lanes[0].copy_from_slice(&row[..LANES]);
-        lanes[1].copy_from_slice(&row[1..=LANES]);
-        lanes[2].copy_from_slice(&row[2..]);
-    }
-    let [a, b, c, d, e, f, g, h, i] = &near;
+    // Nine variables, since the proof fails for rows of one array.
+    let [above, level, below] = [center - stride, center, center + stride];
+    let (a, b, c) = shifted_copies(cells, above);
+    let (d, e, f) = shifted_copies(cells, level);
+    let (g, h, i) = shifted_copies(cells, below);
     let mut next = [0; LANES];
     for n in 0..LANES {
         next[n] = rule.next(&Cell {
@@ -142,6 +141,16 @@ fn next_lanes<R: Rule>(rule: &R, patch: Patch, place: Place) -> [u8; LANES] {
         });
     }
     next
+}
+
+#[inline(always)]
+fn shifted_copies(cells: &[u8], middle: usize) -> ([u8; LANES], [u8; LANES], [u8; LANES]) {
+    let row = &cells[middle - 1..][..LANES + 2];
+    let mut copies = ([0; LANES], [0; LANES], [0; LANES]);
+    copies.0.copy_from_slice(&row[..LANES]);
+    copies.1.copy_from_slice(&row[1..=LANES]);
+    copies.2.copy_from_slice(&row[2..]);
+    copies
 }
 
 /// Runs `rule` with the widest instructions that both `isa` and the processor allow.

@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 /// A set of numbers from 0 to 63, such as the neighbor counts that give birth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Set([u8; 8]);
@@ -19,12 +21,14 @@ impl Set {
 
     /// Whether `number` is a member.
     #[inline(always)]
-    pub fn contains(self, number: u8) -> bool {
+    pub fn contains(&self, number: u8) -> bool {
         // Processors cannot shift each byte of a vector by its own amount, but they can select.
-        let pick = |bit: u8, clear: u8, set: u8| if number & bit == 0 { clear } else { set };
-        let [a, b, c, d, e, f, g, h] = self.0;
-        let low = pick(16, pick(8, a, b), pick(8, c, d));
-        let high = pick(16, pick(8, e, f), pick(8, g, h));
+        let pick =
+            |bit: u8, clear: u8, set: u8| select_unpredictable(number & bit == 0, clear, set);
+        // Read byte by byte: from one 64-bit load the compiler would make a shift again.
+        let bytes = &self.0;
+        let low = pick(16, pick(8, bytes[0], bytes[1]), pick(8, bytes[2], bytes[3]));
+        let high = pick(16, pick(8, bytes[4], bytes[5]), pick(8, bytes[6], bytes[7]));
         let byte = pick(0xc0, pick(32, low, high), 0);
         byte & pick(4, 0x0f, 0xf0) & pick(2, 0x33, 0xcc) & pick(1, 0x55, 0xaa) != 0
     }

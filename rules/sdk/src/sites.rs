@@ -30,8 +30,9 @@ impl World<'_> {
         for &[column, row] in sites {
             let (column, row) = (column as usize, row as usize);
             let center = row * self.stride + column;
-            let inside =
-                column.min(row) >= range && column + range < self.width && row + range < self.height;
+            let inside = column.min(row) >= range
+                && column + range < self.width
+                && row + range < self.height;
             let patch = if inside {
                 Patch { cells: self.cells, center, stride: self.stride, range }
             } else {
@@ -57,7 +58,8 @@ impl World<'_> {
         };
         square.clear();
         for y in along(row, self.height) {
-            let state = |x: Option<usize>| x.zip(y).map_or(0, |(x, y)| self.cells[y * self.stride + x]);
+            let state =
+                |x: Option<usize>| x.zip(y).map_or(0, |(x, y)| self.cells[y * self.stride + x]);
             square.extend(along(column, self.width).map(state));
         }
     }

@@ -30,8 +30,16 @@ pub fn step<R: Rule>(rule: &R, rows: &[&str]) -> Vec<String> {
     }
     let mut dst = vec![0; height * padded];
     let place = Place::new(0, 0, 0, 0);
-    let mut all =
-        Rect { src: &src, src_stride, dst: &mut dst, dst_stride: padded, width, height, range, place };
+    let mut all = Rect {
+        src: &src,
+        src_stride,
+        dst: &mut dst,
+        dst_stride: padded,
+        width,
+        height,
+        range,
+        place,
+    };
     rect::step(rule, &mut all, abi::best_isa());
     let symbol = |&state: &u8| match state {
         0 => '.',

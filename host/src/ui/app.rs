@@ -1,0 +1,85 @@
+//! The whole interface, for one frame.
+
+use std::collections::HashMap;
+
+use egui::{CentralPanel, Frame, Margin, ScrollArea, SidePanel, TopBottomPanel};
+
+use super::canvas::{Canvas, Scene};
+use super::dialogs::Dialogs;
+use super::editor::Editor;
+use super::{messages, panel, shortcuts, theme, toolbar};
+use crate::session::Session;
+
+const PANEL_WIDTH: f32 = 384.0;
+
+pub struct App {
+    pub session: Session,
+    /// By rule id.
+    pub canvases: HashMap<String, Canvas>,
+    pub dialogs: Dialogs,
+    pub editor: Editor,
+    /// What to draw beneath the panels.
+    pub scene: Option<Scene>,
+    pub quitting: bool,
+    styled: bool,
+}
+
+impl App {
+    pub fn new(session: Session) -> Self {
+        Self {
+            session,
+            canvases: HashMap::new(),
+            dialogs: Dialogs::default(),
+            editor: Editor::default(),
+            scene: None,
+            quitting: false,
+            styled: false,
+        }
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.canvases.values().any(Canvas::is_dragging)
+    }
+
+    /// The current rule's world and canvas, once it has opened.
+    pub fn current(&mut self) -> Option<(&mut crate::session::Experiment, &mut Canvas)> {
+        let canvas = self.canvases.entry(self.session.current_id().to_owned()).or_default();
+        Some((self.session.experiment()?, canvas))
+    }
+
+    pub fn show(&mut self, context: &egui::Context) {
+        if !std::mem::replace(&mut self.styled, true) {
+            theme::install(context);
+        }
+        self.session.poll();
+        shortcuts::handle(context, self);
+
+        let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
+        SidePanel::left("panel").exact_width(PANEL_WIDTH).resizable(false).frame(frame(0, 0)).show(
+            context,
+            |ui| {
+                ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .drag_to_scroll(false)
+                    .show(ui, |ui| frame(14, 10).show(ui, |ui| panel::show(ui, self)));
+            },
+        );
+        TopBottomPanel::top("toolbar")
+            .frame(frame(10, 8))
+            .show(context, |ui| toolbar::controls(ui, self));
+        TopBottomPanel::bottom("status")
+            .frame(frame(12, 3))
+            .show(context, |ui| toolbar::status(ui, self));
+        messages::console(context, self);
+        let canvas = CentralPanel::default().frame(Frame::NONE).show(context, |ui| {
+            self.scene = self.current().map(|(experiment, canvas)| canvas.show(ui, experiment));
+        });
+        messages::show(context, self, canvas.response.rect);
+        super::dialogs::show(context, self);
+        if !context.input(|input| input.pointer.any_down()) {
+            self.canvases.values_mut().for_each(Canvas::stop_dragging);
+        }
+        // Sends what this frame asked for now, rather than a frame later.
+        self.session.poll().then(|| context.request_repaint());
+    }
+}

@@ -1,0 +1,123 @@
+//! Which part of the world lies where on the screen.
+
+use egui::{Pos2, Vec2, pos2};
+
+use crate::world::{Rect, View};
+
+const MAX_ZOOM: f64 = 256.0;
+
+#[derive(Clone, Copy)]
+pub struct Camera {
+    /// In cells.
+    pub center: [f64; 2],
+    /// Points for each cell.
+    pub zoom: f64,
+    /// Whether to keep the world fitted when the window changes size.
+    pub fitted: bool,
+    pub screen: egui::Rect,
+    pub pixels_per_point: f32,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self {
+            center: [0.0; 2],
+            zoom: 4.0,
+            fitted: true,
+            screen: egui::Rect::ZERO,
+            pixels_per_point: 1.0,
+        }
+    }
+}
+
+impl Camera {
+    pub fn look_at(&mut self, area: Rect) {
+        self.center =
+            [(area.left + area.right) as f64 / 2.0, (area.top + area.bottom) as f64 / 2.0];
+    }
+
+    fn zoom_to_fit(&self, area: Rect) -> f64 {
+        let room = (self.screen.size() - Vec2::splat(12.0)).max(Vec2::splat(1.0));
+        (f64::from(room.x) / area.width() as f64).min(f64::from(room.y) / area.height() as f64)
+    }
+
+    pub fn fit(&mut self, area: Rect) {
+        self.look_at(area);
+        // A whole number of pixels makes all cells alike, if that wastes little room.
+        let pixels = self.zoom_to_fit(area) * f64::from(self.pixels_per_point);
+        let even = if pixels.floor() >= 0.8 * pixels { pixels.floor() } else { pixels };
+        self.zoom = (even / f64::from(self.pixels_per_point)).min(MAX_ZOOM);
+    }
+
+    /// Zooms so that the cell under `anchor` stays there.
+    pub fn zoom_by(&mut self, factor: f64, anchor: Pos2) {
+        let (offset, old) = (anchor - self.screen.center(), self.zoom);
+        (self.zoom, self.fitted) = ((old * factor).min(MAX_ZOOM), false);
+        let shift = 1.0 / old - 1.0 / self.zoom;
+        self.center = [
+            self.center[0] + f64::from(offset.x) * shift,
+            self.center[1] + f64::from(offset.y) * shift,
+        ];
+    }
+
+    pub fn pan(&mut self, by: Vec2) {
+        self.center = [
+            self.center[0] - f64::from(by.x) / self.zoom,
+            self.center[1] - f64::from(by.y) / self.zoom,
+        ];
+        self.fitted = false;
+    }
+
+    /// Keeps `world` from being lost off the screen, or shrunk to nothing.
+    pub fn confine(&mut self, world: Rect) {
+        self.zoom = self.zoom.max((self.zoom_to_fit(world) / 4.0).min(1.0));
+        self.center[0] = self.center[0].clamp(world.left as f64, world.right as f64);
+        self.center[1] = self.center[1].clamp(world.top as f64, world.bottom as f64);
+    }
+
+    /// The top left corner of a cell.
+    pub fn to_screen(self, x: i64, y: i64) -> Pos2 {
+        let along = |cell: i64, center: f64, middle: f32| {
+            // Whole cells are subtracted as integers, which stay exact far from the origin.
+            let distance = (cell - center as i64) as f64 - center.fract();
+            let pixels =
+                (f64::from(middle) + distance * self.zoom) * f64::from(self.pixels_per_point);
+            (pixels.round().clamp(-1e7, 1e7) / f64::from(self.pixels_per_point)) as f32
+        };
+        let middle = self.screen.center();
+        pos2(along(x, self.center[0], middle.x), along(y, self.center[1], middle.y))
+    }
+
+    pub fn area_on_screen(self, area: Rect) -> egui::Rect {
+        egui::Rect::from_min_max(
+            self.to_screen(area.left, area.top),
+            self.to_screen(area.right, area.bottom),
+        )
+    }
+
+    pub fn cell_at(self, point: Pos2) -> (i64, i64) {
+        let offset = point - self.screen.center();
+        let along = |center: f64, offset: f32| {
+            let cell = (center as i64)
+                .saturating_add((center.fract() + f64::from(offset) / self.zoom).floor() as i64);
+            cell.clamp(-Rect::REACH, Rect::REACH)
+        };
+        (along(self.center[0], offset.x), along(self.center[1], offset.y))
+    }
+
+    pub fn visible(self) -> Rect {
+        let ((left, top), (right, bottom)) =
+            (self.cell_at(self.screen.min), self.cell_at(self.screen.max));
+        Rect { left, top, right: right.max(left) + 1, bottom: bottom.max(top) + 1 }
+    }
+
+    /// The visible part of `world`, with about one sample for each pixel.
+    pub fn view(self, world: Rect) -> View {
+        let level =
+            (-(self.zoom * f64::from(self.pixels_per_point)).log2()).round().clamp(0.0, 60.0);
+        View::covering(
+            self.visible().intersection(world).unwrap_or(Rect::new(0, 0, 1, 1)),
+            level as u8,
+        )
+    }
+}

@@ -1,0 +1,209 @@
+//! The world on the screen: the pointer's work on it, and what is drawn over it.
+
+use std::sync::Arc;
+
+use egui::{Color32, Event, Painter, PointerButton, Pos2, Sense, Stroke, StrokeKind, Ui};
+
+use super::camera::Camera;
+use super::theme;
+use crate::catalog::Brush;
+use crate::session::{Experiment, Framing};
+use crate::world::{Color, Frame, Rect, fresh_seed};
+
+/// A held spray makes a new pass this often, in seconds.
+const SPRAY_PASS: f64 = 0.12;
+const GRID_FROM_ZOOM: f64 = 10.0;
+const WHEEL_ZOOM: f64 = 1.25;
+
+/// What the backdrop draws. Positions are in points.
+pub struct Scene {
+    pub frame: Arc<Frame>,
+    pub colors: Vec<Color>,
+    /// Where the frame goes. It may have been made for an earlier camera.
+    pub covered: egui::Rect,
+    pub world: egui::Rect,
+}
+
+/// One rule's camera and brushes.
+#[derive(Default)]
+pub struct Canvas {
+    pub camera: Camera,
+    pub brush_index: usize,
+    /// Radii that the user has set, each for a brush as its file defined it.
+    radii: Vec<(Brush, u32)>,
+    drag: Option<Drag>,
+    pub hovered: Option<(i64, i64)>,
+}
+
+enum Drag {
+    Pan(Pos2),
+    Paint { last: (i64, i64), seed: u64, since: f64 },
+}
+
+impl Canvas {
+    pub fn is_dragging(&self) -> bool {
+        self.drag.is_some()
+    }
+
+    pub fn stop_dragging(&mut self) {
+        self.drag = None;
+    }
+
+    fn defined_brush(&self, experiment: &Experiment) -> Brush {
+        let mut brushes = experiment.controls().all_brushes();
+        brushes.swap_remove(self.brush_index.min(brushes.len() - 1))
+    }
+
+    pub fn brush(&self, experiment: &Experiment) -> Brush {
+        let brush = self.defined_brush(experiment);
+        let set = self.radii.iter().find(|(own, _)| *own == brush);
+        Brush { radius: set.map_or(brush.radius, |(_, radius)| *radius), ..brush }
+    }
+
+    pub fn set_radius(&mut self, experiment: &Experiment, radius: u32) {
+        let brush = self.defined_brush(experiment);
+        self.radii.retain(|(own, _)| *own != brush);
+        self.radii.push((brush, radius.min(crate::world::Stroke::MAX_RADIUS)));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, experiment: &mut Experiment) -> Scene {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
+        let world = experiment.setup().size.rect();
+        (self.camera.screen, self.camera.pixels_per_point) =
+            (response.rect, ui.ctx().pixels_per_point());
+        if let Some(framing) = experiment.framing.take() {
+            self.frame(framing, world);
+        }
+        self.follow_pointer(ui, experiment);
+        if self.camera.fitted {
+            self.camera.fit(world);
+        }
+        self.camera.confine(world);
+        experiment.look(self.camera.view(world));
+
+        let colors = experiment.colors();
+        let outline = self.camera.area_on_screen(world);
+        painter.rect_stroke(
+            outline,
+            0.0,
+            Stroke::new(1.0, theme::MUTED.gamma_multiply(0.4)),
+            StrokeKind::Outside,
+        );
+        self.draw_grid(&painter, world);
+        self.hovered = response.hover_pos().map(|point| self.camera.cell_at(point));
+        if let Some(cell) = self.hovered {
+            ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
+            self.draw_brush(&painter, cell, self.brush(experiment).radius);
+        }
+        let frame = experiment.frame().clone();
+        Scene {
+            covered: self.camera.area_on_screen(frame.view.cells()),
+            world: outline.intersect(response.rect),
+            frame,
+            colors,
+        }
+    }
+
+    fn frame(&mut self, Framing { cell_pixels, center }: Framing, world: Rect) {
+        self.camera.fit(world);
+        self.camera.fitted = cell_pixels.is_none() && center.is_none();
+        self.camera.zoom = cell_pixels.unwrap_or(self.camera.zoom);
+        self.camera.center = center.unwrap_or(self.camera.center);
+    }
+
+    /// Goes through the events one by one: a fast stroke, or a whole click, fits in one frame.
+    fn follow_pointer(&mut self, ui: &Ui, experiment: &mut Experiment) {
+        let (events, now, pointer) =
+            ui.input(|input| (input.events.clone(), input.time, input.pointer.latest_pos()));
+        let screen = self.camera.screen;
+        let menu_open = ui.memory(|memory| memory.any_popup_open());
+        let is_ours = |point: Pos2| {
+            screen.contains(point)
+                && !menu_open
+                && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
+        };
+        for event in events {
+            match event {
+                Event::PointerButton { pressed: false, .. } => self.drag = None,
+                Event::PointerButton { pos, button, modifiers, .. } if is_ours(pos) => {
+                    let paints = button == PointerButton::Primary && !modifiers.shift;
+                    let paint = Drag::Paint {
+                        last: self.camera.cell_at(pos),
+                        seed: fresh_seed(),
+                        since: now,
+                    };
+                    self.drag = Some(if paints { paint } else { Drag::Pan(pos) });
+                    self.drag_to(pos, true, experiment);
+                }
+                Event::PointerMoved(pos) => self.drag_to(pos, false, experiment),
+                Event::MouseWheel { delta, .. }
+                    if let Some(pos) = pointer.filter(|&pos| is_ours(pos)) =>
+                {
+                    self.camera.zoom_by(WHEEL_ZOOM.powf(delta.y.clamp(-5.0, 5.0).into()), pos);
+                }
+                _ => {}
+            }
+        }
+        let sprays = self.brush(experiment).radius > 0;
+        if let (Some(Drag::Paint { seed, since, .. }), Some(pos)) = (&mut self.drag, pointer)
+            && sprays
+            && now - *since > SPRAY_PASS
+        {
+            (*seed, *since) = (fresh_seed(), now);
+            self.drag_to(pos, true, experiment);
+        }
+    }
+
+    fn drag_to(&mut self, point: Pos2, even_in_place: bool, experiment: &mut Experiment) {
+        let (cell, brush) = (self.camera.cell_at(point), self.brush(experiment));
+        match &mut self.drag {
+            Some(Drag::Pan(last)) => self.camera.pan(point - std::mem::replace(last, point)),
+            Some(Drag::Paint { last, seed, .. }) if even_in_place || *last != cell => {
+                experiment.paint(&brush, std::mem::replace(last, cell), cell, *seed);
+            }
+            _ => {}
+        }
+    }
+
+    fn draw_grid(&self, painter: &Painter, world: Rect) {
+        let camera = self.camera;
+        let Some(cells) =
+            camera.visible().intersection(world).filter(|_| camera.zoom >= GRID_FROM_ZOOM)
+        else {
+            return;
+        };
+        let (area, pixel) = (camera.area_on_screen(cells), 1.0 / camera.pixels_per_point);
+        let color = Color32::from_gray(128).gamma_multiply((camera.zoom as f32 / 80.0).min(0.3));
+        for x in (cells.left..cells.right).map(|x| camera.to_screen(x, cells.top).x) {
+            painter.rect_filled(
+                egui::Rect::from_x_y_ranges(x..=x + pixel, area.y_range()),
+                0.0,
+                color,
+            );
+        }
+        for y in (cells.top..cells.bottom).map(|y| camera.to_screen(cells.left, y).y) {
+            painter.rect_filled(
+                egui::Rect::from_x_y_ranges(area.x_range(), y..=y + pixel),
+                0.0,
+                color,
+            );
+        }
+    }
+
+    fn draw_brush(&self, painter: &Painter, (x, y): (i64, i64), radius: u32) {
+        let cell = self.camera.area_on_screen(Rect::new(x, y, 1, 1));
+        // White on black shows on any color.
+        for stroke in
+            [Stroke::new(3.0, Color32::from_black_alpha(170)), Stroke::new(1.2, Color32::WHITE)]
+        {
+            match radius {
+                0 => painter.rect_stroke(cell, 0.0, stroke, StrokeKind::Middle),
+                _ => painter.circle_stroke(
+                    cell.center(),
+                    ((f64::from(radius) + 0.5) * self.camera.zoom) as f32,
+                    stroke,
+                ),
+            };
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What the window has to tell: problems, a frozen world, and the rule's printed output.
+
+use egui::{
+    Align2, Area, Color32, Frame, Id, Label, RichText, ScrollArea, Stroke, TopBottomPanel, Ui, vec2,
+};
+
+use super::app::App;
+use super::theme;
+use super::widgets::{named, note};
+use crate::session::Slot;
+use crate::world::Problem;
+
+/// Shows cards over the `canvas`.
+pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
+    let width = (canvas.width() - 56.0).clamp(120.0, 760.0);
+    let problems = app.session.problems();
+    let mut notices = vec![app.editor.problem()];
+    notices.extend(app.session.experiment().map(|experiment| &mut experiment.notice));
+    notices.retain(|notice| notice.is_some());
+    if !problems.is_empty() || !notices.is_empty() {
+        card(context, "problems", Align2::CENTER_BOTTOM, canvas, theme::WARNING, |ui| {
+            ui.set_width(width);
+            let height = canvas.height() * 0.45;
+            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                for notice in notices {
+                    notice.iter().for_each(|notice| problem(ui, notice));
+                    notice.take_if(|_| ui.button("Dismiss").clicked());
+                }
+                problems.iter().for_each(|each| problem(ui, each));
+                if !problems.is_empty() {
+                    ui.label(note(
+                        "The last good version stays in force until you mend and save this.",
+                    ));
+                }
+            });
+        });
+    }
+    if matches!(app.session.slot(), Some(Slot::Opening(_))) {
+        card(context, "opening", Align2::CENTER_CENTER, canvas, theme::HIGHLIGHT, |ui| {
+            drop(ui.add(Label::new("Building the rule…").extend()))
+        });
+    }
+    if let Some(experiment) = app.session.experiment().filter(|experiment| experiment.is_frozen()) {
+        let advice = experiment.controls().when_frozen.clone();
+        let empty = experiment.status().world.population == 0;
+        card(context, "frozen", Align2::CENTER_TOP, canvas, theme::HIGHLIGHT, |ui| {
+            ui.set_width(width.min(460.0));
+            ui.label(
+                RichText::new(if empty {
+                    "The world is empty."
+                } else {
+                    "The world has stopped changing."
+                })
+                .color(theme::HIGHLIGHT),
+            );
+            ui.label(
+                advice
+                    .as_deref()
+                    .unwrap_or("Paint on it, press Randomize, or change a parameter.")
+                    .trim(),
+            );
+        });
+    }
+}
+
+fn card(
+    context: &egui::Context,
+    id: &str,
+    align: Align2,
+    canvas: egui::Rect,
+    color: Color32,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let frame = Frame::new()
+        .fill(theme::PANEL.gamma_multiply(0.96))
+        .stroke(Stroke::new(1.0, color))
+        .corner_radius(8)
+        .inner_margin(12);
+    let area = Area::new(Id::new(id))
+        .pivot(align)
+        .fixed_pos(align.pos_in_rect(&canvas.shrink(14.0)))
+        .fade_in(false);
+    // Only problems have anything to click; the brush works through the others.
+    area.interactable(color == theme::WARNING).show(context, |ui| frame.show(ui, contents));
+}
+
+fn problem(ui: &mut Ui, problem: &Problem) {
+    let text = problem.to_string();
+    let (headline, details) = text.split_once('\n').unwrap_or((&text, ""));
+    ui.add(
+        Label::new(RichText::new(format!("⚠ {headline}")).color(theme::WARNING)).selectable(true),
+    );
+    // A blank line sets a compiler's output apart from a remark of ours.
+    match details.strip_prefix('\n') {
+        Some(log) => drop(
+            ui.add(
+                Label::new(
+                    RichText::new(log.lines().take(200).collect::<Vec<_>>().join("\n")).monospace(),
+                )
+                .selectable(true),
+            ),
+        ),
+        None if details.is_empty() => {}
+        None => drop(ui.label(details)),
+    }
+}
+
+/// The rule's printed output. It opens by itself the first time that there is any.
+pub fn console(context: &egui::Context, app: &mut App) {
+    let (lines, dialogs) = (app.session.console.lines(), &mut app.dialogs);
+    dialogs.console |= dialogs.console_seen == 0 && lines.total > 0;
+    dialogs.console_seen = lines.total;
+    let kept = lines.kept.clone();
+    drop(lines);
+    TopBottomPanel::bottom("console").resizable(true).default_height(130.0).show_animated(
+        context,
+        dialogs.console,
+        |ui| {
+            ui.horizontal_top(|ui| {
+                dialogs.console &= !named(ui.button("×"), "Hide output").clicked();
+                let height = ui.text_style_height(&egui::TextStyle::Monospace);
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
+                    ScrollArea::both().auto_shrink(false).stick_to_bottom(true).show_rows(
+                        ui,
+                        height,
+                        kept.len(),
+                        |ui, rows| {
+                            for line in kept.range(rows) {
+                                ui.add(
+                                    Label::new(RichText::new(line).monospace())
+                                        .extend()
+                                        .selectable(true),
+                                );
+                            }
+                        },
+                    );
+                });
+            });
+        },
+    );
+}

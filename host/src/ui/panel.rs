@@ -1,0 +1,228 @@
+//! The panel beside the world.
+
+use egui::{Align, Button, ComboBox, DragValue, Layout, RichText, Slider, Ui};
+
+use super::app::App;
+use super::canvas::Canvas;
+use super::params;
+use super::widgets::{choice, entry, note, row, section, toggle, with_help};
+use crate::session::Experiment;
+use crate::world::{Edges, Size, Stroke, Update, World, quoted};
+
+pub fn show(ui: &mut Ui, app: &mut App) {
+    rules(ui, app);
+    if let Some((experiment, canvas)) = app.current() {
+        // Each rule's fields keep their own drafts.
+        ui.push_id(experiment.rule().id().to_owned(), |ui| {
+            presets(ui, experiment);
+            params::show(ui, experiment);
+            brushes(ui, experiment, canvas);
+            world(ui, experiment);
+        });
+    }
+    files(ui, app);
+}
+
+fn rules(ui: &mut Ui, app: &mut App) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new("rulelab").heading().strong());
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui
+                .button("New rule…")
+                .on_hover_text("Start a rule of your own, in Rust or C.")
+                .clicked()
+            {
+                app.dialogs.ask_for_new_rule();
+            }
+        });
+    });
+    ui.add_space(2.0);
+    ui.horizontal_wrapped(|ui| {
+        for (id, title) in app.session.rules.clone() {
+            if toggle(ui, id == app.session.current_id(), &title).clicked() {
+                app.session.select(&id);
+            }
+        }
+    });
+}
+
+fn presets(ui: &mut Ui, experiment: &mut Experiment) {
+    let presets = experiment.shelf.presets();
+    let current = experiment.preset.as_ref().map(|preset| preset.file.name.clone());
+    let mut chosen = None;
+    section(ui, "Presets");
+    ui.horizontal_wrapped(|ui| {
+        for preset in presets.iter().filter(|preset| preset.preset.button.is_some()) {
+            let button = toggle(ui, Some(&preset.file.name) == current.as_ref(), &preset.title());
+            if with_help(button, preset.plan.about.as_deref().unwrap_or_default()).clicked() {
+                chosen = Some(preset);
+            }
+        }
+    });
+    let unpinned = experiment.preset.as_ref().filter(|preset| preset.preset.button.is_none());
+    let shown =
+        unpinned.map_or_else(|| format!("All {} presets", presets.len()), |preset| preset.title());
+    if presets.iter().any(|preset| preset.preset.button.is_none()) {
+        let list = ComboBox::from_id_salt("presets")
+            .selected_text(shown)
+            .width(ui.available_width())
+            .truncate();
+        let list = list.show_ui(ui, |ui| {
+            for preset in &presets {
+                let item = ui
+                    .selectable_label(Some(&preset.file.name) == current.as_ref(), preset.title());
+                if with_help(item, preset.plan.about.as_deref().unwrap_or_default()).clicked() {
+                    chosen = Some(preset);
+                }
+            }
+        });
+        super::widgets::named(list.response, "All presets");
+    }
+    if let Some(about) = experiment.plan.about.as_deref().filter(|about| !about.trim().is_empty()) {
+        // The rest is in the About window.
+        let mut text = egui::text::LayoutJob::default();
+        note(about.trim()).append_to(&mut text, ui.style(), Default::default(), Align::Min);
+        text.wrap.max_rows = 4;
+        ui.label(text);
+    }
+    if let Some(preset) = chosen {
+        experiment.choose(preset.clone());
+    }
+}
+
+fn brushes(ui: &mut Ui, experiment: &Experiment, canvas: &mut Canvas) {
+    section(ui, "Brush");
+    let brushes = experiment.controls().all_brushes();
+    canvas.brush_index = canvas.brush_index.min(brushes.len() - 1);
+    let options: Vec<_> = brushes
+        .iter()
+        .enumerate()
+        .map(|(index, brush)| (index, &*brush.label, &*brush.help))
+        .collect();
+    ui.horizontal_wrapped(|ui| choice(ui, &mut canvas.brush_index, &options));
+    let before = canvas.brush(experiment).radius;
+    let mut radius = before;
+    row(ui, "Radius", "In cells. 0 is a single cell.", |ui, label| {
+        ui.spacing_mut().slider_width =
+            ui.available_width() - params::NUMBER_WIDTH - params::RESET_WIDTH - 12.0;
+        ui.add(
+            Slider::new(&mut radius, 0..=50)
+                .clamping(egui::SliderClamping::Never)
+                .show_value(false),
+        )
+        .labelled_by(label);
+        let number =
+            DragValue::new(&mut radius).range(0..=Stroke::MAX_RADIUS).update_while_editing(false);
+        ui.add_sized([params::NUMBER_WIDTH, ui.spacing().interact_size.y], number)
+            .labelled_by(label);
+    });
+    if radius != before {
+        canvas.set_radius(experiment, radius);
+    }
+}
+
+fn world(ui: &mut Ui, experiment: &mut Experiment) {
+    section(ui, "World");
+    let mut setup = experiment.setup();
+    row(ui, "Edges", "What lies beyond the edge of the world.", |ui, _| {
+        choice(
+            ui,
+            &mut setup.edges,
+            &[
+                (Edges::Wrap, "Wrap", "Opposite edges meet, as on a doughnut."),
+                (Edges::Dead, "Dead", "Every cell beyond the edge is dead."),
+            ],
+        );
+    });
+    row(ui, "Update", "The order in which cells change.", |ui, _| {
+        choice(
+            ui,
+            &mut setup.update,
+            &[
+                (
+                    Update::Sync,
+                    "All at once",
+                    "Synchronous: every cell looks at the last generation.",
+                ),
+                (
+                    Update::Async,
+                    "Random order",
+                    "Asynchronous: one cell after another, each once in a generation.",
+                ),
+            ],
+        );
+    });
+    let size = row(
+        ui,
+        "Size",
+        "Width × height in cells. The middle of the world is kept.",
+        |ui, label| {
+            entry(
+                ui,
+                "size",
+                &format!("{} × {}", setup.size.width(), setup.size.height()),
+                label,
+                130.0,
+            )
+        },
+    );
+    match size.map(|text| {
+        text.parse::<Size>().or_else(|cause| format!("{text}x{text}").parse().map_err(|_| cause))
+    }) {
+        Some(Ok(size)) => setup.size = size,
+        Some(Err(cause)) => experiment.notice = Some(cause.into()),
+        None => {}
+    }
+    experiment.configure(setup);
+
+    let help = "The same seed gives the same run. Enter one to restart with it.";
+    let current = experiment.status().world.seed.to_string();
+    if let Some(text) = row(ui, "Seed", help, |ui, label| entry(ui, "seed", &current, label, 130.0))
+    {
+        match text.trim().parse().ok().filter(|&seed| seed <= World::MAX_NUMBER) {
+            Some(seed) => experiment.restart_with_seed(seed),
+            None => {
+                experiment.notice = Some(
+                    format!("the seed must be a whole number from 0 up, not {}", quoted(&text))
+                        .into(),
+                )
+            }
+        }
+    }
+}
+
+fn files(ui: &mut Ui, app: &mut App) {
+    section(ui, "Live files");
+    let workbench = app.session.workbench().clone();
+    let controls = format!("presets/{}/controls.toml", app.session.current_id());
+    let preset = app
+        .session
+        .experiment()
+        .and_then(|experiment| Some(experiment.preset.as_ref()?.file.clone()));
+    let source = app.session.source_file();
+    ui.horizontal_wrapped(|ui| {
+        let mut button = |label, name: Option<&str>| {
+            let help = format!(
+                "Opens {} in your editor. Save it to see the change here.",
+                name.unwrap_or_default()
+            );
+            ui.add_enabled(name.is_some(), Button::new(label)).on_hover_text(help).clicked()
+        };
+        if button("Edit preset", preset.as_ref().map(|file| &*file.name))
+            && let Some(file) = &preset
+        {
+            app.editor.open(file.path.clone().map_or_else(|| workbench.editable(&file.name), Ok));
+        }
+        if button("Edit controls", Some(&controls)) {
+            app.editor.open(workbench.editable(&controls));
+        }
+        if let Some(source) = source
+            && button("Edit source", Some(&source))
+        {
+            app.editor.open(workbench.editable(&source));
+        }
+    });
+    ui.add(
+        egui::Label::new(note(format!("Watching {}", workbench.dir.display()))).selectable(true),
+    );
+}

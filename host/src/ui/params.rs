@@ -1,0 +1,148 @@
+//! A control for each of the rule's parameters.
+
+use egui::{Align, Button, DragValue, Id, Layout, RichText, SliderClamping, Ui, vec2};
+
+use super::theme;
+use super::widgets::{entry, named, row, section, toggle, with_help};
+use crate::catalog::Slider;
+use crate::session::Experiment;
+use crate::world::{Kind, Value};
+
+pub const NUMBER_WIDTH: f32 = 68.0;
+pub const RESET_WIDTH: f32 = 20.0;
+
+pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
+    let (rule, params) = (experiment.rule().clone(), experiment.setup().params);
+    let sliders = experiment.controls().all_sliders(&rule.description);
+    if !sliders.is_empty() {
+        section(ui, "Parameters");
+    }
+    let presets = rule.description.adapt(&experiment.plan.setup.params);
+    for slider in &sliders {
+        let Ok(param) = rule.description.param(&slider.param) else { continue };
+        let (value, preset) = (&params[&param.key], &presets[&param.key]);
+        let changed = ui.push_id(&param.key, |ui| {
+            row(ui, &slider.label, &slider.help, |ui, label| {
+                let size =
+                    vec2(ui.available_width() - RESET_WIDTH - 6.0, ui.spacing().interact_size.y);
+                let layout = Layout::left_to_right(Align::Center).with_main_wrap(true);
+                let changed = ui.allocate_ui_with_layout(size, layout, |ui| {
+                    ui.set_min_size(size);
+                    control(ui, slider, &param.kind, value, label)
+                });
+                changed.inner.or_else(|| reset(ui, &slider.label, value, preset).map(Ok))
+            })
+        });
+        match changed.inner {
+            Some(Ok(new)) if new != *value => experiment.set_param(&param.key, new),
+            Some(Err(cause)) => experiment.notice = Some(cause.into()),
+            _ => {}
+        }
+    }
+    notation(ui, experiment);
+}
+
+fn reset(ui: &mut Ui, label: &str, value: &Value, preset: &Value) -> Option<Value> {
+    ui.spacing_mut().button_padding.x = 2.0;
+    let button = ui.add_enabled(value != preset, Button::new("⟲").frame(false));
+    named(button, &format!("Reset {label}"))
+        .on_hover_text(format!("Back to {preset}"))
+        .clicked()
+        .then(|| preset.clone())
+}
+
+fn control(
+    ui: &mut Ui,
+    slider: &Slider,
+    kind: &Kind,
+    value: &Value,
+    label: Id,
+) -> Option<Result<Value, String>> {
+    match (kind, value) {
+        (Kind::Integer { .. } | Kind::Real { .. }, _) => {
+            number(ui, slider, kind, value, label).map(Ok)
+        }
+        (Kind::Bool, &Value::Bool(mut on)) => {
+            ui.checkbox(&mut on, "").labelled_by(label).changed().then_some(Ok(Value::Bool(on)))
+        }
+        (Kind::Choice(keys), Value::Text(chosen)) => {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.spacing_mut().button_padding.x = 6.0;
+            let clicked = |key: &&String| {
+                with_help(toggle(ui, *key == chosen, &slider.label_of(key)), &slider.help).clicked()
+            };
+            keys.iter()
+                .filter(clicked)
+                .collect::<Vec<_>>()
+                .pop()
+                .map(|key| Ok(Value::Text(key.clone())))
+        }
+        (&Kind::Set { min, max }, &Value::Set(bits)) => {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 7.0;
+            let clicked = |member: &u8| {
+                let button = toggle(ui, bits >> member & 1 == 1, &member.to_string());
+                named(button, &format!("{} {member}", slider.label)).clicked()
+            };
+            (min..=max)
+                .filter(clicked)
+                .collect::<Vec<_>>()
+                .pop()
+                .map(|member| Ok(Value::Set(bits ^ 1 << member)))
+        }
+        _ => entry(ui, "text", &value.to_string(), label, ui.available_width())
+            .map(|text| kind.parse(&slider.param, &text)),
+    }
+}
+
+fn number(ui: &mut Ui, slider: &Slider, kind: &Kind, value: &Value, label: Id) -> Option<Value> {
+    let ((least, most), before) = (kind.limits()?, value.number()?);
+    let (whole, mut number) = (matches!(kind, Kind::Integer { .. }), before);
+    // A new version of the rule may have narrower limits than its controls file.
+    let [min, max] =
+        [slider.min.unwrap_or(least), slider.max.unwrap_or(most)].map(|end| end.clamp(least, most));
+    ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - 7.0;
+    // A preset or typed value may lie beyond the slider's ends.
+    let bar =
+        egui::Slider::new(&mut number, min..=max).clamping(SliderClamping::Never).show_value(false);
+    let step = slider.step.unwrap_or(if whole { 1.0 } else { 0.0 });
+    let bar = ui.add(bar.logarithmic(slider.logarithmic).step_by(step)).labelled_by(label);
+    let mut touched = with_help(bar, &slider.help).changed();
+
+    let speed =
+        if slider.logarithmic { before.abs().max(min.abs()) / 100.0 } else { (max - min) / 300.0 };
+    let field =
+        DragValue::new(&mut number).range(least..=most).speed(speed).update_while_editing(false);
+    let field = field
+        .custom_formatter(|number, _| if whole { format!("{number:.0}") } else { brief(number) });
+    // Leaving the field as it was must not round the value to what it shows.
+    let field = field
+        .custom_parser(|text| (text != brief(before)).then(|| text.trim().parse().ok()).flatten());
+    ui.spacing_mut().button_padding.x = 2.0;
+    touched |= ui
+        .add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field)
+        .labelled_by(label)
+        .changed();
+    kind.clamp(&Value::Real(number)).filter(|_| touched && number.is_finite())
+}
+
+/// At most four significant digits, and no long tail of zeros.
+fn brief(number: f64) -> String {
+    let rounded: f64 = format!("{number:.3e}").parse().unwrap_or(number);
+    let plain = rounded.to_string();
+    if plain.len() > 8 { format!("{rounded:.1e}") } else { plain }
+}
+
+fn notation(ui: &mut Ui, experiment: &mut Experiment) {
+    let Some(current) = experiment.traits().notation.clone() else { return };
+    let help = "All the parameters as one string, as other programs write it. Type another and press Enter.";
+    let entered = row(ui, "Rule string", help, |ui, label| {
+        entry(ui, "notation", &current, label, ui.available_width() - RESET_WIDTH - 6.0)
+    });
+    if let Some(text) = entered {
+        experiment.set_notation(&text);
+    }
+    if let Some(cause) = &experiment.notation_problem {
+        ui.label(RichText::new(format!("⚠ Not taken: {cause}")).small().color(theme::WARNING));
+    }
+}

@@ -1,0 +1,72 @@
+//! Colors and sizes, chosen to stay legible on a projector.
+
+use egui::{Color32, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
+use macroquad::miniquad::conf::Icon;
+
+pub const OUTSIDE: Color32 = Color32::from_rgb(0x2a, 0x2e, 0x37);
+pub const PANEL: Color32 = Color32::from_rgb(0x19, 0x1c, 0x23);
+pub const TEXT: Color32 = Color32::from_rgb(0xec, 0xef, 0xf4);
+pub const MUTED: Color32 = Color32::from_rgb(0xb0, 0xb8, 0xc6);
+pub const ACCENT: Color32 = Color32::from_rgb(0x1f, 0x6f, 0xb5);
+pub const HIGHLIGHT: Color32 = Color32::from_rgb(0x7c, 0xc4, 0xf2);
+pub const WARNING: Color32 = Color32::from_rgb(0xff, 0xb4, 0x54);
+
+pub fn install(context: &egui::Context) {
+    context.set_theme(Theme::Dark);
+    // The window's own keys zoom the world instead.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.style_mut(|style| {
+        style.text_styles = [
+            (TextStyle::Heading, FontId::proportional(22.0)),
+            (TextStyle::Body, FontId::proportional(15.0)),
+            (TextStyle::Button, FontId::proportional(15.0)),
+            (TextStyle::Small, FontId::proportional(13.0)),
+            (TextStyle::Monospace, FontId::monospace(13.0)),
+        ]
+        .into();
+        style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.3;
+        style.spacing.item_spacing = vec2(6.0, 5.0);
+        style.spacing.button_padding = vec2(8.0, 3.0);
+        style.spacing.interact_size = vec2(44.0, 25.0);
+        style.spacing.window_margin = 14.into();
+        style.spacing.combo_height = 480.0;
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
+        visuals.extreme_bg_color = Color32::from_rgb(0x0d, 0x0f, 0x14);
+        (visuals.selection.bg_fill, visuals.selection.stroke) =
+            (ACCENT, Stroke::new(1.0, Color32::WHITE));
+        (visuals.slider_trailing_fill, visuals.error_fg_color) = (true, WARNING);
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.fg_stroke.color = TEXT;
+        widgets.noninteractive.bg_stroke.color = Color32::from_rgb(0x36, 0x3c, 0x49);
+        for (state, shade) in [
+            (&mut widgets.inactive, 0),
+            (&mut widgets.open, 8),
+            (&mut widgets.hovered, 18),
+            (&mut widgets.active, 30),
+        ] {
+            let fill = Color32::from_rgb(0x2f + shade, 0x35 + shade, 0x42 + shade);
+            (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, TEXT);
+            (state.corner_radius, state.expansion) = (CornerRadius::same(5), 0.0);
+        }
+    });
+}
+
+/// A three-armed spiral.
+pub fn icon() -> Icon {
+    fn spiral<const BYTES: usize>() -> [u8; BYTES] {
+        let side = (BYTES / 4).isqrt();
+        std::array::from_fn(|byte| {
+            let [x, y] =
+                [byte / 4 % side, byte / 4 / side].map(|at| (at as f32 + 0.5) / side as f32 - 0.5);
+            let arm =
+                (3.0 * (y.atan2(x) / std::f32::consts::TAU + 2.5 * x.hypot(y) + 1.0)) as usize % 3;
+            [[0xe6, 0x9f, 0x00, 0xff], [0x56, 0xb4, 0xe9, 0xff], [0x00, 0x9e, 0x73, 0xff]][arm]
+                [byte % 4]
+        })
+    }
+    Icon { small: spiral(), medium: spiral(), big: spiral() }
+}

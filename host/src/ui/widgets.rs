@@ -1,0 +1,87 @@
+//! Small pieces that the panels share.
+
+use std::hash::Hash;
+
+use egui::{
+    Align, Button, Id, Label, Layout, Response, RichText, TextEdit, Ui, WidgetInfo, WidgetType,
+    vec2,
+};
+
+use super::theme;
+
+const LABEL_WIDTH: f32 = 96.0;
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(7.0);
+    ui.label(
+        RichText::new(title.to_uppercase())
+            .small()
+            .color(theme::HIGHLIGHT)
+            .extra_letter_spacing(1.0),
+    );
+}
+
+pub fn note(text: impl Into<String>) -> RichText {
+    RichText::new(text).small().color(theme::MUTED)
+}
+
+/// A label, with `help` on hover, and beside it the controls, which get the label's id.
+pub fn row<T>(ui: &mut Ui, label: &str, help: &str, controls: impl FnOnce(&mut Ui, Id) -> T) -> T {
+    ui.horizontal(|ui| {
+        let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_size(size);
+            with_help(ui.add(Label::new(label).wrap()), help)
+        });
+        controls(ui, label.inner.id)
+    })
+    .inner
+}
+
+pub fn with_help(response: Response, help: &str) -> Response {
+    if help.is_empty() { response } else { response.on_hover_text(help) }
+}
+
+/// A button that stays lit while it is `on`.
+pub fn toggle(ui: &mut Ui, on: bool, label: &str) -> Response {
+    ui.add(Button::new(label).selected(on).wrap_mode(egui::TextWrapMode::Extend))
+}
+
+/// Gives a widget that shows only a symbol or a number a name, for screen readers and tests.
+pub fn named(response: Response, name: &str) -> Response {
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
+    response
+}
+
+/// One button for each value, with its label and its help.
+pub fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) {
+    for &(option, label, help) in options {
+        if with_help(toggle(ui, *value == option, label), help).clicked() {
+            *value = option;
+        }
+    }
+}
+
+/// A field that shows `current` except while it is edited. Returns the text once it is entered.
+pub fn entry(ui: &mut Ui, salt: impl Hash, current: &str, label: Id, width: f32) -> Option<String> {
+    let id = ui.id().with(salt);
+    let editing = ui.memory(|memory| memory.has_focus(id));
+    let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
+    let mut text = draft.unwrap_or_else(|| current.to_owned());
+    let field =
+        TextEdit::singleline(&mut text).id(id).desired_width(width - 12.0).margin(vec2(6.0, 4.0));
+    let response = ui.add(field).labelled_by(label);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    }
+    let canceled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    ((editing || response.lost_focus()) && !response.has_focus() && !canceled && text != current)
+        .then_some(text)
+}
+
+/// 1234567 as "1,234,567".
+pub fn grouped(number: u128) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
