@@ -20,4 +20,8 @@ mod format;
 
 mod world;
 
+#[cfg(test)]
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
 pub use cli::main;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::{env, fs, io};
 
-use object::FileKind;
+use object::{FileKind, Object, ObjectSection};
 use serde_json::Value as Json;
 
 use super::scan::has_extension;
@@ -173,6 +173,10 @@ fn read_library(path: &Path) -> Result<Vec<u8>, String> {
             Err("it is not a dynamic library".into())
         }
         _ => match object::File::parse(&*bytes) {
+            // A writer that sizes the file first leaves zeros where the section table will be.
+            Ok(file) if file.sections().map(|section| section.size()).max() == Some(0) => {
+                Err("it is half written: its end holds only zeros".into())
+            }
             Ok(_) => Ok(bytes),
             Err(error) => Err(format!("it is cut short or half written ({error})")),
         },

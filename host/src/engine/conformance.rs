@@ -14,6 +14,7 @@ use crate::plugin::{Instance, Isa, Moment, Plugin, Rows};
 use crate::world::{Edges, Params, Parsed};
 
 const ROUNDS: u64 = 12;
+const GENERATIONS: u64 = 1100;
 /// A slow rule gets fewer rounds.
 const BUDGET: Duration = Duration::from_millis(300);
 /// Watched cells around every buffer.
@@ -41,6 +42,7 @@ pub fn check(plugin: &Arc<Plugin>, params: &Params) -> Result<Conformance, Strin
             sites(&rule, round)?;
         }
         notation(plugin, &rule, &first)?;
+        long_run(plugin, &rule, first.part(0, 0, 8, 4))?;
         Ok(digest)
     };
     Ok(all().map_or_else(Conformance::Failed, Conformance::Passed))
@@ -166,6 +168,20 @@ fn sites(rule: &Instance, round: u64) -> Result<(), String> {
     Ok(())
 }
 
+/// Some faults wait for a late generation.
+fn long_run(plugin: &Plugin, rule: &Instance, mut sample: Sample) -> Result<(), String> {
+    let started = Instant::now();
+    for generation in (0..GENERATIONS).take_while(|_| started.elapsed() < 3 * BUDGET) {
+        sample.moment.generation = generation;
+        plugin.beacon.set_generation(generation);
+        let next = sample.next_with(rule, Isa::best(), 0xa5);
+        next.and_then(|next| check_states(rule, Isa::Baseline, &next))
+            .map_err(|fault| format!("at generation {generation}, {fault}"))?;
+    }
+    plugin.beacon.set_generation(0);
+    Ok(())
+}
+
 fn notation(plugin: &Arc<Plugin>, rule: &Instance, sample: &Sample) -> Result<(), String> {
     let Some(text) = &rule.traits.notation else { return Ok(()) };
     let fault = |why: &str| format!("its notation `{text}` does not round-trip: {why}");
@@ -195,7 +211,7 @@ impl Sample {
         let mut random = Random::new(Purpose::Test, round, 0, 0);
         let (width, height, range) = (131, 23, rule.traits.range);
         // With many states, few neighborhoods would do anything unless some rounds use only a few.
-        let states = if round % 2 == 0 { rule.states() } else { rule.states().min(3) };
+        let states = if round.is_multiple_of(2) { rule.states() } else { rule.states().min(3) };
         let empty = [0, 0, 50, 85][round as usize % 4];
         let mut state = |_| if random.below(100) < empty { 0 } else { random.below(states) as u8 };
         let cells = (0..(width + 2 * range) * (height + 2 * range)).map(&mut state).collect();

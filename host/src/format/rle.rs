@@ -36,6 +36,10 @@ pub(super) fn parse(text: &str, start: &Spot) -> Result<Pattern> {
     if header.is_none() && !body.started {
         return Err(start.problem("this holds no pattern; expected RLE such as `bo$2bo$3o!`"));
     }
+    // At the very end of a two-state pattern, `x` or `y` can only be a live cell.
+    if !body.capitals_seen && body.prefix.take().is_some() {
+        body.cells(1).map_err(|cause| start.problem(cause))?;
+    }
     if !body.ended && (body.count.is_some() || body.prefix.is_some()) {
         let last = start.line(start.line.unwrap_or(1) + text.lines().count().saturating_sub(1));
         return Err(last.problem("the pattern is cut short in the middle of a run"));
@@ -137,6 +141,7 @@ struct Body {
     prefix: Option<u8>,
     started: bool,
     ended: bool,
+    capitals_seen: bool,
     /// Whether there is any cell but `B` and `O`.
     other_states: bool,
 }
@@ -148,6 +153,7 @@ impl Body {
     fn read(&mut self, line: &str) -> Result<(), String> {
         for symbol in line.chars().filter(|symbol| !symbol.is_whitespace()) {
             self.started = true;
+            self.capitals_seen |= symbol.is_ascii_uppercase();
             if let Some(prefix) = self.prefix.take() {
                 if let 'A'..='X' = symbol {
                     let state = 24 * u32::from(prefix - b'o') + (symbol as u32 - 'A' as u32) + 1;

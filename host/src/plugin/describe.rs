@@ -105,9 +105,8 @@ unsafe fn read_param(raw: &abi::Param) -> Result<Param, String> {
 unsafe fn read_choices(raw: &abi::Param) -> Result<Vec<String>, String> {
     let mut keys = Vec::new();
     // SAFETY: the list ends with a null, and the loop stops there.
-    while let Some(key) =
-        unsafe { raw.choices.wrapping_add(keys.len()).as_ref().and_then(|&key| copy(key)) }
-    {
+    let key_at = |index| unsafe { copy(*raw.choices.wrapping_add(index).as_ref()?) };
+    while let Some(key) = key_at(keys.len()) {
         check_key("choice", &key)?;
         if keys.contains(&key) {
             return Err(format!("the choice {} stands twice", quoted(&key)));

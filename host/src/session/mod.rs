@@ -18,6 +18,8 @@ mod record;
 mod rule;
 mod runner;
 mod shelf;
+#[cfg(test)]
+pub mod tests;
 mod variations;
 
 pub use batch::Batch;

@@ -1,10 +1,14 @@
 //! Connects egui to macroquad's input, output and clipboard.
 
+use std::collections::VecDeque;
+
 use egui::{Event, OutputCommand};
 use egui_miniquad::EguiMq;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{self, EventHandler, KeyCode, KeyMods, MouseButton};
 use macroquad::window::get_internal_gl;
+
+type Input = Box<dyn FnOnce(&mut EguiMq)>;
 
 pub struct Gui {
     egui: EguiMq,
@@ -12,7 +16,8 @@ pub struct Gui {
     /// The window library's own refuses many programs' requests, and can block.
     clipboard: Option<arboard::Clipboard>,
     pasted: Option<String>,
-    had_input: bool,
+    /// Input that egui has yet to see. Each says whether it must be the last of its frame.
+    queue: VecDeque<(Input, bool)>,
     size: (f32, f32),
 }
 
@@ -32,7 +37,7 @@ impl Gui {
             subscriber: register_input_subscriber(),
             clipboard: arboard::Clipboard::new().ok(),
             pasted: None,
-            had_input: false,
+            queue: VecDeque::new(),
             size: (0.0, 0.0),
         }
     }
@@ -42,7 +47,14 @@ impl Gui {
         repeat_all_miniquad_input(self, self.subscriber);
         let resized =
             std::mem::replace(&mut self.size, miniquad::window::screen_size()) != self.size;
-        std::mem::take(&mut self.had_input) || resized
+        let had_input = !self.queue.is_empty() || self.pasted.is_some();
+        while let Some((input, ends_frame)) = self.queue.pop_front() {
+            input(&mut self.egui);
+            if ends_frame {
+                break;
+            }
+        }
+        had_input || resized
     }
 
     pub fn wants_repaint(&self) -> bool {
@@ -73,9 +85,13 @@ impl Gui {
         with_graphics(|graphics| self.egui.draw(graphics));
     }
 
-    fn input(&mut self) -> &mut EguiMq {
-        self.had_input = true;
-        &mut self.egui
+    fn pass_on(&mut self, input: impl FnOnce(&mut EguiMq) + 'static) {
+        self.queue.push_back((Box::new(input), false));
+    }
+
+    /// egui's sliders miss a click that begins and ends in one frame, as a tap does.
+    fn pass_on_button(&mut self, input: impl FnOnce(&mut EguiMq) + 'static) {
+        self.queue.push_back((Box::new(input), true));
     }
 }
 
@@ -97,7 +113,7 @@ impl EventHandler for Gui {
     fn draw(&mut self) {}
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.input().mouse_motion_event(x, y);
+        self.pass_on(move |egui| egui.mouse_motion_event(x, y));
     }
 
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
@@ -108,36 +124,36 @@ impl EventHandler for Gui {
         } else {
             1.0
         };
-        self.input().mouse_wheel_event(x / notch, y / notch);
+        self.pass_on(move |egui| egui.mouse_wheel_event(x / notch, y / notch));
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
         if button != MouseButton::Unknown {
-            self.input().mouse_button_down_event(button, x, y);
+            self.pass_on_button(move |egui| egui.mouse_button_down_event(button, x, y));
         }
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
         if button != MouseButton::Unknown {
-            self.input().mouse_button_up_event(button, x, y);
+            self.pass_on_button(move |egui| egui.mouse_button_up_event(button, x, y));
         }
     }
 
     fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
-        self.input().char_event(character);
+        self.pass_on(move |egui| egui.char_event(character));
     }
 
     fn key_down_event(&mut self, key: KeyCode, modifiers: KeyMods, _: bool) {
         let command = if cfg!(target_os = "macos") { modifiers.logo } else { modifiers.ctrl };
         if let Some(clipboard) = self.clipboard.as_mut().filter(|_| command && key == KeyCode::V) {
-            (self.pasted, self.had_input) = (clipboard.get_text().ok(), true);
+            self.pasted = clipboard.get_text().ok();
             return;
         }
         let key = if key == KeyCode::KpEnter { KeyCode::Enter } else { key };
-        self.input().key_down_event(key, corrected(modifiers, key, true));
+        self.pass_on(move |egui| egui.key_down_event(key, corrected(modifiers, key, true)));
     }
 
     fn key_up_event(&mut self, key: KeyCode, modifiers: KeyMods) {
-        self.input().key_up_event(key, corrected(modifiers, key, false));
+        self.pass_on(move |egui| egui.key_up_event(key, corrected(modifiers, key, false)));
     }
 }

@@ -1,1 +1,213 @@
+//! The interface without a display, with widgets found by their labels.
 
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::app::App;
+use crate::session::Experiment;
+use crate::session::tests::session_with;
+use crate::support::{self, wait_until};
+use crate::world::{Edges, Update, Value};
+
+struct Window {
+    harness: Harness<'static, App>,
+    folder: tempfile::TempDir,
+}
+
+impl Window {
+    fn new(rule: &str) -> Self {
+        let (session, folder) = session_with(rule, &[]);
+        let builder = Harness::builder().with_size([1280.0, 900.0]).with_step_dt(0.001);
+        let mut window = Self {
+            harness: builder
+                .build_state(|context, app: &mut App| app.show(context), App::new(session)),
+            folder,
+        };
+        window.click("Pause");
+        window
+    }
+
+    fn experiment(&mut self) -> &mut Experiment {
+        self.harness.state_mut().session.experiment().unwrap()
+    }
+
+    fn param(&mut self, key: &str) -> Value {
+        self.experiment().setup().params[key].clone()
+    }
+
+    #[track_caller]
+    fn until(&mut self, what: &str, mut condition: impl FnMut(&mut Self) -> bool) {
+        wait_until(what, || (self.harness.step(), condition(self)).1);
+    }
+
+    #[track_caller]
+    fn shows(&mut self, text: &str) {
+        self.until(text, |window| {
+            window.harness.query_all_by_label_contains(text).next().is_some()
+        });
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.shows(label);
+        self.harness.get_by_label(label).click();
+        self.harness.run_steps(2);
+    }
+
+    fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.harness.input_mut().events.extend(events);
+        self.harness.run_steps(2);
+    }
+
+    fn enter(&mut self, role: Role, label: &str, text: &str) {
+        self.harness.get_by_role_and_label(role, label).focus();
+        self.harness.run_steps(2);
+        self.harness.press_key_modifiers(Modifiers::COMMAND, Key::A);
+        self.send([Event::Text(text.into())]);
+        self.harness.press_key(Key::Enter);
+        self.harness.run_steps(2);
+    }
+
+    /// A whole stroke within one frame.
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.send([
+            Event::PointerMoved(from),
+            button(from, true),
+            Event::PointerMoved(to),
+            button(to, false),
+        ]);
+    }
+
+    fn camera(&mut self) -> super::camera::Camera {
+        self.harness.state_mut().current().unwrap().1.camera
+    }
+
+    fn middle_of(&mut self, x: i64, y: i64) -> Pos2 {
+        self.camera().area_on_screen(crate::world::Rect::new(x, y, 1, 1)).center()
+    }
+}
+
+#[test]
+fn the_three_buttons_set_size_cell_size_and_colors() {
+    let mut window = Window::new("rps");
+    for (button, population, zoom, colors) in [
+        ("Small world", "10,000", 8.0, 3),
+        ("Large world", "160,000", 2.0, 8),
+        ("Medium world", "40,000", 4.0, 6),
+    ] {
+        window.click(button);
+        window.shows(&format!("Population {population}"));
+        assert_eq!((window.camera().zoom, window.param("colors")), (zoom, Value::Integer(colors)));
+    }
+}
+
+#[test]
+fn a_typed_value_may_pass_the_slider_but_not_the_limit_and_resets() {
+    let mut window = Window::new("rps");
+    window.enter(Role::SpinButton, "Colors (N)", "100");
+    assert_eq!(window.param("colors"), Value::Integer(100));
+    window.enter(Role::SpinButton, "Colors (N)", "999");
+    assert_eq!(window.param("colors"), Value::Integer(255));
+    window.click("Reset Colors (N)");
+    assert_eq!(window.param("colors"), Value::Integer(6));
+}
+
+#[test]
+fn a_frozen_world_says_so_and_what_to_try() {
+    let mut window = Window::new("rps");
+    window.click("von Neumann");
+    window.click("Run");
+    window.shows("The world has stopped changing.");
+    window.shows("Lower K");
+    window.click("Moore");
+    window.until("it thaws", |window| !window.experiment().is_frozen());
+}
+
+#[test]
+fn toggles_and_the_rule_string_keep_in_step() {
+    let mut window = Window::new("life");
+    window.click("Birth 6");
+    window.until("the string follows", |window| {
+        window.harness.get_by_role_and_label(Role::TextInput, "Rule string").value().as_deref()
+            == Some("B36/S23")
+    });
+    window.enter(Role::TextInput, "Rule string", "345/2/4");
+    window.until("the toggles follow", |window| window.param("survival") == Value::Set(0b111000));
+    window.enter(Role::TextInput, "Rule string", "B9/S");
+    window.shows("cannot have 9 neighbors");
+    assert_eq!(window.param("states"), Value::Integer(4));
+}
+
+#[test]
+fn a_fast_stroke_has_no_gaps_and_erases_alike() {
+    let mut window = Window::new("life");
+    window.click("Clear");
+    let (from, to) = (window.middle_of(-60, -20), window.middle_of(59, 31));
+    window.drag(from, to);
+    window.shows("Population 120");
+    window.click("Erase");
+    window.drag(from, to);
+    window.shows("Population 0");
+}
+
+#[test]
+fn each_rule_keeps_its_world_and_settings() {
+    let mut window = Window::new("rps");
+    window.click("Dead");
+    window.click("All at once");
+    window.enter(Role::TextInput, "Size", "30 x 20");
+    window.click("Restart");
+    (0..3).for_each(|_| window.click("Step"));
+    window.click("Life");
+    window.shows("Survival");
+    window.click("Rock-paper-scissors");
+    window.shows("Generation 3");
+    window.shows("Population 600");
+    let setup = window.experiment().setup();
+    assert_eq!((setup.edges, setup.update), (Edges::Dead, Update::Sync));
+}
+
+#[test]
+fn the_list_keys_and_wheel_work() {
+    let mut window = Window::new("life");
+    window.click("All presets");
+    window.click("Figure eight");
+    window.shows("Population 18");
+    window.send([Event::Text("n".into()), Event::Text("a".into()), Event::Text("?".into())]);
+    ["Generation 1", "John Conway's Game of Life", "Zoom at the pointer"]
+        .into_iter()
+        .for_each(|text| window.shows(text));
+    window.harness.press_key(Key::Escape);
+    window.harness.run_steps(3);
+
+    let (pointer, before) = (pos2(500.0, 300.0), window.camera());
+    let wheel = Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Line,
+        delta: [0.0, 3.0].into(),
+        modifiers: Modifiers::NONE,
+    };
+    window.send([Event::PointerMoved(pointer), wheel]);
+    assert!(
+        window.camera().zoom > before.zoom
+            && window.camera().cell_at(pointer) == before.cell_at(pointer)
+    );
+}
+
+#[test]
+fn the_panel_follows_its_file_and_shows_its_errors() {
+    let mut window = Window::new("rps");
+    let controls = window.folder.path().join("presets/rps/controls.toml");
+    support::write(&controls, "[[slider]]\nparam = 'colors'\nlabel = 'Species'");
+    window.shows("Reset Species");
+    support::write(&controls, "[[slider]]\nparam = 'colors'\nlable = 'Kinds'");
+    window.shows("presets/rps/controls.toml:3: unknown key `lable`");
+    window.shows("Reset Species");
+}

@@ -96,7 +96,7 @@ fn rest(app: &mut App, sockets: &InputSockets) -> bool {
         let pause = if started.elapsed() < LINGER { FRAME / 8 } else { 2 * FRAME };
         let patience = match sockets.wait(pause) {
             Some(true) => return true,
-            Some(false) => Duration::from_secs(1),
+            Some(false) => Duration::from_secs(10),
             // Here only drawing a frame reveals input.
             None => {
                 thread::sleep(pause);

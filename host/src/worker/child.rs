@@ -42,3 +42,14 @@ pub fn run_child(folder: PathBuf) -> io::Result<()> {
     let _ = reader.join();
     Ok(())
 }
+
+/// Lets the unit tests' executable serve as a worker too, before its harness starts.
+#[cfg(test)]
+#[allow(unsafe_code)]
+#[ctor::ctor(unsafe)]
+fn serve_if_asked() {
+    let mut arguments = std::env::args_os().skip_while(|argument| argument != CHILD_FLAG).skip(1);
+    if let Some(folder) = arguments.next() {
+        run_child(folder.into()).expect("the worker starts");
+    }
+}

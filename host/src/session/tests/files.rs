@@ -1,0 +1,148 @@
+//! Live TOML, and edits to the world.
+
+use std::fs;
+
+use super::Lab;
+use crate::support::{assert_says, replace_in};
+use crate::world::{Setup, Size, Value};
+
+const PRESET: &str = "presets/rps/medium-world.toml";
+
+fn preset(threshold: u8) -> String {
+    format!(
+        "[world]\nsize = [40, 30]\n[params]\ncolors = 4\nthreshold = {threshold}\n[start]\nseed = 1\n"
+    )
+}
+
+fn lab() -> Lab {
+    Lab::new("rps", &[(PRESET, preset(2).as_bytes())])
+}
+
+fn threshold_becomes(lab: &mut Lab, threshold: i64) {
+    lab.until("the threshold changes", |lab| {
+        lab.param("threshold") == Some(Value::Integer(threshold))
+    });
+}
+
+#[test]
+fn a_save_applies_only_what_changed_however_it_is_made() {
+    let mut lab = lab();
+    lab.experiment().set_param("range", Value::Integer(2));
+    lab.experiment().step();
+    let world = lab.world();
+
+    lab.write(PRESET, preset(3));
+    threshold_becomes(&mut lab, 3);
+    lab.write("draft", preset(4));
+    fs::rename(lab.path("draft"), lab.path(PRESET)).unwrap();
+    threshold_becomes(&mut lab, 4);
+    assert_eq!((lab.world(), lab.param("range")), (world, Some(Value::Integer(2))));
+
+    fs::remove_dir_all(lab.path("presets")).unwrap();
+    lab.until("the built-in takes over", |lab| lab.param("colors") == Some(Value::Integer(6)));
+    lab.write(PRESET, preset(5));
+    threshold_becomes(&mut lab, 5);
+    #[cfg(unix)]
+    {
+        lab.write("elsewhere/real.toml", preset(6));
+        std::os::unix::fs::symlink(lab.path("elsewhere/real.toml"), lab.path("link")).unwrap();
+        fs::rename(lab.path("link"), lab.path(PRESET)).unwrap();
+        threshold_becomes(&mut lab, 6);
+        lab.write("elsewhere/real.toml", preset(7));
+        threshold_becomes(&mut lab, 7);
+    }
+}
+
+#[test]
+fn a_change_under_start_restarts() {
+    let mut lab = lab();
+    lab.experiment().step();
+    assert_eq!(lab.world().0, 1);
+    replace_in(&lab.path(PRESET), "seed = 1", "seed = 2");
+    lab.until("the seed changes", |lab| lab.experiment().status().world.seed == 2);
+    assert_eq!(lab.world().0, 0);
+}
+
+#[test]
+fn a_broken_file_leaves_the_last_good_version_until_it_is_mended() {
+    let mut lab = lab();
+    lab.write(PRESET, preset(3).replace("colors = 4", "colors = 400"));
+    lab.write("presets/rps/controls.toml", "[[brush]]\nradios = 3");
+    lab.until("both are reported", |lab| lab.session.problems().len() == 2);
+    assert_says(&lab.complaints(), "medium-world.toml:4: `colors` must be");
+    assert_says(
+        &lab.complaints(),
+        "controls.toml:2: unknown key `radios` in [brush]; did you mean `radius`?",
+    );
+    assert_eq!(lab.param("threshold"), Some(Value::Integer(2)));
+    assert_eq!(lab.experiment().controls().all_brushes().len(), 3);
+
+    lab.write(PRESET, preset(3));
+    lab.write("presets/rps/controls.toml", "[[brush]]\nradius = 3");
+    lab.until("both are mended", |lab| lab.complaints().is_empty());
+    assert_eq!(lab.param("threshold"), Some(Value::Integer(3)));
+    assert_eq!(lab.experiment().controls().all_brushes().len(), 1);
+}
+
+#[test]
+fn a_file_that_is_broken_at_launch_is_still_watched() {
+    let mut lab = Lab::new("rps", &[(PRESET, b"[world")]);
+    assert_says(&lab.complaints(), "medium-world.toml:1: ");
+    assert_eq!(lab.param("colors"), Some(Value::Integer(6)));
+    lab.write(PRESET, preset(3));
+    threshold_becomes(&mut lab, 3);
+}
+
+#[test]
+fn presets_appear_and_vanish() {
+    let mut lab = lab();
+    let listed = |lab: &mut Lab| {
+        lab.experiment().shelf.presets().iter().any(|preset| preset.title() == "Brand new")
+    };
+    lab.write("presets/rps/brand-new.toml", "");
+    lab.until("it appears", listed);
+    fs::remove_file(lab.path("presets/rps/brand-new.toml")).unwrap();
+    lab.until("it vanishes", |lab| !listed(lab));
+}
+
+#[test]
+fn dead_cells_outlast_everything_but_revival_and_restart() {
+    let mut lab = lab();
+    let start = lab.world();
+    let dead =
+        |lab: &mut Lab| lab.world().1.cells.iter().map(|&state| state == 0).collect::<Vec<_>>();
+    lab.paint(1, (-10, 0), (10, 0));
+    let wall = dead(&mut lab);
+    assert!(wall.iter().filter(|&&dead| dead).count() > 100);
+    lab.paint(0, (-10, 0), (10, 0));
+    lab.experiment().step();
+    lab.experiment().set_param("colors", Value::Integer(9));
+    assert_eq!(lab.world().1.cells.iter().max(), Some(&9));
+    lab.experiment().randomize();
+    assert_eq!(dead(&mut lab), wall);
+
+    let before = lab.world().1.cells;
+    lab.paint(2, (-10, 0), (10, 0));
+    assert!(
+        before
+            .iter()
+            .zip(lab.world().1.cells)
+            .all(|(&old, new)| new != 0 && (old == 0 || old == new))
+    );
+    lab.paint(1, (0, 0), (0, 0));
+    lab.experiment().set_param("colors", Value::Integer(4));
+    lab.experiment().restart_with_seed(1);
+    assert_eq!(lab.world(), start);
+}
+
+#[test]
+fn a_larger_world_keeps_its_middle_and_a_refused_size_changes_nothing() {
+    let mut lab = lab();
+    let (small, setup) = (lab.world().1.live(), lab.experiment().setup());
+    lab.experiment().configure(Setup { size: Size::new(30_000, 30_000).unwrap(), ..setup.clone() });
+    lab.until("it is refused", |lab| lab.complaints().contains("--memory"));
+    assert_eq!(lab.world().1.live(), small);
+    lab.experiment().configure(Setup { size: Size::new(71, 31).unwrap(), ..setup });
+    let large = lab.world().1.live();
+    assert!(large.len() == 71 * 31 && small.iter().all(|(cell, state)| large[cell] == *state));
+}

@@ -1,0 +1,104 @@
+//! The live session, with real workers, real files and real compilers.
+
+mod files;
+mod rules;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Choice, Context, Experiment, Session};
+use crate::catalog::Workbench;
+use crate::engine::{EngineChoice, Resources};
+use crate::plugin::Isa;
+use crate::support::naive::Grid;
+use crate::support::{self, wait_until};
+use crate::worker::Options;
+use crate::world::{Edges, Value, View};
+
+/// A session on `rule` in a fresh workbench that holds these files.
+pub fn session_with(rule: &str, files: &[(&str, &[u8])]) -> (Session, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, contents)| support::write(&folder.path().join(name), contents));
+    let resources =
+        Resources { engine: EngineChoice::Auto, threads: 2, isa: Isa::best(), memory_mib: 500 };
+    let options = Options {
+        resources,
+        in_process: false,
+        hang_timeout: Duration::from_secs(2),
+        output: Arc::new(|_| {}),
+    };
+    let context = Context { workbench: Workbench::locate(Some(folder.path())).unwrap(), options };
+    (Session::new(context, Choice::of_rule(rule)).unwrap(), folder)
+}
+
+/// A paused session.
+struct Lab {
+    session: Session,
+    folder: tempfile::TempDir,
+    looks: u64,
+}
+
+impl Lab {
+    fn new(rule: &str, files: &[(&str, &[u8])]) -> Self {
+        let (mut session, folder) = session_with(rule, files);
+        session.experiment().into_iter().for_each(Experiment::toggle_running);
+        Self { session, folder, looks: 0 }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        support::write(&self.path(name), contents);
+    }
+
+    fn experiment(&mut self) -> &mut Experiment {
+        self.session.experiment().unwrap()
+    }
+
+    fn param(&mut self, key: &str) -> Option<Value> {
+        self.experiment().setup().params.get(key).cloned()
+    }
+
+    /// Everything that the window would be complaining of.
+    fn complaints(&mut self) -> String {
+        let notice = self.session.experiment().and_then(|experiment| experiment.notice.clone());
+        self.session
+            .problems()
+            .iter()
+            .chain(&notice)
+            .map(|problem| format!("{problem}\n"))
+            .collect()
+    }
+
+    #[track_caller]
+    fn until(&mut self, what: &str, mut condition: impl FnMut(&mut Self) -> bool) {
+        wait_until(what, || (self.session.poll(), condition(self)).1);
+    }
+
+    /// The generation and the cells, once everything that was asked for so far has been done.
+    fn world(&mut self) -> (u64, Grid) {
+        self.until("the session settles", |lab| !lab.experiment().is_busy());
+        let setup = self.experiment().setup();
+        // A view that differs from the last can only be answered by a new frame.
+        self.looks += 1;
+        let mut area = setup.size.rect();
+        area.bottom += (self.looks % 50) as i64;
+        let view = View::covering(area, 0);
+        self.experiment().look(view);
+        self.until("a frame arrives", |lab| lab.experiment().frame().view == view);
+        let cells = self.experiment().frame().states[..setup.size.cells()].to_vec();
+        let (width, height) = (setup.size.width() as i64, setup.size.height() as i64);
+        (
+            self.experiment().status().world.generation,
+            Grid { width, height, wraps: setup.edges == Edges::Wrap, cells },
+        )
+    }
+
+    fn paint(&mut self, brush: usize, from: (i64, i64), to: (i64, i64)) {
+        let brush = self.experiment().controls().all_brushes().swap_remove(brush);
+        self.experiment().paint(&brush, from, to, 1);
+    }
+}

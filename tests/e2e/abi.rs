@@ -1,0 +1,141 @@
+//! The header equals the Rust side, and plugins from other versions run.
+
+use std::fmt::Write;
+use std::mem::offset_of;
+use std::process::Command;
+
+use rulelab_sdk::{abi, chance};
+
+use crate::support::faults::faulty;
+use crate::support::naive::{self, soup};
+use crate::support::{assert_says, compile, library_name, project};
+use crate::workbench::{Outcome, Workbench};
+
+fn size_of_field<S, F>(_: fn(&S) -> &F) -> usize {
+    size_of::<F>()
+}
+
+/// Each C expression with the value that the Rust side has for it.
+fn expectations() -> Vec<(String, u64)> {
+    let mut all = Vec::new();
+    macro_rules! layouts {
+        ($($c:literal $rust:ident: $($field:ident)*;)*) => {$(
+            all.push((format!("sizeof(rulelab_{})", $c), size_of::<abi::$rust>() as u64));
+            $(
+                all.push((format!("offsetof(rulelab_{}, {})", $c, stringify!($field)), offset_of!(abi::$rust, $field) as u64));
+                let size = size_of_field(|whole: &abi::$rust| &whole.$field);
+                all.push((format!("sizeof(((rulelab_{} *)0)->{})", $c, stringify!($field)), size as u64));
+            )*
+        )*};
+    }
+    layouts! {
+        "text" Text: size capacity data;
+        "param" Param: size kind key default_value min max choices extension;
+        "value" Value: size kind key integer real set text data data_length;
+        "shape" Shape: size states range flags;
+        "rect" Rect: size isa width height src src_stride dst dst_stride x y generation seed;
+        "table" Table: size abi_major abi_minor id title params param_count create destroy step extension;
+        "sink" Sink: size context set;
+        "notation" Notation: size parse format;
+        "site_list" SiteList: size edges width height cells stride sites count x y generation seed;
+        "sites" Sites: size update;
+        "states" States: size name color;
+    }
+    macro_rules! constants {
+        ($($name:ident)*) => { $(all.push((format!("RULELAB_{}", stringify!($name)), abi::$name as u64));)* };
+    }
+    constants!(OK ERROR NONE PURE QUIESCENT MAX_RANGE EDGES_WRAP EDGES_DEAD ISA_SCALAR ISA_BASELINE ISA_AVX2 ISA_AVX512);
+    constants!(KIND_INTEGER KIND_REAL KIND_BOOL KIND_CHOICE KIND_SET KIND_TEXT KIND_FILE);
+    all.extend([
+        ("RULELAB_ABI_MAJOR".into(), abi::MAJOR.into()),
+        ("RULELAB_ABI_MINOR".into(), abi::MINOR.into()),
+    ]);
+    let mut random = naive::Xoshiro::new(1);
+    for x in
+        [0, -1, 1 << 31, (1 << 31) - 1, -(1 << 31), -(1 << 31) - 1, 1 << 50, i64::MAX, -i64::MAX]
+    {
+        let (seed, generation, y, stream) =
+            (random.next(), random.next(), random.next() as i64, random.next() as u32);
+        let call = format!("rulelab_chance({seed}ULL, {generation}ULL, {x}LL, {y}LL, {stream}U)");
+        all.push((call, chance(seed, generation, x, y, stream).into()));
+    }
+    all
+}
+
+fn header_agrees(compiler: &str, standard: &str, file: &str) {
+    let mut program =
+        String::from("#include \"rulelab.h\"\n#include <stdio.h>\nint main(void) {\n");
+    for (expression, value) in expectations() {
+        writeln!(program, "if ({expression} != {value}U) {{ puts(\"{expression}\"); }}").unwrap();
+    }
+    let bench = Workbench::new();
+    bench.write(file, program + "return puts(\"done\") < 0; }\n");
+    let mut build = Command::new(compiler);
+    build
+        .args([standard, "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", "-I"])
+        .arg(project("rules/sdk/include"));
+    assert_eq!(Outcome::of(build.arg(bench.path(file)).arg("-o").arg(bench.path("agree"))).err, "");
+    assert_eq!(Outcome::of(&mut Command::new(bench.path("agree"))).out.trim(), "done");
+}
+
+#[test]
+fn the_header_equals_the_rust_side_as_c99() {
+    header_agrees("cc", "-std=c99", "agree.c");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn the_header_equals_the_rust_side_as_cpp17() {
+    header_agrees("c++", "-std=c++17", "agree.cpp");
+}
+
+#[test]
+fn the_frozen_plugin_still_runs() {
+    let bench = Workbench::new();
+    bench.write(&library_name("old"), compile("tests/plugins/frozen/frozen.c", &[]));
+    bench.write("rules/seven.frozen", "7 bytes");
+    bench.succeeds("check frozen");
+    bench.fails("run --rule Frozen+ --steps 0", "a number must follow");
+    let all_set =
+        "frozen --set add=3 --set flip=false --set side=left --set word=snow --set table=seven";
+    for (rule, add, salt) in [("Frozen+2", 2, 5), ("seven", 1, 12), (all_set, 3, 11)] {
+        for update in ["sync", "async"] {
+            let mut grid = soup(70, 9, true, 5, 1);
+            bench.write("in.rle", grid.rle());
+            for generation in 0..4 {
+                let next = |at: &dyn Fn(i64, i64) -> u8, (x, y)| {
+                    let noise = u8::from(chance(8, generation, x, y, 3) < 1 << 30);
+                    (at(0, 0) + add * u8::from([1, 3].contains(&at(2, -1))) + noise + salt) % 5
+                };
+                if update == "sync" {
+                    grid.step(&next)
+                } else {
+                    grid.step_in_random_order(&next, 8, generation)
+                }
+            }
+            assert!(
+                bench.cells(&format!(
+                    "in.rle --rule {rule} --size 70x9 --seed 8 --update {update} --steps 4"
+                )) == grid.live()
+            );
+        }
+    }
+    bench.cells("--rule Frozen+4 --steps 1");
+    assert_says(&bench.read("out.rle"), "rule = Frozen+4:T256,256");
+}
+
+/// This plugin also lacks `sites`, so the host must step its cells one at a time.
+#[test]
+fn a_plugin_from_a_later_minor_version_runs() {
+    let (bench, mut grid) = (Workbench::new(), soup(30, 20, true, 2, 1));
+    bench.write(&library_name("later"), faulty(&["FAULT=LATER_MINOR"]));
+    bench.write("in.rle", grid.rle());
+    bench.succeeds("check faulty");
+    grid.step_in_random_order(&naive::conway, 2, 0);
+    assert_eq!(
+        bench.cells(
+            "in.rle --rule faulty --set spare=false --size 30x20 --update async --seed 2 --steps 1"
+        ),
+        grid.live()
+    );
+}

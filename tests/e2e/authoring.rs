@@ -1,0 +1,119 @@
+//! From `rulelab new` to a finished rule.
+
+use std::process::Command;
+
+use crate::support::{assert_says, project, replace_in};
+use crate::workbench::{Outcome, Workbench};
+
+#[test]
+fn both_templates_evolve_alike_and_pass_check() {
+    let bench = Workbench::new();
+    bench.succeeds("new in-rust");
+    bench.succeeds("new in-c --lang c");
+    let after = |rule: &str, steps| bench.cells(&format!("--rule {rule} --seed 1 --steps {steps}"));
+    assert!(
+        after("in-rust", 200) == after("in-c", 200) && after("in-c", 200) != after("in-c", 201)
+    );
+    for rule in ["in-rust", "in-c"] {
+        let outcome = bench.run(&format!("check {rule}"));
+        assert_eq!((outcome.status, &*outcome.err), (Some(0), ""));
+    }
+    let mut test = Command::new("cargo");
+    assert_says(
+        &Outcome::of(test.args(["test", "--offline"]).current_dir(bench.path("rules/in-rust"))).out,
+        "1 passed",
+    );
+
+    let source = bench.path("rules/in-rust/src/lib.rs");
+    replace_in(
+        &source,
+        "let firing =",
+        "assert!(cell.generation() < 1000, \"too old\");\nlet firing =",
+    );
+    replace_in(&source, ".pure(true)", "");
+    bench.fails(
+        "run --rule in-rust --steps 2000",
+        "failed at generation 1000: panicked at src/lib.rs:32:9: too old",
+    );
+    replace_in(&source, "firing >= 1", "firin >= 1");
+    bench.fails(
+        "run --rule in-rust --steps 1",
+        "rules/in-rust/src/lib.rs:35: cannot find value `firin`",
+    );
+    replace_in(&bench.path("rules/in-c/in-c.c"), "firing >= 1", "firin >= 1");
+    bench.fails("check in-c", "rules/in-c/in-c.c:24: ");
+}
+
+#[test]
+fn new_refuses_a_taken_or_invalid_id_and_overwrites_nothing() {
+    let bench = Workbench::new();
+    bench.write("presets/kept/start.toml", "title = 'Mine'");
+    for (id, message) in [
+        ("life", "already a rule"),
+        ("kept", "already exists"),
+        ("sdk", "reserved"),
+        ("../up", "not a valid"),
+        ("Big", "not a valid"),
+        ("''", "not a valid"),
+    ] {
+        bench.fails(&format!("new {id}"), message);
+    }
+    assert_eq!(bench.read("presets/kept/start.toml"), "title = 'Mine'");
+    assert!(!bench.path("rules").exists());
+}
+
+#[test]
+fn only_a_stale_source_needs_a_compiler_and_a_missing_one_is_named() {
+    let bench = Workbench::new();
+    let without_compilers = |line| {
+        Outcome::of(bench.command(line).env("PATH", "").env_remove("CARGO").env_remove("CC"))
+    };
+    bench.succeeds("new in-rust");
+    bench.succeeds("new in-c --lang c");
+    assert_says(&without_compilers("run --rule in-rust --steps 1").err, "install Rust");
+    assert_says(&without_compilers("run --rule in-c --steps 1").err, "install a C compiler");
+    bench.succeeds("run --rule in-c --steps 1");
+    assert_eq!(without_compilers("run --rule in-c --steps 1").status, Some(0));
+    for file in ["Cargo.toml", "src/lib.rs", "src/notation.rs"] {
+        bench.write(
+            &format!("rules/life/{file}"),
+            std::fs::read(project("rules/life").join(file)).unwrap(),
+        );
+    }
+    assert_eq!(without_compilers("run --rule life --steps 1").status, Some(0));
+    replace_in(&bench.path("rules/life/src/lib.rs"), "&[3]", "&[3, 6]");
+    assert_says(&without_compilers("run --rule life --steps 1").err, "install Rust");
+}
+
+#[test]
+fn every_built_in_passes_check() {
+    assert_says(&Workbench::new().succeeds("check"), "wireworld: ok");
+}
+
+/// Each of the tutorial's listings follows a line that ends with its file's name and a colon.
+#[test]
+fn the_tutorial_works() {
+    let bench = Workbench::new();
+    bench.succeeds("new vote");
+    bench.succeeds("new vote-c --lang c");
+    let tutorial =
+        std::fs::read_to_string(project("docs/writing-rules.md")).unwrap().replace('\r', "");
+    let parts: Vec<&str> = tutorial.split("```").collect();
+    let listings = parts.chunks_exact(2).filter_map(|pair| {
+        let name = pair[0].trim_end().strip_suffix("`:")?.rsplit('`').next()?;
+        Some((name, pair[1].split_once('\n')?.1))
+    });
+    assert_eq!(listings.map(|(name, text)| bench.write(name, text)).count(), 4);
+    for file in ["controls.toml", "start.toml"] {
+        bench.write(&format!("presets/vote-c/{file}"), bench.read(&format!("presets/vote/{file}")));
+    }
+    bench.succeeds("check vote");
+    bench.succeeds("check vote-c");
+    let after = |rule: &str, steps| bench.cells(&format!("--rule {rule} --seed 1 --steps {steps}"));
+    assert!(after("vote", 30) == after("vote-c", 30) && after("vote", 30) != after("vote", 0));
+    let mut test = Command::new("cargo");
+    assert_says(
+        &Outcome::of(test.args(["test", "--offline"]).current_dir(bench.path("rules/vote"))).out,
+        "1 passed",
+    );
+}

@@ -1,0 +1,15 @@
+//! End-to-end tests through the binary, as one executable so that they link once.
+#![allow(clippy::unwrap_used)]
+
+mod abi;
+mod authoring;
+mod commands;
+mod files;
+mod golly;
+mod presets;
+mod simulation;
+#[path = "../support/mod.rs"]
+mod support;
+mod survival;
+mod window;
+mod workbench;

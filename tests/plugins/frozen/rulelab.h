@@ -1,0 +1,304 @@
+/* rulelab.h: the interface between rulelab and a rule. C99 and C++17.
+ *
+ * A rule says what a cell becomes. It is a dynamic library that exports one
+ * function, rulelab_plugin. A cell is one byte: a state from 0 to 255.
+ *
+ * What holds everywhere
+ *
+ *   Growth     Every struct starts with its size in bytes, set by the side
+ *              that makes it, and grows only at its end. Read a field that a
+ *              later minor version added only if `size` covers it.
+ *   Memory     Each side frees only what it allocated. A pointer that the host
+ *              passes in is valid until that call returns.
+ *   Text       UTF-8, ending in a zero byte.
+ *   Errors     A status code and a message. Nothing unwinds or jumps out of a
+ *              call: no C++ exception, no longjmp.
+ *   Threads    [main] functions run on one thread, and never while another
+ *              call into the library is running. [any] functions run on many
+ *              threads at once, with the same instance.
+ *   Lifetime   The library is never unloaded. To reload it, the host starts a
+ *              new process.
+ *   Output     What a rule prints appears in the host's window or terminal.
+ */
+#ifndef RULELAB_H
+#define RULELAB_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The host loads a rule of the same major version, whatever its minor one. */
+#define RULELAB_ABI_MAJOR 1
+#define RULELAB_ABI_MINOR 0
+
+#if defined(_WIN32)
+#define RULELAB_EXPORT __declspec(dllexport)
+#else
+#define RULELAB_EXPORT __attribute__((visibility("default")))
+#endif
+
+/* ---- Status and messages ------------------------------------------------ */
+
+#define RULELAB_OK 0
+#define RULELAB_ERROR 1 /* the message says why */
+#define RULELAB_NONE 2  /* no answer; only where a function says so */
+
+/* The host's buffer for a message or an answer. Fill it with rulelab_write. */
+typedef struct rulelab_text {
+    uint32_t size;
+    uint32_t capacity; /* bytes at `data`, the final zero included; above 0 */
+    char *data;
+} rulelab_text;
+
+/* Copies `text` into the host's buffer, cut short if it does not fit. */
+static inline void rulelab_write(rulelab_text *buffer, const char *text) {
+    size_t length = strlen(text);
+    if (length >= buffer->capacity) {
+        length = buffer->capacity - 1;
+    }
+    memcpy(buffer->data, text, length);
+    buffer->data[length] = '\0';
+}
+
+/* For `return rulelab_fail(error, "why");` */
+static inline int32_t rulelab_fail(rulelab_text *error, const char *message) {
+    rulelab_write(error, message);
+    return RULELAB_ERROR;
+}
+
+/* ---- Parameters --------------------------------------------------------- */
+
+#define RULELAB_KIND_INTEGER 1
+#define RULELAB_KIND_REAL 2
+#define RULELAB_KIND_BOOL 3
+#define RULELAB_KIND_CHOICE 4
+#define RULELAB_KIND_SET 5 /* of whole numbers from 0 to 63 */
+#define RULELAB_KIND_TEXT 6
+#define RULELAB_KIND_FILE 7 /* the host finds the file and passes its contents */
+
+/* One parameter's declaration. The host copies all of it at load. */
+typedef struct rulelab_param {
+    uint32_t size;
+    uint32_t kind;
+    /* Users' files store values under this key, so never change it. A
+     * lowercase letter, then lowercase letters, digits, `_` or `-`. */
+    const char *key;
+    /* As after `--set key=`: "3", "0.5", "true", "moore", "2,3". For a file, a
+     * name, or "" for none. */
+    const char *default_value;
+    /* Hard limits, both included, of an integer, a real or a set's members.
+     * Finite; for an integer, whole and within 2^53 of zero. */
+    double min;
+    double max;
+    /* A choice's keys, spelled like `key`, then NULL. Otherwise NULL. */
+    const char *const *choices;
+    /* A file's extension without the dot. Otherwise NULL. */
+    const char *extension;
+} rulelab_param;
+
+/* One parameter's value, always within its declared limits. */
+typedef struct rulelab_value {
+    uint32_t size;
+    uint32_t kind;
+    const char *key;
+    int64_t integer;     /* an integer; a bool as 0 or 1; a choice's index */
+    double real;         /* a real */
+    uint64_t set;        /* a set: bit n is 1 if n is a member */
+    const char *text;    /* text; a choice's key; a file's name; else "" */
+    const uint8_t *data; /* a file's contents; never NULL */
+    size_t data_length;
+} rulelab_value;
+
+/* ---- Instances ---------------------------------------------------------- */
+
+/* The next state depends on the neighborhood alone: not on the position, the
+ * generation or chance. The host may then remember results. */
+#define RULELAB_PURE 1U
+/* A cell in state 0 among cells in state 0 stays in state 0. */
+#define RULELAB_QUIESCENT 2U
+
+#define RULELAB_MAX_RANGE 500
+
+/* What `create` tells the host. The host sets `size` and zeroes the rest. */
+typedef struct rulelab_shape {
+    uint32_t size;
+    uint32_t states; /* 2 to 256; cells run from 0 to states - 1 */
+    uint32_t range;  /* how far a cell looks: 1 to RULELAB_MAX_RANGE */
+    uint32_t flags;  /* RULELAB_PURE, RULELAB_QUIESCENT */
+} rulelab_shape;
+
+/* ---- Stepping ----------------------------------------------------------- */
+
+/* The widest instructions that a rule should use. The processor has them. A
+ * rule may ignore this; its results must never depend on it. Treat an unknown
+ * value as RULELAB_ISA_BASELINE. */
+#define RULELAB_ISA_SCALAR 0 /* one cell at a time, as a yardstick for speed */
+#define RULELAB_ISA_BASELINE 1
+#define RULELAB_ISA_AVX2 2
+#define RULELAB_ISA_AVX512 3 /* F, BW, DQ and VL */
+
+/* A rectangle of cells to compute. x grows to the right and y downward.
+ *
+ * Let `padded` be `width` rounded up to a multiple of 64. A rule
+ *   may read   src[row * src_stride + column] for -range <= row < height + range
+ *              and -range <= column < padded + range. Every such byte is a valid
+ *              state, and the host has already applied the world's edges;
+ *   must write dst[row * dst_stride + column] for 0 <= row < height and
+ *              0 <= column < width, each with a valid state;
+ *   may write  anything to the columns of those rows from `width` up to `padded`.
+ * Source and destination do not overlap. Neither is aligned. */
+typedef struct rulelab_rect {
+    uint32_t size;
+    uint32_t isa;
+    uint32_t width;  /* above 0 */
+    uint32_t height; /* above 0 */
+    const uint8_t *src;
+    ptrdiff_t src_stride; /* at least padded + 2 * range */
+    uint8_t *dst;
+    ptrdiff_t dst_stride; /* at least padded */
+    /* The world position of the first cell. The rectangle crosses no seam, so
+     * a cell lies at (x + column, y + row). */
+    int64_t x;
+    int64_t y;
+    uint64_t generation; /* of the source */
+    uint64_t seed;
+} rulelab_rect;
+
+/* ---- The plugin --------------------------------------------------------- */
+
+typedef struct rulelab_table {
+    uint32_t size;
+    uint16_t abi_major;
+    uint16_t abi_minor;
+
+    /* The rule's name in files and commands, spelled like a parameter's key. */
+    const char *id;
+    const char *title;
+    /* An array, or NULL if the count is 0. At most 256. */
+    const rulelab_param *params;
+    size_t param_count;
+
+    /* [main] Makes an instance from `values`: one for each parameter, in the
+     * declared order. Copy what you need of them. On RULELAB_OK, fill `shape`
+     * and set `*instance`, which may be NULL, belongs to the rule, and does not
+     * change afterward. On RULELAB_ERROR the host keeps its old instance.
+     * Several instances may be alive at once. */
+    int32_t (*create)(const rulelab_value *const *values, void **instance,
+                      rulelab_shape *shape, rulelab_text *error);
+
+    /* [main] Frees an instance, at most once. The process may end without
+     * this call. NULL if there is nothing to free. */
+    void (*destroy)(void *instance);
+
+    /* [any] Fills `rect->dst` with the next states. A cell's result must not
+     * depend on how the host cuts the world into rectangles, on the thread, or
+     * on earlier calls. RULELAB_ERROR stops the run before this generation. */
+    int32_t (*step)(const void *instance, const rulelab_rect *rect, rulelab_text *error);
+
+    /* [main] The static table of a named extension, or NULL if the rule lacks
+     * it. NULL if the rule has none. */
+    const void *(*extension)(const char *name);
+} rulelab_table;
+
+/* [main] The one exported function. The table and all that it points to live
+ * as long as the process. */
+RULELAB_EXPORT const rulelab_table *rulelab_plugin(void);
+
+/* ---- Extension "notation": rule strings such as B3/S23 ------------------ */
+
+/* Receives the parameters that a rule string stands for. */
+typedef struct rulelab_sink {
+    uint32_t size;
+    void *context;
+    /* Call during `parse`, on its thread. `value` is spelled like a
+     * default_value, and the host copies both strings. A parameter that is not
+     * set takes its default. */
+    void (*set)(void *context, const char *key, const char *value);
+} rulelab_sink;
+
+typedef struct rulelab_notation {
+    uint32_t size;
+    /* [main] RULELAB_OK; RULELAB_NONE if `text` is another rule's notation; or
+     * RULELAB_ERROR if it is this rule's, but wrong. */
+    int32_t (*parse)(const char *text, const rulelab_sink *sink, rulelab_text *error);
+    /* [main] Writes a string that `parse` reads back as the same rule: one
+     * line, with no colon. RULELAB_NONE if this instance has none. */
+    int32_t (*format)(const void *instance, rulelab_text *text);
+} rulelab_notation;
+
+/* ---- Extension "sites": the fast path for asynchronous order ------------ */
+
+#define RULELAB_EDGES_WRAP 0 /* opposite edges meet */
+#define RULELAB_EDGES_DEAD 1 /* every cell beyond the edge is in state 0 */
+
+/* A whole world, with no halo and no padding to rely on, and cells to update. */
+typedef struct rulelab_site_list {
+    uint32_t size;
+    uint32_t edges;
+    uint32_t width;
+    uint32_t height;
+    uint8_t *cells; /* cells[row * stride + column] */
+    ptrdiff_t stride;
+    const uint32_t *sites; /* `count` pairs: a column, then a row */
+    size_t count;
+    int64_t x; /* the world position of cells[0] */
+    int64_t y;
+    uint64_t generation;
+    uint64_t seed;
+} rulelab_site_list;
+
+typedef struct rulelab_sites {
+    uint32_t size;
+    /* [any] Updates the listed cells in place and in order, each to what `step`
+     * would make of it at that moment. No other thread uses these cells.
+     * Without this extension the host calls `step` for one cell at a time. */
+    int32_t (*update)(const void *instance, const rulelab_site_list *list, rulelab_text *error);
+} rulelab_sites;
+
+/* ---- Extension "states": default names and colors ----------------------- */
+
+/* Each returns RULELAB_OK or RULELAB_NONE, and either may be NULL. */
+typedef struct rulelab_states {
+    uint32_t size;
+    /* [main] */
+    int32_t (*name)(const void *instance, uint8_t state, rulelab_text *name);
+    /* [main] As 0xRRGGBB. */
+    int32_t (*color)(const void *instance, uint8_t state, uint32_t *rgb);
+} rulelab_states;
+
+/* ---- Chance ------------------------------------------------------------- */
+
+/* The finalizer of SplitMix64 (Steele, Lea and Flood; Stafford's constants). */
+static inline uint64_t rulelab_mix(uint64_t z) {
+    z += UINT64_C(0x9e3779b97f4a7c15);
+    z = (z ^ (z >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    z = (z ^ (z >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return z ^ (z >> 31);
+}
+
+/* [any] 32 random bits that depend on the arguments alone, and will be the same
+ * in every release. Use another `stream` for each independent decision that a
+ * cell makes. An event of probability p happens when the result is below
+ * p * 2^32. The last multipliers are from Chris Wellons's hash-prospector. */
+static inline uint32_t rulelab_chance(uint64_t seed, uint64_t generation, int64_t x, int64_t y,
+                                      uint32_t stream) {
+    uint64_t block = ((uint64_t)x + UINT64_C(0x80000000)) >> 32;
+    uint64_t key = rulelab_mix(rulelab_mix(seed) ^ generation);
+    uint32_t bits;
+    key = rulelab_mix(rulelab_mix(key ^ (uint64_t)y) ^ ((block << 32) | stream));
+    bits = ((uint32_t)x * 0x9e3779b1U) + (uint32_t)key;
+    bits = (bits ^ (bits >> 16)) * 0x21f0aaadU;
+    bits ^= (uint32_t)(key >> 32);
+    bits = (bits ^ (bits >> 15)) * 0x735a2d97U;
+    return bits ^ (bits >> 15);
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* RULELAB_H */

@@ -1,0 +1,84 @@
+//! Every faulty plugin, and what must be said about it.
+
+use super::compile;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shows {
+    /// Before the first generation.
+    AtOnce,
+    AtGeneration1000,
+    /// A run cannot tell; only `rulelab check` can.
+    OnlyInCheck,
+}
+
+pub struct Fault {
+    pub library: Vec<u8>,
+    pub shows: Shows,
+    pub message: String,
+}
+
+/// `tests/plugins/faulty.c` with these definitions.
+pub fn faulty(definitions: &[&str]) -> Vec<u8> {
+    let flags: Vec<_> = definitions.iter().map(|definition| format!("-D{definition}")).collect();
+    compile("tests/plugins/faulty.c", &flags)
+}
+
+pub fn all() -> Vec<Fault> {
+    let mut all = Vec::new();
+    let mut add =
+        |library, shows, message: &str| all.push(Fault { library, shows, message: message.into() });
+    for (fault, what) in [
+        ("ABORTS", "aborted"),
+        ("SEGFAULTS", "crashed (segmentation fault)"),
+        ("EXITS", "exited with status 0"),
+        ("HANGS", "hung"),
+    ] {
+        for (when, shows, place) in [
+            ("AT_LOAD", Shows::AtOnce, "while loading"),
+            ("IN_CREATE", Shows::AtOnce, "in `create`"),
+            ("AT_1000", Shows::AtGeneration1000, "at generation 1000"),
+        ] {
+            add(
+                faulty(&[&format!("FAULT={fault}"), &format!("WHEN={when}")]),
+                shows,
+                &format!("{what} {place}"),
+            );
+        }
+    }
+    add(faulty(&["FAULT=FAILS", "WHEN=IN_CREATE"]), Shows::AtOnce, "no thanks");
+    add(faulty(&["FAULT=FAILS", "WHEN=AT_1000"]), Shows::AtGeneration1000, "no thanks");
+    add(
+        faulty(&["FAULT=INVALID_STATE", "WHEN=AT_1000"]),
+        Shows::AtGeneration1000,
+        "invalid state 7",
+    );
+    add(faulty(&["ENTRY=misspelled"]), Shows::AtOnce, "exports no `rulelab_plugin`");
+    for (fault, shows, message) in [
+        ("WRONG_VERSION", Shows::AtOnce, "built for ABI version 2.0"),
+        ("BAD_DESCRIPTION", Shows::AtOnce, "the default of `spare` must be true or false"),
+        ("MISSING_SYMBOL", Shows::AtOnce, "not_defined_anywhere"),
+        ("WRITES_OUTSIDE", Shows::OnlyInCheck, "writes outside its rectangle"),
+        ("LEAVES_UNWRITTEN", Shows::OnlyInCheck, "unwritten"),
+        ("VARIES_BY_CALL", Shows::OnlyInCheck, "vary between runs"),
+        ("VARIES_BY_PROCESS", Shows::OnlyInCheck, "vary between runs"),
+        ("VARIES_BY_THREAD", Shows::OnlyInCheck, "vary between threads"),
+        ("VARIES_BY_TILING", Shows::OnlyInCheck, "vary between tilings"),
+        ("FALSELY_PURE", Shows::OnlyInCheck, "claims to be pure"),
+        ("FALSELY_QUIESCENT", Shows::OnlyInCheck, "claims to be quiescent"),
+        ("SITES_DISAGREE", Shows::OnlyInCheck, "`sites` disagrees with `step`"),
+        ("NOTATION_DRIFTS", Shows::OnlyInCheck, "does not round-trip"),
+    ] {
+        add(faulty(&[&format!("FAULT={fault}")]), shows, message);
+    }
+    let good = faulty(&[]);
+    let half = good[..good.len() / 2].to_vec();
+    add([half.clone(), vec![0; good.len() - half.len()]].concat(), Shows::AtOnce, "half written");
+    add(half, Shows::AtOnce, "cut short");
+    add(Vec::new(), Shows::AtOnce, "it is empty");
+    add(
+        b"This is a letter, and no library at all.".to_vec(),
+        Shows::AtOnce,
+        "not a dynamic library",
+    );
+    all
+}

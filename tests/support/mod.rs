@@ -1,0 +1,56 @@
+//! Shared by the end-to-end tests and the host's unit tests, each of which uses a part.
+#![allow(dead_code, clippy::unwrap_used)]
+
+pub mod faults;
+pub mod naive;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, contents).unwrap();
+}
+
+/// Replaces text that must be there.
+pub fn replace_in(path: &Path, from: &str, to: &str) {
+    let text = std::fs::read_to_string(path).unwrap();
+    assert!(text.contains(from), "{from} is not in {}", path.display());
+    write(path, text.replace(from, to));
+}
+
+pub fn library_name(stem: &str) -> String {
+    format!("rules/{stem}.{}", std::env::consts::DLL_EXTENSION)
+}
+
+/// The bytes of a library built from a C file of the project.
+pub fn compile(source: &str, flags: &[String]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("library");
+    let mut compiler = Command::new("cc");
+    compiler.args(["-shared", "-fPIC", "-O1", "-I"]).arg(project("rules/sdk/include")).args(flags);
+    if cfg!(target_os = "macos") {
+        compiler.args(["-undefined", "dynamic_lookup"]);
+    }
+    assert!(compiler.arg(project(source)).arg("-o").arg(&output).status().unwrap().success());
+    std::fs::read(output).unwrap()
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
