@@ -6,6 +6,8 @@ mod authoring;
 mod commands;
 mod files;
 mod golly;
+mod patterns;
+mod plane;
 mod presets;
 mod simulation;
 #[path = "../support/mod.rs"]

@@ -143,3 +143,42 @@ fn chance_is_the_same_on_every_instruction_set_and_thread_count() {
         assert!(isas().iter().all(|isa| run(&format!("--isa {isa} --threads 3")) == expected));
     }
 }
+
+/// Sweeps, sleeping tiles and passes of several generations begin only at sizes like these, where
+/// the naive simulator is too slow. The plain `bytes` loop, checked above, stands in for it.
+#[test]
+fn large_worlds_are_the_same_in_one_pass_or_many() {
+    let bench = Workbench::new();
+    let run = |options: &str| {
+        (
+            bench.succeeds(&format!("run --seed 2 --out out.png {options}")),
+            std::fs::read(bench.path("out.png")).unwrap(),
+        )
+    };
+    for edges in ["wrap", "dead"] {
+        for (rule, size, steps) in
+            [("B3/S23", "2371x1801", 43), ("B36/S125", "700x515", 500), ("B0123/S01", "449x3", 9)]
+        {
+            let world = format!("--rule {rule} --size {size} --edges {edges} --steps {steps}");
+            let expected = run(&format!("{world} --engine bytes"));
+            assert!(
+                (1..).zip(&isas()[1..]).all(|(threads, isa)| run(&format!(
+                    "{world} --engine bits --threads {threads} --isa {isa}"
+                )) == expected),
+                "{world}"
+            );
+        }
+    }
+}
+
+#[test]
+fn several_generations_a_pass_equal_the_naive_simulator_at_the_seams() {
+    for (wraps, threads) in [(true, 1), (false, 2), (true, 3)] {
+        // Narrow, so that padding makes it large for the cache but not for the naive simulator.
+        let (bench, mut grid) = (Workbench::new(), soup(3, 65_536, wraps, 4, 1));
+        bench.write("in.rle", grid.rle());
+        (0..11).for_each(|_| grid.step(&|at, _| naive::cyclic(3, 5, 2, true, at)));
+        let edges = if wraps { "wrap" } else { "dead" };
+        assert!(bench.cells(&format!("in.rle --rule R2/T5/C3/NM --size 3x65536 --edges {edges} --steps 11 --threads {threads}")) == grid.live());
+    }
+}

@@ -101,7 +101,7 @@ pub fn cases(cases: u32) -> proptest::test_runner::Config {
         cases,
         rng_seed,
         failure_persistence: None,
-        max_shrink_iters: 30,
+        max_shrink_iters: 5,
         ..Default::default()
     }
 }

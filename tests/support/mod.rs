@@ -45,7 +45,7 @@ pub fn compile(source: &str, flags: &[String]) -> Vec<u8> {
 pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+        assert!(started.elapsed() < Duration::from_secs(25), "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(2));
     }
 }

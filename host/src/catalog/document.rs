@@ -56,6 +56,9 @@ impl Source<'_> {
         let spot =
             self.at(error.span().map_or(0, |span| span.start.min(self.text.trim_end().len())));
         let line = self.text.lines().nth(spot.line.unwrap_or(1) - 1).unwrap_or_default();
+        if line.trim_end().ends_with('=') {
+            return spot.problem(format!("the value is missing in {}", quoted(line.trim())));
+        }
         let hint = if line.contains(['“', '”', '‘', '’']) {
             "; use straight quotes (\")"
         } else {

@@ -16,6 +16,8 @@ pub struct Preset {
     pub about: Option<String>,
     pub button: Option<i64>,
     pub speed: Option<Speed>,
+    /// A step is 2^this generations.
+    pub step_log: Option<u8>,
     pub size: Option<Size>,
     pub cell_pixels: Option<f64>,
     pub edges: Option<Edges>,
@@ -36,10 +38,15 @@ pub struct Preset {
 }
 
 impl Preset {
+    pub const MAX_STEP_LOG: u8 = 50;
+
     pub fn parse(file: &File) -> Result<Self> {
+        if Path::new(&file.name).ends_with("controls.toml") {
+            return Err(file.spot().problem("this is a rule's controls file, not a preset"));
+        }
         let keys = [
-            "rule", "title", "about", "button", "speed", "world", "params", "start", "palette",
-            "view",
+            "rule", "title", "about", "button", "speed", "step", "world", "params", "start",
+            "palette", "view",
         ];
         document::read(file, &keys, |root| {
             let world = root.table("world", &["size", "cell_pixels", "edges", "update"])?;
@@ -59,6 +66,7 @@ impl Preset {
                 about: root.optional("about", Item::text)?,
                 button: root.optional("button", |item| item.integer(0..=1000))?,
                 speed: root.optional("speed", Item::parsed)?,
+                step_log: root.optional("step", step_log)?,
                 size: world.optional("size", size)?,
                 cell_pixels: world.optional("cell_pixels", |item| item.real(0.001..=256.0))?,
                 edges: world.optional("edges", Item::choice)?,
@@ -85,7 +93,6 @@ impl Preset {
         let pattern = Pattern::from_bytes(&file.bytes()?, &file.spot())?;
         Ok(Self {
             title: pattern.name.clone(),
-            about: Some(pattern.comments.join("\n")),
             pattern: Some(Located { value: pattern, spot: file.spot() }),
             folder: file.path.as_deref().and_then(Path::parent).map(Path::to_owned),
             ..Self::default()
@@ -105,6 +112,18 @@ fn rule(root: Table, file: &File) -> Result<Located<String>> {
             .spot()
             .line(1)
             .problem("a preset outside presets/<rule>/ must name its rule, as in rule = \"life\"")),
+    }
+}
+
+fn step_log(item: Item) -> Result<u8> {
+    let step = item.integer(1..=1 << Preset::MAX_STEP_LOG)? as u64;
+    if step.is_power_of_two() {
+        Ok(step.ilog2() as u8)
+    } else {
+        Err(item.problem(format!(
+            "`step` must be a power of two, such as {}",
+            step.next_power_of_two()
+        )))
     }
 }
 
@@ -134,6 +153,14 @@ fn pattern(start: Table, path: Option<&Path>) -> Result<Option<Located<Pattern>>
         (None, None) => return Ok(None),
     };
     Ok(Some(Located { value, spot: item.spot() }))
+}
+
+/// The pattern file that a preset names, even if the rest of the preset is wrong.
+pub(super) fn pattern_path(file: &File) -> Option<std::path::PathBuf> {
+    let text = file.text().ok().filter(|_| file.is_toml())?;
+    let root = toml::de::DeTable::parse(&text).ok()?;
+    let name = root.get_ref().get("start")?.get_ref().get("file")?.get_ref().as_str()?;
+    Some(file.path.as_ref()?.parent()?.join(name))
 }
 
 /// The rule to start with, from `presets/workbench.toml`.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::preset::pattern_path;
 use super::{Source, Workbench, embedded};
 use crate::format::{Pattern, decode, read_limited};
 use crate::world::{Result, Spot};
@@ -53,6 +54,15 @@ impl File {
             None => Contents::Unread { stamp: stamp(path) },
         };
         Self { name, path: Some(path.to_owned()), contents }
+    }
+
+    /// Text that is in no file, such as the clipboard's.
+    pub fn of_text(name: &str, text: String) -> Self {
+        Self { name: name.into(), path: None, contents: Contents::Bytes(text.into_bytes().into()) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(&self.contents, Contents::Bytes(bytes) if bytes.is_empty())
     }
 
     pub fn spot(&self) -> Spot {
@@ -126,8 +136,21 @@ impl Scan {
             scan.opened =
                 Some(listed.unwrap_or_else(|| File::at(path, path.display().to_string())));
         }
+        if let Some(path) = scan
+            .opened
+            .as_ref()
+            .filter(|file| matches!(file.contents, Contents::Bytes(_)))
+            .and_then(pattern_path)
+        {
+            scan.watch_around(&path);
+            scan.data.insert(path.clone(), File::at(&path, String::new()));
+        }
         scan.sources = Source::find_all(workbench, &mut scan);
         scan
+    }
+
+    pub fn with_opened(self, file: File) -> Self {
+        Self { opened: Some(file), ..self }
     }
 
     pub fn settings(&self) -> Option<&File> {

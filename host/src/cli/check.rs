@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{print, tell};
 use crate::catalog::{Controls, File, Scan, Source, default_rule};
 use crate::engine::Conformance;
 use crate::session::{Batch, Choice, Context, Index, Probe, Shelf, variations};
 use crate::world::{Problem, Result, Spot, quoted};
+
+const MOST_PRINTED: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,7 +26,14 @@ struct Checker<'a> {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
-    let target = args.target.as_deref();
+    // A rule that prints in `step` would bury the verdict.
+    let (mut context, printed) = (context.clone(), AtomicUsize::new(0));
+    context.options.output = Arc::new(move |line| match printed.fetch_add(1, Relaxed) {
+        ..MOST_PRINTED => tell(line),
+        MOST_PRINTED => tell("(further output is left out)"),
+        _ => {}
+    });
+    let (context, target) = (&context, args.target.as_deref());
     let scan = Scan::of(
         &context.workbench,
         target.filter(|path| path.is_file() && !Source::is_library(path)),
@@ -75,6 +85,20 @@ impl Checker<'_> {
         let index = Index::complete(self.context, &self.scan);
         if let Some(source) = index.source(&name) {
             return self.rule(&name, source, true);
+        }
+        // A source file stands for the rule whose folder it is in.
+        if path.is_file()
+            && path.extension().is_some_and(|extension| extension == "c" || extension == "rs")
+        {
+            let whole = std::path::absolute(path).map_err(Problem::new)?;
+            if let Some(source) = whole
+                .ancestors()
+                .skip(1)
+                .take(3)
+                .find_map(|folder| Source::folder_at(&self.context.workbench, folder))
+            {
+                return self.rule(&name, &source, false);
+            }
         }
         if let Some(file) = self.scan.opened.clone() {
             let problem = self.file(&index, &file, path).err();
@@ -134,7 +158,7 @@ impl Checker<'_> {
         let problems = match Probe::load(self.context, source) {
             Ok(mut probe) => {
                 let shelf = if with_files {
-                    Shelf::default().refreshed(&mut probe, &self.scan, false)
+                    Shelf::default().refreshed(&mut probe, &self.scan, None)
                 } else {
                     Shelf::default()
                 };

@@ -47,12 +47,17 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         return print(json!({ "dir": context.workbench.dir.to_string_lossy(), "rules": rules }));
     }
     listings.iter().try_for_each(Listing::print)?;
-    print(format!("Workbench folder: {}", context.workbench.dir.display()))
+    let missing = if context.workbench.dir.exists() {
+        ""
+    } else {
+        " (not there yet; `rulelab init` makes it)"
+    };
+    print(format!("Workbench folder: {}{missing}", context.workbench.dir.display()))
 }
 
 fn listing(context: &Context, scan: &Arc<Scan>, source: &Source) -> Result<Listing> {
     let mut probe = Probe::load(context, source)?;
-    let shelf = Shelf::default().refreshed(&mut probe, scan, false);
+    let shelf = Shelf::default().refreshed(&mut probe, scan, None);
     Ok(Listing { rule: probe.rule.description.clone(), built_in: source.is_built_in(), shelf })
 }
 

@@ -16,7 +16,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::catalog::Scan;
 use crate::session::{Context, Index, Session};
-use crate::world::{Problem, Result, Value};
+use crate::world::{Problem, Result, Value, did_you_mean};
 use crate::{ui, worker};
 
 /// A cellular-automaton workbench. With no command, it opens the window.
@@ -75,8 +75,21 @@ fn dispatch(cli: Cli) -> Result<()> {
     let context = cli.everywhere.context()?;
     match cli.command {
         None => {
+            let choice = cli.world.choice()?;
+            if let Some(word) =
+                choice.file.as_ref().filter(|file| file.extension().is_none() && !file.exists())
+            {
+                let hint = did_you_mean(
+                    &word.to_string_lossy(),
+                    Cli::command().get_subcommands().map(|command| command.get_name().to_owned()),
+                );
+                usage_error(format!(
+                    "`{}` is neither a file nor a command; {hint}",
+                    word.display()
+                ));
+            }
             ui::check_display()?;
-            ui::run(Session::new(context, cli.world.choice()?)?)
+            ui::run(Session::new(context, choice)?)
         }
         Some(Command::Run(args)) => run::run(&context, &args),
         Some(Command::List(args)) => list::run(&context, &args),
@@ -88,7 +101,7 @@ fn dispatch(cli: Cli) -> Result<()> {
 }
 
 fn usage_error(message: impl Display) -> ! {
-    Cli::command().error(clap::error::ErrorKind::InvalidValue, message).exit()
+    clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{message}\n")).exit()
 }
 
 /// The rules in the workbench. Unusable libraries are mentioned, and stop nothing.

@@ -8,10 +8,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
 use super::args::WorldArgs;
-use super::{json_value, print, survey, usage_error};
-use crate::format::{check_writable, picture, rle, write_atomically};
+use super::{json_value, print, survey, tell, usage_error};
+use crate::format::{Format, check_writable, picture, write_atomically};
 use crate::session::{Batch, Context};
-use crate::world::{Census, Edges, Problem, Result, Spot, View, World};
+use crate::world::{Census, Edges, Problem, Result, Spot, Update, View, World};
 
 /// A larger picture is scaled down.
 const MAX_PICTURE_SIDE: u64 = 8192;
@@ -25,7 +25,7 @@ pub struct Args {
     /// How many more generations to compute
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=World::MAX_NUMBER))]
     steps: u64,
-    /// Write the result; the extension picks the format (.rle or .png); may be repeated
+    /// Write the result; the extension picks the format (.rle, .mc, .cells or .png); may be repeated
     #[arg(long, value_name = "PATH")]
     out: Vec<PathBuf>,
     /// Pixels for each cell in a picture [default: the preset's cell_pixels, else 1]
@@ -38,7 +38,7 @@ pub struct Args {
 
 #[derive(Clone, Copy)]
 enum Output {
-    Rle,
+    Pattern(Format),
     Png,
 }
 
@@ -49,11 +49,12 @@ impl Output {
             .map(|extension| extension.to_string_lossy().to_lowercase())
             .as_deref()
         {
-            Some("rle") => Self::Rle,
+            _ if let Some(format) = Format::of(path) => Self::Pattern(format),
             Some("png") => Self::Png,
-            _ => {
-                usage_error(format!("--out {}: the name must end in .rle or .png", path.display()))
-            }
+            _ => usage_error(format!(
+                "--out {}: the name must end in .rle, .mc, .cells or .png",
+                path.display()
+            )),
         }
     }
 }
@@ -69,17 +70,31 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
             Spot::file("--steps").problem("the run would pass the last generation, 2^63 - 1")
         );
     }
-    let (time, engine) = advance(&mut batch, args.steps)?;
+    // A run that meets a limit still has a world worth writing.
+    let advanced = advance(&mut batch, args.steps);
+    if let Err(problem) = &advanced
+        && (problem.spot.is_some() || outputs.is_empty())
+    {
+        return Err(problem.clone());
+    }
     let census = batch.census()?;
     for (path, output) in outputs {
         match output {
-            Output::Rle => {
+            Output::Pattern(format) => {
                 let pattern = batch.pattern()?;
-                write_atomically(path, |out| rle::write(&pattern, batch.colors.len(), out))?;
+                write_atomically(path, |out| pattern.write(format, batch.colors.len(), out))?;
+                if batch.plan.setup.update == Update::Async {
+                    tell(format!(
+                        "note: {} does not record the order or the seed; to go on, add --update async --seed {}",
+                        path.display(),
+                        batch.seed
+                    ));
+                }
             }
             Output::Png => write_picture(&mut batch, &census, args.scale, path)?,
         }
     }
+    let (time, engine) = advanced?;
     if args.json {
         let report = Report::new(&batch, &census, engine, time);
         return print(serde_json::to_string(&report).map_err(Problem::new)?);

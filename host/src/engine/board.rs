@@ -1,7 +1,9 @@
 //! A finite world of bytes, laid out as the ABI wants it: with a halo, and padded rows.
 
+use super::sheet::Blocks;
 use super::vector;
 use crate::plugin::{Isa, Rows};
+use crate::world::block::{Block, EMPTY_BLOCK, Key, ORIGIN_Y};
 use crate::world::{Cells, Census, Edges, Frame, Rect, Size, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -156,9 +158,8 @@ impl Board {
         self.rows(self.rect()).map(|(_, row)| vector::differences(isa, row, &empty)).sum()
     }
 
-    pub fn differences(&self, other: &Self, isa: Isa) -> u64 {
-        let pairs = self.rows(self.rect()).zip(other.rows(self.rect()));
-        pairs.map(|((_, a), (_, b))| vector::differences(isa, a, b)).sum()
+    pub fn same_cells(&self, other: &Self) -> bool {
+        self.rows(self.rect()).eq(other.rows(self.rect()))
     }
 
     pub fn render(&self, view: View, isa: Isa) -> Frame {
@@ -176,11 +177,39 @@ impl Board {
                     }
                 },
             );
-            if y + 1 == area.bottom || (y + 1) >> view.level != y >> view.level {
+            if y + 1 == area.bottom
+                || (y + 1 - ORIGIN_Y) >> view.level != (y - ORIGIN_Y) >> view.level
+            {
                 frame.add_row(area.left, y, &merged);
                 merged.fill(0);
             }
         }
         frame
+    }
+}
+
+impl Blocks for Board {
+    fn occupied(&self, area: Rect, limit: usize) -> Option<Vec<Key>> {
+        let keys: Vec<Key> =
+            area.intersection(self.rect()).into_iter().flat_map(Key::covering).collect();
+        (keys.len() <= limit).then_some(keys)
+    }
+
+    fn read(&self, key: Key) -> Block {
+        let mut block = EMPTY_BLOCK;
+        if let Some(part) = key.rect().intersection(self.rect()) {
+            key.rows_in(&mut block, part)
+                .zip(self.rows(part))
+                .for_each(|((_, _, to), (_, from))| to.copy_from_slice(from));
+        }
+        block
+    }
+
+    fn write(&mut self, key: Key, block: &Block) {
+        if let Some(part) = key.rect().intersection(self.rect()) {
+            self.rows_mut(part)
+                .zip(key.rows_in(&mut block.clone(), part))
+                .for_each(|((_, to), (_, _, from))| to.copy_from_slice(from));
+        }
     }
 }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::asynchronous::step_sites;
+use super::bytes::asynchronous::step_sites;
+use super::bytes::synchronous::check_states;
 use super::random::{Purpose, Random};
-use super::synchronous::check_states;
 use crate::plugin::{Instance, Isa, Moment, Plugin, Rows};
 use crate::world::{Edges, Params, Parsed};
 

@@ -12,6 +12,10 @@ pub enum EngineChoice {
     Auto,
     /// One byte a cell; runs every rule
     Bytes,
+    /// One bit a cell, for two-state rules that count their eight neighbors
+    Bits,
+    /// HashLife, for pure range-1 rules on the infinite plane
+    Hash,
 }
 
 /// None of these changes a run's cells.
@@ -24,6 +28,10 @@ pub struct Resources {
 }
 
 impl Resources {
+    pub(super) fn memory_bytes(&self) -> usize {
+        usize::try_from(self.memory_mib << 20).unwrap_or(usize::MAX)
+    }
+
     pub(super) fn check_memory(
         &self,
         what: impl std::fmt::Display,

@@ -1,15 +1,23 @@
 //! Ways to advance and edit a world. Nothing here does I/O, or knows any rule.
 
-mod asynchronous;
+mod bits;
 mod board;
 mod brush;
+mod bytes;
 mod conformance;
+mod finite;
+mod hash;
 mod machine;
+mod plane;
 mod random;
+mod region;
+mod sheet;
 mod simulation;
-mod synchronous;
+mod space;
+mod sweep;
 mod vector;
 
 pub use conformance::{Conformance, check};
 pub use machine::{EngineChoice, Machine, Resources};
-pub use simulation::{Simulation, Summary};
+pub use sheet::{Goal, Halt};
+pub use simulation::{Refusal, Simulation, Summary};

@@ -1,17 +1,18 @@
 //! A living world: a rule's instance, its cells and its clock.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::board::{Board, Layout};
-use super::random::Filler;
-use super::{Machine, asynchronous, brush, synchronous};
-use crate::plugin::{Instance, Moment, Plugin};
+use super::sheet::{Goal, Halt, Setting};
+use super::space::{Admitted, Space};
+use super::{Machine, brush, region};
+use crate::plugin::{Instance, Isa, Plugin};
+use crate::world::block::for_each_block;
 use crate::world::{
-    Census, Content, Edges, Edit, Fill, Frame, Rect, Setup, Traits, Update, View, World,
+    Cells, Census, Clip, Content, Edges, Edit, Fill, Frame, Rect, Setup, Traits, View, World,
 };
 
 pub struct Simulation {
@@ -21,12 +22,7 @@ pub struct Simulation {
     setup: Setup,
     seed: u64,
     generation: u64,
-    current: Board,
-    /// The last generation, unless `edited`; the next one is written here.
-    other: Board,
-    edited: bool,
-    order: Vec<[u16; 2]>,
-    work: Option<Duration>,
+    space: Space,
 }
 
 /// What is cheap enough to report with every frame.
@@ -35,9 +31,24 @@ pub struct Summary {
     pub generation: u64,
     pub seed: u64,
     pub population: u128,
-    /// How many cells the last generation changed, unless there has been an edit since.
-    pub changed: Option<u64>,
+    /// Of the population, on the plane only.
+    pub bounds: Option<Rect>,
+    /// Whether the last generation changed nothing, and there has been no edit since.
+    pub still: bool,
     pub engine: String,
+}
+
+/// Why an edit changed nothing.
+pub enum Refusal {
+    Because(String),
+    /// It would lose this many cells, and the user has not agreed.
+    WouldDrop(u128),
+}
+
+impl From<String> for Refusal {
+    fn from(cause: String) -> Self {
+        Self::Because(cause)
+    }
 }
 
 impl Simulation {
@@ -47,125 +58,192 @@ impl Simulation {
         world: &World,
         fill: &Fill,
     ) -> Result<Self, String> {
-        let rule = Instance::new(plugin, &world.setup.params)?;
-        let layout = layout(&world.setup, &rule, machine)?;
-        let mut simulation = Self {
+        let &World { ref setup, seed, generation, .. } = world;
+        let rule = Instance::new(plugin, &setup.params)?;
+        let admitted = Admitted::new(Setting { rule: &rule, machine, generation, seed }, setup)?;
+        let space = match &world.content {
+            Content::Cells(cells) if setup.edges == Edges::Infinite => {
+                admitted.of_tree(cells.tree(), fill, |_| false)?
+            }
+            content => {
+                let mut board = admitted.board()?;
+                match content {
+                    Content::Cells(cells) => board.load(cells)?,
+                    Content::Random => admitted.redraw(&mut board, fill, |_| true),
+                }
+                admitted.of_board(board, fill)?
+            }
+        };
+        plugin.beacon.set_generation(generation);
+        Ok(Self {
             plugin: plugin.clone(),
             machine: machine.clone(),
             rule,
-            setup: world.setup.clone(),
-            seed: world.seed,
-            generation: world.generation,
-            current: Board::new(layout),
-            other: Board::new(layout),
-            edited: true,
-            order: Vec::new(),
-            work: None,
-        };
-        match &world.content {
-            Content::Random => simulation.redraw(fill, |_| true),
-            Content::Cells(cells) => {
-                simulation.current.load(cells)?;
-                simulation.redraw_invalid(fill);
-            }
-        }
-        plugin.beacon.set_generation(world.generation);
-        Ok(simulation)
+            setup: setup.clone(),
+            seed,
+            generation,
+            space,
+        })
     }
 
     /// Whether such a world could run, without making it.
     pub fn admit(plugin: &Arc<Plugin>, machine: &Machine, setup: &Setup) -> Result<Traits, String> {
         let rule = Instance::new(plugin, &setup.params)?;
-        layout(setup, &rule, machine).map(|_| rule.traits.clone())
+        Admitted::new(Setting { rule: &rule, machine, generation: 0, seed: 0 }, setup)?;
+        Ok(rule.traits.clone())
+    }
+
+    fn isa(&self) -> Isa {
+        self.machine.resources.isa
     }
 
     /// Applies all of `edit`, or none of it.
-    pub fn apply(&mut self, edit: &Edit) -> Result<(), String> {
+    pub fn apply(&mut self, edit: &Edit) -> Result<(), Refusal> {
+        let (isa, states, extent) = (self.isa(), self.rule.states(), self.setup.extent());
         match edit {
             Edit::Start { world, fill } => {
                 *self = Self::new(&self.plugin, &self.machine, world, fill)?
             }
-            Edit::Configure { setup, fill, refill, random_ground } => {
-                let ground =
-                    Fill { density: if *random_ground { fill.density } else { 0.0 }, ..*fill };
-                self.configure(setup, &ground)?;
-                if *refill {
-                    self.redraw(fill, |state| !fill.spares.contains(state));
-                }
-                self.redraw_invalid(fill);
+            Edit::Configure { setup, fill, refill, random_ground, may_drop } => {
+                let ground = if *random_ground { *fill } else { fill.blank() };
+                self.configure(setup, fill, *refill, &ground, *may_drop)?;
             }
-            Edit::Randomize { fill, seed } => {
-                (self.seed, self.generation) = (*seed, 0);
-                self.redraw(fill, |state| !fill.spares.contains(state));
-            }
-            Edit::Clear { fill } => {
-                self.generation = 0;
-                self.redraw(&Fill { density: 0.0, ..*fill }, |_| true);
-            }
+            Edit::Randomize { fill, seed } => self.begin_anew(fill, *seed)?,
+            Edit::Clear { fill } => self.begin_anew(&fill.blank(), self.seed)?,
             Edit::Paint(stroke) => {
-                for span in brush::spans(stroke, self.current.rect()) {
-                    for (_, cells) in self.current.rows_mut(span) {
-                        brush::paint(stroke, self.rule.states(), span, cells);
-                    }
-                }
+                brush::paint(self.space.blocks_mut(isa), stroke, extent, states)?
+            }
+            Edit::Paste(clip) => {
+                self.check_paste(clip)?;
+                region::paste(self.space.blocks_mut(isa), clip);
+            }
+            Edit::FillArea { area, fill, seed } => self.fill_area(*area, fill, *seed)?,
+            Edit::Move { area, turn, by, fill } => {
+                let lifted = self.copy(*area)?;
+                let clip = turn.map(|turn| lifted.turned(turn)).unwrap_or(lifted).moved(by.0, by.1);
+                self.check_paste(&clip)?;
+                self.fill_area(*area, &fill.blank(), self.seed)?;
+                region::paste(self.space.blocks_mut(isa), &clip);
             }
         }
-        self.edited = true;
         self.plugin.beacon.set_generation(self.generation);
         Ok(())
     }
 
-    fn configure(&mut self, setup: &Setup, ground: &Fill) -> Result<(), String> {
-        let rule = Instance::new(&self.plugin, &setup.params)?;
-        let layout = layout(setup, &rule, &self.machine)?;
-        (self.rule, self.setup, self.work) = (rule, setup.clone(), None);
-        if layout != self.current.layout {
-            self.other = Board::new(layout);
-            let old = std::mem::replace(&mut self.current, Board::new(layout));
-            if layout.size != old.layout.size {
-                self.redraw(ground, |_| true);
+    fn configure(
+        &mut self,
+        setup: &Setup,
+        fill: &Fill,
+        refill: bool,
+        ground: &Fill,
+        may_drop: bool,
+    ) -> Result<(), Refusal> {
+        let (rule, isa) = (Instance::new(&self.plugin, &setup.params)?, self.isa());
+        let admitted = Admitted::new(
+            Setting {
+                rule: &rule,
+                machine: &self.machine,
+                generation: self.generation,
+                seed: self.seed,
+            },
+            setup,
+        )?;
+        let redraws = |state| refill && !fill.spares.contains(state);
+        self.space = if setup.edges == Edges::Infinite {
+            admitted.of_tree(
+                Cow::Owned(self.space.cells(isa).tree().into_owned()),
+                fill,
+                redraws,
+            )?
+        } else {
+            let (mut board, old) = (admitted.board()?, self.setup.extent());
+            if !may_drop && !setup.extent().contains(old) {
+                self.space.copy_to(&mut board, isa);
+                match self.space.population(isa) - u128::from(board.population(isa)) {
+                    0 => {}
+                    lost => return Err(Refusal::WouldDrop(lost)),
+                }
             }
-            self.current.copy_from(&old);
-        }
+            if !old.contains(setup.extent()) {
+                admitted.redraw(&mut board, ground, |_| true);
+            }
+            self.space.copy_to(&mut board, isa);
+            if refill {
+                admitted.redraw(&mut board, fill, redraws);
+            }
+            admitted.of_board(board, fill)?
+        };
+        (self.rule, self.setup) = (rule, setup.clone());
         Ok(())
     }
 
-    fn redraw(&mut self, fill: &Fill, redraws: impl Fn(u8) -> bool) {
-        let filler = Filler::new(fill, self.rule.states(), self.seed, self.generation);
-        let all = self.current.rect();
-        self.current.rows_mut(all).for_each(|(y, row)| filler.fill_row(y, row, &redraws));
+    /// Redraws all that `fill` does not spare, at generation 0. The plane is emptied around it.
+    fn begin_anew(&mut self, fill: &Fill, seed: u64) -> Result<(), String> {
+        let admitted = Admitted::new(
+            Setting { rule: &self.rule, machine: &self.machine, generation: 0, seed },
+            &self.setup,
+        )?;
+        let mut board = admitted.board()?;
+        if self.setup.edges != Edges::Infinite {
+            self.space.copy_to(&mut board, self.machine.resources.isa);
+        }
+        // An empty plane has nothing to spare, or nothing could ever fill it.
+        admitted.redraw(&mut board, fill, |state| {
+            self.setup.edges == Edges::Infinite || !fill.spares.contains(state)
+        });
+        (self.space, self.seed, self.generation) = (admitted.of_board(board, fill)?, seed, 0);
+        Ok(())
     }
 
-    fn redraw_invalid(&mut self, fill: &Fill) {
-        let (states, isa) = (self.rule.states(), self.machine.resources.isa);
-        if synchronous::check_states(&self.rule, isa, self.current.lines_mut()).is_err() {
-            self.redraw(fill, |state| usize::from(state) >= states);
-            self.current.seal();
-        }
+    fn fill_area(&mut self, area: Rect, fill: &Fill, seed: u64) -> Result<(), String> {
+        let Some(area) = area.intersection(self.setup.extent()) else { return Ok(()) };
+        let (isa, states) = (self.isa(), self.rule.states());
+        let keys = region::blocks_to_fill(self.space.blocks(area, isa), area, fill, states)?;
+        self.space.check_room(if fill.density > 0.0 { keys.len() } else { 0 }, &self.machine)?;
+        region::fill(self.space.blocks_mut(isa), keys, area, fill, states, seed);
+        Ok(())
     }
 
-    /// Advances by at least one generation and at most `_most`, and returns by how many. After an
-    /// error, which is the rule's fault, the cells are unusable.
-    pub fn advance(&mut self, _most: u64) -> Result<u64, String> {
-        let Rect { left: x, top: y, .. } = self.current.rect();
-        let moment = Moment { x, y, generation: self.generation, seed: self.seed };
-        let Self { rule, machine, current, other, .. } = self;
-        match self.setup.update {
-            Update::Sync => {
-                if self.edited {
-                    current.seal();
-                }
-                synchronous::step(rule, machine, current, other, moment, &mut self.work)?;
-                std::mem::swap(current, other);
-            }
-            Update::Async => {
-                other.copy_from(current);
-                asynchronous::step(rule, machine.resources.isa, current, moment, &mut self.order)?;
-            }
+    fn check_paste(&self, clip: &Clip) -> Result<(), String> {
+        let last = self.rule.states() - 1;
+        if let Some(run) = clip.runs.iter().find(|run| usize::from(run.state) > last) {
+            return Err(format!(
+                "the pattern has cells in state {}, but the rule's states end at {last}",
+                run.state
+            ));
         }
-        (self.edited, self.generation) = (false, self.generation + 1);
+        if !clip.runs.iter().all(|run| self.setup.extent().contains(run.rect())) {
+            let (width, height, size) = (clip.frame.width(), clip.frame.height(), self.setup.size);
+            let world = if self.setup.edges == Edges::Infinite {
+                "plane".into()
+            } else {
+                format!("{size} world")
+            };
+            return Err(format!(
+                "part of the {width}x{height} pattern would lie outside the {world}; nothing was changed"
+            ));
+        }
+        let mut blocks = 0;
+        for_each_block(clip.runs.iter().copied(), |_, _| blocks += 1);
+        self.space.check_room(blocks, &self.machine)
+    }
+
+    /// Advances toward `goal`, and returns by how many generations.
+    pub fn advance(&mut self, goal: Goal) -> Result<u64, Halt> {
+        let generations = goal.generations.min(World::MAX_NUMBER - self.generation);
+        if generations == 0 {
+            return Err(Halt::Limit("this is the last generation, 2^63 - 1".into()));
+        }
+        let setting = Setting {
+            rule: &self.rule,
+            machine: &self.machine,
+            generation: self.generation,
+            seed: self.seed,
+        };
+        let done = self.space.advance(setting, Goal { generations, ..goal })?;
+        self.generation += done;
         self.plugin.beacon.set_generation(self.generation);
-        Ok(1)
+        Ok(done)
     }
 
     pub fn generation(&self) -> u64 {
@@ -177,42 +255,38 @@ impl Simulation {
     }
 
     pub fn engine(&self) -> &'static str {
-        "bytes"
+        self.space.engine()
     }
 
-    pub fn summary(&self) -> Summary {
-        let isa = self.machine.resources.isa;
+    pub fn summary(&mut self) -> Summary {
         Summary {
             generation: self.generation,
             seed: self.seed,
-            population: self.current.population(isa).into(),
-            changed: (!self.edited).then(|| self.current.differences(&self.other, isa)),
+            population: self.space.population(self.isa()),
+            bounds: if let Space::Plane(plane) = &self.space { plane.sheet.bounds() } else { None },
+            still: self.space.is_still(),
             engine: self.engine().into(),
         }
     }
 
-    pub fn census(&self) -> Census {
-        self.current.census()
+    pub fn census(&mut self) -> Census {
+        self.space.census(self.isa())
     }
 
-    pub fn render(&self, view: View) -> Frame {
-        self.current.render(view, self.machine.resources.isa)
+    pub fn render(&mut self, view: View) -> Frame {
+        self.space.render(view, self.isa())
     }
 
-    pub fn snapshot(&self) -> World {
-        let content = Content::Cells(Arc::new(self.current.cells()));
+    pub fn copy(&mut self, area: Rect) -> Result<Clip, String> {
+        region::copy(self.space.blocks(area, self.isa()), area)
+    }
+
+    pub fn cells(&mut self) -> Cells {
+        self.space.cells(self.isa())
+    }
+
+    pub fn snapshot(&mut self) -> World {
+        let content = Content::Cells(Arc::new(self.cells()));
         World { setup: self.setup.clone(), seed: self.seed, generation: self.generation, content }
     }
-}
-
-/// Refuses a world that cannot be run, before anything is allocated for it.
-fn layout(setup: &Setup, rule: &Instance, machine: &Machine) -> Result<Layout, String> {
-    let &Setup { size, edges, update, .. } = setup;
-    if edges == Edges::Infinite {
-        return Err("there is no engine for infinite edges; give the world a size".into());
-    }
-    let layout = Layout { size, edges, range: rule.traits.range };
-    let order = if update == Update::Async { size.cells() * size_of::<[u16; 2]>() } else { 0 };
-    machine.resources.check_memory(format_args!("a {size} world"), 2 * layout.bytes() + order)?;
-    Ok(layout)
 }

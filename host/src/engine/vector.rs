@@ -24,8 +24,11 @@ pub fn with<T>(isa: Isa, body: impl FnOnce() -> T) -> T {
             Isa::Scalar | Isa::Baseline => {}
         }
     }
-    let _ = isa;
-    body()
+    #[inline(never)]
+    fn baseline<T>(_: Isa, body: impl FnOnce() -> T) -> T {
+        body()
+    }
+    baseline(isa, body)
 }
 
 pub fn highest(isa: Isa, cells: &[u8]) -> u8 {
@@ -52,4 +55,42 @@ pub fn differences(isa: Isa, a: &[u8], b: &[u8]) -> u64 {
             total
         },
     )
+}
+
+/// Bit n is the lowest bit of cell n. The cells are in states 0 and 1.
+#[inline(always)]
+pub fn pack(cells: &[u8]) -> u64 {
+    // The product gathers one bit of each byte in its top byte.
+    let gather =
+        |eight: [u8; 8]| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let (eights, rest) = cells.as_chunks();
+    let tail = rest.iter().rev().fold(0, |bits, &state| bits << 1 | u64::from(state));
+    eights.iter().rev().fold(tail, |bits, &eight| bits << 8 | gather(eight))
+}
+
+/// The inverse of [`pack`].
+#[inline(always)]
+pub fn unpack(bits: u64, cells: &mut [u8]) {
+    // Each byte of the product keeps its own bit, which the sum then carries to its top.
+    let spread = |byte: u8| {
+        (((u64::from(byte) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201)
+            + 0x7f7f_7f7f_7f7f_7f7f)
+            >> 7
+            & 0x0101_0101_0101_0101
+    };
+    let all = bits.to_le_bytes().map(|byte| spread(byte).to_le_bytes());
+    cells.copy_from_slice(&all.as_flattened()[..cells.len()]);
+}
+
+/// Starts loading `item` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this instruction, and it changes nothing.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+            std::ptr::from_ref(item).cast(),
+        );
+    }
+    let _ = item;
 }

@@ -18,12 +18,12 @@ impl FromStr for RuleString {
     fn from_str(text: &str) -> Result<Self, String> {
         let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
         let suffix = suffix.replace(char::is_whitespace, "").to_ascii_uppercase();
-        let grid = if suffix.is_empty() { None } else { parse_grid(&suffix)? };
+        let grid = if suffix.is_empty() { None } else { Some(parse_grid(&suffix)?) };
         Ok(Self { rule: rule.trim().to_owned(), grid })
     }
 }
 
-fn parse_grid(suffix: &str) -> Result<Option<(Size, Edges)>, String> {
+fn parse_grid(suffix: &str) -> Result<(Size, Edges), String> {
     let refuse = |what: &str| {
         let instead = "use :Tw,h for a torus or :Pw,h for dead edges";
         Err(format!("the grid {} is {what}; {instead}", quoted(&format!(":{suffix}"))))
@@ -41,11 +41,11 @@ fn parse_grid(suffix: &str) -> Result<Option<(Size, Edges)>, String> {
     };
     let (width, height) = suffix[1..].split_once(',').unwrap_or((&suffix[1..], &suffix[1..]));
     match (width.parse(), height.parse()) {
-        (Ok(0), Ok(0)) => Ok(None),
+        (Ok(0), Ok(0)) => Ok((Size::default(), Edges::Infinite)),
         (Ok(0), Ok(_)) | (Ok(_), Ok(0)) => {
             refuse("an endless tube or strip, which is not supported")
         }
-        (Ok(width), Ok(height)) => Ok(Some((Size::new(width, height)?, edges))),
+        (Ok(width), Ok(height)) => Ok((Size::new(width, height)?, edges)),
         _ => refuse("not readable"),
     }
 }

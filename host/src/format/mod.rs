@@ -2,12 +2,16 @@
 
 mod file;
 mod grid;
+mod lines;
+mod macrocell;
+mod mcell;
 mod pattern;
 pub mod picture;
-pub mod rle;
+mod plain;
+mod rle;
 mod text;
 
 pub use file::{check_writable, read_limited, write_atomically};
 pub use grid::RuleString;
-pub use pattern::Pattern;
+pub use pattern::{Format, Pattern};
 pub use text::decode;

@@ -1,10 +1,14 @@
 //! What a pattern file holds, whatever its format.
 
+use std::borrow::Cow;
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{RuleString, decode, read_limited, rle};
-use crate::world::{Cells, Rect, Result, Run, Setup, Spot};
+use flate2::read::MultiGzDecoder;
+
+use super::{RuleString, decode, lines, macrocell, mcell, plain, read_limited, rle};
+use crate::world::{Cells, Edges, Rect, Result, Run, Setup, Spot};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
@@ -21,7 +25,27 @@ pub struct Pattern {
     pub comments: Vec<String>,
 }
 
+/// The formats that can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rle,
+    Macrocell,
+    Plaintext,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "rle" => Some(Self::Rle),
+            "mc" => Some(Self::Macrocell),
+            "cells" => Some(Self::Plaintext),
+            _ => None,
+        }
+    }
+}
+
 impl Pattern {
+    /// For a file, and for what it decompresses to.
     pub const MAX_MIB: u64 = 1024;
 
     pub fn new(cells: Arc<Cells>, spot: &Spot) -> Self {
@@ -45,32 +69,84 @@ impl Pattern {
     }
 
     pub fn from_bytes(bytes: &[u8], file: &Spot) -> Result<Self> {
-        Self::parse(&decode(bytes), &file.line(1))
+        let bytes = unpacked(bytes).map_err(|cause| file.problem(cause))?;
+        Self::parse(&decode(&bytes), &file.line(1))
     }
 
-    /// `start` is where the first line of `text` stands.
+    /// Tells the format by the content. `start` is where the first line of `text` stands.
     pub fn parse(text: &str, start: &Spot) -> Result<Self> {
-        rle::parse(text, start)
+        let (text, start) = unfenced(text, start);
+        let lines = lines::trimmed(text).filter(|line| !line.is_empty());
+        let any_starts = |tag: &str| {
+            let mut head = lines.clone().take_while(|line| line.starts_with(['#', '[']));
+            head.any(|line| line.get(..tag.len()).is_some_and(|own| own.eq_ignore_ascii_case(tag)))
+        };
+        let first_data = lines.clone().find(|line| !line.starts_with(['#', '!']));
+        let is_drawing =
+            || lines.clone().filter(|line| !line.starts_with(['#', '!'])).all(plain::is_row);
+        let parse = if any_starts("[M1]") || any_starts("[M2]") {
+            macrocell::parse
+        } else if any_starts("#MCell") || any_starts("#L ") {
+            mcell::parse
+        } else if any_starts("#Life 1.0")
+            || first_data.is_some_and(|line| lines::position(line).is_ok())
+        {
+            plain::parse_life
+        } else if first_data.is_some() && is_drawing() {
+            if any_starts("#P") { plain::parse_life } else { plain::parse_cells }
+        } else if lines.clone().next().is_some_and(|line| line.starts_with('!'))
+            && first_data.is_some_and(plain::is_row)
+        {
+            plain::parse_cells
+        } else {
+            rle::parse
+        };
+        parse(text, &start)
     }
 
-    /// The cells as they land in a world whose rule has this many `states`.
-    pub fn place(&self, setup: &Setup, states: usize) -> Result<Arc<Cells>, String> {
-        let mut cells = self.cells.clone();
-        let mut census = cells.census();
+    /// Takes a line after its `#`, in the styles that all formats share.
+    pub(super) fn add_comment(&mut self, comment: &str) {
+        let (tag, rest) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));
+        match tag {
+            "N" | "n" if self.name.is_none() => {
+                self.name = Some(rest.trim().to_owned()).filter(|name| !name.is_empty())
+            }
+            "C" | "c" | "O" | "o" | "D" | "d" => self.comments.push(rest.to_owned()),
+            _ => self.comments.push(comment.trim().to_owned()),
+        }
+    }
+
+    /// Writes the pattern for a rule that has this many `states`.
+    pub fn write(&self, format: Format, states: usize, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Rle => rle::write(self, states, out),
+            Format::Macrocell => macrocell::write(self, states, out),
+            Format::Plaintext => plain::write_cells(self, out),
+        }
+    }
+
+    /// The cells for a rule with this many `states`.
+    pub fn cells_for(&self, states: usize) -> Result<Arc<Cells>, String> {
+        let census = self.cells.census();
         if self.capitals && census.counts[15] > 0 && states <= 15 {
             let alive =
-                cells.runs().filter(|run| run.state == 15).map(|run| Run { state: 1, ..run });
-            cells = Arc::new(Cells::Runs(alive.collect()));
-            census = cells.census();
+                self.cells.runs().filter(|run| run.state == 15).map(|run| Run { state: 1, ..run });
+            return Ok(Arc::new(Cells::Runs(alive.collect())));
         }
-        let Some(mut bounds) = census.bounds else { return Ok(cells) };
-        if census.highest_state() >= states {
-            let (state, last) = (census.highest_state(), states - 1);
+        let (state, last) = (census.highest_state(), states - 1);
+        if state > last {
             return Err(format!(
                 "the pattern has cells in state {state}, but the rule's states end at {last}"
             ));
         }
-        let (size, world) = (setup.size, setup.size.rect());
+        Ok(self.cells.clone())
+    }
+
+    /// The cells as they land in a world whose rule has this many `states`.
+    pub fn place(&self, setup: &Setup, states: usize) -> Result<Arc<Cells>, String> {
+        let mut cells = self.cells_for(states)?;
+        let bounds = (setup.edges != Edges::Infinite).then(|| cells.census().bounds);
+        let Some(mut bounds) = bounds.flatten() else { return Ok(cells) };
         if let (Some(frame), Cells::Runs(runs)) = (self.loose, &*cells) {
             let centering = |frame: Rect| {
                 let target = Rect::centered(frame.width(), frame.height());
@@ -78,13 +154,64 @@ impl Pattern {
             };
             // A wrong header must not push the cells out of a grid that they fit.
             let (dx, dy) = Some(centering(frame))
-                .filter(|&(dx, dy)| world.contains(bounds.moved(dx, dy)))
+                .filter(|&(dx, dy)| setup.size.rect().contains(bounds.moved(dx, dy)))
                 .unwrap_or_else(|| centering(bounds));
             let mut runs = runs.clone();
             runs.shift(dx, dy);
             (cells, bounds) = (Arc::new(Cells::Runs(runs)), bounds.moved(dx, dy));
         }
-        size.check_fit(bounds)?;
+        setup.size.check_fit(bounds)?;
         Ok(cells)
     }
+}
+
+fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Err("this is a zip archive; unpack it, and open a pattern from it".into());
+    }
+    if !bytes.starts_with(b"\x1f\x8b") {
+        return Ok(bytes.into());
+    }
+    let damaged = |error| format!("its gzip data is damaged or cut short ({error})");
+    // Measured first, so that a small file that is too large inside takes no memory.
+    let limit = Pattern::MAX_MIB << 20;
+    let length = io::copy(&mut MultiGzDecoder::new(bytes).take(limit + 1), &mut io::sink())
+        .map_err(damaged)?;
+    if length > limit {
+        return Err(format!("it decompresses to more than the limit, {} MiB", Pattern::MAX_MIB));
+    }
+    let mut plain = Vec::with_capacity(length as usize);
+    MultiGzDecoder::new(bytes).read_to_end(&mut plain).map_err(damaged)?;
+    Ok(plain.into())
+}
+
+/// The part of a forum's post that is marked as code, or else all of `text`.
+fn unfenced<'a>(text: &'a str, start: &Spot) -> (&'a str, Spot) {
+    let mut offset = 0;
+    // A pattern's own comments may quote such marks.
+    let prose = text
+        .split_inclusive('\n')
+        .take(50)
+        .take_while(|line| !line.trim_start().starts_with(['#', '!']));
+    for (index, line) in prose.enumerate() {
+        for (opening, closing) in [
+            ("[code]", "[/code]"),
+            ("[CODE]", "[/CODE]"),
+            ("```", "```"),
+            ("Code: Select all", "\0"),
+        ] {
+            let Some(at) = line.find(opening) else { continue };
+            let after = &line[at + opening.len()..];
+            // The rest of the line may be empty, or name a language.
+            let skips = after.trim().bytes().all(|byte| byte.is_ascii_lowercase());
+            let inside = &text[offset + if skips { line.len() } else { at + opening.len() }..];
+            let spot = start.line(start.line.unwrap_or(1) + index + usize::from(skips));
+            let inside = inside.split(closing).next().unwrap_or(inside);
+            if !inside.starts_with("[code]") {
+                return (inside, spot);
+            }
+        }
+        offset += line.len();
+    }
+    (text, start.clone())
 }

@@ -4,14 +4,18 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::Pattern;
-use crate::world::{Cells, Rect, Result, Run, Runs, Spot, World, quoted};
+use super::lines::{self, REACH};
+use crate::world::{Cells, Rect, Result, Run, Runs, Spot, quoted};
+
+/// A few bytes of RLE can stand for any number of cells, and each one takes memory.
+const MAX_ALIVE: u64 = 1 << 30;
+const MAX_ALIVE_IN_ROW: u64 = 1 << 22;
 
 pub(super) fn parse(text: &str, start: &Spot) -> Result<Pattern> {
     let mut pattern = Pattern::new(Arc::new(Cells::Runs(Runs::default())), start);
     let mut body = Body::default();
     let (mut position, mut frame) = (None, None);
-    // Forums and mail put `>` before quoted lines.
-    let lines = text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim());
+    let lines = lines::trimmed(text);
     let header = (lines.clone().enumerate())
         .take_while(|(_, line)| {
             line.starts_with('#') || !ends_a_body(line) || header_of(line).is_some()
@@ -36,13 +40,14 @@ pub(super) fn parse(text: &str, start: &Spot) -> Result<Pattern> {
     if header.is_none() && !body.started {
         return Err(start.problem("this holds no pattern; expected RLE such as `bo$2bo$3o!`"));
     }
-    // At the very end of a two-state pattern, `x` or `y` can only be a live cell.
-    if !body.capitals_seen && body.prefix.take().is_some() {
-        body.cells(1).map_err(|cause| start.problem(cause))?;
-    }
-    if !body.ended && (body.count.is_some() || body.prefix.is_some()) {
-        let last = start.line(start.line.unwrap_or(1) + text.lines().count().saturating_sub(1));
-        return Err(last.problem("the pattern is cut short in the middle of a run"));
+    let last = start.line(start.line.unwrap_or(1) + text.lines().count().saturating_sub(1));
+    body.finish().map_err(|cause| last.problem(cause))?;
+    // With no `!`, only the header can tell a whole file from a part of one.
+    let (rows, stated) = (body.y as u64 + 1, frame.unwrap_or_default().height());
+    if !body.ended && rows < stated {
+        return Err(last.problem(format!(
+            "the pattern is cut short: it has no `!`, and only {rows} of its {stated} rows"
+        )));
     }
     match position {
         Some((x, y)) => body.runs.shift(x, y),
@@ -61,8 +66,6 @@ fn ends_a_body(line: &str) -> bool {
 
 /// The line from its `x =` on, if it is a header.
 fn header_of(line: &str) -> Option<&str> {
-    let line =
-        ["[code]", "[CODE]", "`"].iter().fold(line, |line, tag| line.trim_start_matches(tag));
     line.strip_prefix(['x', 'X'])?.trim_start().starts_with('=').then_some(line)
 }
 
@@ -83,7 +86,7 @@ fn read_header<'a>(
     }
     let mut numbers = sizes.split('=').skip(1).map(|field| {
         let digits = field.trim_start().split(|c: char| !c.is_ascii_digit()).next()?;
-        digits.parse().ok().filter(|&side| side <= Body::REACH as u64)
+        digits.parse().ok().filter(|&side| side <= REACH as u64)
     });
     let size = numbers.next().flatten().zip(numbers.next().flatten());
     Ok((size.map(|(width, height)| Rect::new(0, 0, width, height)), cells))
@@ -101,39 +104,27 @@ fn read_comment(
             let (_, rest) = fields.split_once(key)?;
             rest.split(char::is_alphabetic).next()
         };
-        if let Some(text) = field("pos=") {
-            let coordinate =
-                |text: &str| text.parse().ok().filter(|n| (-Body::REACH..=Body::REACH).contains(n));
-            let pair = text.split_once(',').and_then(|(x, y)| coordinate(x).zip(coordinate(y)));
-            let cause =
-                || format!("Pos={} must be two whole numbers within 2^59 of 0", quoted(text));
-            *position = Some(pair.ok_or_else(cause)?);
-        }
-        if let Some(text) = field("gen=") {
-            let number = text.replace(',', "").parse().ok().filter(|&n| n <= World::MAX_NUMBER);
-            let cause =
-                || format!("Gen={} must be a whole number from 0 to 2^63 - 1", quoted(text));
-            pattern.generation = number.ok_or_else(cause)?;
-        }
+        *position = field("pos=").map(lines::position).transpose()?.or(*position);
+        pattern.generation = field("gen=").map_or(Ok(pattern.generation), lines::generation)?;
         return Ok(());
     }
-    let (tag, rest) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));
-    match tag {
-        "N" | "n" if pattern.name.is_none() => pattern.name = Some(rest.trim().to_owned()),
-        "r" => (pattern.rule, pattern.rule_spot) = (rest.parse()?, spot.clone()),
+    match comment.split_once(char::is_whitespace) {
+        Some(("r", rule)) => (pattern.rule, pattern.rule_spot) = (rule.parse()?, spot.clone()),
         // Positions from XLife, which Golly ignores too.
-        "P" | "R" => {}
-        "C" | "c" | "O" | "o" | "D" | "d" => pattern.comments.push(rest.to_owned()),
-        _ => pattern.comments.push(comment.trim().to_owned()),
+        Some(("P" | "R", _)) => {}
+        _ => pattern.add_comment(comment),
     }
     Ok(())
 }
 
 /// The runs so far. A line may break anywhere, even inside a number.
 #[derive(Default)]
-struct Body {
-    runs: Runs,
-    extent: Rect,
+pub(super) struct Body {
+    pub runs: Runs,
+    pub extent: Rect,
+    alive: u64,
+    /// The last row with live cells, and how many.
+    alive_in_row: (i64, u64),
     x: i64,
     y: i64,
     count: Option<i64>,
@@ -147,10 +138,7 @@ struct Body {
 }
 
 impl Body {
-    /// Half of all coordinates, which leaves the other half for `Pos=`.
-    const REACH: i64 = Rect::REACH / 2;
-
-    fn read(&mut self, line: &str) -> Result<(), String> {
+    pub fn read(&mut self, line: &str) -> Result<(), String> {
         for symbol in line.chars().filter(|symbol| !symbol.is_whitespace()) {
             self.started = true;
             self.capitals_seen |= symbol.is_ascii_uppercase();
@@ -193,12 +181,29 @@ impl Body {
         Ok(())
     }
 
+    pub fn finish(&mut self) -> Result<(), String> {
+        // At the very end of a two-state pattern, `x` or `y` can only be a live cell.
+        if !self.capitals_seen && self.prefix.take().is_some() {
+            self.cells(1)?;
+        }
+        if !self.ended && (self.count.is_some() || self.prefix.is_some()) {
+            return Err("the pattern is cut short in the middle of a run".into());
+        }
+        Ok(())
+    }
+
     fn cells(&mut self, state: u8) -> Result<(), String> {
         let length = self.count.take().unwrap_or(1);
         let run = Run { x: self.x, y: self.y, length: length as u64, state };
         self.x = Self::within_reach(self.x + length)?;
         self.other_states |= state != 2 && state != 15;
         if state != 0 && length > 0 {
+            let before = if self.alive_in_row.0 == run.y { self.alive_in_row.1 } else { 0 };
+            (self.alive, self.alive_in_row) =
+                (self.alive + run.length, (run.y, before + run.length));
+            if self.alive > MAX_ALIVE || self.alive_in_row.1 > MAX_ALIVE_IN_ROW {
+                return Err(too_many());
+            }
             self.extent = self.extent.union(run.rect());
             self.runs.push(run);
         }
@@ -206,7 +211,7 @@ impl Body {
     }
 
     fn within_reach(number: i64) -> Result<i64, String> {
-        if number < Self::REACH {
+        if number < REACH {
             Ok(number)
         } else {
             Err("the pattern is larger than the limit, 2^59 cells a side".into())
@@ -214,16 +219,26 @@ impl Body {
     }
 }
 
+fn too_many() -> String {
+    "the pattern has too many live cells for RLE: the limit is 2^30, and 2^22 in a row; use macrocell (.mc)".into()
+}
+
 /// Writes `pattern`, with the letters for a rule that has this many `states`.
-pub fn write(pattern: &Pattern, states: usize, out: &mut dyn Write) -> io::Result<()> {
-    let bounds = pattern.cells.census().bounds.unwrap_or_default();
+pub(super) fn write(pattern: &Pattern, states: usize, out: &mut dyn Write) -> io::Result<()> {
+    let census = pattern.cells.census();
+    let bounds = census.bounds.unwrap_or_default();
+    if census.population() > MAX_ALIVE.into() {
+        return Err(io::Error::other(too_many()));
+    }
+    if !Rect::centered(2 * REACH as u64, 2 * REACH as u64).contains(bounds)
+        || bounds.width().max(bounds.height()) >= REACH as u64
+    {
+        return Err(io::Error::other(
+            "the pattern reaches too far for RLE: the limit is 2^59 cells; use macrocell (.mc)",
+        ));
+    }
     writeln!(out, "#CXRLE Pos={},{} Gen={}", bounds.left, bounds.top, pattern.generation)?;
-    if let Some(name) = &pattern.name {
-        writeln!(out, "#N {}", name.replace(char::is_control, " "))?;
-    }
-    for line in pattern.comments.iter().flat_map(|comment| comment.split(['\n', '\r'])) {
-        writeln!(out, "{}", format!("#C {line}").trim_end())?;
-    }
+    lines::write_comments(pattern, "#N ", "#C ", out)?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width(), bounds.height(), pattern.rule)?;
 
     let symbol = |state: usize| match state {
@@ -250,11 +265,15 @@ pub fn write(pattern: &Pattern, states: usize, out: &mut dyn Write) -> io::Resul
         }
         Ok(())
     };
-    let (mut x, mut y) = (bounds.left, bounds.top);
+    let (mut x, mut y, mut alive_in_row) = (bounds.left, bounds.top, 0);
     for run in pattern.cells.runs() {
         if run.y > y {
             put((run.y - y) as u64, "$")?;
-            (x, y) = (bounds.left, run.y);
+            (x, y, alive_in_row) = (bounds.left, run.y, 0);
+        }
+        alive_in_row += run.length;
+        if alive_in_row > MAX_ALIVE_IN_ROW {
+            return Err(io::Error::other(too_many()));
         }
         put((run.x - x) as u64, &symbols[0])?;
         put(run.length, &symbols[usize::from(run.state)])?;

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rulelab_sdk::abi;
 use serde::{Deserialize, Serialize};
@@ -40,7 +40,9 @@ impl Isa {
     }
 
     pub fn best() -> Self {
-        Self::available().last().unwrap_or(Self::Baseline)
+        static BEST: LazyLock<Isa> =
+            LazyLock::new(|| Isa::available().last().unwrap_or(Isa::Baseline));
+        *BEST
     }
 }
 

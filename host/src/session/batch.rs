@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::rule::{Rule, expect};
 use super::{Choice, Context, Index, Plan, Shelf};
 use crate::catalog::{Preset, Scan};
-use crate::format::{Pattern, RuleString};
+use crate::format::Pattern;
 use crate::worker::{Event, Request, Worker};
-use crate::world::{Census, Color, Content, Edges, Frame, Result, Spot, Traits, View, World};
+use crate::world::{Census, Color, Content, Frame, Result, Traits, View, World};
 
 pub struct Batch {
     pub rule: Arc<Rule>,
@@ -52,13 +52,8 @@ impl Batch {
         })
     }
 
-    fn ask<T>(
-        &mut self,
-        request: Request,
-        waiting: impl FnMut(u64),
-        pick: impl FnOnce(Event) -> Option<T>,
-    ) -> Result<T> {
-        expect(self.worker.wait(request, waiting).map_err(|fault| self.rule.problem(fault))?, pick)
+    fn ask<T>(&mut self, request: Request, pick: impl FnOnce(Event) -> Option<T>) -> Result<T> {
+        expect(self.worker.ask(request).map_err(|fault| self.rule.problem(fault))?, pick)
     }
 
     /// Returns the time spent stepping, and the engine. `progress` gets the generations done so far.
@@ -68,65 +63,45 @@ impl Batch {
         mut progress: impl FnMut(u64),
     ) -> Result<(Duration, String)> {
         let from = self.generation;
-        let done = self.ask(
-            Request::Advance(generations),
-            |now| progress(now.saturating_sub(from)),
-            |event| {
+        let event = self
+            .worker
+            .wait(Request::Advance(generations), |now| progress(now.saturating_sub(from)));
+        self.generation = self.worker.generation();
+        match event.map_err(|fault| self.rule.problem(fault))? {
+            Event::Stopped(cause) => {
+                Err(format!("stopped at generation {}: {cause}", self.generation).into())
+            }
+            event => expect(event, |event| {
                 if let Event::Advanced { time, engine } = event {
                     Some((time, engine))
                 } else {
                     None
                 }
-            },
-        )?;
-        self.generation += generations;
-        Ok(done)
+            }),
+        }
     }
 
     pub fn census(&mut self) -> Result<Census> {
-        self.ask(
-            Request::Census,
-            |_| {},
-            |event| if let Event::Census(census) = event { Some(census) } else { None },
-        )
+        self.ask(Request::Census, |event| {
+            if let Event::Census(census) = event { Some(census) } else { None }
+        })
     }
 
     pub fn render(&mut self, view: View) -> Result<Frame> {
-        self.ask(
-            Request::Render(view),
-            |_| {},
-            |event| if let Event::Frame(frame, _) = event { Some(frame) } else { None },
-        )
+        self.ask(Request::Render(view), |event| {
+            if let Event::Frame(frame, _) = event { Some(frame) } else { None }
+        })
     }
 
-    /// The notation, or else the id.
     pub fn rule_string(&self) -> String {
-        self.traits.notation.clone().unwrap_or_else(|| self.rule.id().into())
+        self.rule.string(&self.traits)
     }
 
     pub fn pattern(&mut self) -> Result<Pattern> {
-        let cells = self.ask(
-            Request::Snapshot,
-            |_| {},
-            |event| match event {
-                Event::Snapshot(World { content: Content::Cells(cells), .. }) => Some(cells),
-                _ => None,
-            },
-        )?;
-        let setup = &self.plan.setup;
-        let grid = (setup.edges != Edges::Infinite).then_some((setup.size, setup.edges));
-        Ok(Pattern {
-            rule: RuleString { rule: self.rule_string(), grid },
-            generation: self.generation,
-            name: self.plan.title.clone(),
-            comments: self
-                .plan
-                .about
-                .iter()
-                .flat_map(|about| about.lines())
-                .map(Into::into)
-                .collect(),
-            ..Pattern::new(cells, &Spot::file(self.rule.id()))
-        })
+        let cells = self.ask(Request::Snapshot, |event| match event {
+            Event::Snapshot(World { content: Content::Cells(cells), .. }) => Some(cells),
+            _ => None,
+        })?;
+        Ok(self.plan.pattern(self.rule_string(), &self.plan.setup, cells, self.generation))
     }
 }

@@ -8,9 +8,10 @@ use std::time::Duration;
 use super::choice::{Resolved, starting_rule};
 use super::examiner::Examiner;
 use super::job::Job;
+use super::opener::{self, Opened, Wanted};
 use super::{Choice, Console, Context, Experiment, Index};
 use crate::catalog::{self, Controls, Language, Scan, Watcher, Workbench, label_for};
-use crate::world::{Problem, Result};
+use crate::world::{Clip, Problem, Result};
 
 /// The window opens without the libraries that take longer than this to load.
 const LAUNCH_PATIENCE: Duration = Duration::from_millis(300);
@@ -19,6 +20,11 @@ pub struct Session {
     pub console: Console,
     /// Each rule's id and title.
     pub rules: Vec<(String, String)>,
+    /// Why the last file or text did not open. The user may dismiss it.
+    notice: Option<Problem>,
+    /// A pasted pattern, with its text, that the window has yet to offer for placing.
+    pub pasted: Option<(Clip, String)>,
+    opening: Option<Job<Result<Opened>>>,
     context: Context,
     watcher: Watcher,
     scan: Arc<Scan>,
@@ -32,7 +38,7 @@ pub struct Session {
     launch: Option<(String, Choice)>,
 }
 
-pub enum Slot {
+enum Slot {
     Opening(Job<Result<Experiment>>),
     /// Tried again when a file changes.
     Failed(Problem),
@@ -57,6 +63,9 @@ impl Session {
             slots: BTreeMap::new(),
             current: String::new(),
             launch: None,
+            notice: None,
+            pasted: None,
+            opening: None,
             console,
             context,
         };
@@ -110,7 +119,7 @@ impl Session {
         &self.current
     }
 
-    pub fn slot(&self) -> Option<&Slot> {
+    fn slot(&self) -> Option<&Slot> {
         self.slots.get(&self.current)
     }
 
@@ -118,6 +127,14 @@ impl Session {
         match self.slots.get_mut(&self.current)? {
             Slot::Open(experiment) => Some(experiment),
             _ => None,
+        }
+    }
+
+    /// The messages that the user may dismiss.
+    pub fn notices(&mut self) -> Vec<&mut Option<Problem>> {
+        match self.slots.get_mut(&self.current) {
+            Some(Slot::Open(experiment)) => vec![&mut self.notice, &mut experiment.notice],
+            _ => vec![&mut self.notice],
         }
     }
 
@@ -133,6 +150,36 @@ impl Session {
                 open(&context, &scan, &index, &choice.resolve(&context, &scan, &index)?)
             });
             self.slots.insert(id.to_owned(), Slot::Opening(job));
+        }
+    }
+
+    /// The outcome comes later: as the current world, as `pasted`, or as `notice`.
+    pub fn open(&mut self, wanted: Wanted) {
+        let current =
+            self.experiment().map(|own| (own.rule().id().to_owned(), own.traits().states.len()));
+        let (context, index) = (self.context.clone(), self.index.clone());
+        (self.opening, self.notice) =
+            (Some(Job::start(move || opener::open(&context, &index, wanted, current))), None);
+    }
+
+    pub fn is_opening(&self) -> bool {
+        self.opening.is_some() || matches!(self.slot(), Some(Slot::Opening(_)))
+    }
+
+    fn take_in(&mut self, opened: Result<Opened>) {
+        match opened {
+            Ok(Opened::World(mut experiment, scan)) => {
+                self.current = experiment.rule().id().to_owned();
+                if let Some(Slot::Open(old)) = self.slot() {
+                    experiment.succeed(old);
+                }
+                self.slots.insert(self.current.clone(), Slot::Open(experiment));
+                let path = scan.opened.as_ref().and_then(|file| file.path.clone());
+                self.watcher = Watcher::start(self.workbench().clone(), path, (*scan).clone());
+                self.rescan((*scan).clone());
+            }
+            Ok(Opened::Piece(clip, text)) => self.pasted = Some((clip, text)),
+            Err(problem) => self.notice = Some(problem),
         }
     }
 
@@ -157,7 +204,14 @@ impl Session {
             Some(Slot::Failed(problem)) => vec![problem],
             _ => Vec::new(),
         };
-        let mut problems: Vec<Problem> = Vec::new();
+        let gone = || {
+            Problem::new(format!(
+                "the rule `{}` is no longer in the workbench folder",
+                self.current
+            ))
+        };
+        let mut problems: Vec<Problem> =
+            self.index.source(&self.current).is_none().then(gone).into_iter().collect();
         for problem in own.into_iter().chain(&self.settings_problem).chain(&self.index.problems) {
             if !problems.contains(problem) {
                 problems.push(problem.clone());
@@ -169,6 +223,8 @@ impl Session {
     /// Takes in all that has happened since the last call. Returns whether anything has.
     pub fn poll(&mut self) -> bool {
         let mut changed = self.watcher.changed().map(|scan| self.rescan(scan)).is_some();
+        changed |=
+            Job::take_finished(&mut self.opening).map(|opened| self.take_in(opened)).is_some();
         if self.examiner.progress() != self.examined {
             self.reindex();
             changed = true;

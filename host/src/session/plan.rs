@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::index::wrong_notation;
 use super::{Probe, attach};
 use crate::catalog::Preset;
-use crate::format::RuleString;
+use crate::format::{Pattern, RuleString};
 use crate::world::{
-    Cells, Content, Edges, Edit, Fill, Palette, Params, Parsed, Problem, Result, Setup, Size,
+    Cells, Content, Edges, Edit, Fill, Palette, Params, Parsed, Problem, Rect, Result, Setup, Size,
     Speed, Spot, World, fresh_seed,
 };
 
@@ -18,6 +18,8 @@ pub struct Plan {
     pub title: Option<String>,
     pub about: Option<String>,
     pub speed: Speed,
+    /// A step is 2^this generations.
+    pub step_log: u8,
     pub cell_pixels: Option<f64>,
     pub center: Option<[f64; 2]>,
     pub palette: Option<Palette>,
@@ -41,6 +43,12 @@ impl Start {
     /// Settles on a seed, which later starts repeat.
     pub fn seed(&mut self) -> u64 {
         *self.seed.get_or_insert_with(fresh_seed)
+    }
+
+    /// What to show at first: on the plane, the pattern or the random fill.
+    pub fn area(&self, setup: &Setup) -> Rect {
+        let pattern = self.cells.as_ref().filter(|_| setup.edges == Edges::Infinite);
+        pattern.and_then(|cells| cells.census().bounds).unwrap_or(setup.size.rect())
     }
 
     pub fn fill(&self, fill: &Fill) -> Fill {
@@ -69,8 +77,14 @@ impl Plan {
         };
         let mut plan = Self {
             title: last(layers, |layer| layer.title.clone()),
-            about: last(layers, |layer| layer.about.clone()),
+            about: last(layers, |layer| {
+                layer
+                    .about
+                    .clone()
+                    .or_else(|| Some(layer.pattern.as_ref()?.value.comments.join("\n")))
+            }),
             speed: last(layers, |layer| layer.speed).unwrap_or_default(),
+            step_log: last(layers, |layer| layer.step_log).unwrap_or(0),
             cell_pixels: last(layers, |layer| layer.cell_pixels),
             center: last(layers, |layer| layer.center),
             palette: last(layers, |layer| layer.palette.clone()),
@@ -107,17 +121,38 @@ impl Plan {
             &rule.description,
             &mut plan.setup.params,
         );
-        // A tiny world first, so that a refusal can only be about the parameters.
-        let tiny =
-            Setup { params: plan.setup.params.clone(), size: Size::new(1, 1)?, ..Setup::default() };
-        attached.map_err(Problem::from).and_then(|()| probe.admit(&tiny)).map_err(blame_params)?;
-        let world_spot = last(layers, |layer| layer.world_spot.clone());
+        attached
+            .map_err(Problem::from)
+            .and_then(|()| probe.inspect(&plan.setup.params))
+            .map_err(blame_params)?;
+        let world_spot =
+            last(layers, |layer| layer.world_spot.clone()).or(pattern.map(|own| own.spot.clone()));
         let traits = probe.admit(&plan.setup).map_err(blame(world_spot))?;
         if let Some(pattern) = pattern {
             let placed = pattern.value.place(&plan.setup, traits.states.len());
             plan.start.cells = Some(placed.map_err(|cause| pattern.spot.problem(cause))?);
         }
         Ok(plan)
+    }
+
+    /// What to write to a file for a world that began with this plan.
+    pub fn pattern(
+        &self,
+        rule: String,
+        setup: &Setup,
+        cells: Arc<Cells>,
+        generation: u64,
+    ) -> Pattern {
+        Pattern {
+            rule: RuleString {
+                rule,
+                grid: (setup.edges != Edges::Infinite).then_some((setup.size, setup.edges)),
+            },
+            generation,
+            name: self.title.clone(),
+            comments: self.about.iter().flat_map(|about| about.lines()).map(Into::into).collect(),
+            ..Pattern::new(cells, &Spot::file(""))
+        }
     }
 
     fn add_layer(&mut self, probe: &mut Probe, layer: &Preset, grid: &mut Grid) -> Result<()> {

@@ -1,9 +1,11 @@
 //! What it takes to rebuild a world: a checkpoint, and the edits since.
 
+use std::sync::Arc;
+
 use super::rule::{Rule, expect};
 use super::{Context, attach};
 use crate::worker::{Event, Request, Worker};
-use crate::world::{Edit, Fill, Problem, Result, Traits, World};
+use crate::world::{Cells, Content, Edit, Fill, Problem, Result, Traits, World};
 
 /// Each edit with the generation at which it was applied. The first is always an `Edit::Start`.
 #[derive(Clone)]
@@ -29,6 +31,16 @@ impl Record {
         match edit {
             Edit::Start { .. } => *self = Self::new(edit),
             _ => self.0.push((generation, edit)),
+        }
+    }
+
+    /// The cells of the checkpoint, which several records may share.
+    pub fn cells(&self) -> Option<&Arc<Cells>> {
+        match self.0.first()? {
+            (_, Edit::Start { world: World { content: Content::Cells(cells), .. }, .. }) => {
+                Some(cells)
+            }
+            _ => None,
         }
     }
 

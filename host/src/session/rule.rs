@@ -26,6 +26,11 @@ impl Rule {
         &self.description.id
     }
 
+    /// The notation, or else the id.
+    pub fn string(&self, traits: &Traits) -> String {
+        traits.notation.clone().unwrap_or_else(|| self.id().into())
+    }
+
     pub fn problem(&self, cause: impl std::fmt::Display) -> Problem {
         Spot::file(&self.source.name).problem(cause)
     }
@@ -83,10 +88,19 @@ impl Probe {
         expect(event, answer)
     }
 
+    pub fn inspect(&mut self, params: &Params) -> Result<Traits> {
+        self.traits(Request::Inspect(params.clone()))
+    }
+
     pub fn admit(&mut self, setup: &Setup) -> Result<Traits> {
-        self.ask(Request::Admit(setup.clone()), |event| {
-            if let Event::Traits(traits) = event { Some(traits) } else { None }
-        })
+        self.traits(Request::Admit(setup.clone()))
+    }
+
+    fn traits(&mut self, request: Request) -> Result<Traits> {
+        self.ask(
+            request,
+            |event| if let Event::Traits(traits) = event { Some(traits) } else { None },
+        )
     }
 
     pub fn check(&mut self, params: &Params) -> Result<Conformance> {
@@ -99,6 +113,14 @@ impl Probe {
         self.ask(Request::Parse(text.into()), |event| {
             if let Event::Parsed(parsed) = event { Some(parsed) } else { None }
         })
+    }
+
+    /// Whether a rule string could mean this rule.
+    pub fn is_meant_by(&mut self, text: &str, beside: Option<&Path>) -> bool {
+        let text = text.split(':').next().unwrap_or_default().trim();
+        text.eq_ignore_ascii_case(self.rule.id())
+            || self.parse(text) != Ok(Parsed::NotMine)
+            || self.params_for_file(text, beside).is_some()
     }
 
     /// The parameters, if `name` is a file that this rule takes.
@@ -118,7 +140,7 @@ impl Probe {
 /// The answer that `pick` finds in `event`, or the worker's refusal.
 pub fn expect<T>(event: Event, pick: impl FnOnce(Event) -> Option<T>) -> Result<T> {
     match event {
-        Event::Refused(cause) => Err(cause.into()),
+        Event::Refused(cause) | Event::Stopped(cause) => Err(cause.into()),
         event => pick(event).ok_or_else(|| Problem::new("the worker answered out of turn")),
     }
 }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Context;
+use super::history::{Direction, History, Point, Scenery};
 use super::job::Job;
 use super::record::{Record, Restored};
 use super::rule::Rule;
 use crate::plugin::Call;
-use crate::worker::{Event, Fault, Request, Status, Worker};
-use crate::world::{Edit, Fill, Frame, Parsed, Problem, Result, Setup, Speed, Traits, View, World};
+use crate::worker::{Errand, Event, Fault, Request, Status, Tempo, Worker};
+use crate::world::{Cells, Edit, Fill, Frame, Parsed, Problem, Result, Setup, Traits, View, World};
 
 pub struct Runner {
     pub rule: Arc<Rule>,
@@ -21,7 +22,7 @@ pub struct Runner {
     /// For cells whose state a new version of the rule lacks.
     pub fill: Fill,
     /// What the worker should be doing; it is told in `poll`.
-    pub speed: Option<Speed>,
+    pub tempo: Option<Tempo>,
     pub view: Option<View>,
     context: Context,
     link: Link,
@@ -30,12 +31,25 @@ pub struct Runner {
     /// As of the last edit that was applied.
     applied: Setup,
     /// Edits that have not been answered yet.
-    queue: VecDeque<Edit>,
+    queue: VecDeque<Queued>,
+    /// The last generation that the worker has told of.
+    generation: u64,
+    pub history: History,
+}
+
+struct Queued {
+    edit: Edit,
+    /// What Undo brings back, unless the edit only continues the last one.
+    before: Option<Scenery>,
 }
 
 /// What the user should hear of.
 pub enum News {
     Refused(String),
+    /// The edit would lose this many cells, and changed nothing.
+    WouldDrop(Edit, u128),
+    Stopped(String),
+    Copied(Errand, Result<(Cells, u64), String>),
     Parsed(Parsed),
     /// The rule failed, and the world is being brought back.
     Faulted(Problem),
@@ -57,7 +71,7 @@ struct Live {
     worker: Worker,
     edits_sent: usize,
     snapshots_due: usize,
-    speed: Option<Speed>,
+    tempo: Option<Tempo>,
     view: Option<View>,
 }
 
@@ -79,8 +93,10 @@ impl Runner {
         Ok(Self {
             frame: Arc::default(),
             status: Status::default(),
-            speed: None,
+            tempo: None,
             view: None,
+            generation: world.generation,
+            history: History::default(),
             context: context.clone(),
             link: Link::live(worker),
             reload: None,
@@ -95,12 +111,13 @@ impl Runner {
 
     /// The settings as they will be, unless an edit on its way is refused.
     pub fn setup(&self) -> Setup {
-        let setup = self.queue.iter().rev().find_map(Edit::setup).unwrap_or(&self.applied);
+        let setup =
+            self.queue.iter().rev().find_map(|queued| queued.edit.setup()).unwrap_or(&self.applied);
         Setup { params: self.rule.description.adapt(&setup.params), ..setup.clone() }
     }
 
-    pub fn edit(&mut self, edit: Edit) {
-        self.queue.push_back(edit);
+    pub fn edit(&mut self, edit: Edit, before: Option<Scenery>) {
+        self.queue.push_back(Queued { edit, before });
         self.tell();
     }
 
@@ -110,6 +127,33 @@ impl Runner {
         if let (Link::Live(live), false) = (&self.link, self.is_handing_over()) {
             live.worker.send(request);
         }
+    }
+
+    pub fn point(&self, scenery: Scenery) -> Point {
+        Point {
+            record: self.record.clone(),
+            generation: self.generation,
+            rule: self.rule.clone(),
+            scenery,
+        }
+    }
+
+    /// Whether every edit has been answered, and the world is in one place.
+    pub fn is_settled(&self) -> bool {
+        self.queue.is_empty() && !self.is_busy()
+    }
+
+    /// Undoes or redoes, and returns what goes with the world there. The runner must be settled.
+    pub fn go(&mut self, direction: Direction, now: Scenery) -> Option<Scenery> {
+        let point = self.history.go(direction, self.point(now))?;
+        let (context, rule, fill, scenery) =
+            (self.context.clone(), self.rule.clone(), self.fill, point.scenery.clone());
+        self.link = Link::Restoring(Job::start(move || point.restore(&context, &rule, fill)));
+        Some(scenery)
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        matches!(&self.link, Link::Live(live) if live.worker.is_stuck())
     }
 
     pub fn offer(&mut self, rule: Arc<Rule>) {
@@ -131,6 +175,7 @@ impl Runner {
                 Some(Ok(Restored { worker, world, traits })) => {
                     (self.link, self.traits, self.applied) =
                         (Link::live(worker), traits, world.setup.clone());
+                    self.generation = world.generation;
                     self.record = Record::checkpoint(world, self.fill);
                 }
                 Some(Err(problem)) => {
@@ -162,10 +207,10 @@ impl Runner {
         self.queue
             .iter()
             .skip(live.edits_sent)
-            .for_each(|edit| live.worker.send(Request::Edit(edit.clone())));
+            .for_each(|queued| live.worker.send(Request::Edit(queued.edit.clone())));
         live.edits_sent = self.queue.len();
-        if mem::replace(&mut live.speed, self.speed) != self.speed {
-            live.worker.send(Request::Run(self.speed));
+        if mem::replace(&mut live.tempo, self.tempo) != self.tempo {
+            live.worker.send(Request::Run(self.tempo));
         }
         if let Some(view) = self.view.filter(|&view| live.view.replace(view) != Some(view)) {
             live.worker.send(Request::Look(view));
@@ -176,11 +221,16 @@ impl Runner {
         let Link::Live(live) = &mut self.link else { return None };
         match event {
             Event::Frame(frame, status) => {
-                (self.frame, self.status, live.view) = (Arc::new(frame), status, None)
+                self.generation = status.world.generation;
+                (self.frame, self.status, live.view) = (Arc::new(frame), status, None);
             }
-            Event::Applied { before, traits, .. } => {
-                let edit = self.queue.pop_front()?;
-                (live.edits_sent, self.traits) = (live.edits_sent - 1, traits);
+            Event::Applied { before, after, traits } => {
+                let Queued { edit, before: scenery } = self.queue.pop_front()?;
+                (live.edits_sent, self.traits, self.generation) =
+                    (live.edits_sent - 1, traits, after);
+                if let Some(scenery) = scenery {
+                    self.history.remember(Point { generation: before, ..self.point(scenery) });
+                }
                 if let Some(setup) = edit.setup() {
                     self.applied = setup.clone();
                 }
@@ -191,6 +241,16 @@ impl Runner {
                 live.edits_sent -= 1;
                 return Some(News::Refused(cause));
             }
+            Event::WouldDrop(cells) => {
+                let queued = self.queue.pop_front()?;
+                live.edits_sent -= 1;
+                return Some(News::WouldDrop(queued.edit, cells));
+            }
+            Event::Stopped(cause) => {
+                (live.tempo, self.tempo) = (None, None);
+                return Some(News::Stopped(cause));
+            }
+            Event::Copied(errand, cells) => return Some(News::Copied(errand, cells)),
             Event::Parsed(parsed) => return Some(News::Parsed(parsed)),
             Event::Checkpoint(world) => self.record = Record::checkpoint(world, self.fill),
             Event::Snapshot(world) => {
@@ -205,7 +265,7 @@ impl Runner {
     fn recover(&mut self, fault: &Fault) -> News {
         // The settings that killed the rule would only kill it again.
         if fault.call != Some(Call::Step) {
-            self.queue.pop_front_if(|edit| edit.setup().is_some());
+            self.queue.pop_front_if(|queued| queued.edit.setup().is_some());
         }
         self.reload = self.reload.take().map(|reload| match reload {
             Reload::Sampling(rule) => Reload::Offered(rule),
@@ -214,7 +274,7 @@ impl Runner {
         });
         let (context, rule, record, until) =
             (self.context.clone(), self.rule.clone(), self.record.clone(), fault.generation);
-        (self.link, self.speed) =
+        (self.link, self.tempo) =
             (Link::Restoring(Job::start(move || record.restore(&context, &rule, until))), None);
         News::Faulted(self.rule.problem(fault))
     }
@@ -227,7 +287,7 @@ impl Runner {
             }
             (Reload::Passed(rule), Link::Live(live)) => {
                 live.worker.send(Request::Run(None));
-                live.speed = None;
+                live.tempo = None;
                 live.ask_for_snapshot();
                 self.reload = Some(Reload::Handover(rule));
             }
@@ -275,7 +335,7 @@ impl Link {
             worker,
             edits_sent: 0,
             snapshots_due: 0,
-            speed: None,
+            tempo: None,
             view: None,
         }))
     }

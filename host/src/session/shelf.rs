@@ -42,15 +42,16 @@ impl Stocked {
 }
 
 impl Shelf {
-    /// The shelf for `scan`. `with_opened` says that the file from the command line is this rule's.
-    pub fn refreshed(&self, probe: &mut Probe, scan: &Arc<Scan>, with_opened: bool) -> Self {
+    /// The shelf for `scan`. `opened` names the file that the user opened with this rule, if any.
+    pub fn refreshed(&self, probe: &mut Probe, scan: &Arc<Scan>, opened: Option<&str>) -> Self {
         let rule = probe.rule.clone();
         let mut shelf = Self {
             scan: scan.clone(),
             rule_fingerprint: rule.source.fingerprint,
             ..Self::default()
         };
-        let opened = scan.opened.as_ref().filter(|file| with_opened && file.is_toml());
+        let opened =
+            scan.opened.as_ref().filter(|file| Some(&*file.name) == opened && file.is_toml());
         for file in scan.presets_of(rule.id()).chain(opened) {
             let old = self.entries.get(&file.name);
             let changed = old.is_none_or(|old| old.file != *file) || scan.data != self.scan.data;
@@ -60,7 +61,16 @@ impl Shelf {
                     old.clone()
                 }
                 _ => {
-                    let stocked = stock(probe, file, revision);
+                    // Applying a save that has only begun would reset every key.
+                    let emptied = file.is_empty()
+                        && old.is_some_and(|old| {
+                            old.good.as_ref().is_some_and(|good| !good.file.is_empty())
+                        });
+                    let stocked = if emptied {
+                        Err(file.spot().problem("the file is empty"))
+                    } else {
+                        stock(probe, file, revision)
+                    };
                     let problem = stocked.as_ref().err().cloned();
                     let good = stocked.ok().or_else(|| old?.good.clone());
                     Entry { file: file.clone(), revision, good, problem }
@@ -120,6 +130,16 @@ impl Shelf {
 
 fn stock(probe: &mut Probe, file: &File, revision: u64) -> Result<Arc<Stocked>> {
     let preset = choice::read(file)?;
+    if let Some(named) = preset
+        .rule
+        .as_ref()
+        .filter(|named| !probe.is_meant_by(&named.value, preset.folder.as_deref()))
+    {
+        return Err(named.spot.problem(format!(
+            "this is no longer a preset of `{}`; open it again to switch rules",
+            probe.rule.id()
+        )));
+    }
     let plan = Plan::compose(probe, &[&preset]).map_err(|problem| problem.or_at(&file.spot()))?;
     Ok(Arc::new(Stocked { file: file.clone(), revision, preset, plan }))
 }

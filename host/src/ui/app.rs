@@ -7,6 +7,7 @@ use egui::{CentralPanel, Frame, Margin, ScrollArea, SidePanel, TopBottomPanel};
 use super::canvas::{Canvas, Scene};
 use super::dialogs::Dialogs;
 use super::editor::Editor;
+use super::selection::Floating;
 use super::{messages, panel, shortcuts, theme, toolbar};
 use crate::session::Session;
 
@@ -21,6 +22,9 @@ pub struct App {
     /// What to draw beneath the panels.
     pub scene: Option<Scene>,
     pub quitting: bool,
+    pub panel_hidden: bool,
+    /// Asks the window for the clipboard's text, as a paste event.
+    pub wants_paste: bool,
     styled: bool,
 }
 
@@ -33,6 +37,8 @@ impl App {
             editor: Editor::default(),
             scene: None,
             quitting: false,
+            panel_hidden: false,
+            wants_paste: false,
             styled: false,
         }
     }
@@ -53,17 +59,25 @@ impl App {
         }
         self.session.poll();
         shortcuts::handle(context, self);
+        let pasted = self.session.pasted.take();
+        if let Some((experiment, canvas)) = self.current() {
+            experiment.copied.take().into_iter().for_each(|text| context.copy_text(text));
+            if let Some((clip, text)) = pasted {
+                canvas.selection.floating = Some(Floating { clip, text: Some(text) });
+            }
+        }
 
         let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
-        SidePanel::left("panel").exact_width(PANEL_WIDTH).resizable(false).frame(frame(0, 0)).show(
-            context,
-            |ui| {
+        SidePanel::left("panel")
+            .exact_width(PANEL_WIDTH)
+            .resizable(false)
+            .frame(frame(0, 0))
+            .show_animated(context, !self.panel_hidden, |ui| {
                 ScrollArea::vertical()
                     .auto_shrink(false)
                     .drag_to_scroll(false)
                     .show(ui, |ui| frame(14, 10).show(ui, |ui| panel::show(ui, self)));
-            },
-        );
+            });
         TopBottomPanel::top("toolbar")
             .frame(frame(10, 8))
             .show(context, |ui| toolbar::controls(ui, self));

@@ -14,6 +14,8 @@ pub struct Camera {
     pub zoom: f64,
     /// Whether to keep the world fitted when the window changes size.
     pub fitted: bool,
+    /// Whether to keep a pattern on the plane in view.
+    pub following: bool,
     pub screen: egui::Rect,
     pub pixels_per_point: f32,
 }
@@ -24,6 +26,7 @@ impl Default for Camera {
             center: [0.0; 2],
             zoom: 4.0,
             fitted: true,
+            following: false,
             screen: egui::Rect::ZERO,
             pixels_per_point: 1.0,
         }
@@ -36,7 +39,7 @@ impl Camera {
             [(area.left + area.right) as f64 / 2.0, (area.top + area.bottom) as f64 / 2.0];
     }
 
-    fn zoom_to_fit(&self, area: Rect) -> f64 {
+    pub fn zoom_to_fit(&self, area: Rect) -> f64 {
         let room = (self.screen.size() - Vec2::splat(12.0)).max(Vec2::splat(1.0));
         (f64::from(room.x) / area.width() as f64).min(f64::from(room.y) / area.height() as f64)
     }
@@ -47,6 +50,27 @@ impl Camera {
         let pixels = self.zoom_to_fit(area) * f64::from(self.pixels_per_point);
         let even = if pixels.floor() >= 0.8 * pixels { pixels.floor() } else { pixels };
         self.zoom = (even / f64::from(self.pixels_per_point)).min(MAX_ZOOM);
+    }
+
+    /// Fits a pattern on the plane, with room to grow, and no closer than is pleasant.
+    pub fn fit_pattern(&mut self, bounds: Rect) {
+        let margin = |side: u64| (side / 10).max(20u64.saturating_sub(side / 2)) as i64;
+        let (dx, dy) = (margin(bounds.width()), margin(bounds.height()));
+        self.fit(Rect {
+            left: bounds.left - dx,
+            right: bounds.right + dx,
+            top: bounds.top - dy,
+            bottom: bounds.bottom + dy,
+        });
+    }
+
+    /// Moves only once the pattern has left the view, so that an oscillator does not shake it.
+    pub fn follow(&mut self, bounds: Rect) {
+        if !self.visible().contains(bounds) {
+            let zoom = self.zoom;
+            self.fit_pattern(bounds);
+            self.zoom = self.zoom.min(zoom);
+        }
     }
 
     /// Zooms so that the cell under `anchor` stays there.
@@ -65,7 +89,7 @@ impl Camera {
             self.center[0] - f64::from(by.x) / self.zoom,
             self.center[1] - f64::from(by.y) / self.zoom,
         ];
-        self.fitted = false;
+        (self.fitted, self.following) = (false, false);
     }
 
     /// Keeps `world` from being lost off the screen, or shrunk to nothing.

@@ -1,18 +1,24 @@
 //! The world on the screen: the pointer's work on it, and what is drawn over it.
 
 use std::sync::Arc;
+use std::time::Instant;
 
-use egui::{Color32, Event, Painter, PointerButton, Pos2, Sense, Stroke, StrokeKind, Ui};
+use egui::{
+    Color32, CursorIcon, Event, Painter, PointerButton, Pos2, Sense, Stroke, StrokeKind, Ui,
+};
 
 use super::camera::Camera;
+use super::selection::Selection;
 use super::theme;
 use crate::catalog::Brush;
 use crate::session::{Experiment, Framing};
-use crate::world::{Color, Frame, Rect, fresh_seed};
+use crate::world::{Color, Edges, Frame, Rect, fresh_seed};
 
 /// A held spray makes a new pass this often, in seconds.
 const SPRAY_PASS: f64 = 0.12;
 const GRID_FROM_ZOOM: f64 = 10.0;
+/// In points for each cell, on the plane.
+const FARTHEST_PAINTING: f64 = 0.25;
 const WHEEL_ZOOM: f64 = 1.25;
 
 /// What the backdrop draws. Positions are in points.
@@ -29,6 +35,7 @@ pub struct Scene {
 pub struct Canvas {
     pub camera: Camera,
     pub brush_index: usize,
+    pub selection: Selection,
     /// Radii that the user has set, each for a brush as its file defined it.
     radii: Vec<(Brush, u32)>,
     drag: Option<Drag>,
@@ -37,6 +44,8 @@ pub struct Canvas {
 
 enum Drag {
     Pan(Pos2),
+    Select((i64, i64)),
+    Move { from: (i64, i64), by: (i64, i64) },
     Paint { last: (i64, i64), seed: u64, since: f64 },
 }
 
@@ -66,23 +75,44 @@ impl Canvas {
         self.radii.push((brush, radius.min(crate::world::Stroke::MAX_RADIUS)));
     }
 
+    pub fn choose_brush(&mut self, index: usize) {
+        (self.brush_index, self.selection) = (index, Selection::default());
+    }
+
+    /// Drops what floats, or else the selection.
+    pub fn cancel(&mut self) {
+        if self.selection.floating.take().is_none() {
+            self.selection.area = None;
+        }
+    }
+
+    pub fn fit(&mut self, experiment: &Experiment) {
+        self.camera.fitted = true;
+        self.camera.fit_pattern(experiment.occupied());
+    }
+
     pub fn show(&mut self, ui: &mut Ui, experiment: &mut Experiment) -> Scene {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
-        let world = experiment.setup().size.rect();
+        let setup = experiment.setup();
+        let (world, infinite) = (setup.extent(), setup.edges == Edges::Infinite);
         (self.camera.screen, self.camera.pixels_per_point) =
             (response.rect, ui.ctx().pixels_per_point());
         if let Some(framing) = experiment.framing.take() {
-            self.frame(framing, world);
+            self.frame(framing, infinite);
         }
         self.follow_pointer(ui, experiment);
+        self.camera.fitted &= !infinite;
         if self.camera.fitted {
             self.camera.fit(world);
+        }
+        if let Some(bounds) = experiment.status().world.bounds.filter(|_| self.camera.following) {
+            self.camera.follow(bounds);
         }
         self.camera.confine(world);
         experiment.look(self.camera.view(world));
 
         let colors = experiment.colors();
-        let outline = self.camera.area_on_screen(world);
+        let outline = self.camera.area_on_screen(world).intersect(response.rect.expand(4.0));
         painter.rect_stroke(
             outline,
             0.0,
@@ -91,9 +121,17 @@ impl Canvas {
         );
         self.draw_grid(&painter, world);
         self.hovered = response.hover_pos().map(|point| self.camera.cell_at(point));
-        if let Some(cell) = self.hovered {
-            ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
-            self.draw_brush(&painter, cell, self.brush(experiment).radius);
+        let dragged = if let Some(Drag::Move { by, .. }) = self.drag { by } else { (0, 0) };
+        self.selection.draw(&painter, self.camera, self.hovered, dragged, &colors);
+        if let Some(cell) = self.hovered.filter(|_| self.selection.floating.is_none()) {
+            ui.ctx().set_cursor_icon(if self.is_selected(cell) {
+                CursorIcon::Move
+            } else {
+                CursorIcon::Crosshair
+            });
+            if !self.selection.active {
+                self.draw_brush(&painter, cell, self.brush(experiment).radius);
+            }
         }
         let frame = experiment.frame().clone();
         Scene {
@@ -104,11 +142,24 @@ impl Canvas {
         }
     }
 
-    fn frame(&mut self, Framing { cell_pixels, center }: Framing, world: Rect) {
-        self.camera.fit(world);
+    fn is_selected(&self, (x, y): (i64, i64)) -> bool {
+        self.selection.area.is_some_and(|area| area.contains(Rect::new(x, y, 1, 1)))
+    }
+
+    fn frame(&mut self, Framing { area, cell_pixels, center, exact }: Framing, infinite: bool) {
+        if infinite {
+            self.camera.fit_pattern(area)
+        } else {
+            self.camera.fit(area)
+        }
+        // What a preset means to show whole must not be cropped on a smaller screen.
+        let room = self.camera.zoom_to_fit(area);
+        let cell_pixels = cell_pixels
+            .filter(|&pixels| exact || center.is_some() || pixels <= room || pixels > 3.0 * room);
         self.camera.fitted = cell_pixels.is_none() && center.is_none();
         self.camera.zoom = cell_pixels.unwrap_or(self.camera.zoom);
         self.camera.center = center.unwrap_or(self.camera.center);
+        (self.camera.following, self.selection.area) = (false, None);
     }
 
     /// Goes through the events one by one: a fast stroke, or a whole click, fits in one frame.
@@ -124,16 +175,20 @@ impl Canvas {
         };
         for event in events {
             match event {
-                Event::PointerButton { pressed: false, .. } => self.drag = None,
+                Event::PointerButton { pressed: false, .. } => {
+                    if let Some(Drag::Move { by, .. }) = self.drag.take()
+                        && by != (0, 0)
+                    {
+                        self.selection.shift(None, by, experiment);
+                    }
+                }
                 Event::PointerButton { pos, button, modifiers, .. } if is_ours(pos) => {
-                    let paints = button == PointerButton::Primary && !modifiers.shift;
-                    let paint = Drag::Paint {
-                        last: self.camera.cell_at(pos),
-                        seed: fresh_seed(),
-                        since: now,
+                    let pans = button != PointerButton::Primary || modifiers.shift;
+                    self.drag = if pans {
+                        Some(Drag::Pan(pos))
+                    } else {
+                        self.press(self.camera.cell_at(pos), now, experiment)
                     };
-                    self.drag = Some(if paints { paint } else { Drag::Pan(pos) });
-                    self.drag_to(pos, true, experiment);
                 }
                 Event::PointerMoved(pos) => self.drag_to(pos, false, experiment),
                 Event::MouseWheel { delta, .. }
@@ -154,13 +209,40 @@ impl Canvas {
         }
     }
 
+    fn press(&mut self, cell: (i64, i64), now: f64, experiment: &mut Experiment) -> Option<Drag> {
+        if self.selection.floating.is_some() {
+            self.selection.place(cell, experiment);
+            None
+        } else if self.is_selected(cell) {
+            Some(Drag::Move { from: cell, by: (0, 0) })
+        } else if self.selection.active {
+            self.selection.area = None;
+            Some(Drag::Select(cell))
+        } else if self.camera.zoom < FARTHEST_PAINTING
+            && experiment.setup().edges == Edges::Infinite
+        {
+            // A stray click would drop a cell, unseen, into a huge machine.
+            experiment.remark = Some(("Zoom in to paint.".into(), Instant::now()));
+            None
+        } else {
+            let seed = fresh_seed();
+            experiment.paint(&self.brush(experiment), [cell, cell], seed, true);
+            Some(Drag::Paint { last: cell, seed, since: now })
+        }
+    }
+
     fn drag_to(&mut self, point: Pos2, even_in_place: bool, experiment: &mut Experiment) {
         let (cell, brush) = (self.camera.cell_at(point), self.brush(experiment));
         match &mut self.drag {
             Some(Drag::Pan(last)) => self.camera.pan(point - std::mem::replace(last, point)),
             Some(Drag::Paint { last, seed, .. }) if even_in_place || *last != cell => {
-                experiment.paint(&brush, std::mem::replace(last, cell), cell, *seed);
+                experiment.paint(&brush, [std::mem::replace(last, cell), cell], *seed, false);
             }
+            Some(Drag::Select((x, y))) => {
+                let spanned = Rect::new(*x, *y, 1, 1).union(Rect::new(cell.0, cell.1, 1, 1));
+                self.selection.area = spanned.intersection(experiment.setup().extent());
+            }
+            Some(Drag::Move { from, by }) => *by = (cell.0 - from.0, cell.1 - from.1),
             _ => {}
         }
     }

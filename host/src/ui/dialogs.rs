@@ -1,13 +1,15 @@
-//! The small windows: About, Keys and New rule.
+//! The small windows: About, Keys, New rule, files, and the question before cells are dropped.
 
 use egui::{Align2, Grid, Key, RichText, ScrollArea, TextEdit, Ui, Window, vec2};
 
+use egui_file_dialog::{DialogMode, DialogState, FileDialog};
+
 use super::app::App;
-use super::shortcuts::{KEYS, OTHER_INPUT, key_name};
+use super::shortcuts::{KEYS, OTHER_INPUT};
 use super::theme;
-use super::widgets::{choice, note, row, section};
+use super::widgets::{choice, grouped, note, row, section};
 use crate::catalog::Language;
-use crate::session::Experiment;
+use crate::session::{Experiment, Wanted};
 
 /// Which windows are open.
 #[derive(Default)]
@@ -18,6 +20,8 @@ pub struct Dialogs {
     /// How many printed lines the user has been shown.
     pub console_seen: u64,
     new_rule: Option<NewRule>,
+    /// Made when first needed, since that looks at the disks.
+    files: Option<FileDialog>,
 }
 
 struct NewRule {
@@ -30,6 +34,31 @@ struct NewRule {
 impl Dialogs {
     pub fn close_all(&mut self) {
         (self.about, self.keys, self.new_rule) = (false, false, None);
+    }
+
+    fn files(&mut self) -> &mut FileDialog {
+        self.files.get_or_insert_with(|| {
+            let dialog = FileDialog::new()
+                .default_size([760.0, 440.0])
+                .anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
+            dialog
+                .default_file_name("pattern.rle")
+                .add_save_extension("RLE", "rle")
+                .add_save_extension("Macrocell", "mc")
+                .add_save_extension("Plaintext", "cells")
+        })
+    }
+
+    pub fn ask_to_open(&mut self) {
+        self.files().pick_file();
+    }
+
+    pub fn ask_to_save(&mut self) {
+        self.files().save_file();
+    }
+
+    pub fn is_choosing_a_file(&self) -> bool {
+        self.files.as_ref().is_some_and(|files| files.state() == DialogState::Open)
     }
 
     pub fn ask_for_new_rule(&mut self) {
@@ -62,6 +91,35 @@ pub fn show(context: &egui::Context, app: &mut App) {
     corner("Keys and mouse")
         .open(&mut app.dialogs.keys)
         .show(context, |ui| scroll().show(ui, keys));
+    if let Some(files) = &mut app.dialogs.files {
+        files.update(context);
+        match (files.mode(), files.take_picked()) {
+            (DialogMode::SaveFile, Some(path)) => {
+                app.session.experiment().into_iter().for_each(|own| own.save_as(path.clone()))
+            }
+            (_, Some(path)) => app.session.open(Wanted::File(path)),
+            (_, None) => {}
+        }
+    }
+    if let Some(experiment) = app.session.experiment()
+        && let Some((_, cells)) = experiment.dropping
+    {
+        window("Drop cells?").anchor(Align2::CENTER_CENTER, [0.0, -80.0]).show(context, |ui| {
+            let cells = if cells == 1 {
+                "1 cell lies".into()
+            } else {
+                format!("{} cells lie", grouped(cells))
+            };
+            ui.label(format!("{cells} outside the new world. Undo can bring dropped cells back."));
+            ui.horizontal(|ui| {
+                for (label, agreed) in [("Drop them", true), ("Keep the old size", false)] {
+                    if ui.button(label).clicked() {
+                        experiment.answer_dropping(agreed);
+                    }
+                }
+            });
+        });
+    }
     if let Some(mut form) = app.dialogs.new_rule.take() {
         let mut open = true;
         let dialog =
@@ -77,7 +135,7 @@ fn about(ui: &mut Ui, experiment: &Experiment) {
     ui.heading(controls.title.as_ref().unwrap_or(&rule.description.title));
     ui.label(controls.about.trim());
     if let Some(about) = experiment.plan.about.as_ref().filter(|about| !about.trim().is_empty()) {
-        section(ui, &format!("Preset: {}", experiment.plan.title.as_deref().unwrap_or("untitled")));
+        section(ui, experiment.plan.title.as_deref().unwrap_or("This pattern"));
         ui.add(egui::Label::new(about.trim()).selectable(true));
     }
     section(ui, "States");
@@ -102,9 +160,8 @@ fn about(ui: &mut Ui, experiment: &Experiment) {
 }
 
 fn keys(ui: &mut Ui) {
-    Grid::new("keys").spacing([18.0, 0.0]).show(ui, |ui| {
-        let typed = KEYS.iter().map(|(characters, _, help)| (key_name(characters), *help));
-        for (key, help) in typed.chain(OTHER_INPUT) {
+    Grid::new("keys").min_row_height(19.0).spacing([18.0, 0.0]).show(ui, |ui| {
+        for (key, help) in OTHER_INPUT.into_iter().chain(KEYS.map(|(key, _, help)| (key, help))) {
             ui.label(RichText::new(key).monospace().color(theme::HIGHLIGHT));
             ui.label(help);
             ui.end_row();

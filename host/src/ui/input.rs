@@ -58,7 +58,7 @@ impl Gui {
     }
 
     pub fn wants_repaint(&self) -> bool {
-        self.egui.egui_ctx().requested_repaint_last_pass()
+        self.egui.egui_ctx().has_requested_repaint()
     }
 
     pub fn run(&mut self, mut show: impl FnMut(&egui::Context)) {
@@ -79,6 +79,11 @@ impl Gui {
                 });
             });
         });
+    }
+
+    pub fn paste(&mut self) {
+        self.pasted =
+            self.clipboard.as_mut().map(|clipboard| clipboard.get_text().unwrap_or_default());
     }
 
     pub fn draw(&mut self) {
@@ -145,9 +150,8 @@ impl EventHandler for Gui {
 
     fn key_down_event(&mut self, key: KeyCode, modifiers: KeyMods, _: bool) {
         let command = if cfg!(target_os = "macos") { modifiers.logo } else { modifiers.ctrl };
-        if let Some(clipboard) = self.clipboard.as_mut().filter(|_| command && key == KeyCode::V) {
-            self.pasted = clipboard.get_text().ok();
-            return;
+        if self.clipboard.is_some() && command && key == KeyCode::V {
+            return self.paste();
         }
         let key = if key == KeyCode::KpEnter { KeyCode::Enter } else { key };
         self.pass_on(move |egui| egui.key_down_event(key, corrected(modifiers, key, true)));

@@ -1,5 +1,7 @@
 //! What the window has to tell: problems, a frozen world, and the rule's printed output.
 
+use std::time::Duration;
+
 use egui::{
     Align2, Area, Color32, Frame, Id, Label, RichText, ScrollArea, Stroke, TopBottomPanel, Ui, vec2,
 };
@@ -7,15 +9,17 @@ use egui::{
 use super::app::App;
 use super::theme;
 use super::widgets::{named, note};
-use crate::session::Slot;
+use crate::session::Wanted;
 use crate::world::Problem;
+
+const REMARK: Duration = Duration::from_millis(2500);
 
 /// Shows cards over the `canvas`.
 pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
     let width = (canvas.width() - 56.0).clamp(120.0, 760.0);
     let problems = app.session.problems();
     let mut notices = vec![app.editor.problem()];
-    notices.extend(app.session.experiment().map(|experiment| &mut experiment.notice));
+    notices.extend(app.session.notices());
     notices.retain(|notice| notice.is_some());
     if !problems.is_empty() || !notices.is_empty() {
         card(context, "problems", Align2::CENTER_BOTTOM, canvas, theme::WARNING, |ui| {
@@ -29,20 +33,49 @@ pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
                 problems.iter().for_each(|each| problem(ui, each));
                 if !problems.is_empty() {
                     ui.label(note(
-                        "The last good version stays in force until you mend and save this.",
+                        "Until you mend and save this, the last good version that this window has seen stays in force.",
                     ));
                 }
             });
         });
     }
-    if matches!(app.session.slot(), Some(Slot::Opening(_))) {
+    if app.session.is_opening() {
         card(context, "opening", Align2::CENTER_CENTER, canvas, theme::HIGHLIGHT, |ui| {
-            drop(ui.add(Label::new("Building the rule…").extend()))
+            drop(ui.add(Label::new("Opening…").extend()))
         });
     }
-    if let Some(experiment) = app.session.experiment().filter(|experiment| experiment.is_frozen()) {
-        let advice = experiment.controls().when_frozen.clone();
-        let empty = experiment.status().world.population == 0;
+    let Some((experiment, own)) = app.current() else { return };
+    if experiment.remark.take_if(|(_, since)| since.elapsed() > REMARK).is_none()
+        && let Some((remark, _)) = &experiment.remark
+    {
+        card(context, "remark", Align2::CENTER_TOP, canvas, theme::HIGHLIGHT, |ui| {
+            drop(ui.add(Label::new(remark).extend()))
+        });
+        context.request_repaint();
+    } else if let Some(floating) = &own.selection.floating {
+        let mut as_world = None;
+        card(context, "floating", Align2::CENTER_TOP, canvas, theme::HIGHLIGHT, |ui| {
+            ui.horizontal(|ui| {
+                ui.add(Label::new("Click to place it. T rotates, Esc cancels.").extend());
+                as_world = floating
+                    .text
+                    .as_ref()
+                    .filter(|_| ui.button("Open as a new world").clicked())
+                    .cloned();
+            });
+        });
+        if let Some(text) = as_world {
+            own.cancel();
+            app.session.open(Wanted::Text(text));
+        }
+    } else if experiment.is_frozen() {
+        let (controls, world) = (experiment.controls(), &experiment.status().world);
+        // A world of one color needs cells, not other settings.
+        let (empty, uniform) = (
+            world.population == 0,
+            experiment.frame().states.windows(2).all(|pair| pair[0] == pair[1]),
+        );
+        let advice = controls.when_frozen.as_deref().filter(|_| !uniform);
         card(context, "frozen", Align2::CENTER_TOP, canvas, theme::HIGHLIGHT, |ui| {
             ui.set_width(width.min(460.0));
             ui.label(
@@ -53,12 +86,7 @@ pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
                 })
                 .color(theme::HIGHLIGHT),
             );
-            ui.label(
-                advice
-                    .as_deref()
-                    .unwrap_or("Paint on it, press Randomize, or change a parameter.")
-                    .trim(),
-            );
+            ui.label(advice.unwrap_or("Paint on it, press Randomize, or pick a preset.").trim());
         });
     }
 }
@@ -80,8 +108,9 @@ fn card(
         .pivot(align)
         .fixed_pos(align.pos_in_rect(&canvas.shrink(14.0)))
         .fade_in(false);
-    // Only problems have anything to click; the brush works through the others.
-    area.interactable(color == theme::WARNING).show(context, |ui| frame.show(ui, contents));
+    // The brush works through the cards that have nothing to click.
+    area.interactable(matches!(id, "problems" | "floating"))
+        .show(context, |ui| frame.show(ui, contents));
 }
 
 fn problem(ui: &mut Ui, problem: &Problem) {

@@ -7,11 +7,15 @@ mod backdrop;
 mod camera;
 mod canvas;
 mod dialogs;
+#[cfg(target_os = "linux")]
+mod drop_x11;
+mod edit_panel;
 mod editor;
 mod input;
 mod messages;
 mod panel;
 mod params;
+mod selection;
 mod shortcuts;
 #[cfg(test)]
 mod tests;

@@ -4,8 +4,10 @@ use egui::{Align, Button, ComboBox, DragValue, Layout, RichText, Slider, Ui};
 
 use super::app::App;
 use super::canvas::Canvas;
-use super::params;
-use super::widgets::{choice, entry, note, row, section, toggle, with_help};
+use super::shortcuts::Action;
+use super::widgets::{choice, entry, grouped, note, row, section, toggle, with_help};
+use super::{edit_panel, params};
+use crate::catalog::Preset;
 use crate::session::Experiment;
 use crate::world::{Edges, Size, Stroke, Update, World, quoted};
 
@@ -17,8 +19,11 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             presets(ui, experiment);
             params::show(ui, experiment);
             brushes(ui, experiment, canvas);
-            world(ui, experiment);
         });
+    }
+    edit_panel::show(ui, app);
+    if let Some(experiment) = app.session.experiment() {
+        ui.push_id(("world", experiment.rule().id().to_owned()), |ui| world(ui, experiment));
     }
     files(ui, app);
 }
@@ -33,6 +38,11 @@ fn rules(ui: &mut Ui, app: &mut App) {
                 .clicked()
             {
                 app.dialogs.ask_for_new_rule();
+            }
+            for (action, label) in [(Action::SaveAs, "Save as…"), (Action::Open, "Open…")] {
+                if ui.button(label).on_hover_text(action.help()).clicked() {
+                    action.perform(app);
+                }
             }
         });
     });
@@ -99,7 +109,13 @@ fn brushes(ui: &mut Ui, experiment: &Experiment, canvas: &mut Canvas) {
         .enumerate()
         .map(|(index, brush)| (index, &*brush.label, &*brush.help))
         .collect();
-    ui.horizontal_wrapped(|ui| choice(ui, &mut canvas.brush_index, &options));
+    // While selecting, no brush is lit, and a click on one returns to painting.
+    let lit = if canvas.selection.active { usize::MAX } else { canvas.brush_index };
+    let mut chosen = lit;
+    ui.horizontal_wrapped(|ui| choice(ui, &mut chosen, &options));
+    if chosen != lit {
+        canvas.choose_brush(chosen);
+    }
     let before = canvas.brush(experiment).radius;
     let mut radius = before;
     row(ui, "Radius", "In cells. 0 is a single cell.", |ui, label| {
@@ -131,6 +147,11 @@ fn world(ui: &mut Ui, experiment: &mut Experiment) {
             &[
                 (Edges::Wrap, "Wrap", "Opposite edges meet, as on a doughnut."),
                 (Edges::Dead, "Dead", "Every cell beyond the edge is dead."),
+                (
+                    Edges::Infinite,
+                    "Infinite",
+                    "There is no edge. The size is then only that of a random fill.",
+                ),
             ],
         );
     });
@@ -174,6 +195,20 @@ fn world(ui: &mut Ui, experiment: &mut Experiment) {
         None => {}
     }
     experiment.configure(setup);
+
+    row(
+        ui,
+        "Step size",
+        "Generations in each step, as a power of two. Long steps let HashLife leap ahead.",
+        |ui, label| {
+            let exponent = DragValue::new(&mut experiment.plan.step_log)
+                .range(0..=Preset::MAX_STEP_LOG)
+                .speed(0.1)
+                .prefix("2^");
+            ui.add(exponent.update_while_editing(false)).labelled_by(label);
+            ui.label(note(format!("= {}", grouped(1 << experiment.plan.step_log))));
+        },
+    );
 
     let help = "The same seed gives the same run. Enter one to restart with it.";
     let current = experiment.status().world.seed.to_string();

@@ -1,10 +1,13 @@
-//! What the keys and the toolbar's buttons do.
+//! What the keys and the buttons do.
 
-use egui::{Event, Key, Vec2, vec2};
+use egui::{Event, Key, Modifiers};
 
 use super::app::App;
+use super::canvas::Canvas;
 use super::toolbar::TOP_SPEED;
-use crate::world::Speed;
+use crate::catalog::Preset;
+use crate::session::{Direction, Experiment, Wanted};
+use crate::world::{Speed, Turn};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -15,123 +18,208 @@ pub enum Action {
     Clear,
     Slower,
     Faster,
+    ShorterSteps,
+    LongerSteps,
     ZoomIn,
     ZoomOut,
     Fit,
+    Follow,
     Smaller,
     Larger,
+    Select,
+    SelectAll,
+    Cut,
+    Copy,
+    Paste,
+    Delete,
+    Fill,
+    FillAtRandom,
+    Turn(Turn),
+    Go(Direction),
+    Open,
+    SaveAs,
+    Panel,
     About,
     Keys,
+    Quit,
 }
 
-/// By typed character, so that they hold on every keyboard layout. The first is the one shown.
-pub const KEYS: [(&str, Action, &str); 14] = [
-    (" ", Action::RunOrPause, "Run or pause"),
-    ("N", Action::Step, "Step to the next generation"),
-    ("R", Action::Restart, "Restart with the same seed and the present settings"),
+/// Single characters are matched as typed, so that they hold on every keyboard layout. On macOS,
+/// Ctrl stands for the Command key.
+pub const KEYS: [(&str, Action, &str); 34] = [
+    ("Space", Action::RunOrPause, "Run or pause; stop a long step"),
+    ("N", Action::Step, "Take one step"),
+    ("R", Action::Restart, "Restart with the same seed and settings"),
     ("X", Action::Randomize, "Fill the world at random, with a new seed"),
     ("C", Action::Clear, "Clear the world"),
-    (",<", Action::Slower, "Slower"),
-    (".>", Action::Faster, "Faster"),
-    ("+=", Action::ZoomIn, "Zoom in"),
-    ("-_", Action::ZoomOut, "Zoom out"),
-    ("F", Action::Fit, "Fit the world in the window"),
+    (",", Action::Slower, "Slower"),
+    (".", Action::Faster, "Faster"),
+    ("<", Action::ShorterSteps, "Halve the generations in a step"),
+    (">", Action::LongerSteps, "Double the generations in a step"),
+    ("+", Action::ZoomIn, "Zoom in"),
+    ("-", Action::ZoomOut, "Zoom out"),
+    ("F", Action::Fit, "Fit the world or the pattern in the window"),
+    ("G", Action::Follow, "Keep the pattern in view as it moves or grows"),
     ("[", Action::Smaller, "Smaller brush"),
     ("]", Action::Larger, "Larger brush"),
-    ("A", Action::About, "About the rule and the preset"),
-    ("?H", Action::Keys, "Keys and mouse"),
+    ("S", Action::Select, "Select instead of painting; drag a selection to move it"),
+    ("Ctrl+A", Action::SelectAll, "Select everything"),
+    ("Ctrl+X", Action::Cut, "Cut the selection, as RLE"),
+    ("Ctrl+C", Action::Copy, "Copy the selection, as RLE"),
+    ("Ctrl+V", Action::Paste, "Paste pattern text, then click to place it"),
+    ("Delete", Action::Delete, "Clear the selection"),
+    ("B", Action::Fill, "Fill the selection with what the brush paints"),
+    ("Z", Action::FillAtRandom, "Fill the selection at random"),
+    ("T", Action::Turn(Turn::Clockwise), "Rotate the selection or the paste clockwise"),
+    ("L", Action::Turn(Turn::LeftRight), "Flip it left to right"),
+    ("U", Action::Turn(Turn::UpDown), "Flip it upside down"),
+    ("Ctrl+Z", Action::Go(Direction::Back), "Undo, back to the generation of the edit"),
+    ("Ctrl+Y", Action::Go(Direction::Forward), "Redo"),
+    ("Ctrl+O", Action::Open, "Open a pattern or a preset"),
+    ("Ctrl+S", Action::SaveAs, "Save the pattern"),
+    ("P", Action::Panel, "Hide or show the panel"),
+    ("A", Action::About, "About the rule and the pattern"),
+    ("?", Action::Keys, "Keys and mouse"),
+    ("Ctrl+Q", Action::Quit, "Quit"),
 ];
 
 /// The rest of the list in the window.
-pub const OTHER_INPUT: [(&str, &str); 7] = [
-    ("1 to 9", "Choose a brush"),
-    ("Arrows", "Pan"),
-    ("Esc", "Close these windows"),
-    ("Ctrl+Q", "Quit"),
+pub const OTHER_INPUT: [(&str, &str); 6] = [
     ("Drag", "Paint with the brush"),
     ("Right-drag", "Pan (so do middle-drag and Shift+drag)"),
     ("Wheel", "Zoom at the pointer"),
+    ("Arrows", "Pan, or move the selection"),
+    ("1 to 9", "Choose a brush"),
+    ("Esc", "Close these windows; drop the paste or selection"),
 ];
 
-pub fn key_name(characters: &str) -> &str {
-    if characters == " " { "Space" } else { &characters[..1] }
-}
-
 pub fn handle(context: &egui::Context, app: &mut App) {
-    let (events, typing) =
-        (context.input(|input| input.events.clone()), context.wants_keyboard_input());
+    let events = context.input(|input| input.events.clone());
+    let busy = context.wants_keyboard_input() || app.dialogs.is_choosing_a_file();
     for event in events {
         match event {
             Event::Key { key: Key::Q, pressed: true, modifiers, .. } if modifiers.command => {
                 app.quitting = true
             }
-            _ if typing => {}
+            _ if busy => {}
             Event::Text(text) => text
                 .to_ascii_uppercase()
                 .chars()
                 .for_each(|character| type_character(character, app)),
-            Event::Key { key, pressed: true, .. } => press(key, app),
+            Event::Key { key, pressed: true, modifiers, .. } => press(key, modifiers, app),
+            Event::Copy => Action::Copy.perform(app),
+            Event::Cut => Action::Cut.perform(app),
+            Event::Paste(text) => app.session.open(Wanted::Paste(text)),
             _ => {}
         }
     }
 }
 
+fn perform_named(name: &str, app: &mut App) {
+    KEYS.iter().filter(|(own, ..)| *own == name).for_each(|(_, action, _)| action.perform(app));
+}
+
 fn type_character(character: char, app: &mut App) {
-    if let Some((_, action, _)) =
-        KEYS.iter().find(|(characters, ..)| characters.contains(character))
-    {
-        action.perform(app);
-    } else if let (Some(digit @ 1..), Some((_, canvas))) = (character.to_digit(10), app.current()) {
-        canvas.brush_index = digit as usize - 1;
+    match character {
+        ' ' => perform_named("Space", app),
+        '=' => perform_named("+", app),
+        'H' => perform_named("?", app),
+        '1'..='9' => app
+            .current()
+            .into_iter()
+            .for_each(|(_, canvas)| canvas.choose_brush(character as usize - '1' as usize)),
+        _ => perform_named(&character.to_string(), app),
     }
 }
 
-fn press(key: Key, app: &mut App) {
-    let direction = match key {
-        Key::Escape => return app.dialogs.close_all(),
-        Key::ArrowLeft => Vec2::X,
-        Key::ArrowRight => -Vec2::X,
-        Key::ArrowUp => Vec2::Y,
-        Key::ArrowDown => vec2(0.0, -1.0),
+fn press(key: Key, modifiers: Modifiers, app: &mut App) {
+    let (dx, dy) = match key {
+        Key::Z if modifiers.command && modifiers.shift => {
+            return Action::Go(Direction::Forward).perform(app);
+        }
+        _ if modifiers.command => return perform_named(&format!("Ctrl+{}", key.name()), app),
+        Key::Delete | Key::Backspace => return Action::Delete.perform(app),
+        Key::Escape => {
+            app.dialogs.close_all();
+            return app.current().into_iter().for_each(|(_, canvas)| canvas.cancel());
+        }
+        Key::ArrowLeft => (-1, 0),
+        Key::ArrowRight => (1, 0),
+        Key::ArrowUp => (0, -1),
+        Key::ArrowDown => (0, 1),
         _ => return,
     };
-    if let Some((_, canvas)) = app.current() {
-        canvas.camera.pan(direction * 60.0);
+    match app.current() {
+        Some((experiment, canvas)) if canvas.selection.area.is_some() => {
+            canvas.selection.shift(None, (dx, dy), experiment)
+        }
+        Some((_, canvas)) => canvas.camera.pan(egui::vec2(dx as f32, dy as f32) * -60.0),
+        None => {}
     }
 }
 
 impl Action {
     pub fn help(self) -> String {
         let entry = KEYS.iter().find(|(_, action, _)| *action == self);
-        entry.map_or(String::new(), |(characters, _, help)| {
-            format!("{help} ({})", key_name(characters))
-        })
+        entry.map_or(String::new(), |(name, _, help)| format!("{help} ({name})"))
     }
 
     pub fn perform(self, app: &mut App) {
-        app.dialogs.about ^= self == Self::About;
-        app.dialogs.keys ^= self == Self::Keys;
-        let Some((experiment, canvas)) = app.current() else { return };
-        let (rate, radius) =
-            (experiment.plan.speed.0.min(TOP_SPEED), canvas.brush(experiment).radius);
-        let middle = canvas.camera.screen.center();
         match self {
-            Self::RunOrPause => experiment.toggle_running(),
-            Self::Step => experiment.step(),
-            Self::Restart => experiment.restart(),
-            Self::Randomize => experiment.randomize(),
-            Self::Clear => experiment.clear(),
-            Self::Slower => experiment.plan.speed = Speed((rate / 2.0).round().max(1.0)),
-            Self::Faster => {
+            Self::About => app.dialogs.about ^= true,
+            Self::Keys => app.dialogs.keys ^= true,
+            Self::Panel => app.panel_hidden ^= true,
+            Self::Open => app.dialogs.ask_to_open(),
+            Self::SaveAs => app.dialogs.ask_to_save(),
+            Self::Paste => app.wants_paste = true,
+            Self::Quit => app.quitting = true,
+            _ => app
+                .current()
+                .into_iter()
+                .for_each(|(experiment, canvas)| self.perform_on(experiment, canvas)),
+        }
+    }
+
+    fn perform_on(self, experiment: &mut Experiment, canvas: &mut Canvas) {
+        let (rate, brush) = (experiment.plan.speed.0.min(TOP_SPEED), canvas.brush(experiment));
+        let (middle, step_log) = (canvas.camera.screen.center(), experiment.plan.step_log);
+        match (self, canvas.selection.area) {
+            (Self::RunOrPause, _) => experiment.toggle_running(),
+            (Self::Step, _) => experiment.step(),
+            (Self::Restart, _) => experiment.restart(),
+            (Self::Randomize, _) => experiment.randomize(),
+            (Self::Clear, _) => experiment.clear(),
+            (Self::Slower, _) => experiment.plan.speed = Speed((rate / 2.0).round().max(1.0)),
+            (Self::Faster, _) => {
                 experiment.plan.speed =
                     if rate * 2.0 >= TOP_SPEED { Speed::UNLIMITED } else { Speed(rate * 2.0) }
             }
-            Self::ZoomIn => canvas.camera.zoom_by(2.0, middle),
-            Self::ZoomOut => canvas.camera.zoom_by(0.5, middle),
-            Self::Fit => canvas.camera.fitted = true,
-            Self::Smaller => canvas.set_radius(experiment, radius.saturating_sub(1 + radius / 8)),
-            Self::Larger => canvas.set_radius(experiment, radius + 1 + radius / 8),
-            Self::About | Self::Keys => {}
+            (Self::ShorterSteps, _) => experiment.plan.step_log = step_log.saturating_sub(1),
+            (Self::LongerSteps, _) => {
+                experiment.plan.step_log = (step_log + 1).min(Preset::MAX_STEP_LOG)
+            }
+            (Self::ZoomIn, _) => canvas.camera.zoom_by(2.0, middle),
+            (Self::ZoomOut, _) => canvas.camera.zoom_by(0.5, middle),
+            (Self::Fit, _) => canvas.fit(experiment),
+            (Self::Follow, _) => canvas.camera.following ^= true,
+            (Self::Smaller, _) => {
+                canvas.set_radius(experiment, brush.radius.saturating_sub(1 + brush.radius / 8))
+            }
+            (Self::Larger, _) => canvas.set_radius(experiment, brush.radius + 1 + brush.radius / 8),
+            (Self::Select, _) => {
+                (canvas.selection.active, canvas.selection.area) = (!canvas.selection.active, None)
+            }
+            (Self::SelectAll, _) => {
+                (canvas.selection.active, canvas.selection.area) =
+                    (true, Some(experiment.occupied()))
+            }
+            (Self::Turn(turn), _) => canvas.selection.turn(turn, experiment),
+            (Self::Go(direction), _) => experiment.go(direction),
+            (Self::Cut | Self::Copy, Some(area)) => experiment.copy(area, self == Self::Cut),
+            (Self::Delete, Some(area)) => experiment.clear_area(area),
+            (Self::Fill, Some(area)) => experiment.fill_area(area, Some(&brush)),
+            (Self::FillAtRandom, Some(area)) => experiment.fill_area(area, None),
+            _ => {}
         }
     }
 }

@@ -164,6 +164,7 @@ fn each_rule_keeps_its_world_and_settings() {
     window.click("Dead");
     window.click("All at once");
     window.enter(Role::TextInput, "Size", "30 x 20");
+    window.click("Drop them");
     window.click("Restart");
     (0..3).for_each(|_| window.click("Step"));
     window.click("Life");
@@ -210,4 +211,54 @@ fn the_panel_follows_its_file_and_shows_its_errors() {
     support::write(&controls, "[[slider]]\nparam = 'colors'\nlable = 'Kinds'");
     window.shows("presets/rps/controls.toml:3: unknown key `lable`");
     window.shows("Reset Species");
+}
+
+#[test]
+fn a_selection_is_cut_and_pasted_exactly_where_it_is_shown() {
+    let mut window = Window::new("life");
+    window.click("Glider");
+    window.shows("Population 5");
+    window.click("Select");
+    let [from, to, elsewhere] = [(-1, -1), (5, 4), (-8, 7)].map(|(x, y)| window.middle_of(x, y));
+    window.drag(from, to);
+    window.harness.input_mut().events.push(Event::Cut);
+    let mut copied = String::new();
+    window.until("it is copied", |window| {
+        let mut commands = window.harness.output().platform_output.commands.iter();
+        commands.any(|command| matches!(command, egui::OutputCommand::CopyText(text) if (copied.clone_from(text), true).1))
+    });
+    assert_eq!(copied, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+    window.shows("Population 0");
+
+    window.send([Event::Paste(copied)]);
+    window.until("it floats", |window| {
+        window.harness.state_mut().current().unwrap().1.selection.floating.is_some()
+    });
+    window.drag(elsewhere, elsewhere);
+    window.until("it lands", |window| {
+        window.experiment().occupied() == crate::world::Rect::new(-9, 6, 3, 3)
+    });
+    window.click("Stamps");
+    window.click("Stamp Figure eight");
+    window.drag(to, to);
+    window.shows("Population 23");
+    window.click("Undo");
+    window.shows("Population 5");
+}
+
+#[test]
+fn long_steps_switch_to_hashlife_and_follow_keeps_up() {
+    let mut window = Window::new("life");
+    window.click("Glider gun");
+    window.shows("Engine bits");
+    window.click("Follow");
+    window.enter(Role::SpinButton, "Step size", "30");
+    window.click("Step");
+    window.shows("Generation 1,073,741,824");
+    window.shows("Engine hash");
+    let bounds = window.experiment().occupied();
+    window.until("all of it shows", |window| window.camera().visible().contains(bounds));
+    window.until("the stream is visible", |window| {
+        window.experiment().frame().states.iter().filter(|&&state| state == 1).count() > 400
+    });
 }

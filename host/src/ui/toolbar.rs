@@ -6,13 +6,19 @@ use super::app::App;
 use super::shortcuts::Action;
 use super::theme;
 use super::widgets::{grouped, named, note, toggle};
-use crate::world::Speed;
+use crate::world::{Edges, Speed};
 
 /// The slider's right end, which stands for no limit.
 pub const TOP_SPEED: f64 = 2000.0;
 
 pub fn controls(ui: &mut Ui, app: &mut App) {
-    let running = app.session.experiment().map(|experiment| experiment.running);
+    let running = app
+        .session
+        .experiment()
+        .map(|experiment| experiment.running || experiment.status().stepping);
+    let on_plane =
+        app.current().filter(|(experiment, _)| experiment.setup().edges == Edges::Infinite);
+    let following = on_plane.map(|(_, canvas)| canvas.camera.following);
     let mut chosen = None;
     let mut button = |ui: &mut Ui, action: Action, label: &str, button: Button| {
         if named(ui.add(button), label).on_hover_text(action.help()).clicked() {
@@ -20,6 +26,7 @@ pub fn controls(ui: &mut Ui, app: &mut App) {
         }
     };
     ui.horizontal_wrapped(|ui| {
+        button(ui, Action::Panel, "Panel", Button::new("☰"));
         if let Some(running) = running {
             let (label, text) = if running { ("Pause", "⏸ Pause") } else { ("Run", "▶ Run") };
             button(
@@ -37,9 +44,11 @@ pub fn controls(ui: &mut Ui, app: &mut App) {
             actions
                 .into_iter()
                 .for_each(|(action, label)| button(ui, action, label, Button::new(label)));
-            ui.add_space(8.0);
             speed(ui, app);
             button(ui, Action::Fit, "Fit", Button::new("Fit"));
+            if let Some(following) = following {
+                button(ui, Action::Follow, "Follow", Button::new("Follow").selected(following));
+            }
         }
         button(ui, Action::About, "About", Button::new("About").selected(app.dialogs.about));
         button(ui, Action::Keys, "Keys", Button::new("Keys").selected(app.dialogs.keys));
@@ -58,12 +67,12 @@ fn speed(ui: &mut Ui, app: &mut App) {
         format!("{:.0}/s", experiment.plan.speed.0)
     };
     ui.allocate_ui_with_layout(
-        vec2(262.0, ui.spacing().interact_size.y),
+        vec2(228.0, ui.spacing().interact_size.y),
         Layout::left_to_right(Align::Center),
         |ui| {
-            ui.set_min_width(262.0);
+            ui.set_min_width(228.0);
             let label = ui.label("Speed");
-            ui.spacing_mut().slider_width = 130.0;
+            ui.spacing_mut().slider_width = 104.0;
             let slider = Slider::new(&mut rate, 1.0..=TOP_SPEED)
                 .logarithmic(true)
                 .clamping(SliderClamping::Never)
@@ -71,7 +80,7 @@ fn speed(ui: &mut Ui, app: &mut App) {
             if ui
                 .add(slider)
                 .labelled_by(label.id)
-                .on_hover_text("Generations a second. The right end is unlimited.")
+                .on_hover_text("Steps a second. The right end is unlimited.")
                 .changed()
             {
                 experiment.plan.speed =
@@ -88,24 +97,27 @@ pub fn status(ui: &mut Ui, app: &mut App) {
         if let Some((experiment, canvas)) = app.current() {
             let status = experiment.status();
             let speed = match status.speed.filter(|_| experiment.running) {
+                _ if experiment.is_stuck() => "The rule is not responding".into(),
+                _ if status.stepping => "Stepping…".into(),
                 Some(rate) if rate < 9.95 => format!("{rate:.1} generations/s"),
                 Some(rate) => format!("{} generations/s", grouped(rate.round() as u128)),
                 None => if experiment.running { "Running" } else { "Paused" }.into(),
             };
             field(
                 ui,
-                160.0,
+                140.0,
                 format!("Generation {}", grouped(status.world.generation.into())).into(),
             );
-            field(ui, 165.0, format!("Population {}", grouped(status.world.population)).into());
-            field(ui, 110.0, format!("Seed {}", status.world.seed).into());
-            field(ui, 160.0, speed.into());
+            field(ui, 150.0, format!("Population {}", grouped(status.world.population)).into());
+            field(ui, 100.0, format!("Seed {}", status.world.seed).into());
+            field(ui, 130.0, speed.into());
+            field(ui, 90.0, format!("Engine {}", status.world.engine).into());
             if experiment.is_busy() {
-                field(ui, 130.0, RichText::new("Loading the rule…").color(theme::HIGHLIGHT));
+                field(ui, 60.0, RichText::new("Loading…").color(theme::HIGHLIGHT));
             } else {
                 field(
                     ui,
-                    130.0,
+                    60.0,
                     note(canvas.hovered.map_or(String::new(), |(x, y)| format!("x {x}, y {y}"))),
                 );
             }

@@ -1,7 +1,9 @@
 //! The macroquad window and its frame loop.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,7 +13,7 @@ use macroquad::prelude::next_frame;
 use super::app::App;
 use super::backdrop::Backdrop;
 use super::input::Gui;
-use crate::session::Session;
+use crate::session::{Session, Wanted};
 use crate::worker::InputSockets;
 use crate::world::{Problem, Result};
 
@@ -20,6 +22,17 @@ const FRAME: Duration = Duration::from_micros(16_000);
 const LINGER: Duration = Duration::from_millis(800);
 
 static OPENED: AtomicBool = AtomicBool::new(false);
+
+const TITLE: &str = "rulelab";
+
+fn is_x11() -> bool {
+    cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_some()
+}
+
+/// The window's first title on X11, by which `drop_x11` finds it.
+fn marker() -> String {
+    format!("{TITLE} {}", std::process::id())
+}
 
 fn no_window(cause: &str) -> Problem {
     Problem::new(format!(
@@ -37,7 +50,7 @@ pub fn check_display() -> Result<()> {
 
 pub fn run(session: Session) -> Result<()> {
     let conf = Conf {
-        window_title: "rulelab".into(),
+        window_title: if is_x11() { marker() } else { TITLE.into() },
         window_width: 1280,
         window_height: 900,
         high_dpi: true,
@@ -69,15 +82,34 @@ async fn frames(mut app: App) {
     OPENED.store(true, Relaxed);
     let sockets = InputSockets::find();
     let (mut gui, mut backdrop) = (Gui::new(), Backdrop::default());
-    let (mut last_frame, mut last_input) = (Instant::now(), Instant::now());
+    let (mut last_frame, mut last_input, mut frames_owed) = (Instant::now(), Instant::now(), 0u8);
+    let (drops, dropped) = mpsc::channel();
+    #[cfg(target_os = "linux")]
+    {
+        let drops = drops.clone();
+        thread::spawn(move || drop(super::drop_x11::serve(&marker(), TITLE, &drops)));
+    }
     // So that the session is dropped, and its workers' files removed.
     macroquad::input::prevent_quit();
     while !macroquad::input::is_quit_requested() && !app.quitting {
+        macroquad::input::get_dropped_files()
+            .into_iter()
+            .filter_map(|file| file.path)
+            .take(1)
+            .for_each(|path| drop(drops.send(path)));
+        if std::mem::take(&mut app.wants_paste) {
+            gui.paste();
+        }
         if gui.take_input() || app.is_dragging() {
             last_input = Instant::now();
         }
-        if last_input.elapsed() > LINGER && !gui.wants_repaint() && rest(&mut app, &sockets) {
-            last_input = Instant::now() - LINGER + 4 * FRAME;
+        take_drops(&mut app, &dropped);
+        // A new card takes egui a frame to measure, and input takes one to arrive.
+        frames_owed = frames_owed.saturating_sub(1);
+        if frames_owed == 0 && last_input.elapsed() > LINGER && !gui.wants_repaint() {
+            rest(&mut app, &sockets, &dropped);
+            frames_owed =
+                if app.session.experiment().is_some_and(|own| own.running) { 1 } else { 3 };
         }
         thread::sleep(FRAME.saturating_sub(last_frame.elapsed()));
         last_frame = Instant::now();
@@ -89,13 +121,18 @@ async fn frames(mut app: App) {
     }
 }
 
-/// Waits until there is something new to draw. Returns whether that is input.
-fn rest(app: &mut App, sockets: &InputSockets) -> bool {
+fn take_drops(app: &mut App, dropped: &Receiver<PathBuf>) {
+    dropped.try_iter().for_each(|path| app.session.open(Wanted::File(path)));
+}
+
+/// Waits until there is something new to draw.
+fn rest(app: &mut App, sockets: &InputSockets, dropped: &Receiver<PathBuf>) {
     let started = Instant::now();
     while !app.session.poll() {
+        take_drops(app, dropped);
         let pause = if started.elapsed() < LINGER { FRAME / 8 } else { 2 * FRAME };
         let patience = match sockets.wait(pause) {
-            Some(true) => return true,
+            Some(true) => return,
             Some(false) => Duration::from_secs(10),
             // Here only drawing a frame reveals input.
             None => {
@@ -107,5 +144,4 @@ fn rest(app: &mut App, sockets: &InputSockets) -> bool {
             break;
         }
     }
-    false
 }

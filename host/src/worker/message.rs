@@ -1,6 +1,7 @@
 //! What the host and a worker say to each other. Both are the same executable, so this can change.
 
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -8,12 +9,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{Conformance, Summary};
 use crate::world::{
-    Census, Description, Edit, Frame, Params, Parsed, Setup, Speed, Traits, View, World,
+    Cells, Census, Description, Edit, Frame, Params, Parsed, Rect, Setup, Speed, Traits, View,
+    World,
 };
 
 /// Handled in order. Each names the event that answers it; any may get `Refused` instead.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
+    /// Would the rule take these parameters? `Traits`.
+    Inspect(Params),
     /// Could a world with these settings run? `Traits`.
     Admit(Setup),
     /// `Parsed`.
@@ -22,8 +26,8 @@ pub enum Request {
     Check(Params),
     /// `Applied`.
     Edit(Edit),
-    /// Runs until further notice, sending a `Checkpoint` now and then, or stops. No answer.
-    Run(Option<Speed>),
+    /// Runs until further notice, or stops, in the middle of a long step too. No answer.
+    Run(Option<Tempo>),
     /// Advances this many generations at full speed. `Advanced`.
     Advance(u64),
     /// `Frame`, once there is something new to see. A later `Look` replaces a waiting one.
@@ -34,6 +38,25 @@ pub enum Request {
     Census,
     /// `Snapshot`.
     Snapshot,
+    /// `Copied`, which brings the errand back.
+    Copy(Errand),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tempo {
+    /// In steps a second.
+    pub speed: Speed,
+    /// The generations in a step.
+    pub stride: u64,
+}
+
+/// Which cells the host wants, and what for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Errand {
+    /// With `cut`, the area is to be cleared once the copy is safe.
+    Clipboard { area: Rect, cut: bool },
+    /// All of them.
+    Save(PathBuf),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -60,7 +83,14 @@ pub enum Event {
     Frame(Frame, Status),
     Census(Census),
     Snapshot(World),
+    /// Sent now and then while a host is looking.
     Checkpoint(World),
+    /// The cells, and their generation.
+    Copied(Errand, Result<(Cells, u64), String>),
+    /// Instead of `Applied`: the edit would lose this many cells, and changed nothing.
+    WouldDrop(u128),
+    /// The run cannot go on, for this reason. The world is intact.
+    Stopped(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,6 +98,8 @@ pub struct Status {
     pub world: Summary,
     /// Measured generations per second, while running.
     pub speed: Option<f64>,
+    /// Whether a step is under way.
+    pub stepping: bool,
 }
 
 pub fn write(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {

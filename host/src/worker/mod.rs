@@ -13,6 +13,6 @@ mod supervisor;
 
 pub use child::{CHILD_FLAG, run_child};
 pub use fault::Fault;
-pub use message::{Event, Request, Status};
+pub use message::{Errand, Event, Request, Status, Tempo};
 pub use process::InputSockets;
 pub use supervisor::{Options, Worker};

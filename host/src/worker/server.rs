@@ -7,15 +7,17 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::pace::Pace;
-use super::{Event, Request, Status};
-use crate::engine::{self, Machine, Resources, Simulation};
-use crate::plugin::{Beacon, Plugin};
-use crate::world::{Edit, View};
+use super::{Errand, Event, Request, Status};
+use crate::engine::{self, Goal, Halt, Machine, Refusal, Resources, Simulation};
+use crate::plugin::{Beacon, Instance, Plugin};
+use crate::world::{Cells, Edit, View};
 
 /// Stepping pauses this often for requests.
 const SLICE: Duration = Duration::from_millis(4);
 /// Recovery replays about this much stepping, unless checkpoints are costly.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(500);
+
+const GLIMPSE: Duration = Duration::from_millis(250);
 
 /// Serves until the inbox closes or the rule fails.
 pub fn serve(
@@ -37,6 +39,8 @@ pub fn serve(
             wanted: None,
             shown: None,
             next_frame: Instant::now(),
+            next_glimpse: Instant::now(),
+            watched: false,
             until_checkpoint: CHECKPOINT_WORK,
         };
         let result = server.run(inbox);
@@ -61,6 +65,10 @@ struct Server<'a> {
     /// The view of the last frame, unless the world has changed since.
     shown: Option<View>,
     next_frame: Instant,
+    /// When the middle of a long step may next be shown.
+    next_glimpse: Instant,
+    /// Only a host that looks needs checkpoints.
+    watched: bool,
     until_checkpoint: Duration,
 }
 
@@ -102,16 +110,29 @@ impl Server<'_> {
     }
 
     fn answer(&mut self, request: Request) -> Result<Option<Event>, String> {
-        let world = || self.simulation.as_ref().ok_or("there is no world yet");
+        let world = self.simulation.as_mut().ok_or("there is no world yet");
         Ok(Some(match request {
+            Request::Inspect(params) => {
+                Event::Traits(Instance::new(&self.plugin, &params)?.traits.clone())
+            }
             Request::Admit(setup) => {
                 Event::Traits(Simulation::admit(&self.plugin, &self.machine, &setup)?)
             }
             Request::Parse(text) => Event::Parsed(self.plugin.parse(&text)),
             Request::Check(params) => Event::Checked(engine::check(&self.plugin, &params)?),
-            Request::Render(view) => Event::Frame(world()?.render(view), Status::default()),
-            Request::Census => Event::Census(world()?.census()),
-            Request::Snapshot => Event::Snapshot(world()?.snapshot()),
+            Request::Render(view) => Event::Frame(world?.render(view), Status::default()),
+            Request::Census => Event::Census(world?.census()),
+            Request::Snapshot => Event::Snapshot(world?.snapshot()),
+            Request::Copy(errand) => {
+                let world = world?;
+                let cells = match errand {
+                    Errand::Clipboard { area, .. } => {
+                        world.copy(area).map(|clip| Cells::Runs(clip.runs.into_iter().collect()))
+                    }
+                    Errand::Save(_) => Ok(world.cells()),
+                };
+                Event::Copied(errand, cells.map(|cells| (cells, world.generation())))
+            }
             Request::Edit(edit) => self.apply(&edit)?,
             Request::Run(speed) => {
                 match (&mut self.pace, speed) {
@@ -125,13 +146,13 @@ impl Server<'_> {
                 return Ok(None);
             }
             Request::Advance(generations) => {
-                world()?;
+                world?;
                 let (left, time) = self.advance.unwrap_or_default();
-                self.advance = Some((left.saturating_add(generations), time));
+                (self.advance, self.shown) = (Some((left.saturating_add(generations), time)), None);
                 return Ok(None);
             }
             Request::Look(view) => {
-                self.wanted = Some(view);
+                (self.wanted, self.watched) = (Some(view), true);
                 return Ok(None);
             }
         }))
@@ -140,7 +161,11 @@ impl Server<'_> {
     fn apply(&mut self, edit: &Edit) -> Result<Event, String> {
         let before = self.simulation.as_ref().map_or(0, Simulation::generation);
         let simulation = match (&mut self.simulation, edit) {
-            (Some(simulation), _) => simulation.apply(edit).map(|()| simulation)?,
+            (Some(simulation), _) => match simulation.apply(edit) {
+                Ok(()) => simulation,
+                Err(Refusal::Because(cause)) => return Err(cause),
+                Err(Refusal::WouldDrop(cells)) => return Ok(Event::WouldDrop(cells)),
+            },
             (empty, Edit::Start { world, fill }) => {
                 empty.insert(Simulation::new(&self.plugin, &self.machine, world, fill)?)
             }
@@ -156,30 +181,60 @@ impl Server<'_> {
 
     /// Steps for one slice of time, or until nothing more is due.
     fn step(&mut self) -> Result<(), String> {
-        let Some(simulation) = &mut self.simulation else { return Ok(()) };
         let started = Instant::now();
-        let mut now = started;
-        while now - started < SLICE {
-            match (&mut self.advance, &mut self.pace) {
-                (Some((left @ 1.., _)), _) => *left -= simulation.advance(*left)?,
-                (None, Some(pace)) if pace.due <= now => {
-                    pace.advanced(simulation.advance(1)?, Instant::now())
-                }
-                _ => break,
+        match self.step_until(started + SLICE) {
+            Ok(()) => {}
+            Err(Halt::Fault(cause)) => return Err(cause),
+            Err(Halt::Limit(cause)) => {
+                (self.advance, self.pace, self.shown) = (None, None, None);
+                (self.send)(Event::Stopped(cause));
             }
-            (now, self.shown) = (Instant::now(), None);
         }
+        let (Some(simulation), now) = (&mut self.simulation, Instant::now()) else { return Ok(()) };
         if let Some((left, time)) = &mut self.advance {
             *time += now - started;
             if *left == 0 {
                 (self.send)(Event::Advanced { time: *time, engine: simulation.engine().into() });
-                self.advance = None;
+                (self.advance, self.shown) = (None, None);
             }
         }
         self.until_checkpoint = self.until_checkpoint.saturating_sub(now - started);
-        if self.pace.is_some() && self.until_checkpoint.is_zero() {
+        if self.watched && self.until_checkpoint.is_zero() {
             (self.send)(Event::Checkpoint(simulation.snapshot()));
             self.until_checkpoint = CHECKPOINT_WORK.max(40 * now.elapsed());
+        }
+        Ok(())
+    }
+
+    fn step_until(&mut self, deadline: Instant) -> Result<(), Halt> {
+        let (Some(simulation), mut now) = (&mut self.simulation, Instant::now()) else {
+            return Ok(());
+        };
+        while now < deadline {
+            let generations = match (&self.advance, &mut self.pace) {
+                (Some((left, _)), _) => *left,
+                (None, pace) => pace.as_mut().map_or(0, |pace| pace.wanted(now)),
+            };
+            if generations == 0 {
+                break;
+            }
+            let done = simulation.advance(Goal {
+                generations,
+                repeats: self.advance.is_none(),
+                deadline,
+            })?;
+            now = Instant::now();
+            match (&mut self.advance, &mut self.pace) {
+                (Some((left, _)), _) => *left -= done,
+                (None, pace) => pace.iter_mut().for_each(|pace| pace.advanced(done, now)),
+            }
+            if done == generations || (done > 0 && now > self.next_glimpse) {
+                (self.shown, self.next_glimpse) = (None, now + GLIMPSE);
+                // The world is shown between steps, where it can be.
+                if generations > 1 && self.wanted.is_some() && now >= self.next_frame {
+                    break;
+                }
+            }
         }
         Ok(())
     }
@@ -190,19 +245,14 @@ impl Server<'_> {
         if Some(view) == self.shown || started < self.next_frame {
             return;
         }
-        let status = Status {
-            world: simulation.summary(),
-            speed: self.pace.as_ref().and_then(|pace| pace.measured),
-        };
+        let speed = self.pace.as_ref().and_then(|pace| pace.measured);
+        let status =
+            Status { world: simulation.summary(), speed, stepping: self.advance.is_some() };
         (self.send)(Event::Frame(simulation.render(view), status));
         (self.wanted, self.shown) = (None, Some(view));
         // A world that cannot keep its pace gets most of the time.
         let behind = self.pace.as_ref().is_some_and(|pace| pace.due + SLICE < started);
-        self.next_frame = started
-            + if behind {
-                (8 * started.elapsed()).min(Duration::from_millis(200))
-            } else {
-                Duration::ZERO
-            };
+        self.next_frame =
+            started + if behind { (8 * started.elapsed()).min(GLIMPSE) } else { Duration::ZERO };
     }
 }

@@ -114,13 +114,22 @@ impl Worker {
         loop {
             match self.poll(TICK)? {
                 Some(event) => return Ok(event),
-                None => waiting(self.beacon.get().read().generation),
+                None => waiting(self.generation()),
             }
         }
     }
 
+    pub fn generation(&self) -> u64 {
+        self.beacon.get().read().generation
+    }
+
     pub fn ask(&mut self, request: Request) -> Result<Event, Fault> {
         self.wait(request, |_| {})
+    }
+
+    /// Whether one call into the rule has been going on for suspiciously long.
+    pub fn is_stuck(&self) -> bool {
+        self.progress.2 > Duration::from_secs(1)
     }
 
     fn receive(&mut self, timeout: Duration) -> Result<Option<Event>, Fault> {

@@ -1,8 +1,10 @@
 //! Cells at rest: in a file, in a checkpoint, or on their way between processes.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Rect, Run, Runs};
+use super::{Rect, Run, Runs, Tree, TreeBuilder};
 
 /// Every cell that is not stored is in state 0.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,6 +16,7 @@ pub enum Cells {
         states: Vec<u8>,
     },
     Runs(Runs),
+    Tree(Tree),
 }
 
 /// How many cells are in each state, and where those not in state 0 lie.
@@ -53,6 +56,7 @@ impl Cells {
     pub fn census(&self) -> Census {
         let mut census = Census::default();
         match self {
+            Self::Tree(tree) => return tree.census(),
             Self::Grid { rect, states } => {
                 rows(*rect, states).for_each(|(y, row)| census.add_row(rect.left, y, row));
             }
@@ -68,15 +72,33 @@ impl Cells {
     pub fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
         match self {
             Self::Runs(runs) => Box::new(runs.iter()),
-            Self::Grid { rect, states } => Box::new(rows(*rect, states).flat_map(|(y, row)| {
-                let mut end = rect.left;
-                row.chunk_by(u8::eq).filter_map(move |same| {
-                    let run = Run { x: end, y, length: same.len() as u64, state: same[0] };
-                    end += same.len() as i64;
-                    (run.state != 0).then_some(run)
-                })
-            })),
+            Self::Tree(tree) => Box::new(tree.runs()),
+            Self::Grid { rect, states } => {
+                Box::new(rows(*rect, states).flat_map(|(y, row)| Run::of_row(rect.left, y, row)))
+            }
         }
+    }
+
+    pub fn tree(&self) -> Cow<'_, Tree> {
+        match self {
+            Self::Tree(tree) => Cow::Borrowed(tree),
+            _ => Cow::Owned(TreeBuilder::of_runs(self.runs())),
+        }
+    }
+
+    /// About how much memory they take.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Grid { states, .. } => states.len(),
+            Self::Runs(runs) => runs.bytes(),
+            Self::Tree(tree) => size_of_val(&tree.leaves[..]) + size_of_val(&tree.branches[..]),
+        }
+    }
+}
+
+impl Default for Cells {
+    fn default() -> Self {
+        Self::Runs(Runs::default())
     }
 }
 

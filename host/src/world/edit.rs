@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cells, Setup, States};
+use super::{Cells, Clip, Rect, Setup, States, Turn};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
@@ -22,6 +22,8 @@ pub enum Edit {
         refill: bool,
         /// Whether ground that a larger size adds is random, rather than background.
         random_ground: bool,
+        /// Whether the user has agreed to lose the cells that lie outside the new world.
+        may_drop: bool,
     },
     /// Redraws all cells that the fill does not spare, and starts again at generation 0.
     Randomize {
@@ -33,6 +35,21 @@ pub enum Edit {
         fill: Fill,
     },
     Paint(Stroke),
+    /// Sets the clip's cells, and leaves those between them alone.
+    Paste(Arc<Clip>),
+    /// Redraws the cells of `area` that the fill does not spare.
+    FillArea {
+        area: Rect,
+        fill: Fill,
+        seed: u64,
+    },
+    /// Lifts the cells of `area`, leaving the fill's background, and pastes them turned and moved.
+    Move {
+        area: Rect,
+        turn: Option<Turn>,
+        by: (i64, i64),
+        fill: Fill,
+    },
 }
 
 impl Edit {
@@ -89,6 +106,13 @@ pub struct Fill {
     pub density: f64,
     pub background: States,
     pub spares: States,
+}
+
+impl Fill {
+    /// The same fill with nothing but background, which spares nothing.
+    pub fn blank(&self) -> Self {
+        Self { density: 0.0, spares: States::default(), ..*self }
+    }
 }
 
 impl Default for Fill {

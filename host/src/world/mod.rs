@@ -1,6 +1,8 @@
 //! Plain data that every other module shares. Nothing here does I/O.
 
+pub mod block;
 mod cells;
+mod clip;
 mod description;
 mod edit;
 mod palette;
@@ -10,9 +12,12 @@ mod rect;
 mod runs;
 mod setup;
 mod states;
+pub mod tree;
+mod tree_builder;
 mod view;
 
 pub use cells::{Cells, Census};
+pub use clip::{Clip, Turn};
 pub use description::{Description, Parsed, StateStyle, Traits, check_key};
 pub use edit::{Content, Edit, Fill, Stroke, World, fresh_seed};
 pub use palette::{Color, Palette};
@@ -22,4 +27,6 @@ pub use rect::Rect;
 pub use runs::{Run, Runs};
 pub use setup::{Edges, Setup, Size, Speed, Update};
 pub use states::States;
+pub use tree::Tree;
+pub use tree_builder::{TreeBuilder, surrounded};
 pub use view::{Frame, View};

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use super::block::ORIGIN_Y;
+
 /// A rectangle of cells. y points down; `right` and `bottom` are just outside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rect {
@@ -12,6 +14,14 @@ pub struct Rect {
 impl Rect {
     /// Cells lie within this distance of the origin, so sums of a few coordinates cannot overflow.
     pub const REACH: i64 = 1 << 60;
+
+    /// All that there is of the infinite plane.
+    pub const PLANE: Self = Self {
+        left: -Self::REACH,
+        right: Self::REACH,
+        top: ORIGIN_Y - Self::REACH,
+        bottom: ORIGIN_Y + Self::REACH,
+    };
 
     pub fn new(left: i64, top: i64, width: u64, height: u64) -> Self {
         Self { left, top, right: left + width as i64, bottom: top + height as i64 }
@@ -55,6 +65,15 @@ impl Rect {
 
     pub fn moved(self, dx: i64, dy: i64) -> Self {
         Self::new(self.left + dx, self.top + dy, self.width(), self.height())
+    }
+
+    pub fn grown(self, by: i64) -> Self {
+        Self {
+            left: self.left - by,
+            top: self.top - by,
+            right: self.right + by,
+            bottom: self.bottom + by,
+        }
     }
 
     /// Grows `bounds`, which may be nothing yet, to hold this rectangle.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Rect;
 
 /// Cells side by side in one state other than 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Run {
     pub x: i64,
     pub y: i64,
@@ -14,6 +14,25 @@ pub struct Run {
 }
 
 impl Run {
+    /// The runs in a row of cells that starts at (`x`, `y`).
+    pub fn of_row(mut x: i64, y: i64, row: &[u8]) -> impl Iterator<Item = Self> {
+        row.chunk_by(u8::eq).filter_map(move |same| {
+            let run = Self { x, y, length: same.len() as u64, state: same[0] };
+            x += same.len() as i64;
+            (run.state != 0).then_some(run)
+        })
+    }
+
+    /// Adds a cell that comes after all of `runs` in reading order.
+    pub fn append(runs: &mut Vec<Self>, x: i64, y: i64, state: u8) {
+        match runs.last_mut() {
+            Some(last) if (last.rect().right, last.y, last.state) == (x, y, state) => {
+                last.length += 1
+            }
+            _ => runs.push(Self { x, y, length: 1, state }),
+        }
+    }
+
     pub fn rect(self) -> Rect {
         Rect::new(self.x, self.y, self.length, 1)
     }
@@ -36,6 +55,10 @@ impl Runs {
         // Writing numbers to a vector cannot fail.
         let _ = postcard::to_io(&step, &mut self.encoded);
         self.end = (run.x + run.length as i64, run.y);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.encoded.len()
     }
 
     pub fn shift(&mut self, dx: i64, dy: i64) {

@@ -15,6 +15,13 @@ pub struct Setup {
     pub update: Update,
 }
 
+impl Setup {
+    /// Where cells can be. On the plane, the size is only that of a random fill.
+    pub fn extent(&self) -> Rect {
+        if self.edges == Edges::Infinite { Rect::PLANE } else { self.size.rect() }
+    }
+}
+
 /// A size within the stated limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {

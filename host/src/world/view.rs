@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Rect;
+use super::block::ORIGIN_Y;
 
-/// A grid of samples. Each stands for a square of 2^`level` cells a side, aligned to that size.
+/// A grid of samples. Each stands for a square of 2^`level` cells a side, aligned as blocks are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct View {
     /// In samples.
@@ -14,6 +15,7 @@ pub struct View {
 
 impl View {
     pub fn covering(cells: Rect, level: u8) -> Self {
+        let cells = cells.moved(0, -ORIGIN_Y);
         let samples = Rect {
             left: cells.left >> level,
             top: cells.top >> level,
@@ -27,6 +29,7 @@ impl View {
         let Rect { left, top, right, bottom } = self.samples;
         let scale = |sample: i64| sample << self.level;
         Rect { left: scale(left), top: scale(top), right: scale(right), bottom: scale(bottom) }
+            .moved(0, ORIGIN_Y)
     }
 
     pub fn width(self) -> usize {
@@ -52,10 +55,17 @@ impl Frame {
         Self { view, states: vec![0; view.width() * view.height()] }
     }
 
+    /// The sample that holds the cell at (`x`, `y`), which lies within the view.
+    pub fn sample(&mut self, x: i64, y: i64) -> &mut u8 {
+        let View { samples, level } = self.view;
+        let row = (((y - ORIGIN_Y) >> level) - samples.top) as usize;
+        &mut self.states[row * self.view.width() + ((x >> level) - samples.left) as usize]
+    }
+
     /// Enters a row of cells that starts at (`x`, `y`) and lies within the view.
     pub fn add_row(&mut self, x: i64, y: i64, row: &[u8]) {
         let View { samples, level } = self.view;
-        let start = ((y >> level) - samples.top) as usize * self.view.width();
+        let start = (((y - ORIGIN_Y) >> level) - samples.top) as usize * self.view.width();
         let targets = &mut self.states[start + ((x >> level) - samples.left) as usize..];
         if level == 0 {
             return targets[..row.len()].copy_from_slice(row);

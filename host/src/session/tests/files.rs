@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::Lab;
+use crate::session::Wanted;
 use crate::support::{assert_says, replace_in};
 use crate::world::{Setup, Size, Value};
 
@@ -41,6 +42,8 @@ fn a_save_applies_only_what_changed_however_it_is_made() {
     fs::remove_dir_all(lab.path("presets")).unwrap();
     lab.until("the built-in takes over", |lab| lab.param("colors") == Some(Value::Integer(6)));
     lab.write(PRESET, preset(5));
+    lab.until("the smaller size is put to the user", |lab| lab.experiment().dropping.is_some());
+    lab.experiment().answer_dropping(true);
     threshold_becomes(&mut lab, 5);
     #[cfg(unix)]
     {
@@ -90,7 +93,32 @@ fn a_file_that_is_broken_at_launch_is_still_watched() {
     assert_says(&lab.complaints(), "medium-world.toml:1: ");
     assert_eq!(lab.param("colors"), Some(Value::Integer(6)));
     lab.write(PRESET, preset(3));
+    lab.until("the smaller size is put to the user", |lab| lab.experiment().dropping.is_some());
+    lab.experiment().answer_dropping(false);
     threshold_becomes(&mut lab, 3);
+}
+
+#[test]
+fn an_emptied_file_is_taken_for_an_unfinished_save() {
+    let mut lab = lab();
+    lab.write(PRESET, "");
+    lab.until("it is reported", |lab| lab.complaints().contains("the file is empty"));
+    assert_eq!(lab.param("colors"), Some(Value::Integer(4)));
+}
+
+#[test]
+fn a_preset_opened_by_its_path_is_live_and_so_is_its_pattern() {
+    let mut lab = lab();
+    lab.write("elsewhere/mine.toml", "rule = 'life'\n[start]\nfile = 'cells.rle'");
+    lab.write("elsewhere/cells.rle", "2o$2o!");
+    lab.session.open(Wanted::File(lab.path("elsewhere/mine.toml")));
+    lab.until("it opens", |lab| lab.session.current_id() == "life");
+    lab.write("elsewhere/cells.rle", "b2o$o2bo$b2o!");
+    lab.until("the new pattern starts", |lab| lab.world().1.live().len() == 6);
+    replace_in(&lab.path("elsewhere/mine.toml"), "life", "rps");
+    lab.until("the other rule is reported", |lab| {
+        lab.complaints().contains("mine.toml:1: this is no longer a preset of `life`")
+    });
 }
 
 #[test]

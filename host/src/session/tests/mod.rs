@@ -1,5 +1,6 @@
 //! The live session, with real workers, real files and real compilers.
 
+mod editing;
 mod files;
 mod rules;
 
@@ -64,7 +65,8 @@ impl Lab {
 
     /// Everything that the window would be complaining of.
     fn complaints(&mut self) -> String {
-        let notice = self.session.experiment().and_then(|experiment| experiment.notice.clone());
+        let notice: Vec<_> =
+            self.session.notices().into_iter().filter_map(|notice| notice.clone()).collect();
         self.session
             .problems()
             .iter()
@@ -99,6 +101,6 @@ impl Lab {
 
     fn paint(&mut self, brush: usize, from: (i64, i64), to: (i64, i64)) {
         let brush = self.experiment().controls().all_brushes().swap_remove(brush);
-        self.experiment().paint(&brush, from, to, 1);
+        self.experiment().paint(&brush, [from, to], 1, true);
     }
 }

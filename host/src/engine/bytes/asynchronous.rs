@@ -1,8 +1,8 @@
 //! One asynchronous generation: every cell once, in place, in a fresh seeded order.
 
-use super::board::Board;
-use super::random::{Purpose, Random};
 use super::synchronous::check_states;
+use crate::engine::board::Board;
+use crate::engine::random::{Purpose, Random};
 use crate::plugin::{Instance, Isa, Moment, Rows};
 use crate::world::Edges;
 

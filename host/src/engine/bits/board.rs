@@ -1,0 +1,223 @@
+//! A finite world as columns of words.
+
+use super::kernel::{self, Around, Missing, PAD, Sums};
+use super::{BitRule, with_circuit};
+use crate::engine::board::Board;
+use crate::engine::{Machine, sweep, vector};
+use crate::plugin::Isa;
+use crate::world::{Edges, Size};
+
+/// A column sleeps and wakes in tiles of this many rows.
+const TILE: usize = 256;
+const MOST_PER_PASS: usize = 8;
+/// A smaller world is not worth waking other threads for.
+const WORTH_SHARING: usize = 1 << 22;
+
+static NOTHING: [u64; TILE] = [0; TILE];
+
+pub struct BitBoard {
+    shape: Shape,
+    columns: Vec<Column>,
+    /// Generations since packing.
+    age: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Shape {
+    rule: BitRule,
+    size: Size,
+    wraps: bool,
+}
+
+struct Column {
+    index: usize,
+    /// An even and an odd generation.
+    halves: [Half; 2],
+}
+
+#[derive(Default)]
+struct Half {
+    storage: Vec<u64>,
+    /// Where the first aligned word is.
+    offset: usize,
+    /// For each tile, whether it differs from two generations before. If none around a tile does,
+    /// its next generation is already in the other half.
+    stirred: Vec<bool>,
+}
+
+impl Half {
+    fn new(height: usize) -> Self {
+        let storage = vec![0; height + 7];
+        Self {
+            offset: storage.as_ptr().align_offset(64).min(7),
+            storage,
+            stirred: vec![true; height.div_ceil(TILE)],
+        }
+    }
+
+    fn words(&self) -> &[u64] {
+        &self.storage[self.offset..][..self.storage.len() - 7]
+    }
+
+    fn words_mut(&mut self) -> &mut [u64] {
+        let height = self.storage.len() - 7;
+        &mut self.storage[self.offset..][..height]
+    }
+}
+
+impl BitBoard {
+    pub fn pack(rule: BitRule, board: &Board, isa: Isa) -> Self {
+        let size = board.layout.size;
+        let column = |index| Column { index, halves: [(); 2].map(|()| Half::new(size.height())) };
+        let mut columns: Vec<Column> = (0..size.width().div_ceil(64)).map(column).collect();
+        vector::with(
+            isa,
+            #[inline(always)]
+            || {
+                for (y, (_, row)) in board.rows(board.rect()).enumerate() {
+                    for (column, cells) in columns.iter_mut().zip(row.chunks(64)) {
+                        column.halves[0].words_mut()[y] = vector::pack(cells);
+                    }
+                }
+            },
+        );
+        Self {
+            shape: Shape { rule, size, wraps: board.layout.edges == Edges::Wrap },
+            columns,
+            age: 0,
+        }
+    }
+
+    /// Writes the cells of the rows from `top` on, as many as `rows` yields.
+    pub fn unpack<'a>(&self, top: usize, rows: impl Iterator<Item = &'a mut [u8]>, isa: Isa) {
+        let words: Vec<&[u64]> = self
+            .columns
+            .iter()
+            .map(|column| column.halves[self.age as usize % 2].words())
+            .collect();
+        vector::with(
+            isa,
+            #[inline(always)]
+            || {
+                for (y, row) in (top..).zip(rows) {
+                    let (whole, rest) = row.as_chunks_mut::<64>();
+                    whole
+                        .iter_mut()
+                        .zip(&words)
+                        .for_each(|(cells, words)| vector::unpack(words[y], cells));
+                    vector::unpack(words[words.len() - 1][y], rest);
+                }
+            },
+        );
+    }
+
+    pub fn population(&self, isa: Isa) -> u64 {
+        let words = self.columns.iter().map(|column| column.halves[self.age as usize % 2].words());
+        vector::with(
+            isa,
+            #[inline(always)]
+            || {
+                words
+                    .map(|words| words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>())
+                    .sum()
+            },
+        )
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.age > 0
+            && self
+                .columns
+                .iter()
+                .all(|column| column.halves[0].words() == column.halves[1].words())
+    }
+
+    /// Advances by at least one generation and at most `most`, and returns by how many.
+    pub fn advance(&mut self, machine: &Machine, most: u64) -> Result<u64, String> {
+        let (shape, age, isa, count) =
+            (self.shape, self.age, machine.resources.isa, self.columns.len());
+        let pool = (shape.size.cells() >= WORTH_SHARING).then(|| machine.pool()).flatten();
+        let generations =
+            sweep::most_generations(count, machine).min(most.min(MOST_PER_PASS as u64) as usize);
+        if generations == 0 {
+            // Too narrow for a sweep: a column may even be its own neighbor.
+            for index in 0..count {
+                let mut out =
+                    std::mem::take(&mut self.columns[index].halves[(age as usize + 1) % 2]);
+                let around = [count - 1, 0, 1]
+                    .map(|offset| &self.columns[(index + offset) % count].halves[age as usize % 2]);
+                shape.step(isa, index, around, &mut out, age);
+                self.columns[index].halves[(age as usize + 1) % 2] = out;
+            }
+        } else {
+            sweep::ring(
+                &mut self.columns,
+                generations,
+                pool,
+                &|[west, own, east]: [&mut Column; 3], generation| {
+                    let (age, [even, odd]) = (age + generation as u64, &mut own.halves);
+                    let (from, out) = if age % 2 == 0 { (even, odd) } else { (odd, even) };
+                    shape.step(
+                        isa,
+                        own.index,
+                        [&west.halves[age as usize % 2], from, &east.halves[age as usize % 2]],
+                        out,
+                        age,
+                    );
+                    Ok(())
+                },
+            )?;
+        }
+        self.age += generations.max(1) as u64;
+        Ok(generations.max(1) as u64)
+    }
+}
+
+impl Shape {
+    /// Advances one column from the generation `age`.
+    fn step(&self, isa: Isa, index: usize, around: [&Half; 3], out: &mut Half, age: u64) {
+        let (height, last) = (self.size.height(), (self.size.width() - 1) / 64);
+        let short = (64 * (last + 1) - self.size.width()) as u32;
+        let missing = Missing {
+            west: if index == 0 { short } else { 0 },
+            own: if index == last { short } else { 0 },
+        };
+        let present = [self.wraps || index > 0, true, self.wraps || index < last];
+        let words = around.map(Half::words);
+        let row = |y: usize, inside: bool| {
+            std::array::from_fn(|side| {
+                if present[side] && (inside || self.wraps) { words[side][y] } else { 0 }
+            })
+        };
+        let (tiles, mut sums) = (out.stirred.len(), Sums::<{ TILE + 2 * PAD }>::new());
+        with_circuit!(isa, self.rule, |circuit| for tile in 0..tiles {
+            let near = [
+                if tile == 0 { tiles - 1 } else { tile - 1 },
+                tile,
+                if tile + 1 == tiles { 0 } else { tile + 1 },
+            ];
+            if !around.iter().any(|half| near.iter().any(|&near| half.stirred[near])) {
+                out.stirred[tile] = false;
+                continue;
+            }
+            let (top, bottom) = (tile * TILE, height.min((tile + 1) * TILE));
+            let around = Around {
+                rows: std::array::from_fn(|side| {
+                    if present[side] { &words[side][top..] } else { &NOTHING[..] }
+                }),
+                above: row(if top == 0 { height - 1 } else { top - 1 }, top > 0),
+                below: row(if bottom == height { 0 } else { bottom }, bottom < height),
+            };
+            let target = &mut out.words_mut()[top..bottom];
+            // As constants, the usual values save some shifts and the loops' tails.
+            let differing = match target.as_mut_array::<TILE>() {
+                Some(whole) if missing == Missing::default() => {
+                    kernel::step(circuit, around, Missing::default(), &mut sums, whole)
+                }
+                _ => kernel::step(circuit, around, missing, &mut sums, target),
+            };
+            // The first generation has none two before it.
+            out.stirred[tile] = differing != 0 || age == 0;
+        });
+    }
+}

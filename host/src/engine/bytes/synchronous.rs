@@ -1,0 +1,166 @@
+//! Synchronous generations on a finite world: `step` on bands of rows.
+
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use crate::engine::board::{Board, Layout};
+use crate::engine::{Machine, sweep, vector};
+use crate::plugin::{Instance, Isa, Moment, Rows};
+use crate::world::Edges;
+
+/// A band's output is still in the cache when it is checked.
+const BAND_BYTES: usize = 64 << 10;
+/// Below this much work, waking other threads costs more than it saves.
+const WORTH_SHARING: Duration = Duration::from_micros(100);
+
+/// Fills the rows of `next` from the sealed `current`. `work` is the processor time that the last
+/// generation took, if known, and becomes this one's.
+pub fn step(
+    rule: &Instance,
+    machine: &Machine,
+    current: &Board,
+    next: &mut Board,
+    moment: Moment,
+    work: &mut Option<Duration>,
+) -> Result<(), String> {
+    let (layout, isa) = (current.layout, machine.resources.isa);
+    let (size, stride) = (layout.size, layout.stride());
+    let pool = work.is_none_or(|work| work > WORTH_SHARING).then(|| machine.pool()).flatten();
+    let threads = pool.map_or(1, rayon::ThreadPool::current_num_threads);
+    // A rule with a wide range reads its halo again for each band.
+    let band_rows =
+        (BAND_BYTES / stride).max(8 * layout.range).min(size.height().div_ceil(threads));
+
+    let band = |(number, lines): (usize, &mut [u8])| -> Result<Duration, String> {
+        let (started, row) = (Instant::now(), number * band_rows);
+        step_lines(
+            rule,
+            isa,
+            layout,
+            current.rows_from(row),
+            lines,
+            Moment { y: moment.y + row as i64, ..moment },
+        )?;
+        Ok(started.elapsed())
+    };
+    let lines = next.lines_mut();
+    let spent: Result<Duration, String> = match pool {
+        Some(pool) => {
+            pool.install(|| lines.par_chunks_mut(band_rows * stride).enumerate().map(band).sum())
+        }
+        None => lines.chunks_mut(band_rows * stride).enumerate().map(band).sum(),
+    };
+    *work = Some(spent?);
+    Ok(())
+}
+
+pub fn check_states(rule: &Instance, isa: Isa, cells: &[u8]) -> Result<(), String> {
+    let (highest, last) = (vector::highest(isa, cells), rule.states() - 1);
+    if usize::from(highest) <= last {
+        return Ok(());
+    }
+    Err(format!("it wrote the invalid state {highest}; its states end at {last}"))
+}
+
+/// Boards larger than this together do not stay in the cache from one generation to the next.
+const CACHE_BYTES: usize = 24 << 20;
+const MOST_PER_PASS: usize = 8;
+
+/// Like [`step`], but for several generations, so that each band is fetched from memory once for
+/// them all. Generation g lands on board g % 2. Returns how many, or `None` if it would not pay.
+pub fn step_several(
+    rule: &Instance,
+    machine: &Machine,
+    boards: [&mut Board; 2],
+    moment: Moment,
+    most: u64,
+) -> Option<Result<u64, String>> {
+    let (layout, isa) = (boards[0].layout, machine.resources.isa);
+    let (stride, range, height) = (layout.stride(), layout.range, layout.size.height());
+    let band_rows = (2 * BAND_BYTES / stride).max(16 * range);
+    let generations = sweep::most_generations(height / band_rows, machine)
+        .min(MOST_PER_PASS)
+        .min(most.try_into().unwrap_or(usize::MAX));
+    if 2 * layout.bytes() < CACHE_BYTES || generations < 2 {
+        return None;
+    }
+    let [mut even, mut odd] = boards.map(Board::lines_mut);
+    let mut bands = Vec::new();
+    for top in (0..height / band_rows).map(|band| band * band_rows) {
+        // The last band takes the odd rows too, so that none is thinner than the range.
+        let rows = if top + 2 * band_rows > height { height - top } else { band_rows };
+        bands.push(Band {
+            top,
+            lines: [even.split_off_mut(..rows * stride)?, odd.split_off_mut(..rows * stride)?],
+        });
+    }
+    let halo = range * stride;
+    let swept = sweep::ring(
+        &mut bands,
+        generations,
+        machine.pool(),
+        &|[above, band, below]: [&mut Band; 3], generation| {
+            let [even, odd] = &mut band.lines;
+            let (from, to) =
+                if generation % 2 == 0 { (&**even, &mut **odd) } else { (&**odd, &mut **even) };
+            let (above, below, rows) =
+                (&*above.lines[generation % 2], &*below.lines[generation % 2], from.len() / stride);
+            let beyond = |lines: &[u8], at_edge: bool| {
+                if at_edge && layout.edges == Edges::Dead { vec![0; halo] } else { lines.to_vec() }
+            };
+            // A rule needs its halo in one piece, so the rows at either end are stepped from copies.
+            let (mut head, mut tail) = (
+                beyond(&above[above.len() - halo..], band.top == 0),
+                from[from.len() - 2 * halo..].to_vec(),
+            );
+            head.extend_from_slice(&from[..2 * halo]);
+            tail.extend(beyond(&below[..halo], band.top + rows == height));
+            for (cells, first, count) in [
+                (&head[..], 0, range),
+                (from, range, rows - 2 * range),
+                (&tail, rows - range, range),
+            ] {
+                let (src, lines) = (
+                    Rows { cells, first: halo + layout.margin(), stride },
+                    &mut to[first * stride..][..count * stride],
+                );
+                let here = Moment {
+                    y: moment.y + (band.top + first) as i64,
+                    generation: moment.generation + generation as u64,
+                    ..moment
+                };
+                step_lines(rule, isa, layout, src, lines, here)?;
+            }
+            Ok(())
+        },
+    );
+    Some(swept.map(|()| generations as u64))
+}
+
+struct Band<'a> {
+    top: usize,
+    lines: [&'a mut [u8]; 2],
+}
+
+/// Fills whole `lines` of a board, seals them and checks them.
+fn step_lines(
+    rule: &Instance,
+    isa: Isa,
+    layout: Layout,
+    src: Rows<&[u8]>,
+    lines: &mut [u8],
+    moment: Moment,
+) -> Result<(), String> {
+    let stride = layout.stride();
+    let extent = (layout.size.width(), lines.len() / stride);
+    rule.step(
+        src,
+        Rows { cells: &mut *lines, first: layout.margin(), stride },
+        extent,
+        moment,
+        isa,
+    )?;
+    lines.chunks_exact_mut(stride).for_each(|line| layout.seal_line(line));
+    check_states(rule, isa, lines)
+}

@@ -1,0 +1,265 @@
+//! Reading and writing a universe's cells, without ever visiting more nodes than are asked about.
+
+use foldhash::{HashMap, HashSet};
+
+use super::Universe;
+use super::leaves::Leaves;
+use crate::engine::sheet::{Blocks, Goal, Halt, Setting, Sheet};
+use crate::world::block::{Block, EMPTY_BLOCK, Key};
+use crate::world::tree::{BLOCK_LEVEL, LEAF_LEVEL, quarter, root_rect};
+use crate::world::{Frame, Rect, Tree, TreeBuilder, View};
+
+/// Past this many, the remembered populations are dropped.
+const MOST_POPULATIONS: usize = 1 << 20;
+
+fn square_of(level: u8) -> Rect {
+    Rect::new(0, 0, 1 << level, 1 << level)
+}
+
+impl<L: Leaves> Universe<L> {
+    /// `known` has the number here of each of the tree's branches that has been imported.
+    pub(super) fn import(&mut self, tree: &Tree, node: u32, level: u8, known: &mut [u32]) -> u32 {
+        if level == L::LEVEL {
+            let mut leaf = L::Leaf::default();
+            tree.for_each_node(node, square_of(level), LEAF_LEVEL, &mut |part, at| {
+                let rows = (at.top as usize..).zip(&tree.leaves[part as usize]);
+                rows.for_each(|(y, cells)| L::set_eight(&mut leaf, at.left as usize, y, cells));
+            });
+            return self.leaf(leaf);
+        }
+        if node != 0 && known[node as usize] == 0 {
+            let children = tree.branches[node as usize]
+                .1
+                .map(|child| self.import(tree, child, level - 1, known));
+            known[node as usize] = self.node(level, children);
+        }
+        known[node as usize]
+    }
+
+    fn export(
+        &self,
+        node: u32,
+        level: u8,
+        builder: &mut TreeBuilder,
+        known: &mut HashMap<(u32, u8), u32>,
+        block: &mut Block,
+    ) -> u32 {
+        if let Some(&exported) = known.get(&(node, level)).or((node == 0).then_some(&0)) {
+            return exported;
+        }
+        let exported = if level == L::LEVEL {
+            self.copy_leaf(node, square_of(level), block);
+            builder.square(block, level, 0, 0)
+        } else {
+            let children = self
+                .children(node)
+                .map(|child| self.export(child, level - 1, builder, known, block));
+            builder.branch(level, children)
+        };
+        known.insert((node, level), exported);
+        exported
+    }
+
+    fn copy_leaf(&self, leaf: u32, at: Rect, block: &mut Block) {
+        for y in 0..1 << L::LEVEL {
+            L::get_row(
+                self.leaves.get(leaf),
+                y,
+                &mut block[at.top as usize + y][at.left as usize..],
+            );
+        }
+    }
+
+    /// Visits the nodes of `level` within `node` that overlap `area`, until `visit` returns `None`.
+    fn walk(
+        &self,
+        node: u32,
+        square: Rect,
+        area: Rect,
+        level: u8,
+        visit: &mut impl FnMut(u32, Rect) -> Option<()>,
+    ) -> Option<()> {
+        if node == 0 || square.intersection(area).is_none() {
+            Some(())
+        } else if square.width() <= 1 << level {
+            visit(node, square)
+        } else {
+            (0..4).try_for_each(|index| {
+                self.walk(self.children(node)[index], quarter(square, index), area, level, visit)
+            })
+        }
+    }
+
+    /// `node`, which covers `square`, with the part that `key` covers replaced by `block`.
+    fn with_block(&mut self, node: u32, square: Rect, key: Key, block: &Block) -> u32 {
+        let (level, own) = (square.width().ilog2() as u8, key.rect());
+        if square.intersection(own).is_none() {
+            return node;
+        }
+        if level > L::LEVEL {
+            let children = [0, 1, 2, 3].map(|index| {
+                self.with_block(self.children(node)[index], quarter(square, index), key, block)
+            });
+            return self.node(level, children);
+        }
+        let (mut leaf, side) = (L::Leaf::default(), 1 << level);
+        for (y, row) in block[(square.top - own.top) as usize..][..side].iter().enumerate() {
+            let eights =
+                row[(square.left - own.left) as usize..][..side].as_chunks().0.iter().enumerate();
+            eights.for_each(|(index, cells)| L::set_eight(&mut leaf, 8 * index, y, cells));
+        }
+        self.leaf(leaf)
+    }
+
+    fn count(&mut self, node: u32, level: u8) -> u128 {
+        if level == L::LEVEL || node == 0 {
+            return if node == 0 { 0 } else { L::population(self.leaves.get(node)).into() };
+        }
+        if let Some(&known) = self.populations.get(&node) {
+            return known;
+        }
+        let total = self.children(node).into_iter().map(|child| self.count(child, level - 1)).sum();
+        self.populations.insert(node, total);
+        total
+    }
+
+    /// The state of one of the node's cells that is not in state 0.
+    fn any_state(&self, mut node: u32, level: u8) -> u8 {
+        if self.states == 2 {
+            return 1;
+        }
+        for _ in L::LEVEL..level {
+            node = self.children(node).into_iter().find(|&child| child != 0).unwrap_or(0);
+        }
+        let mut row = [0; 16];
+        let in_row = |y| {
+            L::get_row(self.leaves.get(node), y, &mut row);
+            row.into_iter().find(|&state| state != 0)
+        };
+        (0..1 << L::LEVEL).find_map(in_row).unwrap_or(0)
+    }
+
+    /// How far the cells keep from the side of the root along which the `near` quarters lie.
+    fn margin(&self, near: [usize; 2], of_leaf: impl Fn(Rect, i64) -> i64) -> Option<i64> {
+        let (mut nodes, mut margin) = (HashSet::from_iter([self.root]), 0);
+        for level in (L::LEVEL..self.level).rev() {
+            let along = |quarters: [usize; 2]| -> HashSet<u32> {
+                nodes
+                    .iter()
+                    .flat_map(|&node| quarters.map(|index| self.children(node)[index]))
+                    .filter(|&child| child != 0)
+                    .collect()
+            };
+            let nearest = along(near);
+            margin += i64::from(nearest.is_empty()) << level;
+            nodes = if nearest.is_empty() { along(near.map(|index| 3 - index)) } else { nearest };
+        }
+        let (mut row, side) = ([0; 16], 1 << L::LEVEL);
+        let rows = nodes.iter().flat_map(|&leaf| (0..side).map(move |y| (leaf, y))).filter_map(
+            |(leaf, y)| {
+                L::get_row(self.leaves.get(leaf), y as usize, &mut row);
+                let (first, last) = (
+                    row.iter().position(|&state| state != 0)?,
+                    row.iter().rposition(|&state| state != 0)?,
+                );
+                Some(Rect { left: first as i64, right: last as i64 + 1, top: y, bottom: y + 1 })
+            },
+        );
+        Some(margin + of_leaf(rows.reduce(Rect::union)?, side))
+    }
+}
+
+impl<L: Leaves> Blocks for Universe<L> {
+    fn occupied(&self, area: Rect, limit: usize) -> Option<Vec<Key>> {
+        let mut keys = Vec::new();
+        let mut add = |_, square: Rect| {
+            (keys.len() < limit).then(|| keys.push(Key::at(square.left, square.top)))
+        };
+        self.walk(self.root, root_rect(self.level), area, BLOCK_LEVEL, &mut add).map(|()| keys)
+    }
+
+    fn read(&self, key: Key) -> Block {
+        let (mut block, own) = (EMPTY_BLOCK, key.rect());
+        self.walk(self.root, root_rect(self.level), own, L::LEVEL, &mut |leaf, square| {
+            self.copy_leaf(leaf, square.moved(-own.left, -own.top), &mut block);
+            Some(())
+        });
+        block
+    }
+
+    fn write(&mut self, key: Key, block: &Block) {
+        while !root_rect(self.level).contains(key.rect()) && self.level < Tree::MAX_LEVEL {
+            (self.root, self.level) = (self.surround(self.root, self.level), self.level + 1);
+        }
+        let root = self.with_block(self.root, root_rect(self.level), key, block);
+        ((self.root, self.level), self.still, self.fresh) =
+            (self.trimmed(root, self.level), false, false);
+    }
+}
+
+impl<L: Leaves> Sheet for Universe<L> {
+    fn name(&self) -> &'static str {
+        "hash"
+    }
+
+    fn advance(&mut self, setting: Setting, goal: Goal) -> Result<u64, Halt> {
+        // The next try starts afresh, since an edit may have made room.
+        self.leap(setting, goal).inspect_err(|_| self.ceiling = 63)
+    }
+
+    fn population(&mut self) -> u128 {
+        if self.populations.len() > MOST_POPULATIONS {
+            self.populations.clear();
+        }
+        self.count(self.root, self.level)
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let root = root_rect(self.level);
+        Some(Rect {
+            left: root.left + self.margin([0, 2], |cells, _| cells.left)?,
+            top: root.top + self.margin([0, 1], |cells, _| cells.top)?,
+            right: root.right - self.margin([1, 3], |cells, side| side - cells.right)?,
+            bottom: root.bottom - self.margin([2, 3], |cells, side| side - cells.bottom)?,
+        })
+    }
+
+    fn is_still(&self) -> bool {
+        self.still || self.root == 0
+    }
+
+    fn render(&self, view: View) -> Frame {
+        let (mut frame, area, mut row) = (Frame::empty(view), view.cells(), [0; 16]);
+        // The root itself straddles the samples at the origin.
+        let level = view.level.clamp(L::LEVEL, self.level - 1);
+        self.walk(self.root, root_rect(self.level), area, level, &mut |node, square| {
+            let part = square.intersection(area)?;
+            if view.level >= L::LEVEL {
+                *frame.sample(part.left, part.top) = self.any_state(node, level);
+                return Some(());
+            }
+            for y in part.top..part.bottom {
+                L::get_row(self.leaves.get(node), (y - square.top) as usize, &mut row);
+                frame.add_row(
+                    part.left,
+                    y,
+                    &row[(part.left - square.left) as usize..][..part.width() as usize],
+                );
+            }
+            Some(())
+        });
+        frame
+    }
+
+    fn tree(&self) -> Tree {
+        let mut builder = TreeBuilder::default();
+        let root = self.export(
+            self.root,
+            self.level,
+            &mut builder,
+            &mut HashMap::default(),
+            &mut EMPTY_BLOCK.clone(),
+        );
+        builder.finish(root, self.level)
+    }
+}

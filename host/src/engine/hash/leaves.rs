@@ -1,0 +1,185 @@
+//! The smallest squares, which are computed rather than looked up.
+
+use std::array::from_fn;
+
+use super::pool::{Entry, mix};
+use crate::engine::bits::{BitRule, Circuit, row_sums, with_circuit};
+use crate::engine::bytes::synchronous::check_states;
+use crate::engine::sheet::Setting;
+use crate::engine::vector;
+use crate::plugin::{Moment, Rows};
+
+pub trait Leaves {
+    type Leaf: Entry;
+    const LEVEL: u8;
+
+    /// The middle of four leaves after `generations`, which is at most half a leaf's side.
+    fn future(
+        &mut self,
+        setting: &Setting,
+        quarters: [&Self::Leaf; 4],
+        generations: usize,
+    ) -> Result<Self::Leaf, String>;
+    /// Writes the states of row `y` to the start of `cells`.
+    fn get_row(leaf: &Self::Leaf, y: usize, cells: &mut [u8]);
+    /// Sets eight cells of row `y`, from column `x` on, in a leaf that has none there yet.
+    fn set_eight(leaf: &mut Self::Leaf, x: usize, y: usize, cells: &[u8; 8]);
+    fn population(leaf: &Self::Leaf) -> u32;
+}
+
+/// 16×16 bits, computed by the rule's circuit.
+pub struct BitLeaves {
+    rule: BitRule,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct BitLeaf([u16; 16]);
+
+impl Entry for BitLeaf {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let [a, b, c, d]: [u64; 4] = bytemuck::cast(self.0);
+        mix(mix(a, b) ^ c, d)
+    }
+
+    #[inline(always)]
+    fn same(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl BitLeaves {
+    pub fn new(rule: BitRule) -> Self {
+        Self { rule }
+    }
+}
+
+impl Leaves for BitLeaves {
+    type Leaf = BitLeaf;
+    const LEVEL: u8 = 4;
+
+    #[inline]
+    fn future(
+        &mut self,
+        setting: &Setting,
+        quarters: [&BitLeaf; 4],
+        generations: usize,
+    ) -> Result<BitLeaf, String> {
+        Ok(with_circuit!(setting.machine.resources.isa, self.rule, |circuit| evolve(
+            circuit,
+            quarters,
+            generations
+        )))
+    }
+
+    fn get_row(leaf: &BitLeaf, y: usize, cells: &mut [u8]) {
+        vector::unpack(leaf.0[y].into(), &mut cells[..16]);
+    }
+
+    fn set_eight(leaf: &mut BitLeaf, x: usize, y: usize, cells: &[u8; 8]) {
+        leaf.0[y] |= (vector::pack(cells) << x) as u16;
+    }
+
+    fn population(leaf: &BitLeaf) -> u32 {
+        leaf.0.iter().map(|row| row.count_ones()).sum()
+    }
+}
+
+/// The edges go wrong by a cell with each generation, which never reaches the middle.
+#[inline(always)]
+fn evolve(circuit: impl Circuit, [a, b, c, d]: [&BitLeaf; 4], generations: usize) -> BitLeaf {
+    let mut rows = [0u32; 32];
+    for y in 0..16 {
+        rows[y] = u32::from(a.0[y]) | u32::from(b.0[y]) << 16;
+        rows[y + 16] = u32::from(c.0[y]) | u32::from(d.0[y]) << 16;
+    }
+    for _ in 0..generations {
+        let (mut low, mut high) = ([0; 34], [0; 34]);
+        for y in 0..32 {
+            (low[y + 1], high[y + 1]) = row_sums([rows[y] << 1, rows[y], rows[y] >> 1]);
+        }
+        for y in 0..32 {
+            rows[y] = circuit.next(
+                rows[y],
+                [low[y], low[y + 1], low[y + 2]],
+                [high[y], high[y + 1], high[y + 2]],
+            );
+        }
+    }
+    BitLeaf(from_fn(|y| (rows[y + 8] >> 8) as u16))
+}
+
+/// 8×8 bytes, computed by the plugin.
+#[derive(Default)]
+pub struct ByteLeaves {
+    /// The source and the output of a step, padded as the ABI wants.
+    scratch: [Vec<u8>; 2],
+}
+
+impl Entry for [[u8; 8]; 8] {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let [a, b, c, d, e, f, g, h] = self.map(u64::from_le_bytes);
+        mix(mix(mix(a, b) ^ c, d), mix(mix(e, f) ^ g, h))
+    }
+
+    #[inline(always)]
+    fn same(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+impl Leaves for ByteLeaves {
+    type Leaf = [[u8; 8]; 8];
+    const LEVEL: u8 = 3;
+
+    fn future(
+        &mut self,
+        setting: &Setting,
+        quarters: [&Self::Leaf; 4],
+        generations: usize,
+    ) -> Result<Self::Leaf, String> {
+        // A rule computes 64 columns at the price of one, so the rows are laid end to end as one
+        // line, between copies of it that are shifted by a row. Where rows meet, cells go wrong,
+        // but no faster than at any edge.
+        const STRIDE: usize = 256 + 64;
+        let (isa, [lines, next]) = (setting.machine.resources.isa, &mut self.scratch);
+        lines.resize(3 * STRIDE, 0);
+        next.resize(256, 0);
+        let mut cells = [0; 256];
+        for (index, eight) in cells.as_chunks_mut().0.iter_mut().enumerate() {
+            *eight = quarters[index / 16 * 2 + index % 2][index / 2 % 8];
+        }
+        for left in (0..generations).rev() {
+            // Only the rows that can still reach the middle.
+            let (first, length) = (16 * (4 - left), 16 * (8 + 2 * left));
+            for (line, from) in lines.chunks_mut(STRIDE).zip([first - 16, first, first + 16]) {
+                line[1..=length].copy_from_slice(&cells[from..][..length]);
+            }
+            let src = Rows { cells: &lines[..], first: STRIDE + 1, stride: STRIDE };
+            setting.rule.step(
+                src,
+                Rows { cells: next, first: 0, stride: 256 },
+                (length, 1),
+                Moment::default(),
+                isa,
+            )?;
+            check_states(setting.rule, isa, &next[..length])?;
+            cells[first..][..length].copy_from_slice(&next[..length]);
+        }
+        Ok(from_fn(|y| from_fn(|x| cells[16 * (y + 4) + x + 4])))
+    }
+
+    fn get_row(leaf: &Self::Leaf, y: usize, cells: &mut [u8]) {
+        cells[..8].copy_from_slice(&leaf[y]);
+    }
+
+    fn set_eight(leaf: &mut Self::Leaf, _: usize, y: usize, cells: &[u8; 8]) {
+        leaf[y] = *cells;
+    }
+
+    fn population(leaf: &Self::Leaf) -> u32 {
+        leaf.as_flattened().iter().map(|&state| u32::from(state != 0)).sum()
+    }
+}

@@ -1,0 +1,180 @@
+//! The infinite plane, and the choice of its engine.
+//!
+//! Nothing cheap predicts whether HashLife will pay. So on `auto`, a run that is going to be long
+//! tries it for a while, and keeps whichever engine proves faster. All give the same cells.
+
+use std::time::{Duration, Instant};
+
+use super::bits::{BitRule, BitTiles};
+use super::bytes::ByteTiles;
+use super::sheet::{Goal, Halt, Setting, Sheet};
+use super::{EngineChoice, Machine, hash};
+use crate::plugin::Instance;
+use crate::world::{Rect, Tree};
+
+/// HashLife gains by taking long steps, so it is not tried for shorter ones.
+const LONG_STEP: u64 = 64;
+/// A direct engine gets at least this long before the first try, and twice as long each time.
+const FIRST_TURN: Duration = Duration::from_millis(10);
+/// HashLife gets a try only if the rest of the run would take this many turns.
+const TURNS_AHEAD: f64 = 50.0;
+/// With more blocks than this, a pattern starts on HashLife even for short steps.
+const MANY_BLOCKS: usize = 20_000;
+
+pub struct Plane {
+    pub sheet: Box<dyn Sheet>,
+    bits: Option<BitRule>,
+    /// `None` if there is no choice of engine.
+    race: Option<Race>,
+}
+
+struct Race {
+    phase: Phase,
+    turn: Duration,
+    /// What the present turn has taken, and brought.
+    time: Duration,
+    generations: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Direct,
+    /// On HashLife for as long as it beats these generations a second. Steps grow from 1, so that
+    /// there is progress to measure.
+    Trial {
+        to_beat: f64,
+        step: u64,
+    },
+    /// On HashLife, because the pattern is huge or plainly repeats itself.
+    Hash,
+}
+
+impl Plane {
+    pub fn new(
+        rule: &Instance,
+        machine: &Machine,
+        bits: Option<BitRule>,
+        tree: &Tree,
+    ) -> Result<Self, Halt> {
+        let choice = machine.resources.engine;
+        let (races, blocks) =
+            (choice == EngineChoice::Auto && suits_hash(rule), tree.block_count());
+        // A soup has about 85 distinct nodes a block, and a machine made of parts only a few.
+        let repeats =
+            blocks > 100 && ((tree.leaves.len() + tree.branches.len()) as u128) < 16 * blocks;
+        let hashes =
+            choice == EngineChoice::Hash || (races && (repeats || !fits(blocks, bits, machine)));
+        let sheet = if hashes {
+            hash::load(tree, bits, rule.states())
+        } else {
+            direct(tree, bits, machine)?
+        };
+        Ok(Self {
+            sheet,
+            bits,
+            race: races
+                .then(|| Race::new(if hashes { Phase::Hash } else { Phase::Direct }, FIRST_TURN)),
+        })
+    }
+
+    /// Whether this many more blocks may be written.
+    pub fn has_room_for(&self, blocks: usize, machine: &Machine) -> bool {
+        fits(blocks as u128, self.bits, machine)
+    }
+
+    pub fn advance(&mut self, setting: Setting, mut goal: Goal) -> Result<u64, Halt> {
+        self.reconsider(setting, goal);
+        let Some(race) = &mut self.race else { return self.sheet.advance(setting, goal) };
+        if let Phase::Trial { step, .. } = race.phase {
+            goal.generations = goal.generations.min(step);
+        }
+        let started = Instant::now();
+        let done = match self.sheet.advance(setting, goal) {
+            // HashLife may still hold what is too large or too far for the tiles.
+            Err(Halt::Limit(_)) if race.phase == Phase::Direct => {
+                self.switch(setting, Phase::Hash, FIRST_TURN);
+                return Ok(0);
+            }
+            done => done?,
+        };
+        (race.time, race.generations) =
+            (race.time + started.elapsed(), race.generations.saturating_add(done));
+        if let Phase::Trial { step, .. } = &mut race.phase
+            && done == *step
+        {
+            *step = step.saturating_mul(2);
+        }
+        Ok(done)
+    }
+
+    fn reconsider(&mut self, setting: Setting, goal: Goal) {
+        let Some(race) = &mut self.race else { return };
+        let (long, turn) = (goal.generations >= LONG_STEP, race.turn);
+        let rate = race.generations as f64 / race.time.as_secs_f64();
+        match race.phase {
+            Phase::Direct if race.time >= turn && long => {
+                if goal.repeats || goal.generations as f64 / rate > TURNS_AHEAD * turn.as_secs_f64()
+                {
+                    return self.switch(setting, Phase::Trial { to_beat: rate, step: 1 }, turn);
+                }
+                *race = Race::new(Phase::Direct, turn);
+            }
+            Phase::Trial { to_beat, .. } if race.time >= turn => {
+                *race = Race::new(race.phase, 2 * turn);
+                if rate < to_beat {
+                    self.switch(setting, Phase::Direct, 2 * turn);
+                }
+            }
+            Phase::Hash | Phase::Trial { .. }
+                if goal.repeats && !long && race.time >= FIRST_TURN =>
+            {
+                *race = Race::new(race.phase, turn);
+                if self.sheet.occupied(Rect::PLANE, MANY_BLOCKS).is_some() {
+                    self.switch(setting, Phase::Direct, FIRST_TURN);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn switch(&mut self, setting: Setting, phase: Phase, turn: Duration) {
+        let (started, tree) = (Instant::now(), self.sheet.tree());
+        let sheet = match phase {
+            Phase::Direct => direct(&tree, self.bits, setting.machine).ok(),
+            _ => Some(hash::load(&tree, self.bits, setting.rule.states())),
+        };
+        // Turns are long beside the switches between them.
+        self.race = Some(Race::new(
+            if sheet.is_some() { phase } else { Phase::Hash },
+            turn.max(4 * started.elapsed()),
+        ));
+        sheet.into_iter().for_each(|sheet| self.sheet = sheet);
+    }
+}
+
+impl Race {
+    fn new(phase: Phase, turn: Duration) -> Self {
+        Self { phase, turn, time: Duration::ZERO, generations: 0 }
+    }
+}
+
+pub fn suits_hash(rule: &Instance) -> bool {
+    rule.traits.pure && rule.traits.range == 1
+}
+
+fn fits(blocks: u128, bits: Option<BitRule>, machine: &Machine) -> bool {
+    let each = if bits.is_some() { BitTiles::BLOCK_BYTES } else { ByteTiles::BLOCK_BYTES };
+    blocks <= (machine.resources.memory_bytes() / each) as u128
+}
+
+fn direct(tree: &Tree, bits: Option<BitRule>, machine: &Machine) -> Result<Box<dyn Sheet>, Halt> {
+    if !fits(tree.block_count(), bits, machine) {
+        return Err(Halt::out_of_memory(machine));
+    }
+    let mut sheet: Box<dyn Sheet> = match bits {
+        Some(rule) => Box::new(BitTiles::new(rule)),
+        None => Box::<ByteTiles>::default(),
+    };
+    tree.for_each_block(&mut |key, block| sheet.write(key, block));
+    Ok(sheet)
+}

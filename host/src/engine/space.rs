@@ -1,0 +1,219 @@
+//! A world's cells, finite or not, in whichever engine suits them.
+
+use std::borrow::Cow;
+
+use super::bits::BitRule;
+use super::board::{Board, Layout};
+use super::finite::Finite;
+use super::plane::{Plane, suits_hash};
+use super::random::Filler;
+use super::sheet::{Blocks, Goal, Halt, Setting};
+use super::{EngineChoice, Machine, vector};
+use crate::plugin::Isa;
+use crate::world::block::Key;
+use crate::world::{
+    Cells, Census, Edges, Fill, Frame, Rect, Setup, Tree, TreeBuilder, Update, View,
+};
+
+pub enum Space {
+    Finite(Box<Finite>),
+    Plane(Plane),
+}
+
+/// A setup for which there is an engine, and enough memory to begin.
+pub struct Admitted<'a> {
+    setting: Setting<'a>,
+    setup: &'a Setup,
+    bits: Option<BitRule>,
+}
+
+impl<'a> Admitted<'a> {
+    /// Refuses a combination by name, before anything is allocated for it.
+    pub fn new(setting: Setting<'a>, setup: &'a Setup) -> Result<Self, String> {
+        let (Setting { rule, machine, .. }, infinite) = (setting, setup.edges == Edges::Infinite);
+        let (choice, synchronous) = (machine.resources.engine, setup.update == Update::Sync);
+        // A rule that fails here fails again in its first step, where that is properly reported.
+        let bits = (synchronous && choice != EngineChoice::Bytes)
+            .then(|| BitRule::learn(rule).ok().flatten())
+            .flatten();
+        let refusal = match choice {
+            _ if infinite && !synchronous => {
+                "asynchronous order needs a finite world; give it a size, or update all cells at once"
+            }
+            _ if infinite && !rule.traits.quiescent => {
+                "this rule fills empty space, so it cannot run on the infinite plane; give the world a size"
+            }
+            EngineChoice::Bits if bits.is_none() => {
+                "the `bits` engine needs synchronous order and a pure two-state rule that only counts its eight neighbors; use --engine auto"
+            }
+            EngineChoice::Hash if !infinite => {
+                "the `hash` engine needs the infinite plane; use --edges infinite, or --engine auto"
+            }
+            EngineChoice::Hash if !suits_hash(rule) => {
+                "the `hash` engine needs a pure rule of range 1; use --engine auto"
+            }
+            _ => "",
+        };
+        let admitted = Self { setting, setup, bits };
+        if !refusal.is_empty() {
+            return Err(refusal.into());
+        }
+        if !infinite {
+            admitted.check_board()?;
+        }
+        Ok(admitted)
+    }
+
+    fn layout(&self) -> Layout {
+        Layout {
+            size: self.setup.size,
+            edges: self.setup.edges,
+            range: self.setting.rule.traits.range,
+        }
+    }
+
+    fn check_board(&self) -> Result<(), String> {
+        let bytes = Finite::bytes_needed(self.layout(), self.setup.update, self.bits.is_some());
+        self.setting
+            .machine
+            .resources
+            .check_memory(format_args!("a {} world", self.setup.size), bytes)
+    }
+
+    /// An empty board of the setup's size. On the plane, that is where a random fill goes.
+    pub fn board(&self) -> Result<Board, String> {
+        self.check_board().map(|()| Board::new(self.layout()))
+    }
+
+    fn filler(&self, fill: &Fill) -> Filler {
+        Filler::new(fill, self.setting.rule.states(), self.setting.seed, self.setting.generation)
+    }
+
+    /// Redraws the cells that `redraws` chooses by their state.
+    pub fn redraw(&self, board: &mut Board, fill: &Fill, redraws: impl Fn(u8) -> bool) {
+        let (filler, all) = (self.filler(fill), board.rect());
+        board.rows_mut(all).for_each(|(y, row)| filler.fill_row(y, row, &redraws));
+    }
+
+    /// A space with the cells of `board`. Those in states that the rule lacks are redrawn.
+    pub fn of_board(&self, mut board: Board, fill: &Fill) -> Result<Space, String> {
+        let (states, isa) = (self.setting.rule.states(), self.setting.machine.resources.isa);
+        if usize::from(vector::highest(isa, board.lines_mut())) >= states {
+            self.redraw(&mut board, fill, |state| usize::from(state) >= states);
+        }
+        if self.setup.edges != Edges::Infinite {
+            return Ok(Space::Finite(Box::new(Finite::new(board, self.setup.update, self.bits))));
+        }
+        let mut builder = TreeBuilder::default();
+        Key::covering(board.rect()).for_each(|key| builder.add_block(key, &board.read(key)));
+        self.of_tree(Cow::Owned(builder.join_blocks()), fill, |_| false)
+    }
+
+    /// The plane with the cells of `tree`. Those that `redraws` chooses are redrawn, and those in
+    /// states that the rule lacks; empty space stays empty.
+    pub fn of_tree(
+        &self,
+        mut tree: Cow<Tree>,
+        fill: &Fill,
+        redraws: impl Fn(u8) -> bool,
+    ) -> Result<Space, String> {
+        let Setting { rule, machine, .. } = self.setting;
+        let redraws = |state| state != 0 && (usize::from(state) >= rule.states() || redraws(state));
+        if tree.leaves.as_flattened().as_flattened().iter().any(|&state| redraws(state)) {
+            self.filler(fill).fill_row(
+                0,
+                tree.to_mut().leaves.as_flattened_mut().as_flattened_mut(),
+                redraws,
+            );
+        }
+        Plane::new(rule, machine, self.bits, &tree)
+            .map(Space::Plane)
+            .map_err(|(Halt::Limit(cause) | Halt::Fault(cause))| cause)
+    }
+}
+
+impl Space {
+    pub fn engine(&self) -> &'static str {
+        match self {
+            Self::Finite(finite) => finite.engine(),
+            Self::Plane(plane) => plane.sheet.name(),
+        }
+    }
+
+    pub fn advance(&mut self, setting: Setting, goal: Goal) -> Result<u64, Halt> {
+        match self {
+            Self::Finite(finite) => finite.advance(setting, goal.generations).map_err(Halt::Fault),
+            Self::Plane(plane) => plane.advance(setting, goal),
+        }
+    }
+
+    /// For reading. Only the rows of `area` need be up to date.
+    pub fn blocks(&mut self, area: Rect, isa: Isa) -> &dyn Blocks {
+        match self {
+            Self::Finite(finite) => finite.board_for(area, isa),
+            Self::Plane(plane) => &*plane.sheet,
+        }
+    }
+
+    pub fn blocks_mut(&mut self, isa: Isa) -> &mut dyn Blocks {
+        match self {
+            Self::Finite(finite) => finite.edit(isa),
+            Self::Plane(plane) => &mut *plane.sheet,
+        }
+    }
+
+    /// Refuses to write this many more blocks if they would not fit.
+    pub fn check_room(&self, blocks: usize, machine: &Machine) -> Result<(), String> {
+        match self {
+            Self::Plane(plane) if !plane.has_room_for(blocks, machine) => {
+                Err("that is too much for the memory limit; raise it with --memory".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Copies all cells that `board` has room for.
+    pub fn copy_to(&mut self, board: &mut Board, isa: Isa) {
+        match self {
+            Self::Finite(finite) => board.copy_from(finite.board_for(board.rect(), isa)),
+            Self::Plane(plane) => {
+                Key::covering(board.rect()).for_each(|key| board.write(key, &plane.sheet.read(key)))
+            }
+        }
+    }
+
+    pub fn population(&mut self, isa: Isa) -> u128 {
+        match self {
+            Self::Finite(finite) => finite.population(isa).into(),
+            Self::Plane(plane) => plane.sheet.population(),
+        }
+    }
+
+    pub fn is_still(&self) -> bool {
+        match self {
+            Self::Finite(finite) => finite.is_still(),
+            Self::Plane(plane) => plane.sheet.is_still(),
+        }
+    }
+
+    pub fn census(&mut self, isa: Isa) -> Census {
+        match self {
+            Self::Finite(finite) => finite.board_for(Rect::PLANE, isa).census(),
+            Self::Plane(plane) => plane.sheet.tree().census(),
+        }
+    }
+
+    pub fn render(&mut self, view: View, isa: Isa) -> Frame {
+        match self {
+            Self::Finite(finite) => finite.board_for(view.cells(), isa).render(view, isa),
+            Self::Plane(plane) => plane.sheet.render(view),
+        }
+    }
+
+    pub fn cells(&mut self, isa: Isa) -> Cells {
+        match self {
+            Self::Finite(finite) => finite.board_for(Rect::PLANE, isa).cells(),
+            Self::Plane(plane) => Cells::Tree(plane.sheet.tree()),
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! What the user can do to an experiment's world. All of it can be undone.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::{Experiment, Framing};
+use crate::catalog::Brush;
+use crate::format::{Format, Pattern, write_atomically};
+use crate::session::history::Scenery;
+use crate::session::job::Job;
+use crate::session::shelf::Stocked;
+use crate::session::{Direction, attach};
+use crate::worker::{Errand, Request};
+use crate::world::{
+    Cells, Clip, Edges, Edit, Fill, Params, Rect, Setup, Spot, States, Stroke, Turn, Value,
+    fresh_seed,
+};
+
+/// Changes to one parameter that come closer together than this are undone as one.
+const ONE_DRAG: Duration = Duration::from_millis(700);
+
+impl Experiment {
+    pub(super) fn scenery(&self) -> Scenery {
+        Scenery { plan: self.plan.clone(), preset: self.preset.clone() }
+    }
+
+    fn edit(&mut self, edit: Edit) {
+        self.edit_after(edit, Some(self.scenery()));
+    }
+
+    /// With no `before`, Undo takes the edit back together with the last one.
+    fn edit_after(&mut self, edit: Edit, before: Option<Scenery>) {
+        if edit.setup().is_some() {
+            (self.notice, self.notation_problem, self.dropping) = (None, None, None);
+        }
+        self.last_param = None;
+        self.runner.edit(edit, before);
+    }
+
+    pub fn can_go(&self, direction: Direction) -> bool {
+        self.runner.history.can_go(direction)
+    }
+
+    /// Undoes or redoes an edit, which pauses the world at the generation of that edit.
+    pub fn go(&mut self, direction: Direction) {
+        self.journeys.push(direction);
+    }
+
+    pub(super) fn journey(&mut self) {
+        let direction = self.journeys.remove(0);
+        let Some(Scenery { plan, preset }) = self.runner.go(direction, self.scenery()) else {
+            return;
+        };
+        if (&plan.start, plan.setup.size) != (&self.plan.start, self.plan.setup.size) {
+            self.framing = Some(Framing::of(&plan));
+        }
+        (self.plan, self.preset, self.running, self.last_param) = (plan, preset, false, None);
+    }
+
+    /// Lets Undo lead from this new world back to the one that it replaces.
+    pub(in crate::session) fn succeed(&mut self, old: &Self) {
+        self.runner.history = old.runner.history.clone();
+        self.runner.history.remember(old.runner.point(old.scenery()));
+    }
+
+    pub fn choose(&mut self, preset: Arc<Stocked>) {
+        let before = self.scenery();
+        self.plan = preset.plan.clone();
+        (self.framing, self.preset) = (Some(Framing::of(&self.plan)), Some(preset));
+        self.start_with(self.plan.setup.clone(), before);
+    }
+
+    /// Back to the start of this run, with the same seed and the present settings.
+    pub fn restart(&mut self) {
+        self.start_with(self.setup(), self.scenery());
+    }
+
+    pub fn restart_with_seed(&mut self, seed: u64) {
+        let before = self.scenery();
+        self.plan.start.seed = Some(seed);
+        self.start_with(self.setup(), before);
+    }
+
+    pub(super) fn start_with(&mut self, setup: Setup, before: Scenery) {
+        let edit = self.plan.start.edit(setup, &self.shelf.controls.fill);
+        self.edit_after(edit, Some(before));
+    }
+
+    /// Begins a new run, which Restart then repeats.
+    pub fn randomize(&mut self) {
+        let (before, seed, setup) = (self.scenery(), fresh_seed(), self.setup());
+        let start = &mut self.plan.start;
+        if setup.edges == Edges::Infinite {
+            self.framing = Some(Framing::fitting(setup.size.rect()));
+        }
+        (start.seed, start.generation, start.cells) = (Some(seed), 0, None);
+        self.edit_after(Edit::Randomize { fill: self.fill(), seed }, Some(before));
+    }
+
+    pub fn clear(&mut self) {
+        self.edit(Edit::Clear { fill: self.fill() });
+    }
+
+    /// One piece of a stroke, of which `begins` marks the first.
+    pub fn paint(&mut self, brush: &Brush, [from, to]: [(i64, i64); 2], seed: u64, begins: bool) {
+        let &Brush { radius, density, paints, spares, .. } = brush;
+        let stroke = Stroke { from, to, radius, density, paints, spares, seed };
+        self.edit_after(Edit::Paint(stroke), begins.then(|| self.scenery()));
+    }
+
+    pub fn paste(&mut self, clip: Clip) {
+        self.edit(Edit::Paste(Arc::new(clip)));
+    }
+
+    pub fn clear_area(&mut self, area: Rect) {
+        self.edit(Edit::FillArea { area, fill: self.fill().blank(), seed: fresh_seed() });
+    }
+
+    /// Fills `area` at random, or else solidly with what `brush` paints.
+    pub fn fill_area(&mut self, area: Rect, brush: Option<&Brush>) {
+        let solid = |brush: &Brush| Fill {
+            states: brush.paints,
+            density: 1.0,
+            spares: brush.spares,
+            background: States::default(),
+        };
+        self.edit(Edit::FillArea {
+            area,
+            fill: brush.map_or_else(|| self.fill(), solid),
+            seed: fresh_seed(),
+        });
+    }
+
+    pub fn move_area(&mut self, area: Rect, turn: Option<Turn>, by: (i64, i64)) {
+        self.edit(Edit::Move { area, turn, by, fill: self.fill() });
+    }
+
+    /// The text comes later, as `copied`.
+    pub fn copy(&mut self, area: Rect, cut: bool) {
+        self.runner.request(Request::Copy(Errand::Clipboard { area, cut }));
+    }
+
+    /// The outcome comes later, as a remark or a notice.
+    pub fn save_as(&mut self, path: PathBuf) {
+        self.runner.request(Request::Copy(Errand::Save(path)));
+    }
+
+    pub(super) fn deliver(&mut self, errand: Errand, copied: Result<(Cells, u64), String>) {
+        let (cells, generation) = match copied {
+            Ok(copied) => copied,
+            Err(cause) => return self.notice = Some(cause.into()),
+        };
+        let (rule, states) = (self.rule().string(self.traits()), self.traits().states.len());
+        let pattern = self.plan.pattern(rule, &self.setup(), Arc::new(cells), generation);
+        match errand {
+            Errand::Clipboard { area, cut } => {
+                let (mut piece, mut text) =
+                    (Pattern { name: None, comments: Vec::new(), ..pattern }, Vec::new());
+                piece.rule.grid = None;
+                if let Err(error) = piece.write(Format::Rle, states, &mut text) {
+                    return self.notice = Some(error.to_string().into());
+                }
+                // A piece has no place or time of its own.
+                self.copied = String::from_utf8_lossy(&text)
+                    .split_once('\n')
+                    .map(|(_, rest)| rest.to_owned());
+                self.remark = Some(("Copied as RLE.".into(), Instant::now()));
+                if cut {
+                    self.clear_area(area);
+                }
+            }
+            Errand::Save(path) => self.saving.push(Job::start(move || {
+                let unknown =
+                    || Spot::path(&path).problem("the name must end in .rle, .mc or .cells");
+                let format = Format::of(&path).ok_or_else(unknown)?;
+                write_atomically(&path, |out| pattern.write(format, states, out))?;
+                Ok(format!("Saved {}.", path.display()))
+            })),
+        }
+    }
+
+    pub fn set_param(&mut self, key: &str, value: Value) {
+        let drags = value.number().is_some()
+            && self
+                .last_param
+                .as_ref()
+                .is_some_and(|(last, at)| last == key && at.elapsed() < ONE_DRAG);
+        let mut params = self.setup().params;
+        params.insert(key.to_owned(), value);
+        self.set_params(params, !drags);
+        self.last_param = Some((key.to_owned(), Instant::now()));
+    }
+
+    pub(super) fn set_params(&mut self, mut params: Params, begins: bool) {
+        match attach::attach(
+            &self.context.workbench,
+            self.plan.folder.as_deref(),
+            &self.rule().description,
+            &mut params,
+        ) {
+            Ok(()) => self.change(Setup { params, ..self.setup() }, begins),
+            Err(cause) => self.notice = Some(cause.into()),
+        }
+    }
+
+    /// The answer comes later, as new parameters or as `notation_problem`.
+    pub fn set_notation(&mut self, text: &str) {
+        self.runner.request(Request::Parse(text.trim().to_owned()));
+    }
+
+    /// If cells would be lost, nothing changes until [`Self::answer_dropping`].
+    pub fn configure(&mut self, setup: Setup) {
+        self.change(setup, true);
+    }
+
+    fn change(&mut self, setup: Setup, begins: bool) {
+        let old = self.setup();
+        if setup == old {
+            return;
+        }
+        if setup.extent() != old.extent() && setup.edges != Edges::Infinite {
+            self.framing.get_or_insert(Framing::fitting(setup.extent()));
+        }
+        let refill = (setup.params.iter()).any(|(key, value)| {
+            self.shelf.controls.refills(key) && old.params.get(key) != Some(value)
+        });
+        let edit = Edit::Configure {
+            setup,
+            fill: self.fill(),
+            refill,
+            random_ground: self.plan.start.cells.is_none(),
+            may_drop: false,
+        };
+        self.edit_after(edit, begins.then(|| self.scenery()));
+    }
+
+    /// Makes the change that is waiting, or else all of it but the size and the edges.
+    pub fn answer_dropping(&mut self, agreed: bool) {
+        let Some((Edit::Configure { setup, fill, refill, random_ground, .. }, _)) =
+            self.dropping.take()
+        else {
+            return;
+        };
+        let old = self.setup();
+        if agreed {
+            self.framing.get_or_insert(Framing::fitting(setup.extent()));
+            self.edit(Edit::Configure { setup, fill, refill, random_ground, may_drop: true });
+        } else {
+            self.configure(Setup { size: old.size, edges: old.edges, ..setup });
+        }
+    }
+}

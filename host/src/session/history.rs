@@ -1,0 +1,86 @@
+//! Undo and redo. Each point in time is a record, so going there is the same as recovering.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::record::{Record, Restored};
+use super::rule::Rule;
+use super::shelf::Stocked;
+use super::{Context, Plan};
+use crate::world::{Fill, Result};
+
+/// The oldest points are forgotten beyond either limit. The newest is always kept.
+const MOST_POINTS: usize = 200;
+const MOST_BYTES: usize = 256 << 20;
+
+/// What the window showed around a world, and gets back with it.
+#[derive(Clone)]
+pub struct Scenery {
+    pub plan: Plan,
+    pub preset: Option<Arc<Stocked>>,
+}
+
+#[derive(Clone)]
+pub struct Point {
+    pub record: Record,
+    pub generation: u64,
+    /// The version that computed it, which alone can replay it.
+    pub rule: Arc<Rule>,
+    pub scenery: Scenery,
+}
+
+impl Point {
+    /// The world at this point, in a worker of the present version of the rule.
+    pub fn restore(&self, context: &Context, rule: &Arc<Rule>, fill: Fill) -> Result<Restored> {
+        let restored = self.record.restore(context, &self.rule, self.generation)?;
+        if Arc::ptr_eq(rule, &self.rule) {
+            Ok(restored)
+        } else {
+            Record::checkpoint(restored.world, fill).hand_over(context, rule)
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Back,
+    Forward,
+}
+
+#[derive(Clone, Default)]
+pub struct History {
+    past: VecDeque<Point>,
+    future: VecDeque<Point>,
+}
+
+impl History {
+    /// Notes the point just before an edit.
+    pub fn remember(&mut self, point: Point) {
+        self.future.clear();
+        self.past.push_back(point);
+        while self.past.len() > MOST_POINTS || (self.past.len() > 1 && self.bytes() > MOST_BYTES) {
+            self.past.pop_front();
+        }
+    }
+
+    pub fn can_go(&self, direction: Direction) -> bool {
+        !(if direction == Direction::Back { &self.past } else { &self.future }).is_empty()
+    }
+
+    /// The next point in that direction. `now` becomes the next in the other.
+    pub fn go(&mut self, direction: Direction, now: Point) -> Option<Point> {
+        let (from, to) = if direction == Direction::Back {
+            (&mut self.past, &mut self.future)
+        } else {
+            (&mut self.future, &mut self.past)
+        };
+        from.pop_back().inspect(|_| to.push_back(now))
+    }
+
+    fn bytes(&self) -> usize {
+        let mut checkpoints: Vec<_> =
+            self.past.iter().filter_map(|point| point.record.cells()).collect();
+        checkpoints.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        checkpoints.iter().map(|cells| cells.bytes()).sum()
+    }
+}

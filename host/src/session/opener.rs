@@ -1,0 +1,64 @@
+//! Opens a file or pasted text beside the running world, which a failure leaves untouched.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Choice, Context, Experiment, Index};
+use crate::catalog::{File, Scan};
+use crate::format::Pattern;
+use crate::world::{Clip, Result};
+
+pub enum Wanted {
+    File(PathBuf),
+    /// Pattern text, as a new world.
+    Text(String),
+    /// Pattern text, to be placed in the present world unless it is another rule's.
+    Paste(String),
+}
+
+pub enum Opened {
+    /// With the scan that includes its file.
+    World(Box<Experiment>, Arc<Scan>),
+    /// With its text.
+    Piece(Clip, String),
+}
+
+/// `current` is the id of the rule in the window, and its number of states.
+pub fn open(
+    context: &Context,
+    index: &Index,
+    wanted: Wanted,
+    current: Option<(String, usize)>,
+) -> Result<Opened> {
+    let pasted = |text| File::of_text("the pasted text", text);
+    let scan = match wanted {
+        Wanted::File(path) => Scan::of(&context.workbench, Some(&path)),
+        Wanted::Text(text) => Scan::of(&context.workbench, None).with_opened(pasted(text)),
+        Wanted::Paste(text) => {
+            let spot = pasted(String::new()).spot();
+            let pattern = Pattern::from_bytes(text.as_bytes(), &spot)?;
+            let rule = &pattern.rule.rule;
+            let named = (!rule.is_empty())
+                .then(|| index.resolve(context, rule, None))
+                .transpose()
+                .map_err(|problem| problem.or_at(&pattern.rule_spot))?;
+            let Some((_, states)) =
+                current.filter(|(id, _)| named.is_none_or(|probe| probe.rule.id() == id))
+            else {
+                return open(context, index, Wanted::Text(text), None);
+            };
+            // What does not suit the present world may still be a world of its own.
+            return match pattern.cells_for(states).and_then(|cells| Clip::of(&cells)) {
+                Ok(clip) => Ok(Opened::Piece(clip, text)),
+                Err(_) => open(context, index, Wanted::Text(text), None),
+            };
+        }
+    };
+    let (choice, scan) =
+        (Choice { file: Some(PathBuf::new()), ..Choice::default() }, Arc::new(scan));
+    let resolved = choice.resolve(context, &scan, index)?;
+    Ok(Opened::World(
+        Box::new(Experiment::open(resolved.load(context, index)?, &scan, index, &resolved)?),
+        scan,
+    ))
+}

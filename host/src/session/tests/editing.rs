@@ -1,0 +1,148 @@
+//! Selections, undo, opening and saving.
+
+use super::Lab;
+use crate::session::{Direction, Wanted};
+use crate::support::assert_says;
+use crate::support::naive::{Live, moved, read_rle};
+use crate::world::{Edges, Rect, Setup, Size, Turn, Value};
+
+const GLIDER: &str = "bo$2bo$3o!";
+
+fn lab(world: &str) -> Lab {
+    let preset = format!("[world]\n{world}\n[start]\ncells = '''#CXRLE Pos=0,0\n{GLIDER}'''");
+    Lab::new("life", &[("presets/life/soup.toml", preset.as_bytes())])
+}
+
+fn cells(lab: &mut Lab) -> Live {
+    lab.world().1.live()
+}
+
+#[test]
+fn every_edit_does_its_work_and_is_undone_and_redone() {
+    for world in ["size = [150, 140]", "size = [150, 140]\nedges = 'infinite'"] {
+        let (mut lab, glider, area) = (lab(world), read_rle(GLIDER), Rect::new(0, 0, 3, 3));
+        let mut states = vec![(lab.world(), lab.experiment().setup())];
+        let mut edit = |change: &dyn Fn(&mut Lab)| {
+            change(&mut lab);
+            states.push((lab.world(), lab.experiment().setup()));
+            cells(&mut lab)
+        };
+        assert_eq!(
+            edit(&|lab| lab.experiment().move_area(area, Some(Turn::Clockwise), (0, 0))),
+            read_rle("o$obo$2o!")
+        );
+        assert_eq!(
+            edit(&|lab| lab.experiment().move_area(area, Some(Turn::LeftRight), (0, 0))),
+            read_rle("2bo$obo$b2o!")
+        );
+        assert_eq!(
+            edit(&|lab| lab.experiment().move_area(area, Some(Turn::UpDown), (62, -1))),
+            moved(&read_rle("b2o$obo$2bo!"), 62, -1)
+        );
+        assert_eq!(edit(&|lab| lab.experiment().restart()), glider);
+        let solid = |lab: &mut Lab| {
+            let brush = lab.experiment().controls().all_brushes().swap_remove(0);
+            lab.experiment().fill_area(Rect::new(-70, -3, 140, 6), Some(&brush));
+        };
+        assert_eq!(edit(&solid).len(), 840);
+        assert_eq!(
+            edit(&|lab| lab.experiment().clear_area(Rect::new(-999, -999, 999, 2000))).len(),
+            420
+        );
+        assert_eq!(edit(&|lab| lab.paint(0, (-9, 9), (0, 9))).len(), 430);
+        edit(&|lab| lab.experiment().set_param("states", Value::Integer(3)));
+        assert!(edit(&|lab| lab.experiment().randomize()).len() > 5000);
+        assert_eq!(edit(&|lab| lab.experiment().clear()).len(), 0);
+
+        let back = states.iter().rev().skip(1).map(|state| (Direction::Back, state));
+        for (direction, state) in
+            back.chain(states.iter().skip(1).map(|state| (Direction::Forward, state)))
+        {
+            lab.experiment().go(direction);
+            assert!((lab.world(), lab.experiment().setup()) == *state);
+        }
+    }
+}
+
+#[test]
+fn undo_returns_to_the_generation_of_the_edit_and_redo_to_the_present() {
+    let mut lab = lab("edges = 'infinite'");
+    lab.experiment().step();
+    let before = lab.world();
+    lab.paint(0, (9, 9), (11, 9));
+    lab.experiment().plan.step_log = 3;
+    lab.experiment().step();
+    lab.until("the step is done", |lab| lab.world().0 == 9);
+    let present = lab.world();
+    lab.experiment().go(Direction::Back);
+    assert_eq!(lab.world(), before);
+    lab.experiment().go(Direction::Forward);
+    assert_eq!(lab.world(), present);
+}
+
+#[test]
+fn cells_are_dropped_only_with_consent() {
+    let mut lab = lab("edges = 'infinite'");
+    let resize = |lab: &mut Lab, side| {
+        let setup = Setup {
+            size: Size::new(side, side).unwrap(),
+            edges: Edges::Wrap,
+            ..lab.experiment().setup()
+        };
+        lab.experiment().configure(setup);
+        lab.until("it is answered", |lab| {
+            lab.experiment().dropping.is_some() || lab.world().1.width == side
+        });
+    };
+    resize(&mut lab, 5);
+    resize(&mut lab, 4);
+    assert_eq!(lab.experiment().dropping.as_ref().map(|(_, cells)| *cells), Some(4));
+    lab.experiment().answer_dropping(false);
+    assert_eq!(cells(&mut lab), read_rle(GLIDER));
+    resize(&mut lab, 4);
+    lab.experiment().answer_dropping(true);
+    assert_eq!(cells(&mut lab).len(), 1);
+    lab.experiment().go(Direction::Back);
+    assert_eq!(cells(&mut lab), read_rle(GLIDER));
+
+    lab.experiment().move_area(Rect::new(0, 0, 3, 3), None, (1, 0));
+    lab.until("it is refused", |lab| lab.complaints().contains("would lie outside the 5x5 world"));
+    assert_eq!(cells(&mut lab), read_rle(GLIDER));
+}
+
+#[test]
+fn a_long_step_can_be_interrupted() {
+    let mut lab = Lab::new("life", &[("presets/life/soup.toml", b"step = 1073741824\n[world]\nsize = [999, 999]\nedges = 'infinite'\n[params]\nbirth = [3, 4]")]);
+    lab.world();
+    lab.experiment().step();
+    lab.until("it is under way", |lab| {
+        lab.experiment().status().stepping && lab.experiment().status().world.generation > 0
+    });
+    lab.experiment().toggle_running();
+    lab.until("it stops", |lab| !lab.experiment().status().stepping);
+    assert_eq!(lab.world().0, lab.world().0);
+}
+
+#[test]
+fn saving_opening_and_a_refused_file() {
+    let mut lab = lab("size = [20, 10]");
+    let (glider, saved) = (lab.world(), lab.path("saved.rle"));
+    lab.experiment().save_as(saved.clone());
+    lab.until("it is saved", |lab| lab.experiment().remark.is_some());
+    lab.experiment().randomize();
+    let soup = lab.world();
+
+    lab.write("bad.rle", "x = 1, y = 1, rule = Unheard\no!");
+    lab.session.open(Wanted::File(lab.path("bad.rle")));
+    lab.until("it is refused", |lab| !lab.session.is_opening());
+    assert_says(&lab.complaints(), "bad.rle:1: unknown rule `Unheard`");
+    assert_eq!(lab.world(), soup);
+
+    lab.session.open(Wanted::File(saved));
+    lab.until("it opens", |lab| !lab.session.is_opening());
+    assert_eq!(lab.world(), glider);
+    lab.experiment().go(Direction::Back);
+    assert_eq!(lab.world(), soup);
+    lab.session.open(Wanted::Paste("x = 2, y = 1, rule = R1/T1/C3/NM\nAB!".into()));
+    lab.until("another rule's text opens", |lab| lab.session.current_id() == "rps");
+}

@@ -1,0 +1,87 @@
+//! The panel's section for selecting, pasting and undoing.
+
+use egui::{Button, ComboBox, Ui};
+
+use super::app::App;
+use super::selection::Floating;
+use super::shortcuts::Action;
+use super::widgets::{named, section};
+use crate::session::Direction;
+use crate::world::{Clip, Turn};
+
+pub fn show(ui: &mut Ui, app: &mut App) {
+    let Some((experiment, canvas)) = app.current() else { return };
+    let selection = &mut canvas.selection;
+    let (selected, floats) = (selection.area.is_some(), selection.floating.is_some());
+    let mut chosen = None;
+    let mut button = |ui: &mut Ui, action: Action, button: Button, enabled: bool| {
+        if ui.add_enabled(enabled, button).on_hover_text(action.help()).clicked() {
+            chosen = Some(action);
+        }
+    };
+    section(ui, "Edit");
+    ui.horizontal_wrapped(|ui| {
+        button(ui, Action::Select, Button::new("Select").selected(selection.active), true);
+        button(
+            ui,
+            Action::Go(Direction::Back),
+            Button::new("Undo"),
+            experiment.can_go(Direction::Back),
+        );
+        button(
+            ui,
+            Action::Go(Direction::Forward),
+            Button::new("Redo"),
+            experiment.can_go(Direction::Forward),
+        );
+        button(ui, Action::Paste, Button::new("Paste"), true);
+        let presets = experiment.shelf.presets();
+        let stamps: Vec<_> = presets
+            .iter()
+            .filter_map(|preset| Some((preset.title(), preset.plan.start.cells.as_ref()?)))
+            .collect();
+        if stamps.is_empty() {
+            return;
+        }
+        let list =
+            ComboBox::from_id_salt("stamps").selected_text("Stamp").width(80.0).show_ui(ui, |ui| {
+                for (title, cells) in stamps {
+                    if named(ui.selectable_label(false, &title), &format!("Stamp {title}"))
+                        .clicked()
+                    {
+                        match Clip::of(cells) {
+                            Ok(clip) => selection.floating = Some(Floating { clip, text: None }),
+                            Err(cause) => experiment.notice = Some(cause.into()),
+                        }
+                    }
+                }
+            });
+        named(list.response, "Stamps").on_hover_text("Places a copy of a preset's pattern.");
+    });
+    if selected || floats {
+        ui.horizontal_wrapped(|ui| {
+            for (turn, label) in [
+                (Turn::Clockwise, "Rotate"),
+                (Turn::LeftRight, "Flip left-right"),
+                (Turn::UpDown, "Flip up-down"),
+            ] {
+                button(ui, Action::Turn(turn), Button::new(label), true);
+            }
+        });
+    }
+    if selected && !floats {
+        ui.horizontal_wrapped(|ui| {
+            let actions = [
+                (Action::Cut, "Cut"),
+                (Action::Copy, "Copy"),
+                (Action::Delete, "Delete"),
+                (Action::Fill, "Fill"),
+                (Action::FillAtRandom, "Random fill"),
+            ];
+            actions
+                .into_iter()
+                .for_each(|(action, label)| button(ui, action, Button::new(label), true));
+        });
+    }
+    chosen.into_iter().for_each(|action| action.perform(app));
+}

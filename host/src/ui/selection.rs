@@ -1,0 +1,104 @@
+//! The selected area, and a pattern that floats under the pointer until it is placed.
+
+use egui::{Color32, Painter, Stroke, StrokeKind, Vec2};
+
+use super::camera::Camera;
+use super::theme;
+use crate::session::Experiment;
+use crate::world::{Clip, Color, Rect, Turn};
+
+/// A larger preview shows only some of its runs.
+const MOST_PREVIEWED: usize = 40_000;
+
+#[derive(Default)]
+pub struct Selection {
+    /// Whether dragging selects, rather than paints.
+    pub active: bool,
+    pub area: Option<Rect>,
+    pub floating: Option<Floating>,
+}
+
+pub struct Floating {
+    pub clip: Clip,
+    /// What was pasted, unless this is a stamp.
+    pub text: Option<String>,
+}
+
+impl Floating {
+    /// How far the clip moves to have its middle on `cell`. The preview and the paste share this.
+    pub fn offset(&self, (x, y): (i64, i64)) -> (i64, i64) {
+        let frame = self.clip.frame;
+        (x - frame.left - (frame.width() / 2) as i64, y - frame.top - (frame.height() / 2) as i64)
+    }
+}
+
+impl Selection {
+    pub fn place(&mut self, cell: (i64, i64), experiment: &mut Experiment) {
+        if let Some(floating) = self.floating.take() {
+            let (dx, dy) = floating.offset(cell);
+            let clip = floating.clip.moved(dx, dy);
+            // One that does not fit is refused with a message, and stays for another try.
+            if !experiment.setup().extent().contains(clip.frame) {
+                self.floating = Some(floating);
+            }
+            experiment.paste(clip);
+        }
+    }
+
+    /// Turns what floats, or else what is selected.
+    pub fn turn(&mut self, turn: Turn, experiment: &mut Experiment) {
+        if let Some(floating) = &mut self.floating {
+            floating.clip = floating.clip.turned(turn);
+        } else {
+            self.shift(Some(turn), (0, 0), experiment);
+        }
+    }
+
+    pub fn shift(&mut self, turn: Option<Turn>, by: (i64, i64), experiment: &mut Experiment) {
+        let Some(area) = self.area else { return };
+        experiment.move_area(area, turn, by);
+        self.area = turn
+            .map_or(area, |turn| turn.frame(area))
+            .moved(by.0, by.1)
+            .intersection(experiment.setup().extent());
+    }
+
+    /// `dragged` is how far the selection is being moved.
+    pub fn draw(
+        &self,
+        painter: &Painter,
+        camera: Camera,
+        hovered: Option<(i64, i64)>,
+        dragged: (i64, i64),
+        colors: &[Color],
+    ) {
+        let outline = |area: Rect| {
+            let shown = camera.area_on_screen(area).intersect(camera.screen.expand(4.0));
+            painter.rect(
+                shown,
+                0.0,
+                theme::HIGHLIGHT.gamma_multiply(0.14),
+                Stroke::new(1.5, theme::HIGHLIGHT),
+                StrokeKind::Outside,
+            );
+        };
+        self.area.into_iter().for_each(|area| outline(area.moved(dragged.0, dragged.1)));
+        let Some((floating, cell)) = self.floating.as_ref().zip(hovered) else { return };
+        let ((dx, dy), runs) = (floating.offset(cell), &floating.clip.runs);
+        outline(floating.clip.frame.moved(dx, dy));
+        let visible = camera.visible().moved(-dx, -dy);
+        let rows = &runs[runs.partition_point(|run| run.y < visible.top)
+            ..runs.partition_point(|run| run.y < visible.bottom)];
+        for run in rows
+            .iter()
+            .step_by(rows.len() / MOST_PREVIEWED + 1)
+            .filter(|run| run.rect().intersection(visible).is_some())
+        {
+            let [red, green, blue] =
+                colors.get(usize::from(run.state)).map_or([255; 3], |color| color.0);
+            let shown = camera.area_on_screen(run.rect().moved(dx, dy));
+            let shown = egui::Rect::from_min_size(shown.min, shown.size().max(Vec2::splat(1.0)));
+            painter.rect_filled(shown, 0.0, Color32::from_rgba_unmultiplied(red, green, blue, 190));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! A piece of a pattern that is being pasted, moved or turned.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cells, Rect, Run};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clip {
+    /// In reading order, within `frame`.
+    pub runs: Vec<Run>,
+    pub frame: Rect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Turn {
+    Clockwise,
+    LeftRight,
+    UpDown,
+}
+
+impl Turn {
+    /// Where `frame` lies afterward. Four quarter turns bring it back exactly.
+    pub fn frame(self, frame: Rect) -> Rect {
+        let (width, height) = (frame.width(), frame.height());
+        let shift = (width / 2) as i64 - (height / 2) as i64;
+        if self == Self::Clockwise {
+            Rect::new(frame.left + shift, frame.top - shift, height, width)
+        } else {
+            frame
+        }
+    }
+}
+
+impl Clip {
+    pub const MAX_CELLS: u128 = 1 << 24;
+
+    pub fn too_many() -> String {
+        format!("that is too large to handle as one piece; the limit is {} cells", Self::MAX_CELLS)
+    }
+
+    pub fn of(cells: &Cells) -> Result<Self, String> {
+        let census = cells.census();
+        let frame = census.bounds.ok_or("the pattern is empty")?;
+        (census.population() <= Self::MAX_CELLS)
+            .then(|| Self { runs: cells.runs().collect(), frame })
+            .ok_or_else(Self::too_many)
+    }
+
+    pub fn moved(&self, dx: i64, dy: i64) -> Self {
+        let runs =
+            self.runs.iter().map(|run| Run { x: run.x + dx, y: run.y + dy, ..*run }).collect();
+        Self { runs, frame: self.frame.moved(dx, dy) }
+    }
+
+    pub fn turned(&self, turn: Turn) -> Self {
+        let (old, frame) = (self.frame, turn.frame(self.frame));
+        let place = |x: i64, y: i64| match turn {
+            Turn::Clockwise => (frame.top + (x - old.left), frame.left + (old.bottom - 1 - y)),
+            Turn::LeftRight => (y, old.left + (old.right - 1 - x)),
+            Turn::UpDown => (old.top + (old.bottom - 1 - y), x),
+        };
+        let each = |run: &Run| (run.x..run.rect().right).zip(std::iter::repeat(*run));
+        let mut cells: Vec<_> =
+            self.runs.iter().flat_map(each).map(|(x, run)| (place(x, run.y), run.state)).collect();
+        cells.sort_unstable();
+        let mut runs = Vec::new();
+        cells.into_iter().for_each(|((y, x), state)| Run::append(&mut runs, x, y, state));
+        Self { runs, frame }
+    }
+}
