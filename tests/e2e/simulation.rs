@@ -61,7 +61,7 @@ proptest! {
         (width, height, wraps, seed) in (side(), side(), any::<bool>(), any::<u64>()),
         colors in select(&[2u8, 3, 3, 4, 8, 255][..]),
         threshold in 1..5usize,
-        range in select(&[1i64, 1, 1, 2, 3, 9][..]),
+        range in select(&[1i64, 1, 1, 2, 5, 9][..]),
         moore in any::<bool>(),
         synchronous in prop::bool::weighted(0.7),
     ) {

@@ -2,19 +2,25 @@
 
 use std::time::Duration;
 
-use super::{print, survey, tell};
+use super::{print, survey};
 use crate::catalog::{Origin, Scan};
 use crate::engine::{EngineChoice, Resources};
 use crate::plugin::Isa;
 use crate::session::{Batch, Choice, Context, Index};
-use crate::world::{Edges, Result, Size, Update};
+use crate::world::{Edges, Result, Size, Spot, Update};
 
 const SIDE: i64 = 512;
-const SAMPLE: Duration = Duration::from_millis(60);
+const SAMPLE: Duration = Duration::from_millis(30);
 /// The best of these counts, since noise only ever slows a run.
-const SAMPLES: usize = 5;
+const SAMPLES: usize = 8;
+const MOST_GENERATIONS: u64 = 256;
 /// Vector code is at least this much faster than one call a cell.
 const VECTOR_GAIN: f64 = 4.0;
+
+const NO_VECTORS: &str = "  The rule gains nothing from vector code. In Rust, mark `next` #[inline(always)], and avoid tables,
+  `%`, division, iterators over neighbors and types wider than u8. A rule in C has its own loop,
+  so its rows are alike unless it reads `rect->isa`; one call a cell gives about 0.2.
+";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,53 +39,67 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         .rule
         .clone()
         .map_or_else(|| ready.map(|(id, _)| id.clone()).collect(), |rule| vec![rule]);
-    tell("Billions of cell updates a second, on one thread.");
     rules.iter().try_for_each(|rule| bench(context, &scan, &index, rule))
 }
 
 fn bench(context: &Context, scan: &Scan, index: &Index, rule: &str) -> Result<()> {
-    let open = |isa, update| {
+    let open = |engine, isa, edges, update| {
         let mut context = context.clone();
         context.options.resources =
-            Resources { isa, threads: 1, engine: EngineChoice::Bytes, ..context.options.resources };
+            Resources { isa, threads: 1, engine, ..context.options.resources };
         let mut choice = Choice { without_default: true, ..Choice::of_rule(rule) };
         let flags = &mut choice.flags;
-        (flags.size, flags.edges) = (Some(Size::new(SIDE, SIDE)?), Some(Edges::Wrap));
-        (flags.update, flags.seed) = (Some(update), Some(1));
+        flags.rule.iter_mut().for_each(|rule| rule.spot = Spot::file("bench"));
+        (flags.size, flags.edges, flags.update, flags.seed) =
+            (Some(Size::new(SIDE, SIDE)?), Some(edges), Some(update), Some(1));
         Batch::open(&context, scan, index, &choice)
     };
-    let mut scalar = open(Isa::Scalar, Update::Sync)?;
-    print(format!("\n{} ({}), {SIDE}x{SIDE} torus", scalar.rule.id(), scalar.rule_string()))?;
-    let yardstick = measure(&mut scalar)?;
-    let row = |name: String, speed: f64| {
-        print(format!("  {name:<26} {speed:>8.3} {:>8.1}x", speed / yardstick))
+    let widest = context.options.resources.isa;
+    let torus = |engine, isa| move || open(engine, isa, Edges::Wrap, Update::Sync);
+    let first = torus(EngineChoice::Bytes, Isa::Scalar)()?;
+    print(format!(
+        "{} ({}): billions of cell updates a second, from a random {SIDE}x{SIDE} start, on one thread",
+        first.rule.id(),
+        first.rule_string()
+    ))?;
+    let yardstick = measure(&torus(EngineChoice::Bytes, Isa::Scalar))?;
+    let row = |name: &str, open: &dyn Fn() -> Result<Batch>| {
+        // An engine that does not suit the rule refuses it.
+        let Ok(_) = open() else { return Ok(0.0) };
+        let speed = measure(open)?;
+        print(format!("  {name:<26} {speed:>8.3} {:>8.1}x", speed / yardstick)).map(|()| speed)
     };
-    row("scalar, one call a cell".into(), yardstick)?;
+    print(format!("  {:<26} {yardstick:>8.3} {:>8.1}x", "scalar, one call a cell", 1.0))?;
+    let vectors = || Isa::available().filter(|&isa| isa > Isa::Scalar && isa <= widest);
     let mut best = 0.0;
-    for isa in
-        Isa::available().filter(|&isa| isa > Isa::Scalar && isa <= context.options.resources.isa)
+    for isa in vectors() {
+        best = row(&format!("bytes, {isa}"), &torus(EngineChoice::Bytes, isa))?;
+    }
+    row("bytes, asynchronous", &|| open(EngineChoice::Bytes, widest, Edges::Wrap, Update::Async))?;
+    for isa in vectors() {
+        row(&format!("bits, {isa}"), &torus(EngineChoice::Bits, isa))?;
+    }
+    for (name, engine) in
+        [("bytes", EngineChoice::Bytes), ("bits", EngineChoice::Bits), ("hash", EngineChoice::Hash)]
     {
-        best = measure(&mut open(isa, Update::Sync)?)?;
-        row(format!("bytes, {isa}"), best)?;
+        row(&format!("{name}, on the plane"), &|| {
+            open(engine, widest, Edges::Infinite, Update::Sync)
+        })?;
     }
-    row(
-        "bytes, asynchronous".into(),
-        measure(&mut open(context.options.resources.isa, Update::Async)?)?,
-    )?;
-    if best < VECTOR_GAIN * yardstick {
-        print(
-            "  No gain from vector code. In Rust, mark `next` #[inline(always)], and avoid tables, `%`,\n  division, iterators over neighbors and types wider than u8. A rule in C makes its own\n  loop, and all rows above are alike unless it reads `rect->isa`.",
-        )?;
-    }
-    Ok(())
+    print(if best >= VECTOR_GAIN * yardstick {
+        "  The rule runs at vector speed.\n"
+    } else {
+        NO_VECTORS
+    })
 }
 
-fn measure(batch: &mut Batch) -> Result<f64> {
-    let (mut generations, mut best) = (1, 0.0f64);
+/// Each sample starts anew, since a world that has settled costs some engines nothing.
+fn measure(open: &dyn Fn() -> Result<Batch>) -> Result<f64> {
+    let (mut generations, mut best) = (2, 0.0f64);
     for _ in 0..=SAMPLES {
-        let seconds = batch.advance(generations, |_| {})?.0.as_secs_f64().max(1e-9);
+        let seconds = open()?.advance(generations, |_| {})?.0.as_secs_f64().max(1e-9);
         best = best.max(generations as f64 / seconds);
-        generations = ((best * SAMPLE.as_secs_f64()) as u64).max(1);
+        generations = ((best * SAMPLE.as_secs_f64()) as u64).clamp(1, MOST_GENERATIONS);
     }
     Ok(best * (SIDE * SIDE) as f64 / 1e9)
 }

@@ -173,6 +173,10 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        // With glibc, this gives large blocks huge pages, which are far cheaper to touch and to miss.
+        if std::env::var_os("GLIBC_TUNABLES").is_none() {
+            command.env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
+        }
         // Ctrl+C is for the host. The worker sees its pipe close, and removes its files.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::arg0(

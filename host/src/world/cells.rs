@@ -47,7 +47,17 @@ impl Census {
         let Some(first) = row.iter().position(|&state| state != 0) else { return };
         let last = row.iter().rposition(|&state| state != 0).unwrap_or(first);
         Rect::new(x + first as i64, y, (last - first + 1) as u64, 1).add_to(&mut self.bounds);
-        row[first..=last].iter().for_each(|&state| self.counts[usize::from(state)] += 1);
+        match row.iter().fold(0, |highest, &state| highest.max(state)) {
+            // With few states, a pass of vector code for each beats one pass of single cells.
+            highest @ ..16 => (1..=highest).for_each(|state| {
+                let count = |part: &[u8]| {
+                    part.iter().fold(0u8, |count, &own| count.wrapping_add(u8::from(own == state)))
+                };
+                self.counts[usize::from(state)] +=
+                    u128::from(row.chunks(240).map(|part| u32::from(count(part))).sum::<u32>());
+            }),
+            _ => row.iter().for_each(|&state| self.counts[usize::from(state)] += 1),
+        }
         self.counts[0] = 0;
     }
 }

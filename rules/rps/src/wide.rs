@@ -1,6 +1,10 @@
-//! The same rule at ranges above 1, arranged to count for 64 cells at once.
+//! The same rule at ranges above 1. Looking at every neighbor would cost the square of the range,
+//! so neighboring cells share their counts.
+//!
+//! Each color is counted by itself, 64 columns at a time. With many colors and a short range it is
+//! cheaper to compare each cell with every neighbor after all, and the cheaper way is taken.
 
-use rulelab_sdk::Rect;
+use rulelab_sdk::{Neighborhood, Rect};
 
 use crate::RockPaperScissors;
 
@@ -13,27 +17,103 @@ pub fn step(rule: &RockPaperScissors, rect: &mut Rect) {
         .flat_map(|dy| (-range..=range).map(move |dx| (dx, dy)))
         .filter(|&(dx, dy)| rule.neighborhood.contains(dx, dy, range))
         .collect();
+    // What one step down adds to the neighborhood, and what it takes away: a row, or a chevron.
+    let reach =
+        |dx: i32| if rule.neighborhood == Neighborhood::Moore { range } else { range - dx.abs() };
+    let lower: Vec<_> = (-range..=range).map(|dx| (dx, reach(dx))).collect();
+    let upper: Vec<_> = (-range..=range).map(|dx| (dx, -reach(dx))).collect();
+    if offsets.len() <= usize::from(rule.colors) * (2 * lower.len() + SLIDING_OVERHEAD) {
+        compare_all(rule, rect, &offsets);
+    } else {
+        slide(rule, rect, &offsets, &lower, &upper);
+    }
+}
+
+/// What else sliding costs for each color, in comparisons.
+const SLIDING_OVERHEAD: usize = 8;
+
+#[inline(always)]
+fn compare_all(rule: &RockPaperScissors, rect: &mut Rect, offsets: &[(i32, i32)]) {
     let mut neighbors = Vec::new();
     for row in 0..rect.height() {
-        neighbors.clear();
-        neighbors.extend(offsets.iter().map(|&(dx, dy)| rect.source(row, dx, dy).as_chunks().0));
+        gather(rect, row, offsets, &mut neighbors);
         for (chunk, states) in rect.source(row, 0, 0).as_chunks::<LANES>().0.iter().enumerate() {
             let mut rivals = [0; LANES];
             for lane in 0..LANES {
                 rivals[lane] = rule.rival(states[lane]);
             }
-            let mut counts = [0u8; LANES];
-            for neighbor in &neighbors {
-                let neighbor: &[u8; LANES] = &neighbor[chunk];
+            let counts = count(&neighbors, chunk, &rivals);
+            finish(rule, states, &counts, &mut rect.output(row)[chunk * LANES..]);
+        }
+    }
+}
+
+/// Keeps each color's count around each cell of a row, and updates it from one row to the next.
+#[inline(always)]
+fn slide(
+    rule: &RockPaperScissors,
+    rect: &mut Rect,
+    offsets: &[(i32, i32)],
+    lower: &[(i32, i32)],
+    upper: &[(i32, i32)],
+) {
+    let colors = usize::from(rule.colors);
+    let mut totals = vec![[0u16; LANES]; rect.padded_width() / LANES * colors];
+    // The totals include the cell itself, which is never its own rival.
+    let whole: Vec<_> = offsets.iter().copied().chain([(0, 0)]).collect();
+    let (mut entering, mut leaving) = (Vec::new(), Vec::new());
+    for row in 0..rect.height() {
+        gather(rect, row, if row == 0 { &whole } else { lower }, &mut entering);
+        for (chunk, states) in rect.source(row, 0, 0).as_chunks::<LANES>().0.iter().enumerate() {
+            let mut counts = [0; LANES];
+            for (color, totals) in (1..=rule.colors).zip(&mut totals[chunk * colors..]) {
+                // In parts, so that no count reaches its limit of 255.
+                for part in entering.chunks(254) {
+                    let gained = count(part, chunk, &[color; LANES]);
+                    for lane in 0..LANES {
+                        totals[lane] += u16::from(gained[lane]);
+                    }
+                }
+                let lost = count(&leaving, chunk, &[color; LANES]);
                 for lane in 0..LANES {
-                    counts[lane] =
-                        counts[lane].saturating_add((neighbor[lane] == rivals[lane]).into());
+                    totals[lane] -= u16::from(lost[lane]);
+                    let is_rival = u8::from(rule.rival(states[lane]) == color).wrapping_neg();
+                    counts[lane] |= totals[lane].min(255) as u8 & is_rival;
                 }
             }
-            let next = &mut rect.output(row)[chunk * LANES..][..LANES];
-            for lane in 0..LANES {
-                next[lane] = rule.outcome(states[lane], counts[lane]);
-            }
+            finish(rule, states, &counts, &mut rect.output(row)[chunk * LANES..]);
         }
+        gather(rect, row, upper, &mut leaving);
+    }
+}
+
+/// The rows of cells at these offsets from `row`.
+#[inline(always)]
+fn gather<'a>(
+    rect: &Rect<'a>,
+    row: usize,
+    offsets: &[(i32, i32)],
+    rows: &mut Vec<&'a [[u8; LANES]]>,
+) {
+    rows.clear();
+    rows.extend(offsets.iter().map(|&(dx, dy)| rect.source(row, dx, dy).as_chunks().0));
+}
+
+/// For each lane, how many of `rows` have its `wanted` state there, up to 255.
+#[inline(always)]
+fn count(rows: &[&[[u8; LANES]]], chunk: usize, wanted: &[u8; LANES]) -> [u8; LANES] {
+    let mut counts = [0u8; LANES];
+    for row in rows {
+        for lane in 0..LANES {
+            counts[lane] = counts[lane].saturating_add((row[chunk][lane] == wanted[lane]).into());
+        }
+    }
+    counts
+}
+
+#[inline(always)]
+fn finish(rule: &RockPaperScissors, states: &[u8; LANES], counts: &[u8; LANES], output: &mut [u8]) {
+    for (lane, next) in output[..LANES].iter_mut().enumerate() {
+        *next = rule.outcome(states[lane], counts[lane]);
     }
 }

@@ -9,6 +9,8 @@ use crate::world::{Edges, Size};
 
 /// A column sleeps and wakes in tiles of this many rows.
 const TILE: usize = 256;
+/// Rows that are packed or unpacked together: a cache line of each column.
+const BAND: usize = 8;
 const MOST_PER_PASS: usize = 8;
 /// A smaller world is not worth waking other threads for.
 const WORTH_SHARING: usize = 1 << 22;
@@ -70,17 +72,26 @@ impl BitBoard {
         let size = board.layout.size;
         let column = |index| Column { index, halves: [(); 2].map(|()| Half::new(size.height())) };
         let mut columns: Vec<Column> = (0..size.width().div_ceil(64)).map(column).collect();
-        vector::with(
-            isa,
-            #[inline(always)]
-            || {
-                for (y, (_, row)) in board.rows(board.rect()).enumerate() {
-                    for (column, cells) in columns.iter_mut().zip(row.chunks(64)) {
-                        column.halves[0].words_mut()[y] = vector::pack(cells);
+        // A few rows at a time, since words side by side in a row lie far apart here.
+        let mut rows = board.rows(board.rect()).map(|(_, row)| row);
+        for top in (0..size.height()).step_by(BAND) {
+            let band: Vec<&[u8]> = rows.by_ref().take(BAND).collect();
+            vector::with(
+                isa,
+                #[inline(always)]
+                || {
+                    for column in &mut columns {
+                        for (word, row) in column.halves[0].words_mut()[top..].iter_mut().zip(&band)
+                        {
+                            let cells = &row[64 * column.index..];
+                            *word = cells
+                                .first_chunk::<64>()
+                                .map_or_else(|| vector::pack(cells), |whole| vector::pack(whole));
+                        }
                     }
-                }
-            },
-        );
+                },
+            );
+        }
         Self {
             shape: Shape { rule, size, wraps: board.layout.edges == Edges::Wrap },
             columns,
@@ -89,26 +100,28 @@ impl BitBoard {
     }
 
     /// Writes the cells of the rows from `top` on, as many as `rows` yields.
-    pub fn unpack<'a>(&self, top: usize, rows: impl Iterator<Item = &'a mut [u8]>, isa: Isa) {
-        let words: Vec<&[u64]> = self
-            .columns
-            .iter()
-            .map(|column| column.halves[self.age as usize % 2].words())
-            .collect();
-        vector::with(
-            isa,
-            #[inline(always)]
-            || {
-                for (y, row) in (top..).zip(rows) {
-                    let (whole, rest) = row.as_chunks_mut::<64>();
-                    whole
-                        .iter_mut()
-                        .zip(&words)
-                        .for_each(|(cells, words)| vector::unpack(words[y], cells));
-                    vector::unpack(words[words.len() - 1][y], rest);
-                }
-            },
-        );
+    pub fn unpack<'a>(&self, top: usize, mut rows: impl Iterator<Item = &'a mut [u8]>, isa: Isa) {
+        for top in (top..self.shape.size.height()).step_by(BAND) {
+            let mut band: Vec<&mut [u8]> = rows.by_ref().take(BAND).collect();
+            vector::with(
+                isa,
+                #[inline(always)]
+                || {
+                    for column in &self.columns {
+                        for (&word, row) in column.halves[self.age as usize % 2].words()[top..]
+                            .iter()
+                            .zip(&mut band)
+                        {
+                            let cells = &mut row[64 * column.index..];
+                            match cells.first_chunk_mut::<64>() {
+                                Some(whole) => vector::unpack(word, whole),
+                                None => vector::unpack(word, cells),
+                            }
+                        }
+                    }
+                },
+            );
+        }
     }
 
     pub fn population(&self, isa: Isa) -> u64 {

@@ -42,8 +42,6 @@ fn a_save_applies_only_what_changed_however_it_is_made() {
     fs::remove_dir_all(lab.path("presets")).unwrap();
     lab.until("the built-in takes over", |lab| lab.param("colors") == Some(Value::Integer(6)));
     lab.write(PRESET, preset(5));
-    lab.until("the smaller size is put to the user", |lab| lab.experiment().dropping.is_some());
-    lab.experiment().answer_dropping(true);
     threshold_becomes(&mut lab, 5);
     #[cfg(unix)]
     {
@@ -93,8 +91,6 @@ fn a_file_that_is_broken_at_launch_is_still_watched() {
     assert_says(&lab.complaints(), "medium-world.toml:1: ");
     assert_eq!(lab.param("colors"), Some(Value::Integer(6)));
     lab.write(PRESET, preset(3));
-    lab.until("the smaller size is put to the user", |lab| lab.experiment().dropping.is_some());
-    lab.experiment().answer_dropping(false);
     threshold_becomes(&mut lab, 3);
 }
 

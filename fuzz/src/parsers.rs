@@ -1,0 +1,58 @@
+//! `cargo +nightly fuzz run parsers`: no input may panic, and what is read must survive writing.
+//!
+//! The modules are private to their crates, so they are compiled here again.
+#![no_main]
+#![allow(dead_code, unused_imports)]
+
+#[path = "../../host/src/format/mod.rs"]
+mod format;
+#[path = "../../rules/life/src/notation.rs"]
+mod life;
+#[path = "../../rules/rps/src/notation.rs"]
+mod rps;
+#[path = "../../host/src/world/mod.rs"]
+mod world;
+
+use format::{Format, Pattern};
+use rulelab_sdk::{Neighborhood, Set};
+use world::{Color, Kind, Setup, Size, Spot, States};
+
+// What the notations' writers expect beside them.
+struct Life {
+    birth: Set,
+    survival: Set,
+    last_state: u8,
+    neighborhood: Neighborhood,
+}
+struct RockPaperScissors {
+    colors: u8,
+    threshold: u8,
+    neighborhood: Neighborhood,
+    range: u16,
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(text) = str::from_utf8(bytes) {
+        let _ = (life::parse(text), rps::parse(text), text.parse::<States>(), text.parse::<Color>());
+        let _ = (text.parse::<Size>(), Kind::Set { min: 0, max: 63 }.parse("key", text));
+    }
+    let spot = Spot::file("input");
+    let Ok(mut pattern) = Pattern::from_bytes(bytes, &spot) else { return };
+    let _ = (life::parse(&pattern.rule.rule), rps::parse(&pattern.rule.rule));
+    let _ = pattern.place(&Setup::default(), 2);
+    let census = pattern.cells.census();
+    if census.population() > 2000 {
+        return;
+    }
+    // Only a rule's own string is ever written.
+    pattern.rule.rule = "rule".into();
+    let tiny = census.bounds.is_none_or(|bounds| bounds.width().max(bounds.height()) < 300);
+    for format in [Format::Rle, Format::Macrocell].into_iter().chain(tiny.then_some(Format::Plaintext)) {
+        let mut written = Vec::new();
+        if pattern.write(format, (census.highest_state() + 1).max(2), &mut written).is_ok() {
+            let again = Pattern::from_bytes(&written, &spot).expect("what is written can be read");
+            assert_eq!(again.cells.census().counts, census.counts);
+            assert!(format == Format::Plaintext || again.cells.tree().runs().eq(pattern.cells.tree().runs()));
+        }
+    }
+});
