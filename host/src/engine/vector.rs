@@ -84,11 +84,13 @@ pub fn unpack(bits: u64, cells: &mut [u8]) {
 
 /// Starts loading `item` into the cache.
 #[inline(always)]
-pub fn prefetch<T>(item: *const T) {
+pub fn prefetch<T>(item: &T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has this instruction, and it faults on no address.
+    // SAFETY: every x86-64 processor has this instruction, and it changes nothing.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(item.cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+            std::ptr::from_ref(item).cast(),
+        );
     }
     let _ = item;
 }

@@ -61,29 +61,7 @@ impl<T: Entry> Pool<T> {
     /// Starts fetching what `intern` will need.
     #[inline(always)]
     pub fn expect(&self, item: &T) {
-        prefetch(self.slots.as_ptr().wrapping_add(self.place(item).0));
-    }
-
-    /// After [`expect`](Self::expect), starts fetching the item that `intern` will most likely find.
-    #[inline(always)]
-    pub fn expect_match(&self, item: &T) {
-        let ((index, tag), mask) = (self.place(item), self.slots.len() - 1);
-        let [first, second] = [self.slots[index] ^ tag, self.slots[(index + 1) & mask] ^ tag];
-        let likely = std::hint::select_unpredictable(first as usize <= mask, first, second);
-        self.expect_number(likely);
-    }
-
-    /// Starts fetching an item, if there is one with this number.
-    #[inline(always)]
-    pub fn expect_number(&self, number: u32) {
-        let item = self.items.as_ptr().wrapping_add(std::hint::select_unpredictable(
-            (number as usize) < self.items.len(),
-            number as usize,
-            0,
-        ));
-        // It may straddle two lines of the cache.
-        prefetch(item);
-        prefetch(item.wrapping_add(1).cast::<u8>().wrapping_sub(1));
+        prefetch(&self.slots[self.place(item).0]);
     }
 
     #[inline(always)]

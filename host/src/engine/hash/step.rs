@@ -86,30 +86,6 @@ impl<L: Leaves> Universe<L> {
         self.compute(node, level, log, stride)
     }
 
-    /// Replaces each of `squares` with its future.
-    #[inline(always)]
-    fn futures<const N: usize>(
-        &mut self,
-        squares: &mut [u32; N],
-        level: u8,
-        stride: &mut Stride,
-    ) -> Option<()> {
-        // Those that must be computed will need their children.
-        let log = stride.log.min(level - 2);
-        for &square in squares.iter().filter(|_| level > L::LEVEL + 1) {
-            match self.nodes.get(square) {
-                known if known.future_log == log + 1 => {}
-                unknown => {
-                    unknown.children.into_iter().for_each(|child| self.nodes.expect_number(child))
-                }
-            }
-        }
-        for square in squares {
-            *square = self.future(*square, level, stride)?;
-        }
-        Some(())
-    }
-
     fn compute(&mut self, node: u32, level: u8, log: u8, stride: &mut Stride) -> Option<u32> {
         stride.countdown -= 1;
         if stride.countdown == 0 {
@@ -133,13 +109,17 @@ impl<L: Leaves> Universe<L> {
                 ],
             );
             let mut nine = [a, north, b, west, middle, east, c, south, d];
-            self.futures(&mut nine, level - 1, stride)?;
+            for square in &mut nine {
+                *square = self.future(*square, level - 1, stride)?;
+            }
             let quarters = [0, 1, 3, 4]
                 .map(|first| [nine[first], nine[first + 1], nine[first + 3], nine[first + 4]]);
             let mut four = [0; 4];
             if log == level - 2 {
                 four = self.nodes_of(level - 1, quarters);
-                self.futures(&mut four, level - 1, stride)?;
+                for square in &mut four {
+                    *square = self.future(*square, level - 1, stride)?;
+                }
             } else {
                 // The stride is used up, so the second half takes no time.
                 for (square, quarter) in four.iter_mut().zip(quarters) {
@@ -164,9 +144,6 @@ impl<L: Leaves> Universe<L> {
     fn nodes_of<const N: usize>(&mut self, level: u8, all: [[u32; 4]; N]) -> [u32; N] {
         for children in all {
             self.nodes.expect(&Node { children, level, ..Node::default() });
-        }
-        for children in all {
-            self.nodes.expect_match(&Node { children, level, ..Node::default() });
         }
         let mut nodes = [0; N];
         for index in 0..N {
