@@ -3,14 +3,19 @@
 
 Each time is that of a whole process, less the same command with no steps. Commands take turns, and
 the best time of each counts, since noise only ever adds time. Run it with nothing else running.
+With a display, it also measures the window.
 """
 
 import argparse
 import math
 import os
+import statistics
 import subprocess
+import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -102,7 +107,9 @@ class Bench:
 
     def rock_paper_scissors(self) -> None:
         variables = [f"var {name}={{0,1,2,3}}" for name in "abcde"]
-        lines = [f"{c},{c % 3 + 1},{c % 3 + 1},{c % 3 + 1},a,b,c,d,e,{c % 3 + 1}" for c in (1, 2, 3)]
+        lines = [
+            f"{c},{c % 3 + 1},{c % 3 + 1},{c % 3 + 1},a,b,c,d,e,{c % 3 + 1}" for c in (1, 2, 3)
+        ]
         head = ["@RULE RPS", "@TABLE", "n_states:4", "neighborhood:Moore", "symmetries:permute"]
         (self.folder / "RPS.rule").write_text("\n".join([*head, *variables, *lines, ""]))
         world = self.start("rps.rle", f"--rule {RPS} --size 512x512")
@@ -146,14 +153,88 @@ class Bench:
             row(f"{name}, 16384²", large, "itself at 4096², for each cell", small.rate / 16, memory)
             row("The same on two threads", shared, "one thread", large.rate)
 
+    @contextmanager
+    def window_on(self, arguments: str) -> Iterator[Callable[[], dict[Path, int]]]:
+        """Opens the window, and yields a way to read each worker's generation from its beacon."""
+        command = [str(self.options.rulelab), "--dir", str(self.folder), *arguments.split()]
+        process = subprocess.Popen(command, env={**os.environ, "TMPDIR": str(self.folder)})
+
+        def generations() -> dict[Path, int]:
+            found = {}
+            with suppress(OSError):
+                for beacon in self.folder.glob("rulelab-*/beacon"):
+                    found[beacon] = int.from_bytes(beacon.read_bytes()[:8], sys.byteorder)
+            return found
+
+        try:
+            while max(generations().values(), default=0) < 10:
+                time.sleep(0.1)
+            time.sleep(1.5)
+            yield generations
+        finally:
+            process.terminate()
+            process.wait()
+            time.sleep(0.2)
+
+    def window(self) -> None:
+        preset = self.folder / "flat-out.toml"
+        for name, rule, side in [
+            ("Rock-paper-scissors", RPS, 512),
+            ("Rock-paper-scissors", RPS, 4096),
+            ("Day & Night", "B3678/S34678", 4096),
+        ]:
+            preset.write_text(
+                f"rule = '{rule}'\nspeed = 'unlimited'\n[world]\nsize = [{side}, {side}]"
+            )
+            for threads in (1, 2):
+                with self.window_on(f"{preset} --threads {threads} --seed 1") as generations:
+                    first = max(generations().values())
+                    time.sleep(2)
+                    shown = Work([], max(generations().values()) - first, full=2, empty=0)
+                plain = self.ours(str(preset), shown.steps, threads)
+                self.race(plain)
+                row(
+                    f"{name}, {side}², in the window, --threads {threads}",
+                    shown,
+                    "`run`",
+                    plain.rate,
+                )
+
+    def reloads(self) -> None:
+        for language, source in [("rust", "src/lib.rs"), ("c", "c.c")]:
+            new = [str(self.options.rulelab), "new", language, "--lang", language]
+            subprocess.run([*new, "--dir", self.folder], check=True, capture_output=True)
+            preset = self.folder / "presets" / language / "start.toml"
+            preset.write_text("speed = 500")
+            times = []
+            with self.window_on(f"--rule {language}") as generations:
+                for edit in range(5):
+                    old, started = generations(), time.perf_counter()
+                    with (self.folder / "rules" / language / source).open("a") as file:
+                        file.write(f"/* {edit} */\n")
+                    # A trial takes one step, so a new worker that takes more has taken over.
+                    begun: dict[Path, int] = {}
+                    while not any(
+                        0 < now and begun.setdefault(worker, now) + 1 < now
+                        for worker, now in generations().items()
+                        if worker not in old
+                    ):
+                        time.sleep(0.005)
+                    times.append(time.perf_counter() - started)
+                    time.sleep(0.5)
+            print(f"| From save to running, {language} | {statistics.median(times):.2f} s | | | |")
+
 
 def row(work: str, ours: Work, peer: str, peer_rate: float, memory: str = "") -> None:
-    speed = f"{ours.steps} in {ours.seconds:.3f} s" if ours.steps < 1 << 16 else f"{ours.seconds:.2f} s"
+    speed = (
+        f"{ours.steps} in {ours.seconds:.3f} s" if "2^" not in work else f"{ours.seconds:.2f} s"
+    )
     print(f"| {work} | {speed} | {peer} | {ours.rate / peer_rate:.2f}× | {memory} |", flush=True)
 
 
 def main() -> None:
     parts = ["life", "rock_paper_scissors", "hashlife", "other_patterns", "large_worlds"]
+    parts += ["window", "reloads"] if os.environ.get("DISPLAY") else []
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rulelab", type=Path, default=Path("target/release/rulelab"))
     parser.add_argument("--gemini", type=Path, help="Gemini, as a macrocell file")

@@ -74,7 +74,7 @@ impl Dialogs {
 pub fn show(context: &egui::Context, app: &mut App) {
     let screen = context.screen_rect();
     let window =
-        |title| Window::new(title).collapsible(false).resizable(false).default_width(420.0);
+        |title| Window::new(title).collapsible(false).resizable(false).default_width(500.0);
     let corner = |title| {
         window(title).pivot(Align2::RIGHT_TOP).default_pos(screen.right_top() + vec2(-16.0, 56.0))
     };

@@ -130,7 +130,7 @@ fn rest(app: &mut App, sockets: &InputSockets, dropped: &Receiver<PathBuf>) {
     let started = Instant::now();
     while !app.session.poll() {
         take_drops(app, dropped);
-        let pause = if started.elapsed() < LINGER { FRAME / 8 } else { 2 * FRAME };
+        let pause = if started.elapsed() < LINGER { FRAME / 8 } else { 4 * FRAME };
         let patience = match sockets.wait(pause) {
             Some(true) => return,
             Some(false) => Duration::from_secs(10),

@@ -17,6 +17,10 @@ const SLICE: Duration = Duration::from_millis(4);
 /// Recovery replays about this much stepping, unless checkpoints are costly.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(500);
 
+/// In generations a second.
+const HEAVY_BELOW: f64 = 15_000.0;
+const HEAVY_FRAME: Duration = Duration::from_millis(125);
+/// The longest wait for a frame.
 const GLIMPSE: Duration = Duration::from_millis(250);
 
 /// Serves until the inbox closes or the rule fails.
@@ -38,6 +42,7 @@ pub fn serve(
             advance: None,
             wanted: None,
             shown: None,
+            last_view: None,
             next_frame: Instant::now(),
             next_glimpse: Instant::now(),
             watched: false,
@@ -64,6 +69,8 @@ struct Server<'a> {
     wanted: Option<View>,
     /// The view of the last frame, unless the world has changed since.
     shown: Option<View>,
+    last_view: Option<View>,
+    /// Put off only for what the rule does; what the user does is shown at once.
     next_frame: Instant,
     /// When the middle of a long step may next be shown.
     next_glimpse: Instant,
@@ -153,6 +160,9 @@ impl Server<'_> {
             }
             Request::Look(view) => {
                 (self.wanted, self.watched) = (Some(view), true);
+                if self.last_view != self.wanted {
+                    self.next_frame = Instant::now();
+                }
                 return Ok(None);
             }
         }))
@@ -171,7 +181,7 @@ impl Server<'_> {
             }
             (None, _) => return Err("there is no world yet".into()),
         };
-        self.shown = None;
+        (self.shown, self.next_frame) = (None, Instant::now());
         Ok(Event::Applied {
             before,
             after: simulation.generation(),
@@ -250,9 +260,15 @@ impl Server<'_> {
             Status { world: simulation.summary(), speed, stepping: self.advance.is_some() };
         (self.send)(Event::Frame(simulation.render(view), status));
         (self.wanted, self.shown) = (None, Some(view));
-        // A world that cannot keep its pace gets most of the time.
-        let behind = self.pace.as_ref().is_some_and(|pace| pace.due + SLICE < started);
-        self.next_frame =
-            started + if behind { (8 * started.elapsed()).min(GLIMPSE) } else { Duration::ZERO };
+        // A heavy world that cannot keep its pace gets most of the time, the window's included.
+        let behind = |pace: &&Pace| {
+            pace.due + SLICE < started && pace.measured.is_some_and(|rate| rate < HEAVY_BELOW)
+        };
+        let rest = self
+            .pace
+            .as_ref()
+            .filter(behind)
+            .map(|_| (8 * started.elapsed()).clamp(HEAVY_FRAME, GLIMPSE));
+        (self.next_frame, self.last_view) = (started + rest.unwrap_or_default(), Some(view));
     }
 }
