@@ -33,7 +33,8 @@ struct RockPaperScissors {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(text) = str::from_utf8(bytes) {
-        let _ = (life::parse(text), rps::parse(text), text.parse::<States>(), text.parse::<Color>());
+        let _ =
+            (life::parse(text), rps::parse(text), text.parse::<States>(), text.parse::<Color>());
         let _ = (text.parse::<Size>(), Kind::Set { min: 0, max: 63 }.parse("key", text));
     }
     let spot = Spot::file("input");
@@ -47,12 +48,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Only a rule's own string is ever written.
     pattern.rule.rule = "rule".into();
     let tiny = census.bounds.is_none_or(|bounds| bounds.width().max(bounds.height()) < 300);
-    for format in [Format::Rle, Format::Macrocell].into_iter().chain(tiny.then_some(Format::Plaintext)) {
+    for format in
+        [Format::Rle, Format::Macrocell].into_iter().chain(tiny.then_some(Format::Plaintext))
+    {
         let mut written = Vec::new();
         if pattern.write(format, (census.highest_state() + 1).max(2), &mut written).is_ok() {
             let again = Pattern::from_bytes(&written, &spot).expect("what is written can be read");
             assert_eq!(again.cells.census().counts, census.counts);
-            assert!(format == Format::Plaintext || again.cells.tree().runs().eq(pattern.cells.tree().runs()));
+            assert!(
+                format == Format::Plaintext
+                    || again.cells.tree().runs().eq(pattern.cells.tree().runs())
+            );
         }
     }
 });

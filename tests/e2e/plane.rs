@@ -48,16 +48,18 @@ proptest! {
 proptest! {
     #![proptest_config(cases(8))]
 
-    /// Unlimited, these runs take HashLife over 10 MiB.
+    /// Without a limit, HashLife takes several MiB for each of these.
     #[test]
     fn engines_agree_on_long_runs_that_force_collection(
-        rule in select(&["B3/S23", "B36/S23", "B38/S238", "345/2/4", "R1/T3/C3/NM"][..]),
-        (steps, seed) in (300..700u64, 0..1000u64),
+        (rule, side, least) in select(&[
+            ("B3/S23", 400, 1200), ("B36/S23", 400, 1200), ("B38/S238", 400, 1200), ("345/2/4", 150, 400), ("R1/T3/C3/NM", 200, 500),
+        ][..]),
+        (more, seed) in (0..100u64, 0..1000u64),
     ) {
-        let bench = Workbench::new();
-        let run = |how: &str| bench.cells(&format!("--rule {rule} --size 150x130 --edges infinite --seed {seed} --steps {steps} {how}"));
+        let (bench, steps) = (Workbench::new(), least + more);
+        let run = |how: &str| bench.cells(&format!("--rule {rule} --size {side}x{side} --edges infinite --seed {seed} --steps {steps} {how}"));
         let expected = run("--engine bytes");
-        prop_assert!(run("--engine hash --memory 2") == expected && run("--engine auto --threads 3") == expected);
+        prop_assert!(run("--engine hash --memory 1") == expected && run("--engine auto --threads 3") == expected);
     }
 }
 

@@ -3,6 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
+use crate::support::faults::faulty;
+use crate::support::library_name;
 use crate::support::naive::{self, Grid, Live, Next, Xoshiro, soup};
 use crate::workbench::{Workbench, cases, isas};
 
@@ -181,4 +183,33 @@ fn several_generations_a_pass_equal_the_naive_simulator_at_the_seams() {
         let edges = if wraps { "wrap" } else { "dead" };
         assert!(bench.cells(&format!("in.rle --rule R2/T5/C3/NM --size 3x65536 --edges {edges} --steps 11 --threads {threads}")) == grid.live());
     }
+}
+
+#[test]
+fn wide_ranges_equal_the_naive_simulator() {
+    for (range, threshold, moore) in [(6, 42, true), (12, 155, true), (20, 210, false)] {
+        let rule = format!("R{range}/T{threshold}/C3/N{}", if moore { 'M' } else { 'N' });
+        compare(&rule, soup(67, 45, true, 4, 1), true, &|at, _| {
+            naive::cyclic(3, threshold, range, moore, at)
+        });
+    }
+}
+
+#[test]
+fn sweeps_of_bits_equal_the_naive_simulator() {
+    compare("B3/S23", soup(833, 259, true, 2, 1), true, &naive::conway);
+    compare("B36/S125", soup(385, 17, false, 2, 1), true, &|at, _| {
+        naive::life(&[3, 6], &[1, 2, 5], 2, "moore", at)
+    });
+}
+
+#[test]
+fn a_users_life_in_c_gets_the_bits_engine() {
+    let bench = Workbench::new();
+    bench.write(&library_name("mine"), faulty(&["ID=\"mine\""]));
+    let [theirs, ours] = ["mine", "B3/S23"].map(|rule| {
+        bench.write("start.toml", format!("rule = '{rule}'\n[start]\nseed = 1\ndensity = 0.5"));
+        bench.json("start.toml --steps 99")
+    });
+    assert_eq!((&theirs["engine"], &theirs["counts"]), (&"bits".into(), &ours["counts"]));
 }

@@ -61,6 +61,8 @@ impl Source<'_> {
         }
         let hint = if line.contains(['“', '”', '‘', '’']) {
             "; use straight quotes (\")"
+        } else if line.contains('\u{a0}') {
+            "; replace the no-break space with a plain one"
         } else {
             ""
         };

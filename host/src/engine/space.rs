@@ -17,7 +17,7 @@ use crate::world::{
 
 pub enum Space {
     Finite(Box<Finite>),
-    Plane(Plane),
+    Plane(Box<Plane>),
 }
 
 /// A setup for which there is an engine, and enough memory to begin.
@@ -127,7 +127,7 @@ impl<'a> Admitted<'a> {
             );
         }
         Plane::new(rule, machine, self.bits, &tree)
-            .map(Space::Plane)
+            .map(|plane| Space::Plane(Box::new(plane)))
             .map_err(|(Halt::Limit(cause) | Halt::Fault(cause))| cause)
     }
 }
