@@ -56,6 +56,8 @@ fn files_that_other_simulators_misread() {
         ("x=3, y=1, rule=B3/S23\n3o!", 0, "3o!"),
         ("x = 1, y = 4\no3$o!", 0, "o3$o!"),
         ("4o!", 0, "4o!"),
+        // Found by fuzzing.
+        ("3o0$b0o!", 0, "3o$bo!"),
         ("x = 2, y = 1, rule = B2/S\n2o!", 1, "2o2$2o!"),
         ("x = 2, y = 1, rule = B3/S23:T2,2\n2o!", 1, "2o!"),
         ("\u{feff}X = 3, Y = 1, RULE = b3/s23\r\n3o", 1, "o$o$o!"),

@@ -166,3 +166,18 @@ fn the_gate_computes_and() {
         );
     }
 }
+
+#[test]
+fn auto_gets_as_far_in_little_memory_as_the_direct_engine() {
+    let bench = Workbench::new();
+    let [auto, bits] = ["auto", "bits"].map(|engine| {
+        let seeds =
+            "--rule B2/S --size 780x780 --edges infinite --seed 1 --memory 1 --steps 1000000";
+        bench.fails(
+            &format!("run {seeds} --engine {engine} --out full.mc"),
+            "raise it with --memory",
+        );
+        bench.json("full.mc --steps 0")["generation"].as_u64().unwrap()
+    });
+    assert!(auto + 64 >= bits, "{auto} against {bits}");
+}

@@ -12,7 +12,7 @@ enum fault {
     VARIES_BY_PROCESS, VARIES_BY_THREAD, VARIES_BY_TILING, FALSELY_PURE, FALSELY_QUIESCENT,
     SITES_DISAGREE, NOTATION_DRIFTS, MISSING_SYMBOL, PRINTS, LATER_MINOR
 };
-enum moment { NEVER, AT_LOAD, IN_CREATE, AT_LEVEL_9, AT_1000 };
+enum moment { NEVER, AT_LOAD, IN_CREATE, AT_LEVEL_9, STEP_AT_LEVEL_9, AT_1000 };
 
 #ifndef FAULT
 #define FAULT NONE
@@ -52,7 +52,8 @@ __attribute__((constructor)) static void on_load(void) {
 
 static int32_t create(const rulelab_value *const *values, void **instance, rulelab_shape *shape,
                       rulelab_text *error) {
-    (void)instance;
+    static char is_nine;
+    *instance = values[0]->integer == 9 ? &is_nine : NULL;
     accident(values[0]->integer == 9 ? AT_LEVEL_9 : IN_CREATE);
     if (FAULT == FAILS && WHEN == IN_CREATE) {
         return rulelab_fail(error, "no thanks");
@@ -66,7 +67,7 @@ static int32_t create(const rulelab_value *const *values, void **instance, rulel
     shape->states = 2;
     shape->range = 1;
     shape->flags = RULELAB_QUIESCENT;
-    if (WHEN == NEVER && FAULT != VARIES_BY_TILING) {
+    if ((WHEN == NEVER || WHEN == STEP_AT_LEVEL_9) && FAULT != VARIES_BY_TILING) {
         shape->flags |= RULELAB_PURE;
     }
     return RULELAB_OK;
@@ -81,7 +82,9 @@ static uint8_t life(const uint8_t *cell, ptrdiff_t stride) {
 static int32_t step(const void *instance, const rulelab_rect *rect, rulelab_text *error) {
     static unsigned calls;
     static volatile uint8_t shared;
-    (void)instance;
+    if (instance != NULL) {
+        accident(STEP_AT_LEVEL_9);
+    }
     if (WHEN == AT_1000 && rect->generation == 1000) {
         accident(AT_1000);
         if (FAULT == FAILS) {
@@ -150,7 +153,7 @@ const rulelab_table *rulelab_plugin(void) {
         double later;
     } grown_param;
     static const grown_param params[] = {
-        {{sizeof(grown_param), RULELAB_KIND_INTEGER, "level", "1", 0, WHEN == AT_LEVEL_9 ? 9 : 5, NULL, NULL}, 1},
+        {{sizeof(grown_param), RULELAB_KIND_INTEGER, "level", "1", 0, WHEN == AT_LEVEL_9 || WHEN == STEP_AT_LEVEL_9 ? 9 : 5, NULL, NULL}, 1},
         {{sizeof(grown_param), RULELAB_KIND_BOOL, "spare", FAULT == BAD_DESCRIPTION ? "maybe" : "true", 0, 0, NULL, NULL}, 1},
     };
     static const struct {

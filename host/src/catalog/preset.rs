@@ -30,6 +30,7 @@ pub struct Preset {
     pub pattern: Option<Located<Pattern>>,
     pub palette: Option<Palette>,
     pub center: Option<[f64; 2]>,
+    pub follow: Option<bool>,
     /// What to blame if the rule refuses the parameters, or the engine the world.
     pub params_spot: Option<Spot>,
     pub world_spot: Option<Spot>,
@@ -51,7 +52,7 @@ impl Preset {
         document::read(file, &keys, |root| {
             let world = root.table("world", &["size", "cell_pixels", "edges", "update"])?;
             let start = root.table("start", &["seed", "density", "generation", "cells", "file"])?;
-            let view = root.table("view", &["center"])?;
+            let view = root.table("view", &["center", "follow"])?;
             let count = |item: Item| Ok(item.integer(0..=i64::MAX)? as u64);
             let params =
                 root.optional("params", Item::table)?.map(Table::items).unwrap_or_default();
@@ -81,6 +82,7 @@ impl Preset {
                 pattern: pattern(start, pattern_path.as_deref())?,
                 palette: root.palette()?,
                 center: view.optional("center", center)?,
+                follow: view.optional("follow", Item::bool)?,
                 params_spot: spot_of("params"),
                 world_spot: spot_of("world"),
                 folder,

@@ -45,7 +45,7 @@ enum Phase {
         to_beat: f64,
         step: u64,
     },
-    /// On HashLife, because the pattern is huge or plainly repeats itself.
+    /// On HashLife, because the pattern is too much for tiles or plainly repeats itself.
     Hash,
 }
 
@@ -90,9 +90,14 @@ impl Plane {
         }
         let started = Instant::now();
         let done = match self.sheet.advance(setting, goal) {
-            // HashLife may still hold what is too large or too far for the tiles.
+            // Either engine may still hold what is too much for the other.
             Err(Halt::Limit(_)) if race.phase == Phase::Direct => {
                 self.switch(setting, Phase::Hash, FIRST_TURN);
+                return Ok(0);
+            }
+            Err(Halt::Limit(_)) if race.phase != Phase::Hash => {
+                let turn = 4 * race.turn;
+                self.switch(setting, Phase::Direct, turn);
                 return Ok(0);
             }
             done => done?,
@@ -168,7 +173,8 @@ fn fits(blocks: u128, bits: Option<BitRule>, machine: &Machine) -> bool {
 }
 
 fn direct(tree: &Tree, bits: Option<BitRule>, machine: &Machine) -> Result<Box<dyn Sheet>, Halt> {
-    if !fits(tree.block_count(), bits, machine) {
+    // The blocks alone, without the room to step them: a run that is short of it says so itself.
+    if !fits(tree.block_count() / 2, bits, machine) {
         return Err(Halt::out_of_memory(machine));
     }
     let mut sheet: Box<dyn Sheet> = match bits {

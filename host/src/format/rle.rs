@@ -162,10 +162,7 @@ impl Body {
                 'A'..='X' => self.cells(symbol as u8 - b'A' + 1)?,
                 'p'..='y' => self.prefix = Some(symbol as u8),
                 'o' | 'z' => self.cells(1)?,
-                '$' => {
-                    (self.x, self.y) =
-                        (0, Self::within_reach(self.y + self.count.take().unwrap_or(1))?)
-                }
+                '$' => (self.x, self.y) = (0, Self::within_reach(self.y + self.take_count())?),
                 '!' => {
                     self.ended = true;
                     break;
@@ -192,12 +189,17 @@ impl Body {
         Ok(())
     }
 
+    /// A count of 0 is 1, as in Golly. Otherwise `0$` would go back over its own row.
+    fn take_count(&mut self) -> i64 {
+        self.count.take().unwrap_or(1).max(1)
+    }
+
     fn cells(&mut self, state: u8) -> Result<(), String> {
-        let length = self.count.take().unwrap_or(1);
+        let length = self.take_count();
         let run = Run { x: self.x, y: self.y, length: length as u64, state };
         self.x = Self::within_reach(self.x + length)?;
         self.other_states |= state != 2 && state != 15;
-        if state != 0 && length > 0 {
+        if state != 0 {
             let before = if self.alive_in_row.0 == run.y { self.alive_in_row.1 } else { 0 };
             (self.alive, self.alive_in_row) =
                 (self.alive + run.length, (run.y, before + run.length));

@@ -58,8 +58,20 @@ impl History {
     pub fn remember(&mut self, point: Point) {
         self.future.clear();
         self.past.push_back(point);
-        while self.past.len() > MOST_POINTS || (self.past.len() > 1 && self.bytes() > MOST_BYTES) {
-            self.past.pop_front();
+        self.trim();
+    }
+
+    /// Forgets the points farthest from the present.
+    fn trim(&mut self) {
+        while self.past.len().max(self.future.len()) > 1
+            && (self.past.len() > MOST_POINTS || self.bytes() > MOST_BYTES)
+        {
+            // Each undo brings a checkpoint of its own, while the past mostly shares them.
+            if self.future.len() > 1 {
+                self.future.pop_front()
+            } else {
+                self.past.pop_front()
+            };
         }
     }
 
@@ -74,13 +86,16 @@ impl History {
         } else {
             (&mut self.future, &mut self.past)
         };
-        from.pop_back().inspect(|_| to.push_back(now))
+        let point = from.pop_back()?;
+        to.push_back(now);
+        self.trim();
+        Some(point)
     }
 
     fn bytes(&self) -> usize {
-        let mut checkpoints: Vec<_> =
-            self.past.iter().filter_map(|point| point.record.cells()).collect();
+        let records = || self.past.iter().chain(&self.future).map(|point| &point.record);
+        let mut checkpoints: Vec<_> = records().filter_map(Record::cells).collect();
         checkpoints.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        checkpoints.iter().map(|cells| cells.bytes()).sum()
+        checkpoints.iter().map(|cells| cells.bytes()).chain(records().map(Record::edit_bytes)).sum()
     }
 }

@@ -37,6 +37,9 @@ pub fn open(
         Wanted::Paste(text) => {
             let spot = pasted(String::new()).spot();
             let pattern = Pattern::from_bytes(text.as_bytes(), &spot)?;
+            if pattern.cells.census().bounds.is_none() {
+                return Err(spot.problem("it has no live cells"));
+            }
             let rule = &pattern.rule.rule;
             let named = (!rule.is_empty())
                 .then(|| index.resolve(context, rule, None))

@@ -22,6 +22,7 @@ pub struct Plan {
     pub step_log: u8,
     pub cell_pixels: Option<f64>,
     pub center: Option<[f64; 2]>,
+    pub follow: bool,
     pub palette: Option<Palette>,
     pub setup: Setup,
     pub start: Start,
@@ -87,6 +88,7 @@ impl Plan {
             step_log: last(layers, |layer| layer.step_log).unwrap_or(0),
             cell_pixels: last(layers, |layer| layer.cell_pixels),
             center: last(layers, |layer| layer.center),
+            follow: last(layers, |layer| layer.follow).unwrap_or(false),
             palette: last(layers, |layer| layer.palette.clone()),
             folder: last(layers, |layer| layer.folder.clone()),
             setup: Setup {

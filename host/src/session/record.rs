@@ -44,6 +44,14 @@ impl Record {
         }
     }
 
+    /// About how much memory the edits take.
+    pub fn edit_bytes(&self) -> usize {
+        let pasted = |(_, edit): &(u64, Edit)| {
+            if let Edit::Paste(clip) = edit { size_of_val(&clip.runs[..]) } else { 0 }
+        };
+        size_of_val(&self.0[..]) + self.0.iter().map(pasted).sum::<usize>()
+    }
+
     /// Rebuilds the world as it was at generation `until`.
     ///
     /// A rule that fails at random may fail sooner this time. Then the world stops there, and at

@@ -32,6 +32,7 @@ pub struct Runner {
     applied: Setup,
     /// Edits that have not been answered yet.
     queue: VecDeque<Queued>,
+    errands: VecDeque<Errand>,
     /// The last generation that the worker has told of.
     generation: u64,
     pub history: History,
@@ -41,11 +42,12 @@ struct Queued {
     edit: Edit,
     /// What Undo brings back, unless the edit only continues the last one.
     before: Option<Scenery>,
+    suspected: bool,
 }
 
 /// What the user should hear of.
 pub enum News {
-    Refused(String),
+    Refused(Edit, String),
     /// The edit would lose this many cells, and changed nothing.
     WouldDrop(Edit, u128),
     Stopped(String),
@@ -70,6 +72,7 @@ enum Link {
 struct Live {
     worker: Worker,
     edits_sent: usize,
+    errands_sent: usize,
     snapshots_due: usize,
     tempo: Option<Tempo>,
     view: Option<View>,
@@ -103,6 +106,7 @@ impl Runner {
             applied: world.setup.clone(),
             record: Record::checkpoint(world, fill),
             queue: VecDeque::new(),
+            errands: VecDeque::new(),
             rule,
             traits,
             fill,
@@ -117,7 +121,13 @@ impl Runner {
     }
 
     pub fn edit(&mut self, edit: Edit, before: Option<Scenery>) {
-        self.queue.push_back(Queued { edit, before });
+        self.queue.push_back(Queued { edit, before, suspected: false });
+        self.tell();
+    }
+
+    /// The answer comes as news, from whichever worker holds the world by then.
+    pub fn copy(&mut self, errand: Errand) {
+        self.errands.push_back(errand);
         self.tell();
     }
 
@@ -140,7 +150,7 @@ impl Runner {
 
     /// Whether every edit has been answered, and the world is in one place.
     pub fn is_settled(&self) -> bool {
-        self.queue.is_empty() && !self.is_busy()
+        self.queue.is_empty() && self.errands.is_empty() && !self.is_busy()
     }
 
     /// Undoes or redoes, and returns what goes with the world there. The runner must be settled.
@@ -193,6 +203,15 @@ impl Runner {
             }
         }
         news.extend(self.advance_reload());
+        if matches!(self.link, Link::Lost) {
+            let failed = |errand| {
+                News::Copied(
+                    errand,
+                    Err("nothing can be saved or copied until the rule is mended".into()),
+                )
+            };
+            news.extend(self.errands.drain(..).map(failed));
+        }
         self.tell();
         news
     }
@@ -212,6 +231,11 @@ impl Runner {
         if mem::replace(&mut live.tempo, self.tempo) != self.tempo {
             live.worker.send(Request::Run(self.tempo));
         }
+        self.errands
+            .iter()
+            .skip(live.errands_sent)
+            .for_each(|errand| live.worker.send(Request::Copy(errand.clone())));
+        live.errands_sent = self.errands.len();
         if let Some(view) = self.view.filter(|&view| live.view.replace(view) != Some(view)) {
             live.worker.send(Request::Look(view));
         }
@@ -225,7 +249,7 @@ impl Runner {
                 (self.frame, self.status, live.view) = (Arc::new(frame), status, None);
             }
             Event::Applied { before, after, traits } => {
-                let Queued { edit, before: scenery } = self.queue.pop_front()?;
+                let Queued { edit, before: scenery, .. } = self.queue.pop_front()?;
                 (live.edits_sent, self.traits, self.generation) =
                     (live.edits_sent - 1, traits, after);
                 if let Some(scenery) = scenery {
@@ -237,9 +261,9 @@ impl Runner {
                 self.record.push(before, edit);
             }
             Event::Refused(cause) => {
-                self.queue.pop_front()?;
+                let queued = self.queue.pop_front()?;
                 live.edits_sent -= 1;
-                return Some(News::Refused(cause));
+                return Some(News::Refused(queued.edit, cause));
             }
             Event::WouldDrop(cells) => {
                 let queued = self.queue.pop_front()?;
@@ -250,7 +274,10 @@ impl Runner {
                 (live.tempo, self.tempo) = (None, None);
                 return Some(News::Stopped(cause));
             }
-            Event::Copied(errand, cells) => return Some(News::Copied(errand, cells)),
+            Event::Copied(cells) => {
+                live.errands_sent -= 1;
+                return Some(News::Copied(self.errands.pop_front()?, cells));
+            }
             Event::Parsed(parsed) => return Some(News::Parsed(parsed)),
             Event::Checkpoint(world) => self.record = Record::checkpoint(world, self.fill),
             Event::Snapshot(world) => {
@@ -263,9 +290,15 @@ impl Runner {
     }
 
     fn recover(&mut self, fault: &Fault) -> News {
-        // The settings that killed the rule would only kill it again.
-        if fault.call != Some(Call::Step) {
-            self.queue.pop_front_if(|queued| queued.edit.setup().is_some());
+        // An edit that killed the worker would only kill it again. After a fault in a step, the
+        // waiting edit is probably innocent, so it gets one more try.
+        self.queue.pop_front_if(|queued| {
+            mem::replace(&mut queued.suspected, true)
+                || (fault.call != Some(Call::Step) && queued.edit.setup().is_some())
+        });
+        // A copy that was too much for the worker would be again.
+        if fault.call.is_none() {
+            self.errands.clear();
         }
         self.reload = self.reload.take().map(|reload| match reload {
             Reload::Sampling(rule) => Reload::Offered(rule),
@@ -334,6 +367,7 @@ impl Link {
         Self::Live(Box::new(Live {
             worker,
             edits_sent: 0,
+            errands_sent: 0,
             snapshots_due: 0,
             tempo: None,
             view: None,

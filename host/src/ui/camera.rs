@@ -5,11 +5,20 @@ use egui::{Pos2, Vec2, pos2};
 use crate::world::{Rect, View};
 
 const MAX_ZOOM: f64 = 256.0;
+const FRACTION: u32 = 20;
+
+fn fixed(cells: f64) -> i128 {
+    (cells * f64::from(1 << FRACTION)) as i128
+}
+
+fn fixed_cell(cell: i64) -> i128 {
+    i128::from(cell) << FRACTION
+}
 
 #[derive(Clone, Copy)]
 pub struct Camera {
-    /// In cells.
-    pub center: [f64; 2],
+    /// In 2^-`FRACTION` cells, since an f64 cannot tell cells apart far from the origin.
+    center: [i128; 2],
     /// Points for each cell.
     pub zoom: f64,
     /// Whether to keep the world fitted when the window changes size.
@@ -23,7 +32,7 @@ pub struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         Self {
-            center: [0.0; 2],
+            center: [0; 2],
             zoom: 4.0,
             fitted: true,
             following: false,
@@ -34,9 +43,19 @@ impl Default for Camera {
 }
 
 impl Camera {
-    pub fn look_at(&mut self, area: Rect) {
+    fn look_at(&mut self, area: Rect) {
         self.center =
-            [(area.left + area.right) as f64 / 2.0, (area.top + area.bottom) as f64 / 2.0];
+            [fixed_cell(area.left + area.right) / 2, fixed_cell(area.top + area.bottom) / 2];
+    }
+
+    pub fn center_on(&mut self, cells: [f64; 2]) {
+        self.center = cells.map(fixed);
+    }
+
+    /// Moves the center by `points` times this many cells.
+    fn shift(&mut self, points: Vec2, cells: f64) {
+        self.center = [0, 1]
+            .map(|axis| self.center[axis].saturating_add(fixed(f64::from(points[axis]) * cells)));
     }
 
     pub fn zoom_to_fit(&self, area: Rect) -> f64 {
@@ -77,33 +96,25 @@ impl Camera {
     pub fn zoom_by(&mut self, factor: f64, anchor: Pos2) {
         let (offset, old) = (anchor - self.screen.center(), self.zoom);
         (self.zoom, self.fitted) = ((old * factor).min(MAX_ZOOM), false);
-        let shift = 1.0 / old - 1.0 / self.zoom;
-        self.center = [
-            self.center[0] + f64::from(offset.x) * shift,
-            self.center[1] + f64::from(offset.y) * shift,
-        ];
+        self.shift(offset, 1.0 / old - 1.0 / self.zoom);
     }
 
     pub fn pan(&mut self, by: Vec2) {
-        self.center = [
-            self.center[0] - f64::from(by.x) / self.zoom,
-            self.center[1] - f64::from(by.y) / self.zoom,
-        ];
+        self.shift(by, -1.0 / self.zoom);
         (self.fitted, self.following) = (false, false);
     }
 
     /// Keeps `world` from being lost off the screen, or shrunk to nothing.
     pub fn confine(&mut self, world: Rect) {
         self.zoom = self.zoom.max((self.zoom_to_fit(world) / 4.0).min(1.0));
-        self.center[0] = self.center[0].clamp(world.left as f64, world.right as f64);
-        self.center[1] = self.center[1].clamp(world.top as f64, world.bottom as f64);
+        self.center[0] = self.center[0].clamp(fixed_cell(world.left), fixed_cell(world.right));
+        self.center[1] = self.center[1].clamp(fixed_cell(world.top), fixed_cell(world.bottom));
     }
 
     /// The top left corner of a cell.
     pub fn to_screen(self, x: i64, y: i64) -> Pos2 {
-        let along = |cell: i64, center: f64, middle: f32| {
-            // Whole cells are subtracted as integers, which stay exact far from the origin.
-            let distance = (cell - center as i64) as f64 - center.fract();
+        let along = |cell: i64, center: i128, middle: f32| {
+            let distance = (fixed_cell(cell) - center) as f64 / f64::from(1 << FRACTION);
             let pixels =
                 (f64::from(middle) + distance * self.zoom) * f64::from(self.pixels_per_point);
             (pixels.round().clamp(-1e7, 1e7) / f64::from(self.pixels_per_point)) as f32
@@ -121,10 +132,9 @@ impl Camera {
 
     pub fn cell_at(self, point: Pos2) -> (i64, i64) {
         let offset = point - self.screen.center();
-        let along = |center: f64, offset: f32| {
-            let cell = (center as i64)
-                .saturating_add((center.fract() + f64::from(offset) / self.zoom).floor() as i64);
-            cell.clamp(-Rect::REACH, Rect::REACH)
+        let along = |center: i128, offset: f32| {
+            let cell = center.saturating_add(fixed(f64::from(offset) / self.zoom)) >> FRACTION;
+            cell.clamp((-Rect::REACH).into(), Rect::REACH.into()) as i64
         };
         (along(self.center[0], offset.x), along(self.center[1], offset.y))
     }
@@ -144,4 +154,13 @@ impl Camera {
             level as u8,
         )
     }
+}
+
+#[test]
+fn cells_stay_apart_far_from_the_origin() {
+    let screen = egui::Rect::from_min_size(Pos2::ZERO, Vec2::splat(800.0));
+    let (mut camera, far) = (Camera { screen, ..Camera::default() }, (1 << 59) + 77);
+    camera.fit_pattern(Rect::new(far, -far, 3, 3));
+    camera.pan(Vec2::new(-camera.zoom as f32, 0.0));
+    assert_eq!(camera.cell_at(screen.center()), (far + 2, 1 - far));
 }

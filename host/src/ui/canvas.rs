@@ -100,6 +100,7 @@ impl Canvas {
         if let Some(framing) = experiment.framing.take() {
             self.frame(framing, infinite);
         }
+        self.selection.area = experiment.unmoved.take().or(self.selection.area);
         self.follow_pointer(ui, experiment);
         self.camera.fitted &= !infinite;
         if self.camera.fitted {
@@ -146,7 +147,11 @@ impl Canvas {
         self.selection.area.is_some_and(|area| area.contains(Rect::new(x, y, 1, 1)))
     }
 
-    fn frame(&mut self, Framing { area, cell_pixels, center, exact }: Framing, infinite: bool) {
+    fn frame(
+        &mut self,
+        Framing { area, cell_pixels, center, exact, follow }: Framing,
+        infinite: bool,
+    ) {
         if infinite {
             self.camera.fit_pattern(area)
         } else {
@@ -158,8 +163,8 @@ impl Canvas {
             .filter(|&pixels| exact || center.is_some() || pixels <= room || pixels > 3.0 * room);
         self.camera.fitted = cell_pixels.is_none() && center.is_none();
         self.camera.zoom = cell_pixels.unwrap_or(self.camera.zoom);
-        self.camera.center = center.unwrap_or(self.camera.center);
-        (self.camera.following, self.selection.area) = (false, None);
+        center.into_iter().for_each(|center| self.camera.center_on(center));
+        (self.camera.following, self.selection.area) = (follow, None);
     }
 
     /// Goes through the events one by one: a fast stroke, or a whole click, fits in one frame.

@@ -7,8 +7,6 @@ mod backdrop;
 mod camera;
 mod canvas;
 mod dialogs;
-#[cfg(target_os = "linux")]
-mod drop_x11;
 mod edit_panel;
 mod editor;
 mod input;
@@ -23,5 +21,7 @@ mod theme;
 mod toolbar;
 mod widgets;
 mod window;
+#[cfg(target_os = "linux")]
+mod x11;
 
 pub use window::{check_display, run};

@@ -24,12 +24,14 @@ const LINGER: Duration = Duration::from_millis(800);
 static OPENED: AtomicBool = AtomicBool::new(false);
 
 const TITLE: &str = "rulelab";
+/// In points.
+const SIZE: [f32; 2] = [1280.0, 900.0];
 
 fn is_x11() -> bool {
     cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_some()
 }
 
-/// The window's first title on X11, by which `drop_x11` finds it.
+/// The window's first title on X11, by which `x11` finds it.
 fn marker() -> String {
     format!("{TITLE} {}", std::process::id())
 }
@@ -51,8 +53,8 @@ pub fn check_display() -> Result<()> {
 pub fn run(session: Session) -> Result<()> {
     let conf = Conf {
         window_title: if is_x11() { marker() } else { TITLE.into() },
-        window_width: 1280,
-        window_height: 900,
+        window_width: SIZE[0] as i32,
+        window_height: SIZE[1] as i32,
         high_dpi: true,
         icon: Some(super::theme::icon()),
         platform: Platform {
@@ -83,11 +85,13 @@ async fn frames(mut app: App) {
     let sockets = InputSockets::find();
     let (mut gui, mut backdrop) = (Gui::new(), Backdrop::default());
     let (mut last_frame, mut last_input, mut frames_owed) = (Instant::now(), Instant::now(), 0u8);
+    #[cfg(target_os = "linux")]
+    suit_screen(&mut gui).await;
     let (drops, dropped) = mpsc::channel();
     #[cfg(target_os = "linux")]
     {
         let drops = drops.clone();
-        thread::spawn(move || drop(super::drop_x11::serve(&marker(), TITLE, &drops)));
+        thread::spawn(move || drop(super::x11::serve(&marker(), TITLE, &drops)));
     }
     // So that the session is dropped, and its workers' files removed.
     macroquad::input::prevent_quit();
@@ -116,6 +120,22 @@ async fn frames(mut app: App) {
 
         gui.run(|context| app.show(context));
         backdrop.draw(app.scene.as_ref());
+        gui.draw();
+        next_frame().await;
+    }
+}
+
+/// On X11 the first size is in pixels, whatever the display's scale.
+#[cfg(target_os = "linux")]
+async fn suit_screen(gui: &mut Gui) {
+    use macroquad::miniquad::window::{dpi_scale, screen_size, set_window_size};
+    let Some(screen) = super::x11::screen_size().filter(|_| dpi_scale() > 1.0) else { return };
+    let [width, height] = [0, 1].map(|axis| (SIZE[axis] * dpi_scale()).min(screen[axis]));
+    let (started, first) = (Instant::now(), screen_size());
+    set_window_size(width as u32, height as u32);
+    // The first view is framed for the size that it will have.
+    while screen_size() == first && started.elapsed() < LINGER {
+        gui.run(|_| {});
         gui.draw();
         next_frame().await;
     }

@@ -38,7 +38,7 @@ pub enum Request {
     Census,
     /// `Snapshot`.
     Snapshot,
-    /// `Copied`, which brings the errand back.
+    /// `Copied`.
     Copy(Errand),
 }
 
@@ -86,7 +86,7 @@ pub enum Event {
     /// Sent now and then while a host is looking.
     Checkpoint(World),
     /// The cells, and their generation.
-    Copied(Errand, Result<(Cells, u64), String>),
+    Copied(Result<(Cells, u64), String>),
     /// Instead of `Applied`: the edit would lose this many cells, and changed nothing.
     WouldDrop(u128),
     /// The run cannot go on, for this reason. The world is intact.

@@ -138,7 +138,7 @@ impl Server<'_> {
                     }
                     Errand::Save(_) => Ok(world.cells()),
                 };
-                Event::Copied(errand, cells.map(|cells| (cells, world.generation())))
+                Event::Copied(cells.map(|cells| (cells, world.generation())))
             }
             Request::Edit(edit) => self.apply(&edit)?,
             Request::Run(speed) => {
@@ -169,6 +169,7 @@ impl Server<'_> {
     }
 
     fn apply(&mut self, edit: &Edit) -> Result<Event, String> {
+        let started = Instant::now();
         let before = self.simulation.as_ref().map_or(0, Simulation::generation);
         let simulation = match (&mut self.simulation, edit) {
             (Some(simulation), _) => match simulation.apply(edit) {
@@ -182,6 +183,9 @@ impl Server<'_> {
             (None, _) => return Err("there is no world yet".into()),
         };
         (self.shown, self.next_frame) = (None, Instant::now());
+        // Edits count too, or painting while paused would make the host's record grow for ever.
+        self.until_checkpoint =
+            self.until_checkpoint.saturating_sub(started.elapsed().max(CHECKPOINT_WORK / 500));
         Ok(Event::Applied {
             before,
             after: simulation.generation(),

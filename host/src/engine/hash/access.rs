@@ -18,7 +18,13 @@ fn square_of(level: u8) -> Rect {
 
 impl<L: Leaves> Universe<L> {
     /// `known` has the number here of each of the tree's branches that has been imported.
-    pub(super) fn import(&mut self, tree: &Tree, node: u32, level: u8, known: &mut [u32]) -> u32 {
+    pub(super) fn import(
+        &mut self,
+        tree: &Tree,
+        node: u32,
+        level: u8,
+        known: &mut [Option<u32>],
+    ) -> u32 {
         if level == L::LEVEL {
             let mut leaf = L::Leaf::default();
             tree.for_each_node(node, square_of(level), LEAF_LEVEL, &mut |part, at| {
@@ -27,13 +33,13 @@ impl<L: Leaves> Universe<L> {
             });
             return self.leaf(leaf);
         }
-        if node != 0 && known[node as usize] == 0 {
+        if node != 0 && known[node as usize].is_none() {
             let children = tree.branches[node as usize]
                 .1
                 .map(|child| self.import(tree, child, level - 1, known));
-            known[node as usize] = self.node(level, children);
+            known[node as usize] = Some(self.node(level, children));
         }
-        known[node as usize]
+        known[node as usize].unwrap_or(0)
     }
 
     fn export(

@@ -82,7 +82,7 @@ impl<L: Leaves> Universe<L> {
             populations: HashMap::default(),
         };
         universe.root =
-            universe.import(tree, tree.root, tree.level, &mut vec![0; tree.branches.len()]);
+            universe.import(tree, tree.root, tree.level, &mut vec![None; tree.branches.len()]);
         (universe.root, universe.level) = universe.trimmed(universe.root, universe.level);
         universe
     }

@@ -8,7 +8,7 @@ use super::{Node, Universe};
 use crate::engine::sheet::{Goal, Halt, Setting};
 use crate::world::Tree;
 
-/// Time and memory are checked once for this many nodes computed.
+/// Time and memory are checked as a step begins, and then once for this many nodes computed.
 const CHECK_EVERY: u32 = 256;
 
 /// Why a step was left unfinished. All futures found so far are kept, so little is lost.
@@ -37,13 +37,8 @@ impl<L: Leaves> Universe<L> {
             while level < (self.level + 2).max(log + 3) {
                 (root, level) = (self.surround(root, level), level + 1);
             }
-            let mut stride = Stride {
-                setting,
-                log,
-                deadline: goal.deadline,
-                countdown: CHECK_EVERY,
-                reason: None,
-            };
+            let mut stride =
+                Stride { setting, log, deadline: goal.deadline, countdown: 1, reason: None };
             let future =
                 self.future(root, level, &mut stride).map(|future| self.trimmed(future, level - 1));
             let halt = match (future, stride.reason) {

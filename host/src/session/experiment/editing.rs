@@ -138,12 +138,16 @@ impl Experiment {
 
     /// The text comes later, as `copied`.
     pub fn copy(&mut self, area: Rect, cut: bool) {
-        self.runner.request(Request::Copy(Errand::Clipboard { area, cut }));
+        // What is cleared must be what was copied.
+        if cut {
+            self.pause();
+        }
+        self.runner.copy(Errand::Clipboard { area, cut });
     }
 
     /// The outcome comes later, as a remark or a notice.
     pub fn save_as(&mut self, path: PathBuf) {
-        self.runner.request(Request::Copy(Errand::Save(path)));
+        self.runner.copy(Errand::Save(path));
     }
 
     pub(super) fn deliver(&mut self, errand: Errand, copied: Result<(Cells, u64), String>) {

@@ -9,7 +9,7 @@ use crate::session::job::Job;
 use crate::session::runner::News;
 use crate::session::{Plan, Probe, Shelf};
 use crate::worker::Tempo;
-use crate::world::{Parsed, Problem};
+use crate::world::{Edit, Parsed, Problem};
 
 impl Experiment {
     /// Takes in what has happened, and starts what is due. A hidden experiment stands still.
@@ -47,7 +47,12 @@ impl Experiment {
 
     fn hear(&mut self, news: News) {
         match news {
-            News::Refused(cause) => self.notice = Some(cause.into()),
+            News::Refused(edit, cause) => {
+                if let Edit::Move { area, .. } = edit {
+                    self.unmoved.get_or_insert(area);
+                }
+                self.notice = Some(cause.into());
+            }
             News::WouldDrop(edit, cells) => self.dropping = Some((edit, cells)),
             News::Stopped(cause) => {
                 (self.running, self.notice) =
@@ -142,7 +147,8 @@ impl Experiment {
         plan.setup = new.setup.clone();
         let resized = carry(&mut setup.size, &old.setup.size, &new.setup.size);
         let zoomed = carry(&mut plan.cell_pixels, &old.cell_pixels, &new.cell_pixels);
-        if carry(&mut plan.center, &old.center, &new.center) || resized || zoomed {
+        let follows = carry(&mut plan.follow, &old.follow, &new.follow);
+        if carry(&mut plan.center, &old.center, &new.center) || follows || resized || zoomed {
             self.framing = Some(Framing { exact: zoomed, ..Framing::of(plan) });
         }
         if carry(&mut plan.start, &old.start, &new.start) {

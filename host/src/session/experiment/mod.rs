@@ -39,6 +39,8 @@ pub struct Experiment {
     pub dropping: Option<(Edit, u128)>,
     /// Pattern text that the window has yet to put on the clipboard.
     pub copied: Option<String>,
+    /// Where a selection still is, because moving it was refused.
+    pub unmoved: Option<Rect>,
     /// A piece of good news, and when it came.
     pub remark: Option<(String, Instant)>,
     /// The parameter that was last set, and when, so that a slider's drag is undone as one.
@@ -61,6 +63,7 @@ pub struct Framing {
     pub cell_pixels: Option<f64>,
     /// Whether to keep `cell_pixels` even where the area would almost fit.
     pub exact: bool,
+    pub follow: bool,
     pub center: Option<[f64; 2]>,
 }
 
@@ -107,6 +110,7 @@ impl Experiment {
             opened,
             dropping: None,
             copied: None,
+            unmoved: None,
             remark: None,
             last_param: None,
             journeys: Vec::new(),
@@ -176,13 +180,14 @@ impl Experiment {
         self.runner.view = Some(view);
     }
 
+    /// While a long step is under way, this stops it.
     pub fn toggle_running(&mut self) {
-        // While a long step is under way, this stops it.
-        (self.running, self.interrupted) = (!self.running && !self.status().stepping, false);
-        if !self.running {
-            self.runner.tempo = None;
-            self.runner.request(Request::Run(None));
-        }
+        if self.running || self.status().stepping { self.pause() } else { self.running = true }
+    }
+
+    fn pause(&mut self) {
+        (self.running, self.interrupted, self.runner.tempo) = (false, false, None);
+        self.runner.request(Request::Run(None));
     }
 
     pub fn step(&mut self) {
@@ -198,7 +203,7 @@ impl Experiment {
 
 impl Framing {
     fn fitting(area: Rect) -> Self {
-        Self { area, cell_pixels: None, center: None, exact: false }
+        Self { area, cell_pixels: None, center: None, exact: false, follow: false }
     }
 
     fn of(plan: &Plan) -> Self {
@@ -206,6 +211,7 @@ impl Framing {
             area: plan.start.area(&plan.setup),
             cell_pixels: plan.cell_pixels,
             center: plan.center,
+            follow: plan.follow,
             exact: false,
         }
     }

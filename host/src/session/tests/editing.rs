@@ -107,6 +107,7 @@ fn cells_are_dropped_only_with_consent() {
 
     lab.experiment().move_area(Rect::new(0, 0, 3, 3), None, (1, 0));
     lab.until("it is refused", |lab| lab.complaints().contains("would lie outside the 5x5 world"));
+    assert_eq!(lab.experiment().unmoved, Some(Rect::new(0, 0, 3, 3)));
     assert_eq!(cells(&mut lab), read_rle(GLIDER));
 }
 
@@ -143,6 +144,14 @@ fn saving_opening_and_a_refused_file() {
     assert_eq!(lab.world(), glider);
     lab.experiment().go(Direction::Back);
     assert_eq!(lab.world(), soup);
+    lab.session.open(Wanted::Paste("x = 0, y = 0\n!".into()));
+    lab.until("an empty paste is refused", |lab| lab.complaints().contains("no live cells"));
+
+    lab.experiment().go(Direction::Forward);
+    lab.session.poll();
+    let later = lab.path("later.mc");
+    lab.experiment().save_as(later.clone());
+    lab.until("a save during a redo is made", |_| later.exists());
     lab.session.open(Wanted::Paste("x = 2, y = 1, rule = R1/T1/C3/NM\nAB!".into()));
     lab.until("another rule's text opens", |lab| lab.session.current_id() == "rps");
 }

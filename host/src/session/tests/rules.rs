@@ -71,14 +71,18 @@ fn no_fault_in_a_new_version_costs_the_world() {
 
 #[test]
 fn a_slider_that_kills_the_rule_is_taken_back() {
-    let mut lab = faulty_lab(&faulty(&["FAULT=SEGFAULTS", "WHEN=AT_LEVEL_9"]));
-    lab.experiment().set_param("level", Value::Integer(4));
-    lab.experiment().step();
-    lab.experiment().clear();
-    lab.experiment().set_param("level", Value::Integer(9));
-    lab.paint(0, (0, 0), (6, 0));
-    lab.until("it crashes", |lab| lab.complaints().contains("in `create`"));
-    assert_eq!((lab.world().1.live().len(), lab.param("level")), (7, Some(Value::Integer(4))));
+    // The second dies when the `bits` engine asks it about its neighborhoods.
+    for when in ["WHEN=AT_LEVEL_9", "WHEN=STEP_AT_LEVEL_9"] {
+        let mut lab = faulty_lab(&faulty(&["FAULT=SEGFAULTS", when]));
+        lab.experiment().set_param("level", Value::Integer(4));
+        lab.experiment().step();
+        lab.experiment().clear();
+        lab.experiment().set_param("level", Value::Integer(9));
+        lab.paint(0, (0, 0), (6, 0));
+        lab.until("it is taken back", |lab| lab.param("level") == Some(Value::Integer(4)));
+        assert_says(&lab.complaints(), "segmentation fault");
+        assert_eq!(lab.world().1.live().len(), 7);
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
-//! Receives dropped files on X11. The window library ignores the `file://` lists that file
-//! managers send, so a hidden window of our own stands in for it, as XDND's proxy.
+//! What the window library lacks on X11: a size that suits the screen, and dropped files. It
+//! ignores the `file://` lists that file managers send, so a hidden window of our own receives
+//! them, as XDND's proxy.
 
 use std::error::Error;
 use std::ffi::OsString;
@@ -24,6 +25,13 @@ x11rb::atom_manager! {
         _NET_WM_NAME, UTF8_STRING,
         URI_LIST: b"text/uri-list",
     }
+}
+
+/// In pixels.
+pub fn screen_size() -> Option<[f32; 2]> {
+    let (x, screen) = x11rb::connect(None).ok()?;
+    let screen = x.setup().roots.get(screen)?;
+    Some([screen.width_in_pixels, screen.height_in_pixels].map(f32::from))
 }
 
 /// Serves the window whose title is `marker`, which is the only way to find it, and gives it its
