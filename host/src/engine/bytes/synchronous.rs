@@ -1,5 +1,6 @@
 //! Synchronous generations on a finite world: `step` on bands of rows.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -106,21 +107,25 @@ pub fn step_several(
                 if generation % 2 == 0 { (&**even, &mut **odd) } else { (&**odd, &mut **even) };
             let (above, below, rows) =
                 (&*above.lines[generation % 2], &*below.lines[generation % 2], from.len() / stride);
-            let beyond = |lines: &[u8], at_edge: bool| {
-                if at_edge && layout.edges == Edges::Dead { vec![0; halo] } else { lines.to_vec() }
-            };
             // A rule needs its halo in one piece, so the rows at either end are stepped from copies.
-            let (mut head, mut tail) = (
-                beyond(&above[above.len() - halo..], band.top == 0),
-                from[from.len() - 2 * halo..].to_vec(),
-            );
-            head.extend_from_slice(&from[..2 * halo]);
-            tail.extend(beyond(&below[..halo], band.top + rows == height));
-            for (cells, first, count) in [
-                (&head[..], 0, range),
-                (from, range, rows - 2 * range),
-                (&tail, rows - range, range),
+            let mut ends = ENDS.take();
+            ends.clear();
+            for (part, outside) in [
+                (&above[above.len() - halo..], band.top == 0),
+                (&from[..2 * halo], false),
+                (&from[from.len() - 2 * halo..], false),
+                (&below[..halo], band.top + rows == height),
             ] {
+                if outside && layout.edges == Edges::Dead {
+                    ends.resize(ends.len() + halo, 0)
+                } else {
+                    ends.extend_from_slice(part)
+                }
+            }
+            let (head, tail) = ends.split_at(3 * halo);
+            for (cells, first, count) in
+                [(head, 0, range), (from, range, rows - 2 * range), (tail, rows - range, range)]
+            {
                 let (src, lines) = (
                     Rows { cells, first: halo + layout.margin(), stride },
                     &mut to[first * stride..][..count * stride],
@@ -132,10 +137,16 @@ pub fn step_several(
                 };
                 step_lines(rule, isa, layout, src, lines, here)?;
             }
+            ENDS.set(ends);
             Ok(())
         },
     );
     Some(swept.map(|()| generations as u64))
+}
+
+thread_local! {
+    /// Kept between bands, since allocating it each time makes threads wait for the kernel.
+    static ENDS: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
 struct Band<'a> {

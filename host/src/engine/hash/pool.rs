@@ -2,6 +2,9 @@
 
 use crate::engine::vector::prefetch;
 
+/// In items.
+const RESERVE: usize = 1 << 25;
+
 pub trait Entry: Copy + Default {
     fn hash(&self) -> u64;
     fn same(&self, other: &Self) -> bool;
@@ -89,12 +92,23 @@ impl<T: Entry> Pool<T> {
         self.items.retain_mut(|item| {
             number.next().and_then(|number| keep(number, *item)).map(|new| *item = new).is_some()
         });
-        self.items.shrink_to_fit();
         self.rebuild();
     }
 
     #[inline(never)]
     fn rebuild(&mut self) {
+        // Growing in place by remapping would split the huge pages, and every look would then also
+        // miss the TLB. Linux gives the reserve no memory until it is used.
+        if cfg!(target_os = "linux")
+            && self.items.len() > 1 << 16
+            && self.items.capacity() < RESERVE
+        {
+            let mut roomy = Vec::new();
+            if roomy.try_reserve_exact(RESERVE).is_ok() {
+                roomy.append(&mut self.items);
+                self.items = roomy;
+            }
+        }
         // The old table goes first, so that both never exist at once.
         self.slots = Vec::new();
         self.slots = vec![0; (2 * self.items.len() + 2).next_power_of_two().max(1024)];
