@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Machine;
 use super::bits::{BitBoard, BitRule};
 use super::board::{Board, Layout};
 use super::bytes::{asynchronous, synchronous};
@@ -52,22 +53,19 @@ impl Finite {
     }
 
     /// The board, of which only the rows of `area` need be up to date.
-    pub fn board_for(&mut self, area: Rect, isa: Isa) -> &Board {
+    pub fn board_for(&mut self, area: Rect, machine: &Machine) -> &Board {
         let all = self.board.rect();
         let rows = Rect { left: all.left, right: all.right, ..area }.intersection(all);
         if let (Some(packed), Some(rows), true) = (&self.packed, rows, self.stale) {
-            packed.unpack(
-                (rows.top - all.top) as usize,
-                self.board.rows_mut(rows).map(|(_, row)| row),
-                isa,
-            );
+            let mut lines: Vec<_> = self.board.rows_mut(rows).map(|(_, row)| row).collect();
+            packed.unpack((rows.top - all.top) as usize, &mut lines, machine);
             self.stale = rows != all;
         }
         &self.board
     }
 
-    pub fn edit(&mut self, isa: Isa) -> &mut Board {
-        self.board_for(Rect::PLANE, isa);
+    pub fn edit(&mut self, machine: &Machine) -> &mut Board {
+        self.board_for(Rect::PLANE, machine);
         (self.packed, self.edited) = (None, true);
         &mut self.board
     }
@@ -100,7 +98,7 @@ impl Finite {
             self.stale = true;
             return self
                 .packed
-                .get_or_insert_with(|| BitBoard::pack(bits, board, isa))
+                .get_or_insert_with(|| BitBoard::pack(bits, board, machine))
                 .advance(machine, most);
         }
         if std::mem::take(&mut self.edited) {

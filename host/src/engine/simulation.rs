@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::sheet::{Goal, Halt, Setting};
 use super::space::{Admitted, Space};
 use super::{Machine, brush, region};
-use crate::plugin::{Instance, Isa, Plugin};
+use crate::plugin::{Instance, Plugin};
 use crate::world::block::for_each_block;
 use crate::world::{
     Cells, Census, Clip, Content, Edges, Edit, Fill, Frame, Rect, Setup, Traits, View, World,
@@ -93,13 +93,9 @@ impl Simulation {
         Ok(rule.traits.clone())
     }
 
-    fn isa(&self) -> Isa {
-        self.machine.resources.isa
-    }
-
     /// Applies all of `edit`, or none of it.
     pub fn apply(&mut self, edit: &Edit) -> Result<(), Refusal> {
-        let (isa, states, extent) = (self.isa(), self.rule.states(), self.setup.extent());
+        let (states, extent) = (self.rule.states(), self.setup.extent());
         match edit {
             Edit::Start { world, fill } => {
                 *self = Self::new(&self.plugin, &self.machine, world, fill)?
@@ -111,11 +107,11 @@ impl Simulation {
             Edit::Randomize { fill, seed } => self.begin_anew(fill, *seed)?,
             Edit::Clear { fill } => self.begin_anew(&fill.blank(), self.seed)?,
             Edit::Paint(stroke) => {
-                brush::paint(self.space.blocks_mut(isa), stroke, extent, states)?
+                brush::paint(self.space.blocks_mut(&self.machine), stroke, extent, states)?
             }
             Edit::Paste(clip) => {
                 self.check_paste(clip)?;
-                region::paste(self.space.blocks_mut(isa), clip);
+                region::paste(self.space.blocks_mut(&self.machine), clip);
             }
             Edit::FillArea { area, fill, seed } => self.fill_area(*area, fill, *seed)?,
             Edit::Move { area, turn, by, fill } => {
@@ -123,7 +119,7 @@ impl Simulation {
                 let clip = turn.map(|turn| lifted.turned(turn)).unwrap_or(lifted).moved(by.0, by.1);
                 self.check_paste(&clip)?;
                 self.fill_area(*area, &fill.blank(), self.seed)?;
-                region::paste(self.space.blocks_mut(isa), &clip);
+                region::paste(self.space.blocks_mut(&self.machine), &clip);
             }
         }
         self.plugin.beacon.set_generation(self.generation);
@@ -138,7 +134,7 @@ impl Simulation {
         ground: &Fill,
         may_drop: bool,
     ) -> Result<(), Refusal> {
-        let (rule, isa) = (Instance::new(&self.plugin, &setup.params)?, self.isa());
+        let rule = Instance::new(&self.plugin, &setup.params)?;
         let admitted = Admitted::new(
             Setting {
                 rule: &rule,
@@ -151,15 +147,17 @@ impl Simulation {
         let redraws = |state| refill && !fill.spares.contains(state);
         self.space = if setup.edges == Edges::Infinite {
             admitted.of_tree(
-                Cow::Owned(self.space.cells(isa).tree().into_owned()),
+                Cow::Owned(self.space.cells(&self.machine).tree().into_owned()),
                 fill,
                 redraws,
             )?
         } else {
             let (mut board, old) = (admitted.board()?, self.setup.extent());
             if !may_drop && !setup.extent().contains(old) {
-                self.space.copy_to(&mut board, isa);
-                match self.space.population(isa) - u128::from(board.population(isa)) {
+                self.space.copy_to(&mut board, &self.machine);
+                match self.space.population(&self.machine)
+                    - u128::from(board.population(self.machine.resources.isa))
+                {
                     0 => {}
                     lost => return Err(Refusal::WouldDrop(lost)),
                 }
@@ -167,7 +165,7 @@ impl Simulation {
             if !old.contains(setup.extent()) {
                 admitted.redraw(&mut board, ground, |_| true);
             }
-            self.space.copy_to(&mut board, isa);
+            self.space.copy_to(&mut board, &self.machine);
             if refill {
                 admitted.redraw(&mut board, fill, redraws);
             }
@@ -185,7 +183,7 @@ impl Simulation {
         )?;
         let mut board = admitted.board()?;
         if self.setup.edges != Edges::Infinite {
-            self.space.copy_to(&mut board, self.machine.resources.isa);
+            self.space.copy_to(&mut board, &self.machine);
         }
         // An empty plane has nothing to spare, or nothing could ever fill it.
         admitted.redraw(&mut board, fill, |state| {
@@ -197,10 +195,11 @@ impl Simulation {
 
     fn fill_area(&mut self, area: Rect, fill: &Fill, seed: u64) -> Result<(), String> {
         let Some(area) = area.intersection(self.setup.extent()) else { return Ok(()) };
-        let (isa, states) = (self.isa(), self.rule.states());
-        let keys = region::blocks_to_fill(self.space.blocks(area, isa), area, fill, states)?;
+        let states = self.rule.states();
+        let keys =
+            region::blocks_to_fill(self.space.blocks(area, &self.machine), area, fill, states)?;
         self.space.check_room(if fill.density > 0.0 { keys.len() } else { 0 }, &self.machine)?;
-        region::fill(self.space.blocks_mut(isa), keys, area, fill, states, seed);
+        region::fill(self.space.blocks_mut(&self.machine), keys, area, fill, states, seed);
         Ok(())
     }
 
@@ -262,7 +261,7 @@ impl Simulation {
         Summary {
             generation: self.generation,
             seed: self.seed,
-            population: self.space.population(self.isa()),
+            population: self.space.population(&self.machine),
             bounds: if let Space::Plane(plane) = &self.space { plane.sheet.bounds() } else { None },
             still: self.space.is_still(),
             engine: self.engine().into(),
@@ -270,19 +269,19 @@ impl Simulation {
     }
 
     pub fn census(&mut self) -> Census {
-        self.space.census(self.isa())
+        self.space.census(&self.machine)
     }
 
     pub fn render(&mut self, view: View) -> Frame {
-        self.space.render(view, self.isa())
+        self.space.render(view, &self.machine)
     }
 
     pub fn copy(&mut self, area: Rect) -> Result<Clip, String> {
-        region::copy(self.space.blocks(area, self.isa()), area)
+        region::copy(self.space.blocks(area, &self.machine), area)
     }
 
     pub fn cells(&mut self) -> Cells {
-        self.space.cells(self.isa())
+        self.space.cells(&self.machine)
     }
 
     pub fn snapshot(&mut self) -> World {

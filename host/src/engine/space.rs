@@ -9,7 +9,6 @@ use super::plane::{Plane, suits_hash};
 use super::random::Filler;
 use super::sheet::{Blocks, Goal, Halt, Setting};
 use super::{EngineChoice, Machine, vector};
-use crate::plugin::Isa;
 use crate::world::block::Key;
 use crate::world::{
     Cells, Census, Edges, Fill, Frame, Rect, Setup, Tree, TreeBuilder, Update, View,
@@ -148,16 +147,16 @@ impl Space {
     }
 
     /// For reading. Only the rows of `area` need be up to date.
-    pub fn blocks(&mut self, area: Rect, isa: Isa) -> &dyn Blocks {
+    pub fn blocks(&mut self, area: Rect, machine: &Machine) -> &dyn Blocks {
         match self {
-            Self::Finite(finite) => finite.board_for(area, isa),
+            Self::Finite(finite) => finite.board_for(area, machine),
             Self::Plane(plane) => &*plane.sheet,
         }
     }
 
-    pub fn blocks_mut(&mut self, isa: Isa) -> &mut dyn Blocks {
+    pub fn blocks_mut(&mut self, machine: &Machine) -> &mut dyn Blocks {
         match self {
-            Self::Finite(finite) => finite.edit(isa),
+            Self::Finite(finite) => finite.edit(machine),
             Self::Plane(plane) => &mut *plane.sheet,
         }
     }
@@ -173,18 +172,18 @@ impl Space {
     }
 
     /// Copies all cells that `board` has room for.
-    pub fn copy_to(&mut self, board: &mut Board, isa: Isa) {
+    pub fn copy_to(&mut self, board: &mut Board, machine: &Machine) {
         match self {
-            Self::Finite(finite) => board.copy_from(finite.board_for(board.rect(), isa)),
+            Self::Finite(finite) => board.copy_from(finite.board_for(board.rect(), machine)),
             Self::Plane(plane) => {
                 Key::covering(board.rect()).for_each(|key| board.write(key, &plane.sheet.read(key)))
             }
         }
     }
 
-    pub fn population(&mut self, isa: Isa) -> u128 {
+    pub fn population(&mut self, machine: &Machine) -> u128 {
         match self {
-            Self::Finite(finite) => finite.population(isa).into(),
+            Self::Finite(finite) => finite.population(machine.resources.isa).into(),
             Self::Plane(plane) => plane.sheet.population(),
         }
     }
@@ -196,23 +195,25 @@ impl Space {
         }
     }
 
-    pub fn census(&mut self, isa: Isa) -> Census {
+    pub fn census(&mut self, machine: &Machine) -> Census {
         match self {
-            Self::Finite(finite) => finite.board_for(Rect::PLANE, isa).census(),
+            Self::Finite(finite) => finite.board_for(Rect::PLANE, machine).census(),
             Self::Plane(plane) => plane.sheet.tree().census(),
         }
     }
 
-    pub fn render(&mut self, view: View, isa: Isa) -> Frame {
+    pub fn render(&mut self, view: View, machine: &Machine) -> Frame {
         match self {
-            Self::Finite(finite) => finite.board_for(view.cells(), isa).render(view, isa),
+            Self::Finite(finite) => {
+                finite.board_for(view.cells(), machine).render(view, machine.resources.isa)
+            }
             Self::Plane(plane) => plane.sheet.render(view),
         }
     }
 
-    pub fn cells(&mut self, isa: Isa) -> Cells {
+    pub fn cells(&mut self, machine: &Machine) -> Cells {
         match self {
-            Self::Finite(finite) => finite.board_for(Rect::PLANE, isa).cells(),
+            Self::Finite(finite) => finite.board_for(Rect::PLANE, machine).cells(),
             Self::Plane(plane) => Cells::Tree(plane.sheet.tree()),
         }
     }

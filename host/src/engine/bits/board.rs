@@ -1,5 +1,8 @@
 //! A finite world as columns of words.
 
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
 use super::kernel::{self, Around, Missing, PAD, Sums};
 use super::{BitRule, with_circuit};
 use crate::engine::board::Board;
@@ -68,60 +71,62 @@ impl Half {
 }
 
 impl BitBoard {
-    pub fn pack(rule: BitRule, board: &Board, isa: Isa) -> Self {
+    pub fn pack(rule: BitRule, board: &Board, machine: &Machine) -> Self {
         let size = board.layout.size;
+        let shape = Shape { rule, size, wraps: board.layout.edges == Edges::Wrap };
         let column = |index| Column { index, halves: [(); 2].map(|()| Half::new(size.height())) };
         let mut columns: Vec<Column> = (0..size.width().div_ceil(64)).map(column).collect();
-        // A few rows at a time, since words side by side in a row lie far apart here.
-        let mut rows = board.rows(board.rect()).map(|(_, row)| row);
-        for top in (0..size.height()).step_by(BAND) {
-            let band: Vec<&[u8]> = rows.by_ref().take(BAND).collect();
+        let (rows, isa): (Vec<&[u8]>, _) =
+            (board.rows(board.rect()).map(|(_, row)| row).collect(), machine.resources.isa);
+        share(&mut columns, shape.pool(machine), |_, columns| {
             vector::with(
                 isa,
                 #[inline(always)]
                 || {
-                    for column in &mut columns {
-                        for (word, row) in column.halves[0].words_mut()[top..].iter_mut().zip(&band)
-                        {
-                            let cells = &row[64 * column.index..];
-                            *word = cells
-                                .first_chunk::<64>()
-                                .map_or_else(|| vector::pack(cells), |whole| vector::pack(whole));
-                        }
-                    }
-                },
-            );
-        }
-        Self {
-            shape: Shape { rule, size, wraps: board.layout.edges == Edges::Wrap },
-            columns,
-            age: 0,
-        }
-    }
-
-    /// Writes the cells of the rows from `top` on, as many as `rows` yields.
-    pub fn unpack<'a>(&self, top: usize, mut rows: impl Iterator<Item = &'a mut [u8]>, isa: Isa) {
-        for top in (top..self.shape.size.height()).step_by(BAND) {
-            let mut band: Vec<&mut [u8]> = rows.by_ref().take(BAND).collect();
-            vector::with(
-                isa,
-                #[inline(always)]
-                || {
-                    for column in &self.columns {
-                        for (&word, row) in column.halves[self.age as usize % 2].words()[top..]
-                            .iter()
-                            .zip(&mut band)
-                        {
-                            let cells = &mut row[64 * column.index..];
-                            match cells.first_chunk_mut::<64>() {
-                                Some(whole) => vector::unpack(word, whole),
-                                None => vector::unpack(word, cells),
+                    for (top, band) in (0..).step_by(BAND).zip(rows.chunks(BAND)) {
+                        for column in &mut *columns {
+                            for (word, row) in
+                                column.halves[0].words_mut()[top..].iter_mut().zip(band)
+                            {
+                                let cells = &row[64 * column.index..];
+                                *word = cells.first_chunk::<64>().map_or_else(
+                                    || vector::pack(cells),
+                                    |whole| vector::pack(whole),
+                                );
                             }
                         }
                     }
                 },
             );
-        }
+        });
+        Self { shape, columns, age: 0 }
+    }
+
+    /// Writes the cells of `rows`, of which the first is row number `top`.
+    pub fn unpack(&self, top: usize, rows: &mut [&mut [u8]], machine: &Machine) {
+        let isa = machine.resources.isa;
+        share(rows, self.shape.pool(machine), |first, rows| {
+            vector::with(
+                isa,
+                #[inline(always)]
+                || {
+                    for (top, band) in (top + first..).step_by(BAND).zip(rows.chunks_mut(BAND)) {
+                        for column in &self.columns {
+                            for (&word, row) in column.halves[self.age as usize % 2].words()[top..]
+                                .iter()
+                                .zip(&mut *band)
+                            {
+                                let cells = &mut row[64 * column.index..];
+                                match cells.first_chunk_mut::<64>() {
+                                    Some(whole) => vector::unpack(word, whole),
+                                    None => vector::unpack(word, cells),
+                                }
+                            }
+                        }
+                    }
+                },
+            );
+        });
     }
 
     pub fn population(&self, isa: Isa) -> u64 {
@@ -149,7 +154,7 @@ impl BitBoard {
     pub fn advance(&mut self, machine: &Machine, most: u64) -> Result<u64, String> {
         let (shape, age, isa, count) =
             (self.shape, self.age, machine.resources.isa, self.columns.len());
-        let pool = (shape.size.cells() >= WORTH_SHARING).then(|| machine.pool()).flatten();
+        let pool = shape.pool(machine);
         let generations =
             sweep::most_generations(count, machine).min(most.min(MOST_PER_PASS as u64) as usize);
         if generations == 0 {
@@ -186,7 +191,24 @@ impl BitBoard {
     }
 }
 
+/// Gives each thread a part of `items`, with the index of its first.
+fn share<T: Send>(
+    items: &mut [T],
+    pool: Option<&ThreadPool>,
+    work: impl Fn(usize, &mut [T]) + Sync,
+) {
+    let Some(pool) = pool else { return work(0, items) };
+    let each = items.len().div_ceil(pool.current_num_threads());
+    pool.install(|| {
+        items.par_chunks_mut(each).enumerate().for_each(|(number, part)| work(number * each, part))
+    });
+}
+
 impl Shape {
+    fn pool<'a>(&self, machine: &'a Machine) -> Option<&'a ThreadPool> {
+        (self.size.cells() >= WORTH_SHARING).then(|| machine.pool()).flatten()
+    }
+
     /// Advances one column from the generation `age`.
     fn step(&self, isa: Isa, index: usize, around: [&Half; 3], out: &mut Half, age: u64) {
         let (height, last) = (self.size.height(), (self.size.width() - 1) / 64);

@@ -40,7 +40,7 @@ impl<T: Entry> Pool<T> {
 
     /// Allows for a table that has just grown.
     pub fn bytes(&self) -> usize {
-        self.items.len() * (size_of::<T>() + 4 * size_of::<u32>())
+        self.items.len() * (size_of::<T>() + 3 * size_of::<u32>())
     }
 
     #[inline(always)]
@@ -80,7 +80,7 @@ impl<T: Entry> Pool<T> {
         let number = self.items.len() as u32;
         self.slots[index] = tag | number;
         self.items.push(item);
-        if 2 * self.items.len() > mask {
+        if 3 * self.items.len() > 2 * mask {
             self.rebuild();
         }
         number
@@ -111,7 +111,7 @@ impl<T: Entry> Pool<T> {
         }
         // The old table goes first, so that both never exist at once.
         self.slots = Vec::new();
-        self.slots = vec![0; (2 * self.items.len() + 2).next_power_of_two().max(1024)];
+        self.slots = vec![0; (3 * self.items.len() / 2 + 3).next_power_of_two().max(1024)];
         let mask = self.slots.len() - 1;
         for number in 1..self.items.len() {
             self.items.get(number + 16).into_iter().for_each(|soon| self.expect(soon));
