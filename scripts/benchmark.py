@@ -226,9 +226,7 @@ class Bench:
 
 
 def row(work: str, ours: Work, peer: str, peer_rate: float, memory: str = "") -> None:
-    speed = (
-        f"{ours.steps} in {ours.seconds:.3f} s" if "2^" not in work else f"{ours.seconds:.2f} s"
-    )
+    speed = f"{ours.steps} in {ours.seconds:.3f} s" if "2^" not in work else f"{ours.seconds:.2f} s"
     print(f"| {work} | {speed} | {peer} | {ours.rate / peer_rate:.2f}× | {memory} |", flush=True)
 
 
