@@ -140,6 +140,7 @@ fn field(ui: &mut Ui, width: f32, text: RichText) {
         |ui| {
             ui.set_min_width(width);
             ui.add(egui::Label::new(text).extend());
+            ui.add_space(8.0);
         },
     );
 }

@@ -130,7 +130,8 @@ async fn frames(mut app: App) {
 async fn suit_screen(gui: &mut Gui) {
     use macroquad::miniquad::window::{dpi_scale, screen_size, set_window_size};
     let Some(screen) = super::x11::screen_size().filter(|_| dpi_scale() > 1.0) else { return };
-    let [width, height] = [0, 1].map(|axis| (SIZE[axis] * dpi_scale()).min(screen[axis]));
+    // With room for the title bar and the desktop's own.
+    let [width, height] = [0, 1].map(|axis| (SIZE[axis] * dpi_scale()).min(0.92 * screen[axis]));
     let (started, first) = (Instant::now(), screen_size());
     set_window_size(width as u32, height as u32);
     // The first view is framed for the size that it will have.
