@@ -1,6 +1,5 @@
 //! A living world: a rule's instance, its cells and its clock.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -146,11 +145,7 @@ impl Simulation {
         )?;
         let redraws = |state| refill && !fill.spares.contains(state);
         self.space = if setup.edges == Edges::Infinite {
-            admitted.of_tree(
-                Cow::Owned(self.space.cells(&self.machine).tree().into_owned()),
-                fill,
-                redraws,
-            )?
+            admitted.of_tree(self.space.cells(&self.machine).tree(), fill, redraws)?
         } else {
             let (mut board, old) = (admitted.board()?, self.setup.extent());
             if !may_drop && !setup.extent().contains(old) {
