@@ -1,16 +1,16 @@
-//! `cargo +nightly fuzz run parsers`: no input may panic, and what is read must survive writing.
+//! The fuzz target `parsers`: no input may panic, and what is read must survive writing.
 //!
 //! The modules are private to their crates, so they are compiled here again.
 #![no_main]
 #![allow(dead_code, unused_imports)]
 
-#[path = "../../host/src/format/mod.rs"]
+#[path = "../../../host/src/format/mod.rs"]
 mod format;
-#[path = "../../rules/life/src/notation.rs"]
+#[path = "../../../rules/life/src/notation.rs"]
 mod life;
-#[path = "../../rules/rps/src/notation.rs"]
+#[path = "../../../rules/rps/src/notation.rs"]
 mod rps;
-#[path = "../../host/src/world/mod.rs"]
+#[path = "../../../host/src/world/mod.rs"]
 mod world;
 
 use format::{Format, Pattern};

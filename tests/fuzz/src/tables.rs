@@ -1,13 +1,13 @@
-//! `cargo +nightly fuzz run tables`: no `.rule` file may panic, and one that is read must give valid
+//! The fuzz target `tables`: no `.rule` file may panic, and one that is read must give valid
 //! states.
 //!
 //! The modules are private to their crate, so they are compiled here again.
 #![no_main]
 #![allow(dead_code)]
 
-#[path = "../../rules/table/src/file/mod.rs"]
+#[path = "../../../rules/table/src/file/mod.rs"]
 mod file;
-#[path = "../../rules/table/src/neighborhood.rs"]
+#[path = "../../../rules/table/src/neighborhood.rs"]
 mod neighborhood;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -1,4 +1,4 @@
-//! `cargo +nightly fuzz run notations`: no rule string may panic, one that is read must make a
+//! The fuzz target `notations`: no rule string may panic, one that is read must make a
 //! rule, and what that rule writes must read back as the same rule.
 //!
 //! A rule's type is private, and two rules cannot export from one program. So they are compiled
@@ -19,9 +19,9 @@ macro_rules! export {
     };
 }
 
-#[path = "../../rules/isotropic/src/lib.rs"]
+#[path = "../../../rules/isotropic/src/lib.rs"]
 mod isotropic;
-#[path = "../../rules/larger-than-life/src/lib.rs"]
+#[path = "../../../rules/larger-than-life/src/lib.rs"]
 mod larger_than_life;
 
 fn round_trip<R: Rule>(text: &str) {
