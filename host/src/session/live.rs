@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::autosave::Autosave;
-use super::choice::{Resolved, starting_rule};
-use super::examiner::Examiner;
+use super::config::launch_args::{Resolved, starting_rule};
 use super::job::Job;
 use super::opener::{self, Opened, Wanted};
+use super::rules::discovery::Examiner;
+use super::save::autosave::Autosave;
 use super::{Choice, Console, Context, Experiment, Index};
 use crate::catalog::{self, Controls, Language, Scan, Watcher, Workbench, label_for};
 use crate::world::{Clip, Problem, Result};

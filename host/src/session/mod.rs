@@ -3,45 +3,33 @@
 //! [`Session`] is for the window and never blocks: whatever may be slow runs as a `Job`.
 //! [`Batch`] is for the command line and simply waits.
 
-mod attach;
-mod autosave;
-mod batch;
-mod chart;
-mod choice;
+mod config;
 mod console;
 mod context;
-mod examiner;
 mod experiment;
-mod export;
+mod headless;
 mod history;
-mod index;
 mod job;
 mod live;
 mod opener;
-mod plan;
-mod record;
-mod replay;
-mod rule;
+mod rules;
 mod runner;
-mod shelf;
-mod sketch;
-mod sweep;
+mod save;
 #[cfg(test)]
 pub mod tests;
-mod variations;
 
-pub use batch::{Batch, Recipe};
-pub use choice::Choice;
+pub use config::launch_args::Choice;
+pub use config::preset_store::{Shelf, Stocked};
+pub use config::run_config::Plan;
 pub use console::Console;
 pub use context::Context;
 pub use experiment::{Experiment, Framing, Options};
-pub use export::Export;
-pub use history::Direction;
-pub use index::Index;
+pub use headless::run::{Batch, Recipe};
+pub use headless::sweep::{Outcome, Sweep, Trial};
+pub use history::undo::Direction;
 pub use live::Session;
 pub use opener::Wanted;
-pub use plan::Plan;
-pub use rule::Probe;
-pub use shelf::{Shelf, Stocked};
-pub use sweep::{Outcome, Sweep, Trial};
-pub use variations::variations;
+pub use rules::loaded::Probe;
+pub use rules::registry::Index;
+pub use rules::variations::variations;
+pub use save::export::Export;

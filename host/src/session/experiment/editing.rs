@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use super::{Experiment, Framing};
 use crate::catalog::Brush;
 use crate::format::RuleString;
-use crate::session::history::Scenery;
-use crate::session::shelf::Stocked;
+use crate::session::config::preset_store::Stocked;
+use crate::session::history::undo::Scenery;
 use crate::worker::Request;
 use crate::world::{
     Clip, Edges, Edit, Fill, Params, Rect, Setup, States, Stroke, Turn, Value, fresh_seed,

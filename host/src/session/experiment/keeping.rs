@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::{Errand, Experiment};
 use crate::session::Export;
-use crate::session::autosave::Autosave;
 use crate::session::job::Job;
+use crate::session::save::autosave::Autosave;
 use crate::world::Result;
 
 const AUTOSAVE_INTERVAL: Duration = Duration::from_secs(5);

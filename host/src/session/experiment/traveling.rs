@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Experiment, Framing};
 use crate::session::Direction;
-use crate::session::history::Scenery;
+use crate::session::history::undo::Scenery;
 use crate::worker::Request;
 
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Link, News, Runner};
+use crate::session::history::replay::Replay;
 use crate::session::job::Job;
-use crate::session::replay::Replay;
-use crate::session::rule::Rule;
+use crate::session::rules::loaded::Rule;
 use crate::worker::Request;
 use crate::world::{Result, World};
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Link, Runner};
-use crate::session::history::{Direction, Point, Scenery};
-use crate::session::record::Record;
+use crate::session::history::journal::Record;
+use crate::session::history::undo::{Direction, Point, Scenery};
 
 /// A slower seek gives way to a newer one.
 const PATIENCE: Duration = Duration::from_millis(150);

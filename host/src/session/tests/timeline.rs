@@ -2,8 +2,8 @@
 
 use super::Lab;
 use crate::session::Direction;
-use crate::session::record::Record;
-use crate::session::rule::Probe;
+use crate::session::history::journal::Record;
+use crate::session::rules::loaded::Probe;
 use crate::support::naive::{self, Grid};
 use crate::world::{Cells, Content, Edges, Fate, Fill, Rect, Setup, Size, Speed, Value, World};
 

@@ -7,8 +7,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{fs, thread};
 
-use super::Context;
 use crate::catalog::{Source, Workbench};
+use crate::session::Context;
 use crate::worker::{Options, Worker};
 use crate::world::{Problem, Result, Spot};
 

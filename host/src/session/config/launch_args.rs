@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Context, Index, Probe};
 use crate::catalog::{File, Located, Preset, Scan, default_rule};
 use crate::format::{Pattern, RuleString};
+use crate::session::{Context, Index, Probe};
 use crate::world::{Problem, Result, Spot, did_you_mean, quoted};
 
 /// What a pattern that names no rule is taken to be, by the custom of all Life programs.
@@ -37,7 +37,7 @@ impl Choice {
 
     /// Reads the files, and decides on the rule string. This loads no rule, unless a preset must
     /// be looked for under a rule that is given by its notation.
-    pub(super) fn resolve(
+    pub(in crate::session) fn resolve(
         &self,
         context: &Context,
         scan: &Scan,
@@ -47,7 +47,7 @@ impl Choice {
     }
 
     /// Like [`Self::resolve`], with `opened` in the place of `file`.
-    pub(super) fn resolve_with(
+    pub(in crate::session) fn resolve_with(
         &self,
         opened: Option<File>,
         context: &Context,
@@ -106,7 +106,7 @@ impl Resolved {
     }
 }
 
-pub(super) fn read(file: &File) -> Result<Preset> {
+pub(in crate::session) fn read(file: &File) -> Result<Preset> {
     if file.is_toml() { Preset::parse(file) } else { Preset::of_pattern(file) }
 }
 
@@ -136,7 +136,7 @@ fn load(
     index.resolve(context, &string.rule, beside).map_err(|problem| problem.or_at(&rule.spot))
 }
 
-pub(super) fn starting_rule(scan: &Scan) -> Result<Located<String>> {
+pub(in crate::session) fn starting_rule(scan: &Scan) -> Result<Located<String>> {
     let named = default_rule(scan.settings())?
         .map_or_else(|| default_rule(Scan::built_in().settings()), |rule| Ok(Some(rule)))?;
     named.ok_or_else(|| Problem::new("no rule is named; use --rule"))

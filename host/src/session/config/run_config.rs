@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 
-use super::Probe;
-use super::attach::Finder;
-use super::index::wrong_notation;
 use crate::catalog::{Files, Preset, Viewpoint};
 use crate::format::RuleString;
+use crate::session::Probe;
+use crate::session::rules::file_params::Finder;
+use crate::session::rules::registry::wrong_notation;
 use crate::world::{
     Cells, Content, Edges, Fill, Palette, Params, Parsed, Problem, Rect, Result, Setup, Size,
     Speed, Spot, World, fresh_seed,

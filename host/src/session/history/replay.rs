@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::job::Interest;
-use super::record::Record;
-use super::rule::{Rule, expect};
-use super::{Context, attach};
 use crate::catalog::Files;
+use crate::session::Context;
+use crate::session::history::journal::Record;
+use crate::session::job::Interest;
+use crate::session::rules::file_params;
+use crate::session::rules::loaded::{Rule, expect};
 use crate::worker::{Event, Request, Worker};
 use crate::world::{Edit, Fill, Problem, Result, Traits, World};
 
@@ -99,7 +100,7 @@ fn adapted(context: &Context, rule: &Rule, edit: &Edit) -> Result<Edit> {
         let mut params = rule.description.adapt(&setup.params);
         // Only a new version can bring a file that has not been read yet.
         if params != setup.params {
-            attach::Finder::new(&context.workbench, &rule.description, None)
+            file_params::Finder::new(&context.workbench, &rule.description, None)
                 .attach(&mut params, &Files::new())
                 .map_err(|cause| rule.problem(cause))?;
         }

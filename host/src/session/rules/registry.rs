@@ -4,10 +4,10 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use super::attach::places;
-use super::examiner::Examiner;
-use super::{Context, Probe};
 use crate::catalog::{Located, Scan, Source};
+use crate::session::rules::discovery::Examiner;
+use crate::session::rules::file_params::places;
+use crate::session::{Context, Probe};
 use crate::world::{Parsed, Problem, Result, Spot, did_you_mean, quoted};
 
 #[derive(Clone, Default)]
@@ -28,7 +28,7 @@ impl Index {
         Self::new(scan, &examiner)
     }
 
-    pub(super) fn new(scan: &Scan, examiner: &Examiner) -> Self {
+    pub(in crate::session) fn new(scan: &Scan, examiner: &Examiner) -> Self {
         let mut index = Self::default();
         for source in &scan.sources {
             let verdict = examiner.verdict(source);
@@ -129,6 +129,6 @@ impl Index {
     }
 }
 
-pub(super) fn wrong_notation(text: &str, cause: &str) -> Problem {
+pub(in crate::session) fn wrong_notation(text: &str, cause: &str) -> Problem {
     Problem::new(format!("the rule {} is wrong: {cause}", quoted(text)))
 }

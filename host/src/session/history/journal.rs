@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::rule::Rule;
+use crate::session::rules::loaded::Rule;
 use crate::world::{Cells, Edit, Fill, World};
 
 /// Beyond these limits the checkpoints are thinned out, which only makes going back slower. If

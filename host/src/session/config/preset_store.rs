@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Plan, Probe, choice};
+use super::launch_args;
 use crate::catalog::{Controls, File, Preset, Scan, label_for};
+use crate::session::{Plan, Probe};
 use crate::world::{Problem, Result};
 
 #[derive(Clone, Default)]
@@ -129,7 +130,7 @@ impl Shelf {
 }
 
 fn stock(probe: &mut Probe, file: &File, revision: u64) -> Result<Arc<Stocked>> {
-    let preset = choice::read(file)?;
+    let preset = launch_args::read(file)?;
     if let Some(named) = preset
         .rule
         .as_ref()

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::Plan;
-use super::chart::Chart;
-use super::record::Record;
-use super::shelf::Stocked;
-use super::sketch::Sketch;
+use crate::session::Plan;
+use crate::session::config::preset_store::Stocked;
+use crate::session::history::initial_edits::Sketch;
+use crate::session::history::journal::Record;
+use crate::session::history::series::Chart;
 
 /// The oldest points are forgotten beyond either limit. The newest is always kept, and its
 /// checkpoints, which the timeline mostly shares, are not counted.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::choice::Resolved;
-use super::rule::{Rule, expect};
-use super::{Choice, Context, Export, Index, Plan, Probe, Shelf};
 use crate::catalog::{Controls, Preset, Scan};
+use crate::session::config::launch_args::Resolved;
+use crate::session::rules::loaded::{Rule, expect};
+use crate::session::{Choice, Context, Export, Index, Plan, Probe, Shelf};
 use crate::worker::{Advanced, Event, Extract, Extraction, Request, Watch, Worker};
 use crate::world::{Census, Color, Edges, Edit, Frame, Params, Rect, Result, Sample, Traits, View};
 

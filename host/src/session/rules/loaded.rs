@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Context;
-use super::attach::Finder;
 use crate::catalog::Source;
 use crate::engine::Conformance;
+use crate::session::Context;
+use crate::session::rules::file_params::Finder;
 use crate::worker::{Event, Fault, Request, Worker};
 use crate::world::{Description, Params, Parsed, Problem, Result, Setup, Spot, Traits};
 

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
 
-use super::{Context, Probe, Recipe};
 use crate::catalog::Preset;
 use crate::format::contact_sheet::Thumbnail;
+use crate::session::{Context, Probe, Recipe};
 use crate::worker::Watch;
 use crate::world::{Fate, Result, Sample, View};
 

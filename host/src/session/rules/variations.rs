@@ -1,7 +1,7 @@
 //! Parameter values worth testing a rule with.
 
-use super::attach::Finder;
 use crate::catalog::{Files, Workbench};
+use crate::session::rules::file_params::Finder;
 use crate::world::{Description, Kind, Params, Value};
 
 /// The defaults, and then the defaults with one parameter at each of its extremes.

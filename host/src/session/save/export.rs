@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::attach::{Finder, attached};
-use super::rule::Rule;
-use super::{Context, Plan, Probe};
 use crate::catalog::{File, Preset, Saved};
 use crate::format::{Format, Pattern, RuleString, cannot_write, write_atomically};
+use crate::session::rules::file_params::{Finder, attached};
+use crate::session::rules::loaded::Rule;
+use crate::session::{Context, Plan, Probe};
 use crate::world::{Edges, Result, Spot, Traits, Update, World};
 
 /// A copy of a world, with all that a file tells about it.
