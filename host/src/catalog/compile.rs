@@ -13,7 +13,7 @@ use serde_json::Value as Json;
 use super::scan::has_extension;
 use super::{Language, Origin, Source, Workbench, embedded};
 use crate::format::read_limited;
-use crate::world::{Problem, Result, Spot, check_key};
+use crate::world::{Location, Problem, Result, check_key};
 
 const MAX_LIBRARY_MIB: u64 = 512;
 
@@ -25,7 +25,7 @@ pub struct Built {
 
 impl Source {
     pub fn build(&self, workbench: &Workbench) -> Result<Built> {
-        let spot = Spot::file(&self.name);
+        let location = Location::file(&self.name);
         let ready = |library| Ok(Built { library, warnings: String::new() });
         let id = self.id.as_deref().unwrap_or_default();
         let cache = workbench.cache().join("libraries").join(id);
@@ -33,12 +33,12 @@ impl Source {
         let (library, warnings) = match &self.origin {
             Origin::BuiltIn(index) => return ready(embedded::RULES[*index].library.into()),
             Origin::Library(path) => {
-                return ready(read_library(path).map_err(|cause| spot.problem(cause))?.into());
+                return ready(read_library(path).map_err(|cause| location.problem(cause))?.into());
             }
             _ if let Ok(library) = read_library(&cached) => return ready(library.into()),
             Origin::Folder { path, language, files } => {
                 check_key("rule id", id)
-                    .map_err(|cause| spot.problem(format!("rename the folder: {cause}")))?;
+                    .map_err(|cause| location.problem(format!("rename the folder: {cause}")))?;
                 match language {
                     Language::Rust => self.cargo(workbench, path),
                     Language::C => compile_c(workbench, files),
@@ -53,7 +53,7 @@ impl Source {
                 compile_c(workbench, &[path])
             }
         }
-        .map_err(|problem| problem.or_at(&spot))?;
+        .map_err(|problem| problem.or_at(&location))?;
         // Only the newest build is kept. The cache saves time, so failing to write it is no error.
         let _ = fs::remove_dir_all(&cache);
         let _ = Workbench::put(&cached, &library);
@@ -97,7 +97,8 @@ impl Source {
             log += &rendered.replace(&format!("--> {file}"), &format!("--> {}", locate(file)));
             if message["level"] == "error" && first_error.is_none() {
                 let cause = message["message"].as_str().unwrap_or_default();
-                first_error = Some(Spot::file(&locate(file)).line(line as usize).problem(cause));
+                first_error =
+                    Some(Location::file(&locate(file)).line(line as usize).problem(cause));
             }
         }
         match library {
@@ -139,7 +140,7 @@ fn compile_c(workbench: &Workbench, files: &[PathBuf]) -> Result<(Vec<u8>, Strin
         let [_column, line, file] = place.rsplitn(3, ':').collect::<Vec<_>>()[..] else {
             return None;
         };
-        Some(Spot::file(file).line(line.parse().ok()?).problem(cause))
+        Some(Location::file(file).line(line.parse().ok()?).problem(cause))
     });
     Err(failure(first_error, &log))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::File;
 use super::document::{self, Item, Located, Table};
-use crate::world::{Description, Fill, Kind, Palette, Result, Spot, States, Stroke};
+use crate::world::{Description, Fill, Location, Palette, ParamKind, Result, States, Stroke};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Controls {
@@ -62,7 +62,7 @@ impl Controls {
                 root.optional(key, |item| item.tables_of(keys)).map(Option::unwrap_or_default)
             };
             let mut sliders: Vec<Slider> = Vec::new();
-            for (table, spot) in tables(
+            for (table, location) in tables(
                 "slider",
                 &[
                     "param",
@@ -76,9 +76,11 @@ impl Controls {
                     "labels",
                 ],
             )? {
-                let slider = slider(table, &spot, rule)?;
+                let slider = slider(table, &location, rule)?;
                 if sliders.iter().any(|other| other.param == slider.param) {
-                    return Err(spot.problem(format!("`{}` already has a slider", slider.param)));
+                    return Err(
+                        location.problem(format!("`{}` already has a slider", slider.param))
+                    );
                 }
                 sliders.push(slider);
             }
@@ -177,10 +179,10 @@ fn fill(table: Table) -> Result<Fill> {
     })
 }
 
-fn slider(table: Table, spot: &Spot, rule: &Description) -> Result<Slider> {
+fn slider(table: Table, location: &Location, rule: &Description) -> Result<Slider> {
     let named = table
         .get("param")
-        .ok_or_else(|| spot.problem("a slider needs `param`, the key of a parameter"))?;
+        .ok_or_else(|| location.problem("a slider needs `param`, the key of a parameter"))?;
     let param = rule.param(&named.text()?).map_err(|cause| named.problem(cause))?;
     let key = &param.key;
     let limits = |item: Item| {
@@ -190,12 +192,15 @@ fn slider(table: Table, spot: &Spot, rule: &Description) -> Result<Slider> {
     let within = |item: Item| limits(item).and_then(|(min, max)| item.real(min..=max));
     let (min, max) = (table.optional("min", within)?, table.optional("max", within)?);
     if let Some((min, max)) = min.zip(max).filter(|(min, max)| min > max) {
-        return Err(spot.problem(format!("the slider's `min`, {min}, is above its `max`, {max}")));
+        return Err(
+            location.problem(format!("the slider's `min`, {min}, is above its `max`, {max}"))
+        );
     }
     let step = |item: Item| limits(item).and_then(|_| item.real(1e-12..=1e12));
     let label = |item: Item| match &param.kind {
-        Kind::Choice(keys) => {
-            let index = Kind::choose(key, item.key, keys).map_err(|cause| item.problem(cause))?;
+        ParamKind::Choice(keys) => {
+            let index =
+                ParamKind::choose(key, item.key, keys).map_err(|cause| item.problem(cause))?;
             Ok((keys[index].clone(), item.text()?))
         }
         other => Err(item.problem(format!("`labels` is for choices, but `{key}` is {other}"))),

@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::File;
-use crate::world::{Kind, Palette, Problem, Result, Spot, Value, did_you_mean, quoted};
+use crate::world::{Location, Palette, ParamKind, Problem, Result, Value, did_you_mean, quoted};
 
 /// The newest `format` that this version reads.
 pub const FORMAT: i64 = 1;
@@ -17,14 +17,14 @@ pub const FORMAT: i64 = 1;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Located<T> {
     pub value: T,
-    pub spot: Spot,
+    pub location: Location,
 }
 
 /// Parses `file`, checks its `format` and that it has only these `keys`, and calls `read`.
 pub fn read<T>(file: &File, keys: &[&str], read: impl FnOnce(Table) -> Result<T>) -> Result<T> {
     let text = file.text()?;
     let breaks = text.match_indices('\n').map(|(offset, _)| offset).collect();
-    let source = Source { spot: file.spot(), text: &text, breaks };
+    let source = Source { location: file.location(), text: &text, breaks };
     let root = DeTable::parse(&text).map_err(|error| source.syntax_error(&error))?;
     let table = Table { entries: Some(root.get_ref()), source: &source };
     // First, because a newer format may well have keys that are unknown here.
@@ -42,22 +42,22 @@ pub fn read<T>(file: &File, keys: &[&str], read: impl FnOnce(Table) -> Result<T>
 }
 
 struct Source<'a> {
-    spot: Spot,
+    location: Location,
     text: &'a str,
     breaks: Vec<usize>,
 }
 
 impl Source<'_> {
-    fn at(&self, offset: usize) -> Spot {
-        self.spot.line(self.breaks.partition_point(|&end| end < offset) + 1)
+    fn at(&self, offset: usize) -> Location {
+        self.location.line(self.breaks.partition_point(|&end| end < offset) + 1)
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> Problem {
-        let spot =
+        let location =
             self.at(error.span().map_or(0, |span| span.start.min(self.text.trim_end().len())));
-        let line = self.text.lines().nth(spot.line.unwrap_or(1) - 1).unwrap_or_default();
+        let line = self.text.lines().nth(location.line.unwrap_or(1) - 1).unwrap_or_default();
         if line.trim_end().ends_with('=') {
-            return spot.problem(format!("the value is missing in {}", quoted(line.trim())));
+            return location.problem(format!("the value is missing in {}", quoted(line.trim())));
         }
         let hint = if line.contains(['“', '”', '‘', '’']) {
             "; use straight quotes (\")"
@@ -66,7 +66,7 @@ impl Source<'_> {
         } else {
             ""
         };
-        spot.problem(format!("{} in {}{hint}", error.message().trim(), quoted(line.trim())))
+        location.problem(format!("{} in {}{hint}", error.message().trim(), quoted(line.trim())))
     }
 }
 
@@ -140,12 +140,12 @@ pub struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    pub fn spot(self) -> Spot {
+    pub fn location(self) -> Location {
         self.source.at(self.value.span().start)
     }
 
     /// Where a string's first line stands: TOML drops a line break right after `"""`.
-    pub fn text_spot(self) -> Spot {
+    pub fn text_location(self) -> Location {
         let start = self.value.span().start;
         let dropped = ["\"\"\"\n", "'''\n"]
             .iter()
@@ -154,7 +154,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn problem(self, cause: impl std::fmt::Display) -> Problem {
-        self.spot().problem(cause)
+        self.location().problem(cause)
     }
 
     fn expected<T>(self, what: &str) -> Result<T> {
@@ -187,35 +187,35 @@ impl<'a> Item<'a> {
     }
 
     pub fn located(self) -> Result<Located<String>> {
-        Ok(Located { value: self.spelled()?, spot: self.spot() })
+        Ok(Located { value: self.spelled()?, location: self.location() })
     }
 
-    fn of_kind(self, kind: &Kind) -> Result<Value> {
+    fn of_kind(self, kind: &ParamKind) -> Result<Value> {
         kind.parse(self.key, &self.spelled()?).map_err(|cause| self.problem(cause))
     }
 
     pub fn integer(self, limits: RangeInclusive<i64>) -> Result<i64> {
-        match self.of_kind(&Kind::Integer { min: *limits.start(), max: *limits.end() })? {
+        match self.of_kind(&ParamKind::Integer { min: *limits.start(), max: *limits.end() })? {
             Value::Integer(number) => Ok(number),
             _ => self.expected("a whole number"),
         }
     }
 
     pub fn real(self, limits: RangeInclusive<f64>) -> Result<f64> {
-        let value = self.of_kind(&Kind::Real { min: *limits.start(), max: *limits.end() })?;
+        let value = self.of_kind(&ParamKind::Real { min: *limits.start(), max: *limits.end() })?;
         value.number().map_or_else(|| self.expected("a number"), Ok)
     }
 
     pub fn bool(self) -> Result<bool> {
-        Ok(self.of_kind(&Kind::Bool)? == Value::Bool(true))
+        Ok(self.of_kind(&ParamKind::Bool)? == Value::Bool(true))
     }
 
     /// One of the words that the command line takes for `T`.
     pub fn choice<T: ValueEnum>(self) -> Result<T> {
         let word = |variant: &T| Some(variant.to_possible_value()?.get_name().to_owned());
         let words: Vec<String> = T::value_variants().iter().filter_map(word).collect();
-        let index =
-            Kind::choose(self.key, &self.text()?, &words).map_err(|cause| self.problem(cause))?;
+        let index = ParamKind::choose(self.key, &self.text()?, &words)
+            .map_err(|cause| self.problem(cause))?;
         Ok(T::value_variants()[index].clone())
     }
 
@@ -246,10 +246,10 @@ impl<'a> Item<'a> {
     }
 
     /// The tables of a `[[key]]` array, each with its spot.
-    pub fn tables_of(self, keys: &[&str]) -> Result<Vec<(Table<'a>, Spot)>> {
+    pub fn tables_of(self, keys: &[&str]) -> Result<Vec<(Table<'a>, Location)>> {
         let list = self
             .list()
             .or_else(|_| self.expected(&format!("sections that start with [[{}]]", self.key)))?;
-        list.into_iter().map(|item| Ok((item.table_of(keys)?, item.spot()))).collect()
+        list.into_iter().map(|item| Ok((item.table_of(keys)?, item.location()))).collect()
     }
 }

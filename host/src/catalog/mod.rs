@@ -16,7 +16,7 @@ mod workbench;
 pub use controls::{Brush, Controls, Slider, label_for};
 pub use document::Located;
 pub use preset::{Files, Preset, default_rule};
-pub use saving::{Saved, Viewpoint};
+pub use saving::{SavedPreset, Viewpoint};
 pub use scaffold::scaffold;
 pub use scan::{File, Scan, stamp};
 pub use source::{Language, Origin, Source};

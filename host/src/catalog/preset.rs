@@ -10,7 +10,9 @@ use super::document::{self, Item, Located, Table};
 use super::scan::has_extension;
 use super::{File, Scan};
 use crate::format::Pattern;
-use crate::world::{Edges, Palette, Rect, Result, Size, Speed, Spot, Update, did_you_mean, quoted};
+use crate::world::{
+    Edges, Location, Palette, Rect, Result, Size, Speed, Update, did_you_mean, quoted,
+};
 
 /// The contents of the files that parameters name, by file name.
 pub type Files = BTreeMap<String, Arc<[u8]>>;
@@ -40,8 +42,8 @@ pub struct Preset {
     pub center: Option<[f64; 2]>,
     pub follow: Option<bool>,
     /// What to blame if the rule refuses the parameters, or the engine the world.
-    pub params_spot: Option<Spot>,
-    pub world_spot: Option<Spot>,
+    pub params_location: Option<Location>,
+    pub world_location: Option<Location>,
     /// Where the files that parameters name may lie.
     pub folder: Option<PathBuf>,
     /// Those that the preset itself carries.
@@ -53,7 +55,7 @@ impl Preset {
 
     pub fn parse(file: &File) -> Result<Self> {
         if Path::new(&file.name).ends_with("controls.toml") {
-            return Err(file.spot().problem("this is a rule's controls file, not a preset"));
+            return Err(file.location().problem("this is a rule's controls file, not a preset"));
         }
         let keys = [
             "rule", "title", "about", "button", "speed", "step", "world", "params", "start",
@@ -70,7 +72,8 @@ impl Preset {
             let pattern_path = start.optional("file", Item::text)?;
             let pattern_path =
                 pattern_path.map(|name| folder.clone().unwrap_or_default().join(name));
-            let spot_of = |key| Some(root.get(key).map_or_else(|| file.spot(), Item::spot));
+            let location_of =
+                |key| Some(root.get(key).map_or_else(|| file.location(), Item::location));
             Ok(Self {
                 rule: Some(rule(root, file)?),
                 title: root.optional("title", Item::text)?,
@@ -93,8 +96,8 @@ impl Preset {
                 palette: root.palette()?,
                 center: view.optional("center", center)?,
                 follow: view.optional("follow", Item::bool)?,
-                params_spot: spot_of("params"),
-                world_spot: spot_of("world"),
+                params_location: location_of("params"),
+                world_location: location_of("world"),
                 files: root.optional("files", files)?.unwrap_or_default(),
                 folder,
             })
@@ -106,13 +109,13 @@ impl Preset {
         if has_extension(Path::new(&file.name), &["lua", "py"]) {
             let advice = "run it in Golly, and save the pattern there";
             return Err(file
-                .spot()
+                .location()
                 .problem(format!("this is a script, which is not supported; {advice}")));
         }
-        let pattern = Pattern::from_bytes(&file.bytes()?, &file.spot())?;
+        let pattern = Pattern::from_bytes(&file.bytes()?, &file.location())?;
         Ok(Self {
             title: pattern.name.clone(),
-            pattern: Some(Located { value: pattern, spot: file.spot() }),
+            pattern: Some(Located { value: pattern, location: file.location() }),
             folder: file.path.as_deref().and_then(Path::parent).map(Path::to_owned),
             ..Self::default()
         })
@@ -123,12 +126,12 @@ fn rule(root: Table, file: &File) -> Result<Located<String>> {
     match (root.optional("rule", Item::located)?, file.folder_rule()) {
         (Some(named), Some(folder)) if !named.value.eq_ignore_ascii_case(&folder) => {
             let rule = quoted(&named.value);
-            Err(named.spot.problem(format!("the rule is {rule}, but the file is in the folder of `{folder}`; move it, or write rule = \"{folder}\"")))
+            Err(named.location.problem(format!("the rule is {rule}, but the file is in the folder of `{folder}`; move it, or write rule = \"{folder}\"")))
         }
-        (_, Some(folder)) => Ok(Located { value: folder, spot: file.spot() }),
+        (_, Some(folder)) => Ok(Located { value: folder, location: file.location() }),
         (Some(named), None) => Ok(named),
         (None, None) => Err(file
-            .spot()
+            .location()
             .line(1)
             .problem("a preset outside presets/<rule>/ must name its rule, as in rule = \"life\"")),
     }
@@ -180,13 +183,13 @@ fn pattern(start: Table, path: Option<&Path>) -> Result<Option<Located<Pattern>>
         (Some(_), Some((file, _))) => {
             return Err(file.problem("give either `cells` or `file`, not both"));
         }
-        (Some(cells), None) => (cells, Pattern::parse(&cells.text()?, &cells.text_spot())?),
+        (Some(cells), None) => (cells, Pattern::parse(&cells.text()?, &cells.text_location())?),
         (None, Some((file, path))) => {
             (file, Pattern::read(path).map_err(|problem| file.problem(problem))?)
         }
         (None, None) => return Ok(None),
     };
-    Ok(Some(Located { value, spot: item.spot() }))
+    Ok(Some(Located { value, location: item.location() }))
 }
 
 /// The pattern file that a preset names, even if the rest of the preset is wrong.

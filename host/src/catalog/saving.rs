@@ -10,16 +10,16 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table};
 
 use super::document::FORMAT;
 use super::{File, Files};
-use crate::world::{Color, Palette, Result, Setup, Speed, Spot, Value};
+use crate::world::{Color, Location, Palette, Result, Speed, Value, WorldSettings};
 
 /// What a preset file is to say. Keys that are `None` are left out.
-pub struct Saved {
+pub struct SavedPreset {
     pub rule: String,
     pub title: Option<String>,
     pub about: Option<String>,
     pub speed: Speed,
     pub step_log: u8,
-    pub setup: Setup,
+    pub settings: WorldSettings,
     pub seed: u64,
     pub density: Option<f64>,
     /// The generation, and its cells as pattern text. With none, the old file's pattern stays.
@@ -39,7 +39,7 @@ pub struct Viewpoint {
 
 type Entry = (&'static str, Option<toml_edit::Value>);
 
-impl Saved {
+impl SavedPreset {
     /// Refuses a place from which a preset of `rule` could not be opened again.
     pub fn check_place(path: &Path, rule: &str) -> Result<()> {
         let cause = match File::at(path, String::new()).folder_rule() {
@@ -53,7 +53,7 @@ impl Saved {
             }
             _ => return Ok(()),
         };
-        Err(Spot::path(path).problem(cause))
+        Err(Location::path(path).problem(cause))
     }
 
     /// The title and the generation of a world that was saved afresh, without reading its cells.
@@ -76,7 +76,7 @@ impl Saved {
                 Err(_) => comments.map(|line| line.replace(char::is_control, " ") + "\n").collect(),
             },
         };
-        let Setup { params, size, edges, update } = &self.setup;
+        let WorldSettings { params, size, edges, update } = &self.settings;
         let Viewpoint { cell_pixels, center, follow } = self.viewpoint;
         let speed =
             if self.speed == Speed::UNLIMITED { "unlimited".into() } else { number(self.speed.0) };
@@ -280,14 +280,17 @@ mod tests {
         params = { a = 1, old = 2 }|start.seed = 3|view = 1|size = '3x3'|a = 7|a.b = 1|title = 'Old'|\
         file = 'gone.rle'|cells = 'o!'|format = 9|button = 2|center = [1,\n2]|files.x = ''|oops";
 
-    fn saved() -> Saved {
-        Saved {
+    fn saved() -> SavedPreset {
+        SavedPreset {
             rule: "life".into(),
             title: None,
             about: Some("Two\nlines".into()),
             speed: Speed(2.5),
             step_log: 3,
-            setup: Setup { params: [("a".into(), Value::Set(6))].into(), ..Setup::default() },
+            settings: WorldSettings {
+                params: [("a".into(), Value::Set(6))].into(),
+                ..WorldSettings::default()
+            },
             seed: 1,
             density: None,
             cells: Some((5, "2o!".into())),

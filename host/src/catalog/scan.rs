@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::preset::pattern_path;
 use super::{Source, Workbench, embedded};
 use crate::format::{Pattern, decode, read_limited};
-use crate::world::{Result, Spot};
+use crate::world::{Location, Result};
 
 /// Larger files are compared by time and size, and read only when needed.
 const SMALL_BYTES: u64 = 64 << 10;
@@ -78,8 +78,8 @@ impl File {
         matches!(&self.contents, Contents::Bytes(bytes) if bytes.is_empty())
     }
 
-    pub fn spot(&self) -> Spot {
-        Spot::file(&self.name)
+    pub fn location(&self) -> Location {
+        Location::file(&self.name)
     }
 
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
@@ -88,7 +88,7 @@ impl File {
             Contents::Unread { .. } => {
                 read_limited(&self.path.clone().unwrap_or_default(), Pattern::MAX_MIB)
                     .map(Cow::Owned)
-                    .map_err(|error| self.spot().problem(format!("cannot read it: {error}")))
+                    .map_err(|error| self.location().problem(format!("cannot read it: {error}")))
             }
         }
     }

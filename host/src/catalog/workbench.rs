@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::embedded;
 use crate::format::write_atomically;
-use crate::world::{Problem, Result, Spot};
+use crate::world::{Location, Problem, Result};
 
 /// A folder with `rules/` and `presets/`, laid over the built-ins. It need not exist.
 #[derive(Clone, Debug)]
@@ -23,11 +23,11 @@ impl Workbench {
             .ok_or_else(|| Problem::new("there is no home directory; name a folder with --dir"))?;
         if dir.exists() && !dir.is_dir() {
             return Err(
-                Spot::path(&dir).problem("the workbench must be a folder, but this is a file")
+                Location::path(&dir).problem("the workbench must be a folder, but this is a file")
             );
         }
         let absolute =
-            std::path::absolute(&dir).map_err(|error| Spot::path(&dir).problem(error))?;
+            std::path::absolute(&dir).map_err(|error| Location::path(&dir).problem(error))?;
         Ok(Self { dir: absolute.components().collect() })
     }
 
@@ -90,7 +90,7 @@ impl Workbench {
 
     pub fn make_folder(path: &Path) -> Result<()> {
         fs::create_dir_all(path)
-            .map_err(|error| Spot::path(path).problem(format!("cannot create it: {error}")))
+            .map_err(|error| Location::path(path).problem(format!("cannot create it: {error}")))
     }
 
     /// Makes sure that `rules/sdk` holds this version's SDK, and returns its path. A folder

@@ -9,9 +9,9 @@ use clap::value_parser;
 use crate::catalog::{Located, Preset, Workbench};
 use crate::engine::{EngineChoice, Resources};
 use crate::plugin::Isa;
-use crate::session::{Choice, Context};
+use crate::session::{Context, LaunchArgs};
 use crate::worker::Options;
-use crate::world::{Edges, Result, Size, Spot, Update, World};
+use crate::world::{Edges, Location, Result, Size, Update, World};
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct WorldArgs {
@@ -56,8 +56,9 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 impl WorldArgs {
-    pub fn choice(&self) -> Result<Choice> {
-        let from = |flag, value: &String| Located { value: value.clone(), spot: Spot::file(flag) };
+    pub fn choice(&self) -> Result<LaunchArgs> {
+        let from =
+            |flag, value: &String| Located { value: value.clone(), location: Location::file(flag) };
         let size = self.size.map(|(width, height)| Size::new(width, height));
         let flags = Preset {
             rule: self.rule.as_ref().map(|rule| from("--rule", rule)),
@@ -66,19 +67,19 @@ impl WorldArgs {
                 .iter()
                 .map(|(key, value)| (key.clone(), from("--set", value)))
                 .collect(),
-            params_spot: (!self.set.is_empty()).then(|| Spot::file("--set")),
-            size: size.transpose().map_err(|cause| Spot::file("--size").problem(cause))?,
+            params_location: (!self.set.is_empty()).then(|| Location::file("--set")),
+            size: size.transpose().map_err(|cause| Location::file("--size").problem(cause))?,
             edges: self.edges,
-            world_spot: self
+            world_location: self
                 .edges
-                .map(|_| Spot::file("--edges"))
-                .or(self.size.map(|_| Spot::file("--size"))),
+                .map(|_| Location::file("--edges"))
+                .or(self.size.map(|_| Location::file("--size"))),
             update: self.update,
             seed: self.seed,
             density: self.density,
             ..Preset::default()
         };
-        Ok(Choice {
+        Ok(LaunchArgs {
             file: self.file.clone(),
             preset: self.preset.clone(),
             flags,
@@ -124,7 +125,7 @@ impl Everywhere {
     pub fn context(&self) -> Result<Context> {
         let isa = self.isa.unwrap_or_else(Isa::best);
         if isa > Isa::best() {
-            return Err(Spot::file("--isa")
+            return Err(Location::file("--isa")
                 .problem(format!("this processor has nothing wider than {}", Isa::best())));
         }
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);

@@ -6,8 +6,8 @@ use super::{print, survey};
 use crate::catalog::{Origin, Scan};
 use crate::engine::{EngineChoice, Resources};
 use crate::plugin::Isa;
-use crate::session::{Batch, Choice, Context, Index};
-use crate::world::{Edges, Result, Size, Spot, Update};
+use crate::session::{Context, HeadlessRun, LaunchArgs, RuleRegistry};
+use crate::world::{Edges, Location, Result, Size, Update};
 
 const SIDE: i64 = 512;
 const SAMPLE: Duration = Duration::from_millis(30);
@@ -42,17 +42,17 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     rules.iter().try_for_each(|rule| bench(context, &scan, &index, rule))
 }
 
-fn bench(context: &Context, scan: &Scan, index: &Index, rule: &str) -> Result<()> {
+fn bench(context: &Context, scan: &Scan, index: &RuleRegistry, rule: &str) -> Result<()> {
     let open = |engine, isa, edges, update| {
         let mut context = context.clone();
         context.options.resources =
             Resources { isa, threads: 1, engine, ..context.options.resources };
-        let mut choice = Choice { without_default: true, ..Choice::of_rule(rule) };
+        let mut choice = LaunchArgs { without_default: true, ..LaunchArgs::of_rule(rule) };
         let flags = &mut choice.flags;
-        flags.rule.iter_mut().for_each(|rule| rule.spot = Spot::file("bench"));
+        flags.rule.iter_mut().for_each(|rule| rule.location = Location::file("bench"));
         (flags.size, flags.edges, flags.update, flags.seed) =
             (Some(Size::new(SIDE, SIDE)?), Some(edges), Some(update), Some(1));
-        Batch::open(&context, scan, index, &choice)
+        HeadlessRun::open(&context, scan, index, &choice)
     };
     let widest = context.options.resources.isa;
     let torus = |engine, isa| move || open(engine, isa, Edges::Wrap, Update::Sync);
@@ -63,7 +63,7 @@ fn bench(context: &Context, scan: &Scan, index: &Index, rule: &str) -> Result<()
         first.rule_string()
     ))?;
     let yardstick = measure(&torus(EngineChoice::Bytes, Isa::Scalar))?;
-    let row = |name: &str, open: &dyn Fn() -> Result<Batch>| {
+    let row = |name: &str, open: &dyn Fn() -> Result<HeadlessRun>| {
         // An engine that does not suit the rule refuses it.
         let Ok(_) = open() else { return Ok(0.0) };
         let speed = measure(open)?;
@@ -94,7 +94,7 @@ fn bench(context: &Context, scan: &Scan, index: &Index, rule: &str) -> Result<()
 }
 
 /// Each sample starts anew, since a world that has settled costs some engines nothing.
-fn measure(open: &dyn Fn() -> Result<Batch>) -> Result<f64> {
+fn measure(open: &dyn Fn() -> Result<HeadlessRun>) -> Result<f64> {
     let (mut generations, mut best) = (2, 0.0f64);
     for _ in 0..=SAMPLES {
         let seconds = open()?.advance(generations, |_| true)?.time.as_secs_f64().max(1e-9);

@@ -7,8 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::{print, tell};
 use crate::catalog::{Controls, File, Scan, Source, default_rule};
 use crate::engine::Conformance;
-use crate::session::{Batch, Choice, Context, Index, Probe, Shelf, variations};
-use crate::world::{Problem, Result, Spot, quoted};
+use crate::session::{
+    Context, HeadlessRun, LaunchArgs, PresetStore, Probe, RuleRegistry, variations,
+};
+use crate::world::{Location, Problem, Result, quoted};
 
 const MOST_PRINTED: usize = 100;
 
@@ -58,7 +60,7 @@ impl Checker<'_> {
     }
 
     fn everything(&mut self) -> Result<()> {
-        let index = Index::complete(self.context, &self.scan);
+        let index = RuleRegistry::complete(self.context, &self.scan);
         let mut problems = index.problems.clone();
         problems.extend(self.settings(&index, self.scan.settings()).err());
         let mut strays: Vec<&str> = self
@@ -71,7 +73,7 @@ impl Checker<'_> {
         problems.extend(
             strays
                 .into_iter()
-                .map(|rule| index.unknown(rule).or_at(&Spot::file(&format!("presets/{rule}")))),
+                .map(|rule| index.unknown(rule).or_at(&Location::file(&format!("presets/{rule}")))),
         );
         self.report(&self.context.workbench.dir.display().to_string(), problems)?;
         index.rules.iter().try_for_each(|(id, source)| self.rule(id, source, true))
@@ -82,7 +84,7 @@ impl Checker<'_> {
         if Source::is_library(path) {
             return self.rule(&name, &Source::library(path, name.clone()), false);
         }
-        let index = Index::complete(self.context, &self.scan);
+        let index = RuleRegistry::complete(self.context, &self.scan);
         if let Some(source) = index.source(&name) {
             return self.rule(&name, source, true);
         }
@@ -107,7 +109,7 @@ impl Checker<'_> {
         match Source::folder_at(&self.context.workbench, path) {
             Some(source) => self.rule(&name, &source, false),
             None if path.is_dir() => {
-                Err(Spot::path(path).problem("this folder holds no Cargo.toml and no C source"))
+                Err(Location::path(path).problem("this folder holds no Cargo.toml and no C source"))
             }
             None => {
                 index.problems.iter().for_each(tell);
@@ -121,31 +123,31 @@ impl Checker<'_> {
         }
     }
 
-    fn file(&self, index: &Index, file: &File, path: &Path) -> Result<()> {
+    fn file(&self, index: &RuleRegistry, file: &File, path: &Path) -> Result<()> {
         if path.ends_with("workbench.toml") {
             return self.settings(index, Some(file));
         }
         if !path.ends_with("controls.toml") {
-            return Batch::open(
+            return HeadlessRun::open(
                 self.context,
                 &self.scan,
                 index,
-                &Choice { file: Some(path.into()), ..Choice::default() },
+                &LaunchArgs { file: Some(path.into()), ..LaunchArgs::default() },
             )
             .map(drop);
         }
         let id = file
             .folder_rule()
-            .ok_or_else(|| file.spot().problem("it must be in a folder presets/<rule>/"))?;
-        let source = index.source(&id).ok_or_else(|| index.unknown(&id).or_at(&file.spot()))?;
+            .ok_or_else(|| file.location().problem("it must be in a folder presets/<rule>/"))?;
+        let source = index.source(&id).ok_or_else(|| index.unknown(&id).or_at(&file.location()))?;
         let probe = Probe::load(self.context, source)?;
         if self.scan.controls(&id) == Some(file) {
-            return Shelf::read_controls(&self.scan, &probe).map(drop);
+            return PresetStore::read_controls(&self.scan, &probe).map(drop);
         }
         Controls::parse(file, &probe.rule.description).map(drop)
     }
 
-    fn settings(&self, index: &Index, file: Option<&File>) -> Result<()> {
+    fn settings(&self, index: &RuleRegistry, file: Option<&File>) -> Result<()> {
         default_rule(file)?.map_or(Ok(()), |rule| index.check_id(&rule))
     }
 
@@ -153,9 +155,9 @@ impl Checker<'_> {
         let problems = match Probe::load(self.context, source) {
             Ok(mut probe) => {
                 let shelf = if with_files {
-                    Shelf::default().refreshed(&mut probe, &self.scan, None)
+                    PresetStore::default().refreshed(&mut probe, &self.scan, None)
                 } else {
-                    Shelf::default()
+                    PresetStore::default()
                 };
                 let mut problems: Vec<Problem> = conform(&mut probe, &shelf)
                     .err()
@@ -172,10 +174,10 @@ impl Checker<'_> {
 }
 
 /// Tests the rule with its defaults, each parameter's extremes, and each preset's values.
-fn conform(probe: &mut Probe, shelf: &Shelf) -> Result<()> {
+fn conform(probe: &mut Probe, shelf: &PresetStore) -> Result<()> {
     let rule = probe.rule.clone();
     let mut all = variations(&probe.context.workbench, &rule.description);
-    all.extend(shelf.presets().iter().map(|preset| preset.plan.setup.params.clone()));
+    all.extend(shelf.presets().iter().map(|preset| preset.config.settings.params.clone()));
     for (number, params) in
         all.iter().enumerate().filter(|(number, params)| !all[..*number].contains(params))
     {
@@ -190,7 +192,7 @@ fn conform(probe: &mut Probe, shelf: &Shelf) -> Result<()> {
                     return Err(rule.problem("its results vary between runs; take chance from the SDK, not from the clock or the process"));
                 }
             }
-            Err(problem) if problem.spot.is_some() => {
+            Err(problem) if problem.location.is_some() => {
                 return Err(rule.problem(problem.cause + &with));
             }
             Err(refusal) if number == 0 => {

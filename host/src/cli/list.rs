@@ -7,8 +7,8 @@ use serde_json::{Value as Json, json};
 
 use super::{json_value, print, survey, tell};
 use crate::catalog::{Scan, Source};
-use crate::session::{Context, Probe, Shelf};
-use crate::world::{Description, Kind, Param, Result};
+use crate::session::{Context, PresetStore, Probe};
+use crate::world::{Description, Param, ParamKind, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +20,7 @@ pub struct Args {
 struct Listing {
     rule: Description,
     built_in: bool,
-    shelf: Shelf,
+    shelf: PresetStore,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
@@ -57,7 +57,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
 
 fn listing(context: &Context, scan: &Arc<Scan>, source: &Source) -> Result<Listing> {
     let mut probe = Probe::load(context, source)?;
-    let shelf = Shelf::default().refreshed(&mut probe, scan, None);
+    let shelf = PresetStore::default().refreshed(&mut probe, scan, None);
     Ok(Listing { rule: probe.rule.description.clone(), built_in: source.is_built_in(), shelf })
 }
 
@@ -94,7 +94,7 @@ impl Listing {
     fn json(&self) -> Json {
         let presets = self.shelf.presets();
         let presets = presets.iter().map(
-            |own| json!({ "name": own.file.stem(), "title": own.title(), "about": own.plan.about }),
+            |own| json!({ "name": own.file.stem(), "title": own.title(), "about": own.config.about }),
         );
         json!({
             "id": self.rule.id,
@@ -108,13 +108,13 @@ impl Listing {
 
 fn param_json(param: &Param) -> Json {
     let mut json = match &param.kind {
-        Kind::Integer { min, max } => json!({ "kind": "integer", "min": min, "max": max }),
-        Kind::Real { min, max } => json!({ "kind": "real", "min": min, "max": max }),
-        Kind::Set { min, max } => json!({ "kind": "set", "min": min, "max": max }),
-        Kind::Choice(keys) => json!({ "kind": "choice", "choices": keys }),
-        Kind::File { extension } => json!({ "kind": "file", "extension": extension }),
-        Kind::Bool => json!({ "kind": "bool" }),
-        Kind::Text => json!({ "kind": "text" }),
+        ParamKind::Integer { min, max } => json!({ "kind": "integer", "min": min, "max": max }),
+        ParamKind::Real { min, max } => json!({ "kind": "real", "min": min, "max": max }),
+        ParamKind::Set { min, max } => json!({ "kind": "set", "min": min, "max": max }),
+        ParamKind::Choice(keys) => json!({ "kind": "choice", "choices": keys }),
+        ParamKind::File { extension } => json!({ "kind": "file", "extension": extension }),
+        ParamKind::Bool => json!({ "kind": "bool" }),
+        ParamKind::Text => json!({ "kind": "text" }),
     };
     json["key"] = param.key.as_str().into();
     json["default"] = json_value(&param.default);

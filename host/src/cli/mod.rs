@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::catalog::Scan;
-use crate::session::{Context, Index, Session};
+use crate::session::{Context, RuleRegistry, Session};
 use crate::world::{Problem, Result, Value, did_you_mean};
 use crate::{ui, worker};
 
@@ -120,9 +120,9 @@ fn usage_error(message: impl Display) -> ! {
 }
 
 /// The rules in the workbench. Unusable libraries are mentioned, and stop nothing.
-fn survey(context: &Context, opened: Option<&std::path::Path>) -> (Scan, Index) {
+fn survey(context: &Context, opened: Option<&std::path::Path>) -> (Scan, RuleRegistry) {
     let scan = Scan::of(&context.workbench, opened);
-    let index = Index::complete(context, &scan);
+    let index = RuleRegistry::complete(context, &scan);
     index.problems.iter().for_each(|problem| tell(format!("warning: {problem}")));
     (scan, index)
 }

@@ -6,7 +6,7 @@ use super::Machine;
 use super::bits::{BitBoard, BitRule};
 use super::board::{Board, Layout};
 use super::bytes::{asynchronous, synchronous};
-use super::sheet::Setting;
+use super::sheet::StepContext;
 use crate::plugin::{Isa, Moment};
 use crate::world::{Rect, Update};
 
@@ -94,7 +94,7 @@ impl Finite {
     /// Advances by at least one generation and at most `most`, and returns by how many.
     pub fn advance(
         &mut self,
-        Setting { rule, machine, generation, seed }: Setting,
+        StepContext { rule, machine, generation, seed }: StepContext,
         most: u64,
     ) -> Result<u64, String> {
         let Self { board, other, .. } = self;

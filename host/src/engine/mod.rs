@@ -21,5 +21,5 @@ mod wavefront;
 pub use conformance::{Conformance, check};
 pub use machine::{EngineChoice, Machine, Resources};
 pub use observe::Observer;
-pub use sheet::{Goal, Halt};
+pub use sheet::{StepError, StepGoal};
 pub use simulation::{Refusal, Simulation, Summary};

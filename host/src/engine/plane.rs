@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::bits::{BitRule, BitTiles};
 use super::bytes::ByteTiles;
-use super::sheet::{Goal, Halt, Setting, Sheet};
+use super::sheet::{Sheet, StepContext, StepError, StepGoal};
 use super::{EngineChoice, Machine, hash};
 use crate::plugin::Instance;
 use crate::world::{Rect, Tree};
@@ -57,7 +57,7 @@ impl Plane {
         machine: &Machine,
         bits: Option<BitRule>,
         tree: &Tree,
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self, StepError> {
         let choice = machine.resources.engine;
         let (races, blocks) =
             (choice == EngineChoice::Auto && suits_hash(rule), tree.block_count());
@@ -84,7 +84,7 @@ impl Plane {
         fits(blocks as u128, self.bits, machine)
     }
 
-    pub fn advance(&mut self, setting: Setting, mut goal: Goal) -> Result<u64, Halt> {
+    pub fn advance(&mut self, setting: StepContext, mut goal: StepGoal) -> Result<u64, StepError> {
         self.reconsider(setting, goal);
         let Some(race) = &mut self.race else { return self.sheet.advance(setting, goal) };
         if let Phase::Trial { step, .. } = race.phase {
@@ -93,11 +93,11 @@ impl Plane {
         let started = Instant::now();
         let done = match self.sheet.advance(setting, goal) {
             // Either engine may still hold what is too much for the other.
-            Err(Halt::Limit(_)) if race.phase == Phase::Direct => {
+            Err(StepError::Limit(_)) if race.phase == Phase::Direct => {
                 self.switch(setting, Phase::Hash, FIRST_TURN);
                 return Ok(0);
             }
-            Err(Halt::Limit(_)) if race.phase != Phase::Hash => {
+            Err(StepError::Limit(_)) if race.phase != Phase::Hash => {
                 let turn = 4 * race.turn;
                 self.switch(setting, Phase::Direct, turn);
                 return Ok(0);
@@ -114,7 +114,7 @@ impl Plane {
         Ok(done)
     }
 
-    fn reconsider(&mut self, setting: Setting, goal: Goal) {
+    fn reconsider(&mut self, setting: StepContext, goal: StepGoal) {
         let Some(race) = &mut self.race else { return };
         let (long, turn) = (goal.generations >= LONG_STEP, race.turn);
         let seconds = race.time.as_secs_f64();
@@ -152,7 +152,7 @@ impl Plane {
         }
     }
 
-    fn switch(&mut self, setting: Setting, phase: Phase, turn: Duration) {
+    fn switch(&mut self, setting: StepContext, phase: Phase, turn: Duration) {
         let (started, tree) = (Instant::now(), self.sheet.tree());
         let sheet = match phase {
             Phase::Direct => direct(&tree, self.bits, setting.machine).ok(),
@@ -183,9 +183,9 @@ fn fits(blocks: u128, bits: Option<BitRule>, machine: &Machine) -> bool {
 }
 
 /// Generations a second, timed on a copy. `None` if it cannot run.
-fn direct_rate(tree: &Tree, bits: Option<BitRule>, setting: Setting) -> Option<f64> {
+fn direct_rate(tree: &Tree, bits: Option<BitRule>, setting: StepContext) -> Option<f64> {
     let mut sheet = direct(tree, bits, setting.machine).ok()?;
-    let goal = Goal { generations: 1, repeats: false, deadline: Instant::now() };
+    let goal = StepGoal { generations: 1, repeats: false, deadline: Instant::now() };
     // Nothing sleeps in the first two generations.
     (0..2).try_for_each(|_| sheet.advance(setting, goal).map(drop)).ok()?;
     let (started, mut generations) = (Instant::now(), 0);
@@ -195,10 +195,14 @@ fn direct_rate(tree: &Tree, bits: Option<BitRule>, setting: Setting) -> Option<f
     Some(generations as f64 / started.elapsed().as_secs_f64())
 }
 
-fn direct(tree: &Tree, bits: Option<BitRule>, machine: &Machine) -> Result<Box<dyn Sheet>, Halt> {
+fn direct(
+    tree: &Tree,
+    bits: Option<BitRule>,
+    machine: &Machine,
+) -> Result<Box<dyn Sheet>, StepError> {
     // The blocks alone, without the room to step them: a run that is short of it says so itself.
     if !fits(tree.block_count() / 2, bits, machine) {
-        return Err(Halt::out_of_memory(machine));
+        return Err(StepError::out_of_memory(machine));
     }
     let mut sheet: Box<dyn Sheet> = match bits {
         Some(rule) => Box::new(BitTiles::new(rule)),

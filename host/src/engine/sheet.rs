@@ -9,7 +9,7 @@ use crate::world::{Frame, Rect, Tree, TreeBuilder, View};
 
 /// How far to advance.
 #[derive(Clone, Copy)]
-pub struct Goal {
+pub struct StepGoal {
     /// At most this many, and above 0.
     pub generations: u64,
     /// Whether more goals like this one will follow, as in a running window.
@@ -19,14 +19,14 @@ pub struct Goal {
 }
 
 #[derive(Debug)]
-pub enum Halt {
+pub enum StepError {
     /// The rule went wrong, and the cells are unusable.
     Fault(String),
     /// The run cannot go on, but the world is intact.
     Limit(String),
 }
 
-impl Halt {
+impl StepError {
     pub(super) fn out_of_memory(machine: &Machine) -> Self {
         let limit = machine.resources.memory_mib;
         Self::Limit(format!(
@@ -43,7 +43,7 @@ impl Halt {
 
 /// Everything that a step depends on, but for the cells.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct StepContext<'a> {
     pub rule: &'a Instance,
     pub machine: &'a Machine,
     pub generation: u64,
@@ -62,7 +62,7 @@ pub trait Blocks {
 pub trait Sheet: Blocks {
     fn name(&self) -> &'static str;
     /// Returns how many generations it took.
-    fn advance(&mut self, setting: Setting, goal: Goal) -> Result<u64, Halt>;
+    fn advance(&mut self, setting: StepContext, goal: StepGoal) -> Result<u64, StepError>;
     fn population(&mut self) -> u128;
     fn bounds(&self) -> Option<Rect>;
     /// Whether the last step left every cell as it was, and so would the next.

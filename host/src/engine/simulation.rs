@@ -5,20 +5,21 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::sheet::{Goal, Halt, Setting};
+use super::sheet::{StepContext, StepError, StepGoal};
 use super::space::{Admitted, Space};
 use super::{Machine, brush, region};
 use crate::plugin::{Instance, Plugin};
 use crate::world::block::for_each_block;
 use crate::world::{
-    Cells, Census, Clip, Content, Edges, Edit, Fill, Frame, Rect, Setup, Traits, View, World,
+    Cells, Census, Clip, Content, Edges, Edit, Fill, Frame, Rect, Traits, View, World,
+    WorldSettings,
 };
 
 pub struct Simulation {
     plugin: Arc<Plugin>,
     machine: Rc<Machine>,
     rule: Instance,
-    setup: Setup,
+    settings: WorldSettings,
     seed: u64,
     generation: u64,
     space: Space,
@@ -55,11 +56,12 @@ impl Simulation {
         world: &World,
         fill: &Fill,
     ) -> Result<Self, String> {
-        let &World { ref setup, seed, generation, .. } = world;
-        let rule = Instance::new(plugin, &setup.params)?;
-        let admitted = Admitted::new(Setting { rule: &rule, machine, generation, seed }, setup)?;
+        let &World { ref settings, seed, generation, .. } = world;
+        let rule = Instance::new(plugin, &settings.params)?;
+        let admitted =
+            Admitted::new(StepContext { rule: &rule, machine, generation, seed }, settings)?;
         let space = match &world.content {
-            Content::Cells(cells) if setup.edges == Edges::Infinite => {
+            Content::Cells(cells) if settings.edges == Edges::Infinite => {
                 admitted.of_tree(cells.tree(), fill, |_| false)?
             }
             content => {
@@ -76,7 +78,7 @@ impl Simulation {
             plugin: plugin.clone(),
             machine: machine.clone(),
             rule,
-            setup: setup.clone(),
+            settings: settings.clone(),
             seed,
             generation,
             space,
@@ -84,22 +86,26 @@ impl Simulation {
     }
 
     /// Whether such a world could run, without making it.
-    pub fn admit(plugin: &Arc<Plugin>, machine: &Machine, setup: &Setup) -> Result<Traits, String> {
-        let rule = Instance::new(plugin, &setup.params)?;
-        Admitted::new(Setting { rule: &rule, machine, generation: 0, seed: 0 }, setup)?;
+    pub fn admit(
+        plugin: &Arc<Plugin>,
+        machine: &Machine,
+        settings: &WorldSettings,
+    ) -> Result<Traits, String> {
+        let rule = Instance::new(plugin, &settings.params)?;
+        Admitted::new(StepContext { rule: &rule, machine, generation: 0, seed: 0 }, settings)?;
         Ok(rule.traits.clone())
     }
 
     /// Applies all of `edit`, or none of it.
     pub fn apply(&mut self, edit: &Edit) -> Result<(), Refusal> {
-        let (states, extent) = (self.rule.states(), self.setup.extent());
+        let (states, extent) = (self.rule.states(), self.settings.extent());
         match edit {
             Edit::Start { world, fill } => {
                 *self = Self::new(&self.plugin, &self.machine, world, fill)?
             }
-            Edit::Configure { setup, fill, refill, random_ground, may_drop } => {
+            Edit::Configure { settings, fill, refill, random_ground, may_drop } => {
                 let ground = if *random_ground { *fill } else { fill.blank() };
-                self.configure(setup, fill, *refill, &ground, *may_drop)?;
+                self.configure(settings, fill, *refill, &ground, *may_drop)?;
             }
             Edit::Randomize { fill, seed } => self.begin_anew(fill, *seed)?,
             Edit::Clear { fill } => self.begin_anew(&fill.blank(), self.seed)?,
@@ -125,28 +131,28 @@ impl Simulation {
 
     fn configure(
         &mut self,
-        setup: &Setup,
+        settings: &WorldSettings,
         fill: &Fill,
         refill: bool,
         ground: &Fill,
         may_drop: bool,
     ) -> Result<(), Refusal> {
-        let rule = Instance::new(&self.plugin, &setup.params)?;
+        let rule = Instance::new(&self.plugin, &settings.params)?;
         let admitted = Admitted::new(
-            Setting {
+            StepContext {
                 rule: &rule,
                 machine: &self.machine,
                 generation: self.generation,
                 seed: self.seed,
             },
-            setup,
+            settings,
         )?;
         let redraws = |state| refill && !fill.spares.contains(state);
-        self.space = if setup.edges == Edges::Infinite {
+        self.space = if settings.edges == Edges::Infinite {
             admitted.of_tree(self.space.cells(&self.machine).tree(), fill, redraws)?
         } else {
-            let (mut board, old) = (admitted.board()?, self.setup.extent());
-            if !may_drop && !setup.extent().contains(old) {
+            let (mut board, old) = (admitted.board()?, self.settings.extent());
+            if !may_drop && !settings.extent().contains(old) {
                 self.space.copy_to(&mut board, &self.machine);
                 match self.space.population(&self.machine)
                     - u128::from(board.population(self.machine.resources.isa))
@@ -155,7 +161,7 @@ impl Simulation {
                     lost => return Err(Refusal::WouldDrop(lost)),
                 }
             }
-            if !old.contains(setup.extent()) {
+            if !old.contains(settings.extent()) {
                 admitted.redraw(&mut board, ground, |_| true);
             }
             self.space.copy_to(&mut board, &self.machine);
@@ -164,30 +170,30 @@ impl Simulation {
             }
             admitted.of_board(board, fill)?
         };
-        (self.rule, self.setup) = (rule, setup.clone());
+        (self.rule, self.settings) = (rule, settings.clone());
         Ok(())
     }
 
     /// Redraws all that `fill` does not spare, at generation 0. The plane is emptied around it.
     fn begin_anew(&mut self, fill: &Fill, seed: u64) -> Result<(), String> {
         let admitted = Admitted::new(
-            Setting { rule: &self.rule, machine: &self.machine, generation: 0, seed },
-            &self.setup,
+            StepContext { rule: &self.rule, machine: &self.machine, generation: 0, seed },
+            &self.settings,
         )?;
         let mut board = admitted.board()?;
-        if self.setup.edges != Edges::Infinite {
+        if self.settings.edges != Edges::Infinite {
             self.space.copy_to(&mut board, &self.machine);
         }
         // An empty plane has nothing to spare, or nothing could ever fill it.
         admitted.redraw(&mut board, fill, |state| {
-            self.setup.edges == Edges::Infinite || !fill.spares.contains(state)
+            self.settings.edges == Edges::Infinite || !fill.spares.contains(state)
         });
         (self.space, self.seed, self.generation) = (admitted.of_board(board, fill)?, seed, 0);
         Ok(())
     }
 
     fn fill_area(&mut self, area: Rect, fill: &Fill, seed: u64) -> Result<(), String> {
-        let Some(area) = area.intersection(self.setup.extent()) else { return Ok(()) };
+        let Some(area) = area.intersection(self.settings.extent()) else { return Ok(()) };
         let states = self.rule.states();
         let keys =
             region::blocks_to_fill(self.space.blocks(area, &self.machine), area, fill, states)?;
@@ -204,9 +210,10 @@ impl Simulation {
                 run.state
             ));
         }
-        if !clip.runs.iter().all(|run| self.setup.extent().contains(run.rect())) {
-            let (width, height, size) = (clip.frame.width(), clip.frame.height(), self.setup.size);
-            let world = if self.setup.edges == Edges::Infinite {
+        if !clip.runs.iter().all(|run| self.settings.extent().contains(run.rect())) {
+            let (width, height, size) =
+                (clip.frame.width(), clip.frame.height(), self.settings.size);
+            let world = if self.settings.edges == Edges::Infinite {
                 "plane".into()
             } else {
                 format!("{size} world")
@@ -221,18 +228,18 @@ impl Simulation {
     }
 
     /// Advances toward `goal`, and returns by how many generations.
-    pub fn advance(&mut self, goal: Goal) -> Result<u64, Halt> {
+    pub fn advance(&mut self, goal: StepGoal) -> Result<u64, StepError> {
         let generations = goal.generations.min(World::MAX_NUMBER - self.generation);
         if generations == 0 {
-            return Err(Halt::Limit("this is the last generation, 2^63 - 1".into()));
+            return Err(StepError::Limit("this is the last generation, 2^63 - 1".into()));
         }
-        let setting = Setting {
+        let setting = StepContext {
             rule: &self.rule,
             machine: &self.machine,
             generation: self.generation,
             seed: self.seed,
         };
-        let done = self.space.advance(setting, Goal { generations, ..goal })?;
+        let done = self.space.advance(setting, StepGoal { generations, ..goal })?;
         self.generation += done;
         self.plugin.beacon.set_generation(self.generation);
         Ok(done)
@@ -250,8 +257,8 @@ impl Simulation {
         self.space.engine()
     }
 
-    pub fn setup(&self) -> &Setup {
-        &self.setup
+    pub fn settings(&self) -> &WorldSettings {
+        &self.settings
     }
 
     pub fn population(&mut self) -> u128 {
@@ -303,6 +310,11 @@ impl Simulation {
     /// This world, but for its cells.
     pub fn with(&self, cells: Cells) -> World {
         let content = Content::Cells(Arc::new(cells));
-        World { setup: self.setup.clone(), seed: self.seed, generation: self.generation, content }
+        World {
+            settings: self.settings.clone(),
+            seed: self.seed,
+            generation: self.generation,
+            content,
+        }
     }
 }

@@ -7,11 +7,11 @@ use super::board::{Board, Layout};
 use super::finite::Finite;
 use super::plane::{Plane, suits_hash};
 use super::random::Filler;
-use super::sheet::{Blocks, Goal, Halt, Setting};
+use super::sheet::{Blocks, StepContext, StepError, StepGoal};
 use super::{EngineChoice, Machine, vector};
 use crate::world::block::Key;
 use crate::world::{
-    Cells, Census, Edges, Fill, Frame, Rect, Setup, Tree, TreeBuilder, Update, View,
+    Cells, Census, Edges, Fill, Frame, Rect, Tree, TreeBuilder, Update, View, WorldSettings,
 };
 
 pub enum Space {
@@ -21,16 +21,17 @@ pub enum Space {
 
 /// A setup for which there is an engine, and enough memory to begin.
 pub struct Admitted<'a> {
-    setting: Setting<'a>,
-    setup: &'a Setup,
+    setting: StepContext<'a>,
+    settings: &'a WorldSettings,
     bits: Option<BitRule>,
 }
 
 impl<'a> Admitted<'a> {
     /// Refuses a combination by name, before anything is allocated for it.
-    pub fn new(setting: Setting<'a>, setup: &'a Setup) -> Result<Self, String> {
-        let (Setting { rule, machine, .. }, infinite) = (setting, setup.edges == Edges::Infinite);
-        let (choice, synchronous) = (machine.resources.engine, setup.update == Update::Sync);
+    pub fn new(setting: StepContext<'a>, settings: &'a WorldSettings) -> Result<Self, String> {
+        let (StepContext { rule, machine, .. }, infinite) =
+            (setting, settings.edges == Edges::Infinite);
+        let (choice, synchronous) = (machine.resources.engine, settings.update == Update::Sync);
         // A rule that fails here fails again in its first step, where that is properly reported.
         let bits = (synchronous && choice != EngineChoice::Bytes)
             .then(|| BitRule::learn(rule, machine.resources.isa).ok().flatten())
@@ -53,7 +54,7 @@ impl<'a> Admitted<'a> {
             }
             _ => "",
         };
-        let admitted = Self { setting, setup, bits };
+        let admitted = Self { setting, settings, bits };
         if !refusal.is_empty() {
             return Err(refusal.into());
         }
@@ -65,18 +66,18 @@ impl<'a> Admitted<'a> {
 
     fn layout(&self) -> Layout {
         Layout {
-            size: self.setup.size,
-            edges: self.setup.edges,
+            size: self.settings.size,
+            edges: self.settings.edges,
             range: self.setting.rule.traits.range,
         }
     }
 
     fn check_board(&self) -> Result<(), String> {
-        let bytes = Finite::bytes_needed(self.layout(), self.setup.update, self.bits.is_some());
+        let bytes = Finite::bytes_needed(self.layout(), self.settings.update, self.bits.is_some());
         self.setting
             .machine
             .resources
-            .check_memory(format_args!("a {} world", self.setup.size), bytes)
+            .check_memory(format_args!("a {} world", self.settings.size), bytes)
     }
 
     /// An empty board of the setup's size. On the plane, that is where a random fill goes.
@@ -100,8 +101,12 @@ impl<'a> Admitted<'a> {
         if usize::from(vector::highest(isa, board.lines_mut())) >= states {
             self.redraw(&mut board, fill, |state| usize::from(state) >= states);
         }
-        if self.setup.edges != Edges::Infinite {
-            return Ok(Space::Finite(Box::new(Finite::new(board, self.setup.update, self.bits))));
+        if self.settings.edges != Edges::Infinite {
+            return Ok(Space::Finite(Box::new(Finite::new(
+                board,
+                self.settings.update,
+                self.bits,
+            ))));
         }
         let mut builder = TreeBuilder::default();
         Key::covering(board.rect()).for_each(|key| builder.add_block(key, &board.read(key)));
@@ -116,7 +121,7 @@ impl<'a> Admitted<'a> {
         fill: &Fill,
         redraws: impl Fn(u8) -> bool,
     ) -> Result<Space, String> {
-        let Setting { rule, machine, .. } = self.setting;
+        let StepContext { rule, machine, .. } = self.setting;
         let redraws = |state| state != 0 && (usize::from(state) >= rule.states() || redraws(state));
         if tree.leaves.as_flattened().as_flattened().iter().any(|&state| redraws(state)) {
             self.filler(fill).fill_row(
@@ -127,7 +132,7 @@ impl<'a> Admitted<'a> {
         }
         Plane::new(rule, machine, self.bits, &tree)
             .map(|plane| Space::Plane(Box::new(plane)))
-            .map_err(|(Halt::Limit(cause) | Halt::Fault(cause))| cause)
+            .map_err(|(StepError::Limit(cause) | StepError::Fault(cause))| cause)
     }
 }
 
@@ -139,9 +144,11 @@ impl Space {
         }
     }
 
-    pub fn advance(&mut self, setting: Setting, goal: Goal) -> Result<u64, Halt> {
+    pub fn advance(&mut self, setting: StepContext, goal: StepGoal) -> Result<u64, StepError> {
         match self {
-            Self::Finite(finite) => finite.advance(setting, goal.generations).map_err(Halt::Fault),
+            Self::Finite(finite) => {
+                finite.advance(setting, goal.generations).map_err(StepError::Fault)
+            }
             Self::Plane(plane) => plane.advance(setting, goal),
         }
     }

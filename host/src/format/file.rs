@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::world::{Problem, Result, Spot};
+use crate::world::{Location, Problem, Result};
 
 /// Reads a file, or refuses it without reading if it is larger than `limit_mib`.
 pub fn read_limited(path: &Path, limit_mib: u64) -> io::Result<Vec<u8>> {
@@ -28,17 +28,17 @@ pub fn write_atomically(
     path: &Path,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let mut draft = Draft::begin(path)?;
+    let mut draft = AtomicFile::begin(path)?;
     contents(&mut draft).and_then(|()| draft.finish()).map_err(|error| cannot_write(path, &error))
 }
 
 /// A file's next contents, under a hidden name until they are whole. Dropping it changes nothing.
-pub struct Draft {
+pub struct AtomicFile {
     file: BufWriter<NamedTempFile>,
     target: PathBuf,
 }
 
-impl Draft {
+impl AtomicFile {
     pub fn begin(path: &Path) -> Result<Self> {
         let begin = || {
             // Through a symbolic link, not over it.
@@ -77,7 +77,7 @@ impl Draft {
     }
 }
 
-impl Write for Draft {
+impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write(bytes)
     }
@@ -94,5 +94,5 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> Problem {
         _ => error.to_string().split(" at path ").take(1).collect::<String>(),
     };
     let kept = if path.is_file() { "; the earlier file is unchanged" } else { "" };
-    Spot::path(path).problem(format!("cannot write it: {cause}{kept}"))
+    Location::path(path).problem(format!("cannot write it: {cause}{kept}"))
 }

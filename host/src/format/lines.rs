@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Pattern;
-use crate::world::{Rect, Spot, World, quoted};
+use crate::world::{Location, Rect, World, quoted};
 
 /// Half of all coordinates, which leaves the other half for an offset.
 pub const REACH: i64 = Rect::REACH / 2;
@@ -14,7 +14,10 @@ pub fn trimmed(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// Like [`trimmed`], each with its spot, given that of the first.
-pub fn numbered<'a>(text: &'a str, start: &'a Spot) -> impl Iterator<Item = (Spot, &'a str)> {
+pub fn numbered<'a>(
+    text: &'a str,
+    start: &'a Location,
+) -> impl Iterator<Item = (Location, &'a str)> {
     (start.line.unwrap_or(1)..).map(|line| start.line(line)).zip(trimmed(text))
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Pattern;
 use super::lines::{generation, numbered, write_comments};
 use crate::world::tree::{LEAF_LEVEL, Leaf, root_rect};
-use crate::world::{Cells, Result, Run, Spot, Tree, TreeBuilder, quoted};
+use crate::world::{Cells, Location, Result, Run, Tree, TreeBuilder, quoted};
 
 #[derive(Clone, Copy)]
 enum Node {
@@ -15,22 +15,22 @@ enum Node {
     Built(u8, u32),
 }
 
-pub(super) fn parse(text: &str, start: &Spot) -> Result<Pattern> {
+pub(super) fn parse(text: &str, start: &Location) -> Result<Pattern> {
     let mut pattern = Pattern::new(Arc::new(Cells::Tree(Tree::default())), start);
     let (mut builder, mut nodes, mut last) = (TreeBuilder::default(), Vec::new(), start.clone());
     // The last leaf, which might be the whole pattern.
     let mut raster = Leaf::default();
-    for (spot, line) in
+    for (location, line) in
         numbered(text, start).filter(|(_, line)| !line.is_empty() && !line.starts_with('['))
     {
         let result = match line.strip_prefix('#') {
-            Some(comment) => read_comment(comment, &spot, &mut pattern),
+            Some(comment) => read_comment(comment, &location, &mut pattern),
             None => read_node(line, &nodes, &mut raster, &mut builder).map(|node| {
                 nodes.push(node);
-                last = spot.clone();
+                last = location.clone();
             }),
         };
-        result.map_err(|cause| spot.problem(cause))?;
+        result.map_err(|cause| location.problem(cause))?;
     }
     // A file that is cut between lines still parses, but what should be its root holds only a part.
     let root_level = nodes.last().map_or(0, |root| root.level());
@@ -59,10 +59,10 @@ impl Node {
     }
 }
 
-fn read_comment(comment: &str, spot: &Spot, pattern: &mut Pattern) -> Result<(), String> {
+fn read_comment(comment: &str, location: &Location, pattern: &mut Pattern) -> Result<(), String> {
     let (tag, rest) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));
     match tag.to_ascii_uppercase().as_str() {
-        "R" => (pattern.rule, pattern.rule_spot) = (rest.parse()?, spot.clone()),
+        "R" => (pattern.rule, pattern.rule_location) = (rest.parse()?, location.clone()),
         "G" => pattern.generation = generation(rest)?,
         "FRAMES" => {
             return Err(

@@ -14,7 +14,7 @@ mod rle;
 pub mod table;
 mod text;
 
-pub use file::{Draft, cannot_write, read_limited, write_atomically};
+pub use file::{AtomicFile, cannot_write, read_limited, write_atomically};
 pub use grid::RuleString;
 pub use output::Output;
 pub use pattern::{Format, Pattern};

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use flate2::read::MultiGzDecoder;
 
 use super::{RuleString, decode, lines, macrocell, mcell, plain, read_limited, rle};
-use crate::world::{Cells, Edges, Rect, Result, Run, Setup, Spot};
+use crate::world::{Cells, Edges, Location, Rect, Result, Run, WorldSettings};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
     pub cells: Arc<Cells>,
     pub rule: RuleString,
     /// Where the rule is named, for messages.
-    pub rule_spot: Spot,
+    pub rule_location: Location,
     /// The box to center on a finite grid, or `None` if the file gives the cells' position.
     pub loose: Option<Rect>,
     /// The file uses only `B` and `O`: either states 2 and 15, or `b` and `o` in capitals.
@@ -37,11 +37,11 @@ impl Pattern {
     /// For a file, and for what it decompresses to.
     pub const MAX_MIB: u64 = 1024;
 
-    pub fn new(cells: Arc<Cells>, spot: &Spot) -> Self {
+    pub fn new(cells: Arc<Cells>, location: &Location) -> Self {
         Self {
             cells,
             rule: RuleString::default(),
-            rule_spot: spot.clone(),
+            rule_location: location.clone(),
             loose: None,
             capitals: false,
             generation: 0,
@@ -57,19 +57,19 @@ impl Pattern {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let spot = Spot::path(path);
+        let location = Location::path(path);
         let bytes = read_limited(path, Self::MAX_MIB)
-            .map_err(|error| spot.problem(format!("cannot read it: {error}")))?;
-        Self::from_bytes(&bytes, &spot)
+            .map_err(|error| location.problem(format!("cannot read it: {error}")))?;
+        Self::from_bytes(&bytes, &location)
     }
 
-    pub fn from_bytes(bytes: &[u8], file: &Spot) -> Result<Self> {
+    pub fn from_bytes(bytes: &[u8], file: &Location) -> Result<Self> {
         let bytes = unpacked(bytes).map_err(|cause| file.problem(cause))?;
         Self::parse(&decode(&bytes), &file.line(1))
     }
 
     /// Tells the format by the content. `start` is where the first line of `text` stands.
-    pub fn parse(text: &str, start: &Spot) -> Result<Self> {
+    pub fn parse(text: &str, start: &Location) -> Result<Self> {
         let (text, start) = unfenced(text, start);
         let lines = lines::trimmed(text).filter(|line| !line.is_empty());
         let any_starts = |tag: &str| {
@@ -130,7 +130,7 @@ impl Pattern {
         let terse = census.population() <= (cells.bytes() as u128).clamp(10_000, 1 << 22);
         let rle = matches!(*cells, Cells::Grid { .. }) || (near && terse);
         let format = if rle { Format::Rle } else { Format::Macrocell };
-        Self::new(cells, &Spot::file("")).write(format, states, &mut text)?;
+        Self::new(cells, &Location::file("")).write(format, states, &mut text)?;
         String::from_utf8(text).map_err(io::Error::other)
     }
 
@@ -161,9 +161,9 @@ impl Pattern {
     }
 
     /// The cells as they land in a world whose rule has this many `states`.
-    pub fn place(&self, setup: &Setup, states: usize) -> Result<Arc<Cells>, String> {
+    pub fn place(&self, settings: &WorldSettings, states: usize) -> Result<Arc<Cells>, String> {
         let mut cells = self.cells_for(states)?;
-        let bounds = (setup.edges != Edges::Infinite).then(|| cells.census().bounds);
+        let bounds = (settings.edges != Edges::Infinite).then(|| cells.census().bounds);
         let Some(mut bounds) = bounds.flatten() else { return Ok(cells) };
         if let (Some(frame), Cells::Runs(runs)) = (self.loose, &*cells) {
             let centering = |frame: Rect| {
@@ -172,13 +172,13 @@ impl Pattern {
             };
             // A wrong header must not push the cells out of a grid that they fit.
             let (dx, dy) = Some(centering(frame))
-                .filter(|&(dx, dy)| setup.size.rect().contains(bounds.moved(dx, dy)))
+                .filter(|&(dx, dy)| settings.size.rect().contains(bounds.moved(dx, dy)))
                 .unwrap_or_else(|| centering(bounds));
             let mut runs = runs.clone();
             runs.shift(dx, dy);
             (cells, bounds) = (Arc::new(Cells::Runs(runs)), bounds.moved(dx, dy));
         }
-        setup.size.check_fit(bounds)?;
+        settings.size.check_fit(bounds)?;
         Ok(cells)
     }
 }
@@ -221,7 +221,7 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
 }
 
 /// The part of a forum's post that is marked as code, or else all of `text`.
-fn unfenced<'a>(text: &'a str, start: &Spot) -> (&'a str, Spot) {
+fn unfenced<'a>(text: &'a str, start: &Location) -> (&'a str, Location) {
     let mut offset = 0;
     // A pattern's own comments may quote such marks.
     let prose = text
@@ -240,10 +240,10 @@ fn unfenced<'a>(text: &'a str, start: &Spot) -> (&'a str, Spot) {
             // The rest of the line may be empty, or name a language.
             let skips = after.trim().bytes().all(|byte| byte.is_ascii_lowercase());
             let inside = &text[offset + if skips { line.len() } else { at + opening.len() }..];
-            let spot = start.line(start.line.unwrap_or(1) + index + usize::from(skips));
+            let location = start.line(start.line.unwrap_or(1) + index + usize::from(skips));
             let inside = inside.split(closing).next().unwrap_or(inside);
             if !inside.starts_with("[code]") {
-                return (inside, spot);
+                return (inside, location);
             }
         }
         offset += line.len();

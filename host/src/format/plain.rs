@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Pattern;
 use super::lines::{numbered, position, write_comments};
-use crate::world::{Cells, Rect, Result, Run, Runs, Spot, quoted};
+use crate::world::{Cells, Location, Rect, Result, Run, Runs, quoted};
 
 /// A plaintext file spells out its empty cells too.
 const MAX_WRITTEN_AREA: u128 = 1 << 28;
@@ -34,10 +34,10 @@ fn read_row(line: &str) -> Result<Vec<u8>, String> {
         .collect()
 }
 
-pub(super) fn parse_cells(text: &str, start: &Spot) -> Result<Pattern> {
+pub(super) fn parse_cells(text: &str, start: &Location) -> Result<Pattern> {
     let mut pattern = Pattern::new(Arc::default(), start);
     let (mut runs, mut frame, mut y) = (Runs::default(), Rect::default(), 0);
-    for (spot, line) in numbered(text, start) {
+    for (location, line) in numbered(text, start) {
         if let Some(comment) = line.strip_prefix('!') {
             match comment.split_at_checked(5) {
                 Some((tag, name)) if tag.eq_ignore_ascii_case("name:") => {
@@ -48,7 +48,7 @@ pub(super) fn parse_cells(text: &str, start: &Spot) -> Result<Pattern> {
         } else if let Some(comment) = line.strip_prefix('#') {
             pattern.add_comment(comment);
         } else {
-            let row = read_row(line).map_err(|cause| spot.problem(cause))?;
+            let row = read_row(line).map_err(|cause| location.problem(cause))?;
             Run::of_row(0, y, &row).for_each(|run| runs.push(run));
             y += 1;
             frame = frame.union(Rect::new(
@@ -63,10 +63,10 @@ pub(super) fn parse_cells(text: &str, start: &Spot) -> Result<Pattern> {
 }
 
 /// Life 1.05 has drawings, each at the place that a `#P` gives. Life 1.06 has one cell to a line.
-pub(super) fn parse_life(text: &str, start: &Spot) -> Result<Pattern> {
+pub(super) fn parse_life(text: &str, start: &Location) -> Result<Pattern> {
     let mut pattern = Pattern::new(Arc::default(), start);
     let (mut cells, mut corner) = (Vec::new(), (0, 0));
-    for (spot, line) in numbered(text, start).filter(|(_, line)| !line.is_empty()) {
+    for (location, line) in numbered(text, start).filter(|(_, line)| !line.is_empty()) {
         let mut read = || -> Result<(), String> {
             match line
                 .strip_prefix('#')
@@ -75,7 +75,7 @@ pub(super) fn parse_life(text: &str, start: &Spot) -> Result<Pattern> {
                 Some(("P" | "p", "")) => corner = (0, 0),
                 Some(("P" | "p", place)) => corner = position(place)?,
                 Some(("R" | "r", rule)) => {
-                    (pattern.rule, pattern.rule_spot) = (rule.parse()?, spot.clone())
+                    (pattern.rule, pattern.rule_location) = (rule.parse()?, location.clone())
                 }
                 // Alone, `#N` means the normal rule.
                 Some((tag, rest))
@@ -94,7 +94,7 @@ pub(super) fn parse_life(text: &str, start: &Spot) -> Result<Pattern> {
             }
             Ok(())
         };
-        read().map_err(|cause| spot.problem(cause))?;
+        read().map_err(|cause| location.problem(cause))?;
     }
     cells.sort_unstable();
     cells.dedup();

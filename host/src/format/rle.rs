@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::Pattern;
 use super::lines::{self, REACH};
-use crate::world::{Cells, Rect, Result, Run, Runs, Spot, quoted};
+use crate::world::{Cells, Location, Rect, Result, Run, Runs, quoted};
 
 /// A few bytes of RLE can stand for any number of cells, and each one takes memory.
 const MAX_ALIVE: u64 = 1 << 30;
 const MAX_ALIVE_IN_ROW: u64 = 1 << 22;
 
-pub(super) fn parse(text: &str, start: &Spot) -> Result<Pattern> {
+pub(super) fn parse(text: &str, start: &Location) -> Result<Pattern> {
     let mut pattern = Pattern::new(Arc::new(Cells::Runs(Runs::default())), start);
     let mut body = Body::default();
     let (mut position, mut frame) = (None, None);
@@ -22,20 +22,20 @@ pub(super) fn parse(text: &str, start: &Spot) -> Result<Pattern> {
         })
         .find_map(|(index, line)| header_of(line).map(|_| index));
     for (index, line) in lines.enumerate() {
-        let spot = start.line(start.line.unwrap_or(1) + index);
+        let location = start.line(start.line.unwrap_or(1) + index);
         let result = if let Some(comment) = line.strip_prefix('#') {
-            read_comment(comment, &spot, &mut pattern, &mut position)
+            read_comment(comment, &location, &mut pattern, &mut position)
         } else if body.ended || header.is_some_and(|header| index < header) {
             Ok(())
         } else if let Some(fields) = header_of(line).filter(|_| Some(index) == header) {
-            read_header(fields, &spot, &mut pattern).and_then(|(size, rest)| {
+            read_header(fields, &location, &mut pattern).and_then(|(size, rest)| {
                 frame = size;
                 body.read(rest)
             })
         } else {
             body.read(line)
         };
-        result.map_err(|cause| spot.problem(cause))?;
+        result.map_err(|cause| location.problem(cause))?;
     }
     if header.is_none() && !body.started {
         return Err(start.problem("this holds no pattern; expected RLE such as `bo$2bo$3o!`"));
@@ -72,7 +72,7 @@ fn header_of(line: &str) -> Option<&str> {
 /// Returns the stated size, and any cells that a lost line break left on the header's line.
 fn read_header<'a>(
     line: &'a str,
-    spot: &Spot,
+    location: &Location,
     pattern: &mut Pattern,
 ) -> Result<(Option<Rect>, &'a str), String> {
     let (line, cells) = match line.rsplit_once(char::is_whitespace) {
@@ -82,7 +82,7 @@ fn read_header<'a>(
     let (sizes, rule) = line.split_at(line.to_ascii_lowercase().find("rule").unwrap_or(line.len()));
     if let Some((_, rule)) = rule.split_once('=') {
         pattern.rule = rule.trim_end_matches([',', ';']).parse()?;
-        pattern.rule_spot = spot.clone();
+        pattern.rule_location = location.clone();
     }
     let mut numbers = sizes.split('=').skip(1).map(|field| {
         let digits = field.trim_start().split(|c: char| !c.is_ascii_digit()).next()?;
@@ -94,7 +94,7 @@ fn read_header<'a>(
 
 fn read_comment(
     comment: &str,
-    spot: &Spot,
+    location: &Location,
     pattern: &mut Pattern,
     position: &mut Option<(i64, i64)>,
 ) -> Result<(), String> {
@@ -109,7 +109,9 @@ fn read_comment(
         return Ok(());
     }
     match comment.split_once(char::is_whitespace) {
-        Some(("r", rule)) => (pattern.rule, pattern.rule_spot) = (rule.parse()?, spot.clone()),
+        Some(("r", rule)) => {
+            (pattern.rule, pattern.rule_location) = (rule.parse()?, location.clone())
+        }
         // Positions from XLife, which Golly ignores too.
         Some(("P" | "R", _)) => {}
         _ => pattern.add_comment(comment),

@@ -3,7 +3,7 @@
 use rulelab_sdk::abi;
 
 use super::text::copy;
-use crate::world::{Description, Kind, Param, check_key, quoted};
+use crate::world::{Description, Param, ParamKind, check_key, quoted};
 
 const MAX_PARAMS: usize = 256;
 const MAX_CHOICES: usize = 256;
@@ -81,19 +81,21 @@ unsafe fn read_param(raw: &abi::Param) -> Result<Param, String> {
     let exact = 2f64.powi(53);
     let kind = match raw.kind {
         abi::KIND_INTEGER => limits(-exact, exact, true)
-            .map(|()| Kind::Integer { min: min as i64, max: max as i64 })?,
-        abi::KIND_REAL => limits(f64::MIN, f64::MAX, false).map(|()| Kind::Real { min, max })?,
-        abi::KIND_SET => {
-            limits(0.0, 63.0, true).map(|()| Kind::Set { min: min as u8, max: max as u8 })?
+            .map(|()| ParamKind::Integer { min: min as i64, max: max as i64 })?,
+        abi::KIND_REAL => {
+            limits(f64::MIN, f64::MAX, false).map(|()| ParamKind::Real { min, max })?
         }
-        abi::KIND_BOOL => Kind::Bool,
-        abi::KIND_TEXT => Kind::Text,
+        abi::KIND_SET => {
+            limits(0.0, 63.0, true).map(|()| ParamKind::Set { min: min as u8, max: max as u8 })?
+        }
+        abi::KIND_BOOL => ParamKind::Bool,
+        abi::KIND_TEXT => ParamKind::Text,
         // SAFETY: the list is null or ends with a null.
-        abi::KIND_CHOICE => Kind::Choice(unsafe { read_choices(raw) }?),
+        abi::KIND_CHOICE => ParamKind::Choice(unsafe { read_choices(raw) }?),
         abi::KIND_FILE => {
             let extension = extension.unwrap_or_default();
             check_key("file extension", &extension)?;
-            Kind::File { extension }
+            ParamKind::File { extension }
         }
         unknown => return Err(format!("`{key}` has the unknown kind {unknown}")),
     };

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::text::{c_string, checked, with_buffer};
 use super::{Call, Plugin};
-use crate::world::{Color, Edges, Kind, Param, Params, StateStyle, Traits, Value};
+use crate::world::{Color, Edges, Param, ParamKind, Params, StateStyle, Traits, Value};
 
 pub struct Instance {
     plugin: Arc<Plugin>,
@@ -233,7 +233,7 @@ fn raw_value(param: &Param, value: &Value) -> abi::Value {
         (&Value::Real(number), _) => (raw.kind, raw.real) = (abi::KIND_REAL, number),
         (&Value::Bool(on), _) => (raw.kind, raw.integer) = (abi::KIND_BOOL, on.into()),
         (&Value::Set(bits), _) => (raw.kind, raw.set) = (abi::KIND_SET, bits),
-        (Value::Text(chosen), Kind::Choice(keys)) => {
+        (Value::Text(chosen), ParamKind::Choice(keys)) => {
             raw.kind = abi::KIND_CHOICE;
             raw.integer = keys.iter().position(|key| key == chosen).unwrap_or(0) as i64;
         }

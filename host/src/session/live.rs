@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use super::config::launch_args::{Resolved, starting_rule};
 use super::job::Job;
 use super::opener::{self, Opened, Wanted};
-use super::rules::discovery::Examiner;
+use super::rules::discovery::LibraryInspector;
 use super::save::autosave::Autosave;
-use super::{Choice, Console, Context, Experiment, Index};
+use super::{Console, Context, Experiment, LaunchArgs, RuleRegistry};
 use crate::catalog::{self, Controls, Language, Scan, Watcher, Workbench, label_for};
 use crate::world::{Clip, Problem, Result};
 
@@ -35,15 +35,15 @@ pub struct Session {
     context: Context,
     watcher: Watcher,
     scan: Arc<Scan>,
-    examiner: Examiner,
+    examiner: LibraryInspector,
     examined: u64,
-    index: Arc<Index>,
+    index: Arc<RuleRegistry>,
     settings_problem: Option<Problem>,
     slots: BTreeMap<String, Slot>,
     current: String,
     closing: bool,
     /// What the command line asked for, until its rule has opened.
-    launch: Option<(String, Choice)>,
+    launch: Option<(String, LaunchArgs)>,
 }
 
 enum Slot {
@@ -55,7 +55,7 @@ enum Slot {
 
 impl Session {
     /// Fails only if `choice` itself is wrong. A broken rule or preset is shown in the session.
-    pub fn new(mut context: Context, mut choice: Choice) -> Result<Self> {
+    pub fn new(mut context: Context, mut choice: LaunchArgs) -> Result<Self> {
         let console = Console::default();
         let printer = console.clone();
         context.options.output = Arc::new(move |line| printer.print(line));
@@ -65,7 +65,7 @@ impl Session {
             autosave: Autosave::new(&context.workbench),
             rules: Vec::new(),
             scan: Arc::default(),
-            examiner: Examiner::default(),
+            examiner: LibraryInspector::default(),
             examined: 0,
             index: Arc::default(),
             settings_problem: None,
@@ -100,7 +100,7 @@ impl Session {
         Ok(session)
     }
 
-    fn launch(&mut self, choice: &Choice) -> Result<()> {
+    fn launch(&mut self, choice: &LaunchArgs) -> Result<()> {
         let resolved = choice.resolve(&self.context, &self.scan, &self.index)?;
         let named = self.index.source(&resolved.rule.value);
         let (id, slot) = match open(&self.context, &self.scan, &self.index, &resolved) {
@@ -108,7 +108,10 @@ impl Session {
             // The rule's author is better served by a window that waits for the mended source.
             Err(problem)
                 if named.is_some_and(|source| {
-                    problem.spot.as_ref().is_some_and(|spot| spot.file.starts_with(&source.name))
+                    problem
+                        .location
+                        .as_ref()
+                        .is_some_and(|location| location.file.starts_with(&source.name))
                 }) =>
             {
                 let id = resolved.rule.value.to_lowercase();
@@ -155,7 +158,7 @@ impl Session {
         self.current = id.to_owned();
         if matches!(self.slot(), None | Some(Slot::Failed(_))) {
             let launch = self.launch.clone().filter(|(own, _)| own == id);
-            let choice = launch.map_or_else(|| Choice::of_rule(id), |(_, choice)| choice);
+            let choice = launch.map_or_else(|| LaunchArgs::of_rule(id), |(_, choice)| choice);
             let (context, scan, index) =
                 (self.context.clone(), self.scan.clone(), self.index.clone());
             let job = Job::start(move || {
@@ -330,7 +333,7 @@ impl Session {
 
     fn reindex(&mut self) {
         self.examined = self.examiner.progress();
-        self.index = Arc::new(Index::new(&self.scan, &self.examiner));
+        self.index = Arc::new(RuleRegistry::new(&self.scan, &self.examiner));
         let title = |id: &str| self.scan.controls(id).and_then(Controls::peek_title);
         let old_title =
             |id: &str| self.rules.iter().find(|(own, _)| own == id).map(|(_, title)| title.clone());
@@ -348,7 +351,7 @@ impl Session {
 fn open(
     context: &Context,
     scan: &Arc<Scan>,
-    index: &Index,
+    index: &RuleRegistry,
     resolved: &Resolved,
 ) -> Result<Experiment> {
     Experiment::open(resolved.load(context, index)?, scan, index, resolved)

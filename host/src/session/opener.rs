@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Choice, Context, Experiment, Index};
+use super::{Context, Experiment, LaunchArgs, RuleRegistry};
 use crate::catalog::{File, Scan};
 use crate::format::{Pattern, RuleString};
-use crate::world::{Clip, Result, Spot};
+use crate::world::{Clip, Location, Result};
 
 pub enum Wanted {
     File(PathBuf),
@@ -32,7 +32,7 @@ pub enum Opened {
 /// `current` is the id of the rule in the window, and its number of states.
 pub fn open(
     context: &Context,
-    index: &Index,
+    index: &RuleRegistry,
     wanted: Wanted,
     current: Option<(String, usize)>,
 ) -> Result<Opened> {
@@ -49,20 +49,20 @@ pub fn open(
         Wanted::Transplant(rule, text) => {
             let opened = open(context, index, Wanted::Text(text), None)
                 .or_else(|_| afresh(context, index, &rule));
-            return opened.map_err(|problem| Spot::file("Rule string").problem(problem.cause));
+            return opened.map_err(|problem| Location::file("Rule string").problem(problem.cause));
         }
         Wanted::Text(text) => Scan::of(&context.workbench, None).with_opened(pasted(text)),
         Wanted::Paste(text) => {
-            let spot = pasted(String::new()).spot();
-            let pattern = Pattern::from_bytes(text.as_bytes(), &spot)?;
+            let location = pasted(String::new()).location();
+            let pattern = Pattern::from_bytes(text.as_bytes(), &location)?;
             if pattern.cells.census().bounds.is_none() {
-                return Err(spot.problem("it has no live cells"));
+                return Err(location.problem("it has no live cells"));
             }
             let rule = &pattern.rule.rule;
             let named = (!rule.is_empty())
                 .then(|| index.resolve(context, rule, None))
                 .transpose()
-                .map_err(|problem| problem.or_at(&pattern.rule_spot))?;
+                .map_err(|problem| problem.or_at(&pattern.rule_location))?;
             let Some((_, states)) =
                 current.filter(|(id, _)| named.is_none_or(|probe| probe.rule.id() == id))
             else {
@@ -76,7 +76,8 @@ pub fn open(
         }
     };
     let scan = Arc::new(scan);
-    let resolved = Choice::default().resolve_with(scan.opened.clone(), context, &scan, index)?;
+    let resolved =
+        LaunchArgs::default().resolve_with(scan.opened.clone(), context, &scan, index)?;
     let mut experiment = Experiment::open(resolved.load(context, index)?, &scan, index, &resolved)?;
     if leftover {
         (experiment.preset, experiment.running) = (None, false);
@@ -84,9 +85,9 @@ pub fn open(
     Ok(Opened::World(Box::new(experiment), scan))
 }
 
-fn afresh(context: &Context, index: &Index, rule: &RuleString) -> Result<Opened> {
+fn afresh(context: &Context, index: &RuleRegistry, rule: &RuleString) -> Result<Opened> {
     let scan = Arc::new(Scan::of(&context.workbench, None));
-    let resolved = Choice::of_rule(&rule.to_string()).resolve(context, &scan, index)?;
+    let resolved = LaunchArgs::of_rule(&rule.to_string()).resolve(context, &scan, index)?;
     let mut experiment = Experiment::open(resolved.load(context, index)?, &scan, index, &resolved)?;
     experiment.remark =
         Some(("The cells do not suit this rule, so it starts afresh.".into(), Instant::now()));

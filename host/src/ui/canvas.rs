@@ -106,8 +106,8 @@ impl Canvas {
 
     pub fn show(&mut self, ui: &mut Ui, experiment: &mut Experiment) -> Scene {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
-        let setup = experiment.setup();
-        let (world, infinite) = (setup.extent(), setup.edges == Edges::Infinite);
+        let settings = experiment.settings();
+        let (world, infinite) = (settings.extent(), settings.edges == Edges::Infinite);
         // A world that was seen whole stays so when a panel opens.
         let was_whole = self.camera.visible().contains(world);
         (self.camera.screen, self.camera.pixels_per_point) =
@@ -249,7 +249,7 @@ impl Canvas {
             self.selection.area = None;
             Some(Drag::Select(cell))
         } else if self.camera.zoom < FARTHEST_PAINTING
-            && experiment.setup().edges == Edges::Infinite
+            && experiment.settings().edges == Edges::Infinite
         {
             // A stray click would drop a cell, unseen, into a huge machine.
             experiment.remark = Some(("Zoom in to paint.".into(), Instant::now()));
@@ -270,7 +270,7 @@ impl Canvas {
             }
             Some(Drag::Select((x, y))) => {
                 let spanned = Rect::new(*x, *y, 1, 1).union(Rect::new(cell.0, cell.1, 1, 1));
-                self.selection.area = spanned.intersection(experiment.setup().extent());
+                self.selection.area = spanned.intersection(experiment.settings().extent());
             }
             Some(Drag::Move { from, by }) => *by = (cell.0 - from.0, cell.1 - from.1),
             _ => {}

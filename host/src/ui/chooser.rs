@@ -7,7 +7,7 @@ use egui::{Align2, Key};
 use egui_file_dialog::{DialogMode, DialogState, FileDialog};
 
 use crate::format::{Output, Pattern};
-use crate::world::{Result, Spot};
+use crate::world::{Location, Result};
 
 #[derive(Default)]
 pub struct Chooser {
@@ -95,7 +95,9 @@ fn completed(typed: PathBuf, extension: &str) -> Result<PathBuf> {
     }
     // The dialog has asked before replacing only the name that was typed.
     if path != typed && path.exists() {
-        return Err(Spot::path(&path).problem("not saved, as it exists; choose it to replace it"));
+        return Err(
+            Location::path(&path).problem("not saved, as it exists; choose it to replace it")
+        );
     }
     Ok(path)
 }

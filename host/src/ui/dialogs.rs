@@ -99,8 +99,8 @@ fn about(ui: &mut Ui, experiment: &Experiment) {
     let (controls, rule) = (experiment.controls(), experiment.rule());
     ui.heading(controls.title.as_ref().unwrap_or(&rule.description.title));
     ui.label(controls.about.trim());
-    if let Some(about) = experiment.plan.about.as_ref().filter(|about| !about.trim().is_empty()) {
-        section(ui, experiment.plan.title.as_deref().unwrap_or("This pattern"));
+    if let Some(about) = experiment.config.about.as_ref().filter(|about| !about.trim().is_empty()) {
+        section(ui, experiment.config.title.as_deref().unwrap_or("This pattern"));
         ui.add(egui::Label::new(about.trim()).selectable(true));
     }
     section(ui, "States");

@@ -7,7 +7,7 @@ use super::selection::Floating;
 use super::shortcuts::Action;
 use super::widgets::{named, section};
 use crate::session::Direction;
-use crate::world::{Clip, Turn};
+use crate::world::{Clip, Transform};
 
 pub fn show(ui: &mut Ui, app: &mut App) {
     let Some((experiment, canvas)) = app.current() else { return };
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         let presets = experiment.shelf.presets();
         let stamps: Vec<_> = presets
             .iter()
-            .filter_map(|preset| Some((preset.title(), preset.plan.start.cells.as_ref()?)))
+            .filter_map(|preset| Some((preset.title(), preset.config.start.cells.as_ref()?)))
             .collect();
         if stamps.is_empty() {
             return;
@@ -61,11 +61,11 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     if selected || floats {
         ui.horizontal_wrapped(|ui| {
             for (turn, label) in [
-                (Turn::Clockwise, "Rotate"),
-                (Turn::LeftRight, "Flip left-right"),
-                (Turn::UpDown, "Flip up-down"),
+                (Transform::Clockwise, "Rotate"),
+                (Transform::LeftRight, "Flip left-right"),
+                (Transform::UpDown, "Flip up-down"),
             ] {
-                button(ui, Action::Turn(turn), Button::new(label), true);
+                button(ui, Action::Transform(turn), Button::new(label), true);
             }
         });
     }

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::{env, thread};
 
-use crate::world::{Problem, Result, Spot};
+use crate::world::{Location, Problem, Result};
 
 pub struct Editor {
     /// Why the last file did not open. The user may dismiss it.
@@ -50,6 +50,6 @@ fn launch(path: &Path) -> Result<()> {
     if words("VISUAL").or_else(|| words("EDITOR")).is_some_and(edit) || open::that(&path).is_ok() {
         return Ok(());
     }
-    Err(Spot::path(&path)
+    Err(Location::path(&path)
         .problem("no editor would open this file; open it yourself, or name an editor in VISUAL"))
 }

@@ -75,11 +75,15 @@ pub fn show(context: &egui::Context, app: &mut App) {
 
 /// As the window shows it.
 fn options_for(experiment: &Experiment, canvas: &Canvas) -> Options {
-    let setup = experiment.setup();
+    let settings = experiment.settings();
     Options {
-        area: if setup.edges == Edges::Infinite { canvas.camera.visible() } else { setup.extent() },
+        area: if settings.edges == Edges::Infinite {
+            canvas.camera.visible()
+        } else {
+            settings.extent()
+        },
         scale: (canvas.camera.zoom.round() as usize).max(1),
-        every: 1 << experiment.plan.step_log,
+        every: 1 << experiment.config.step_log,
     }
 }
 

@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
 
 fn verdict(ui: &mut Ui, experiment: &Experiment) {
     section(ui, "Verdict");
-    let by_chance = !experiment.traits().pure || experiment.setup().update == Update::Async;
+    let by_chance = !experiment.traits().pure || experiment.settings().update == Update::Async;
     let (headline, detail) = match experiment.status().verdict {
         Some(verdict) => (
             RichText::new(verdict.fate.to_string()).color(theme::GOOD),

@@ -9,7 +9,7 @@ use super::shortcuts::Action;
 use super::widgets::{choice, entry, grouped, named, note, row, section, toggle, with_help};
 use super::{brushes, edit_panel, params, theme};
 use crate::catalog::Preset;
-use crate::session::{Experiment, Stocked};
+use crate::session::{Experiment, LoadedPreset};
 use crate::world::{Edges, Size, Update, World, quoted};
 
 /// The other rules are in a list.
@@ -88,7 +88,7 @@ fn rules(ui: &mut Ui, app: &mut App) {
 fn presets(ui: &mut Ui, experiment: &mut Experiment) -> bool {
     let presets = experiment.shelf.presets();
     let current = experiment.preset.as_ref().map(|preset| preset.file.name.clone());
-    let distinct_title = |preset: &Arc<Stocked>| match presets
+    let distinct_title = |preset: &Arc<LoadedPreset>| match presets
         .iter()
         .filter(|other| other.title() == preset.title())
         .count()
@@ -101,7 +101,7 @@ fn presets(ui: &mut Ui, experiment: &mut Experiment) -> bool {
     ui.horizontal_wrapped(|ui| {
         for preset in presets.iter().filter(|preset| preset.preset.button.is_some()) {
             let button = toggle(ui, Some(&preset.file.name) == current.as_ref(), &preset.title());
-            if with_help(button, preset.plan.about.as_deref().unwrap_or_default()).clicked() {
+            if with_help(button, preset.config.about.as_deref().unwrap_or_default()).clicked() {
                 chosen = Some(preset);
             }
         }
@@ -123,7 +123,8 @@ fn presets(ui: &mut Ui, experiment: &mut Experiment) -> bool {
                         Some(&preset.file.name) == current.as_ref(),
                         distinct_title(preset),
                     );
-                    if with_help(item, preset.plan.about.as_deref().unwrap_or_default()).clicked() {
+                    if with_help(item, preset.config.about.as_deref().unwrap_or_default()).clicked()
+                    {
                         chosen = Some(preset);
                     }
                 }
@@ -132,7 +133,8 @@ fn presets(ui: &mut Ui, experiment: &mut Experiment) -> bool {
             saves
         })
     });
-    if let Some(about) = experiment.plan.about.as_deref().filter(|about| !about.trim().is_empty()) {
+    if let Some(about) = experiment.config.about.as_deref().filter(|about| !about.trim().is_empty())
+    {
         // The rest is in the About window.
         let mut text = egui::text::LayoutJob::default();
         note(about.trim()).append_to(&mut text, ui.style(), Default::default(), Align::Min);
@@ -147,11 +149,11 @@ fn presets(ui: &mut Ui, experiment: &mut Experiment) -> bool {
 
 fn world(ui: &mut Ui, experiment: &mut Experiment) {
     section(ui, "World");
-    let mut setup = experiment.setup();
+    let mut settings = experiment.settings();
     row(ui, "Edges", "What lies beyond the edge of the world.", |ui, _| {
         choice(
             ui,
-            &mut setup.edges,
+            &mut settings.edges,
             &[
                 (Edges::Wrap, "Wrap", "Opposite edges meet, as on a doughnut."),
                 (Edges::Dead, "Dead", "Every cell beyond the edge is dead."),
@@ -166,7 +168,7 @@ fn world(ui: &mut Ui, experiment: &mut Experiment) {
     row(ui, "Update", "The order in which cells change.", |ui, _| {
         choice(
             ui,
-            &mut setup.update,
+            &mut settings.update,
             &[
                 (
                     Update::Sync,
@@ -189,7 +191,7 @@ fn world(ui: &mut Ui, experiment: &mut Experiment) {
             entry(
                 ui,
                 "size",
-                &format!("{} × {}", setup.size.width(), setup.size.height()),
+                &format!("{} × {}", settings.size.width(), settings.size.height()),
                 label,
                 130.0,
             )
@@ -198,23 +200,23 @@ fn world(ui: &mut Ui, experiment: &mut Experiment) {
     match size.map(|text| {
         text.parse::<Size>().or_else(|cause| format!("{text}x{text}").parse().map_err(|_| cause))
     }) {
-        Some(Ok(size)) => setup.size = size,
+        Some(Ok(size)) => settings.size = size,
         Some(Err(cause)) => experiment.notice = Some(cause.into()),
         None => {}
     }
-    experiment.configure(setup);
+    experiment.configure(settings);
 
     row(
         ui,
         "Step size",
         "Generations in each step, as a power of two. Long steps let HashLife leap ahead.",
         |ui, label| {
-            let exponent = DragValue::new(&mut experiment.plan.step_log)
+            let exponent = DragValue::new(&mut experiment.config.step_log)
                 .range(0..=Preset::MAX_STEP_LOG)
                 .speed(0.1)
                 .prefix("2^");
             ui.add(exponent.update_while_editing(false)).labelled_by(label);
-            ui.label(note(format!("= {}", grouped(1 << experiment.plan.step_log))));
+            ui.label(note(format!("= {}", grouped(1 << experiment.config.step_log))));
         },
     );
 

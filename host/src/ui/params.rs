@@ -6,18 +6,18 @@ use super::theme;
 use super::widgets::{entry, named, row, section, toggle, with_help};
 use crate::catalog::Slider;
 use crate::session::Experiment;
-use crate::world::{Kind, Value};
+use crate::world::{ParamKind, Value};
 
 pub const NUMBER_WIDTH: f32 = 68.0;
 pub const RESET_WIDTH: f32 = 20.0;
 
 pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
-    let (rule, params) = (experiment.rule().clone(), experiment.setup().params);
+    let (rule, params) = (experiment.rule().clone(), experiment.settings().params);
     let sliders = experiment.controls().all_sliders(&rule.description);
     if !sliders.is_empty() {
         section(ui, "Parameters");
     }
-    let presets = rule.description.adapt(&experiment.plan.setup.params);
+    let presets = rule.description.adapt(&experiment.config.settings.params);
     for slider in &sliders {
         let Ok(param) = rule.description.param(&slider.param) else { continue };
         let (value, preset) = (&params[&param.key], &presets[&param.key]);
@@ -54,18 +54,18 @@ fn reset(ui: &mut Ui, label: &str, value: &Value, preset: &Value) -> Option<Valu
 fn control(
     ui: &mut Ui,
     slider: &Slider,
-    kind: &Kind,
+    kind: &ParamKind,
     value: &Value,
     label: Id,
 ) -> Option<Result<Value, String>> {
     match (kind, value) {
-        (Kind::Integer { .. } | Kind::Real { .. }, _) => {
+        (ParamKind::Integer { .. } | ParamKind::Real { .. }, _) => {
             number(ui, slider, kind, value, label).map(Ok)
         }
-        (Kind::Bool, &Value::Bool(mut on)) => {
+        (ParamKind::Bool, &Value::Bool(mut on)) => {
             ui.checkbox(&mut on, "").labelled_by(label).changed().then_some(Ok(Value::Bool(on)))
         }
-        (Kind::Choice(keys), Value::Text(chosen)) => {
+        (ParamKind::Choice(keys), Value::Text(chosen)) => {
             ui.spacing_mut().item_spacing.x = 4.0;
             ui.spacing_mut().button_padding.x = 6.0;
             let clicked = |key: &&String| {
@@ -77,7 +77,7 @@ fn control(
                 .pop()
                 .map(|key| Ok(Value::Text(key.clone())))
         }
-        (&Kind::Set { min, max }, &Value::Set(bits)) => {
+        (&ParamKind::Set { min, max }, &Value::Set(bits)) => {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().button_padding.x = 7.0;
             let clicked = |member: &u8| {
@@ -95,9 +95,15 @@ fn control(
     }
 }
 
-fn number(ui: &mut Ui, slider: &Slider, kind: &Kind, value: &Value, label: Id) -> Option<Value> {
+fn number(
+    ui: &mut Ui,
+    slider: &Slider,
+    kind: &ParamKind,
+    value: &Value,
+    label: Id,
+) -> Option<Value> {
     let ((least, most), before) = (kind.limits()?, value.number()?);
-    let (whole, mut number) = (matches!(kind, Kind::Integer { .. }), before);
+    let (whole, mut number) = (matches!(kind, ParamKind::Integer { .. }), before);
     // A new version of the rule may have narrower limits than its controls file.
     let [min, max] =
         [slider.min.unwrap_or(least), slider.max.unwrap_or(most)].map(|end| end.clamp(least, most));

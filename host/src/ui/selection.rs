@@ -6,7 +6,7 @@ use super::camera::Camera;
 use super::theme;
 use super::widgets::color32;
 use crate::session::Experiment;
-use crate::world::{Clip, Color, Rect, Turn};
+use crate::world::{Clip, Color, Rect, Transform};
 
 /// A larger preview shows only some of its runs.
 const MOST_PREVIEWED: usize = 40_000;
@@ -39,7 +39,7 @@ impl Selection {
             let (dx, dy) = floating.offset(cell);
             let clip = floating.clip.moved(dx, dy);
             // One that does not fit is refused with a message, and stays for another try.
-            if !experiment.setup().extent().contains(clip.frame) {
+            if !experiment.settings().extent().contains(clip.frame) {
                 self.floating = Some(floating);
             }
             experiment.paste(clip);
@@ -47,7 +47,7 @@ impl Selection {
     }
 
     /// Turns what floats, or else what is selected.
-    pub fn turn(&mut self, turn: Turn, experiment: &mut Experiment) {
+    pub fn turn(&mut self, turn: Transform, experiment: &mut Experiment) {
         if let Some(floating) = &mut self.floating {
             floating.clip = floating.clip.turned(turn);
         } else {
@@ -55,13 +55,13 @@ impl Selection {
         }
     }
 
-    pub fn shift(&mut self, turn: Option<Turn>, by: (i64, i64), experiment: &mut Experiment) {
+    pub fn shift(&mut self, turn: Option<Transform>, by: (i64, i64), experiment: &mut Experiment) {
         let Some(area) = self.area else { return };
         experiment.move_area(area, turn, by);
         self.area = turn
             .map_or(area, |turn| turn.frame(area))
             .moved(by.0, by.1)
-            .intersection(experiment.setup().extent());
+            .intersection(experiment.settings().extent());
     }
 
     /// `dragged` is how far the selection is being moved.

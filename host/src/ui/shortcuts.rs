@@ -8,7 +8,7 @@ use super::toolbar::TOP_SPEED;
 use crate::catalog::Preset;
 use crate::format::Output;
 use crate::session::{Direction, Experiment, Wanted};
-use crate::world::{Speed, Turn};
+use crate::world::{Speed, Transform};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -36,7 +36,7 @@ pub enum Action {
     Delete,
     Fill,
     FillAtRandom,
-    Turn(Turn),
+    Transform(Transform),
     Go(Direction),
     Open,
     SaveAs,
@@ -77,9 +77,9 @@ pub const KEYS: [(&str, Action, &str); 38] = [
     ("Delete", Action::Delete, "Clear the selection"),
     ("B", Action::Fill, "Fill the selection with what the brush paints"),
     ("Z", Action::FillAtRandom, "Fill the selection at random"),
-    ("T", Action::Turn(Turn::Clockwise), "Rotate the selection or the paste clockwise"),
-    ("L", Action::Turn(Turn::LeftRight), "Flip it left to right"),
-    ("U", Action::Turn(Turn::UpDown), "Flip it upside down"),
+    ("T", Action::Transform(Transform::Clockwise), "Rotate the selection or the paste clockwise"),
+    ("L", Action::Transform(Transform::LeftRight), "Flip it left to right"),
+    ("U", Action::Transform(Transform::UpDown), "Flip it upside down"),
     ("Ctrl+Z", Action::Go(Direction::Back), "Undo, back to the generation of the edit"),
     ("Ctrl+Y", Action::Go(Direction::Forward), "Redo"),
     ("Ctrl+O", Action::Open, "Open a pattern or a preset"),
@@ -196,8 +196,8 @@ impl Action {
     }
 
     fn perform_on(self, experiment: &mut Experiment, canvas: &mut Canvas) {
-        let (rate, brush) = (experiment.plan.speed.0.min(TOP_SPEED), canvas.brush(experiment));
-        let (middle, step_log) = (canvas.camera.screen.center(), experiment.plan.step_log);
+        let (rate, brush) = (experiment.config.speed.0.min(TOP_SPEED), canvas.brush(experiment));
+        let (middle, step_log) = (canvas.camera.screen.center(), experiment.config.step_log);
         match (self, canvas.selection.area) {
             (Self::RunOrPause, _) => experiment.toggle_running(),
             (Self::Step, _) => experiment.step(),
@@ -208,14 +208,14 @@ impl Action {
             (Self::Restart, _) => experiment.restart(),
             (Self::Randomize, _) => experiment.randomize(),
             (Self::Clear, _) => experiment.clear(),
-            (Self::Slower, _) => experiment.plan.speed = Speed((rate / 2.0).round().max(1.0)),
+            (Self::Slower, _) => experiment.config.speed = Speed((rate / 2.0).round().max(1.0)),
             (Self::Faster, _) => {
-                experiment.plan.speed =
+                experiment.config.speed =
                     if rate * 2.0 >= TOP_SPEED { Speed::UNLIMITED } else { Speed(rate * 2.0) }
             }
-            (Self::ShorterSteps, _) => experiment.plan.step_log = step_log.saturating_sub(1),
+            (Self::ShorterSteps, _) => experiment.config.step_log = step_log.saturating_sub(1),
             (Self::LongerSteps, _) => {
-                experiment.plan.step_log = (step_log + 1).min(Preset::MAX_STEP_LOG)
+                experiment.config.step_log = (step_log + 1).min(Preset::MAX_STEP_LOG)
             }
             (Self::ZoomIn, _) => canvas.camera.zoom_by(2.0, middle),
             (Self::ZoomOut, _) => canvas.camera.zoom_by(0.5, middle),
@@ -232,7 +232,7 @@ impl Action {
                 (canvas.selection.active, canvas.selection.area) =
                     (true, Some(experiment.occupied()))
             }
-            (Self::Turn(turn), _) => canvas.selection.turn(turn, experiment),
+            (Self::Transform(turn), _) => canvas.selection.turn(turn, experiment),
             (Self::Go(direction), _) => experiment.go(direction),
             (Self::Cut | Self::Copy, Some(area)) => experiment.copy(area, self == Self::Cut),
             (Self::Delete, Some(area)) => experiment.clear_area(area),

@@ -34,7 +34,7 @@ impl Window {
     }
 
     fn param(&mut self, key: &str) -> Value {
-        self.experiment().setup().params[key].clone()
+        self.experiment().settings().params[key].clone()
     }
 
     #[track_caller]
@@ -154,7 +154,7 @@ fn toggles_and_the_rule_string_keep_in_step() {
         window.experiment().status().world.population == population
     });
     assert_eq!(
-        (window.param("colors"), window.experiment().setup().edges),
+        (window.param("colors"), window.experiment().settings().edges),
         (Value::Integer(5), Edges::Dead)
     );
 }
@@ -188,8 +188,8 @@ fn each_rule_keeps_its_world_and_settings() {
     window.click("Rock-paper-scissors");
     window.shows("Generation 3");
     window.shows("Population 600");
-    let setup = window.experiment().setup();
-    assert_eq!((setup.edges, setup.update), (Edges::Dead, Update::Sync));
+    let settings = window.experiment().settings();
+    assert_eq!((settings.edges, settings.update), (Edges::Dead, Update::Sync));
 }
 
 #[test]

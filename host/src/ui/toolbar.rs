@@ -17,7 +17,7 @@ pub fn controls(ui: &mut Ui, app: &mut App) {
         .experiment()
         .map(|experiment| experiment.running || experiment.status().stepping);
     let on_plane =
-        app.current().filter(|(experiment, _)| experiment.setup().edges == Edges::Infinite);
+        app.current().filter(|(experiment, _)| experiment.settings().edges == Edges::Infinite);
     let following = on_plane.map(|(_, canvas)| canvas.camera.following);
     let mut chosen = None;
     let mut button = |ui: &mut Ui, action: Action, label: &str, button: Button| {
@@ -62,11 +62,11 @@ pub fn controls(ui: &mut Ui, app: &mut App) {
 
 fn speed(ui: &mut Ui, app: &mut App) {
     let Some(experiment) = app.session.experiment() else { return };
-    let mut rate = experiment.plan.speed.0.min(TOP_SPEED);
-    let shown = if experiment.plan.speed == Speed::UNLIMITED {
+    let mut rate = experiment.config.speed.0.min(TOP_SPEED);
+    let shown = if experiment.config.speed == Speed::UNLIMITED {
         "unlimited".into()
     } else {
-        format!("{:.0}/s", experiment.plan.speed.0)
+        format!("{:.0}/s", experiment.config.speed.0)
     };
     ui.allocate_ui_with_layout(
         vec2(204.0, ui.spacing().interact_size.y),
@@ -85,7 +85,7 @@ fn speed(ui: &mut Ui, app: &mut App) {
                 .on_hover_text("Steps a second. The right end is unlimited.")
                 .changed()
             {
-                experiment.plan.speed =
+                experiment.config.speed =
                     if rate >= TOP_SPEED { Speed::UNLIMITED } else { Speed(rate.round().max(1.0)) };
             }
             ui.label(shown);

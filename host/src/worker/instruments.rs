@@ -73,7 +73,7 @@ impl Instruments {
             Watch::Live => self.observer.appointment().map_or(u64::MAX, |due| due - now),
             // On the plane, activity needs the generation before each row too.
             Watch::Rows(every) => match every - (now - self.origin) % every {
-                left if world.setup().edges == Edges::Infinite => (left - 1).max(1),
+                left if world.settings().edges == Edges::Infinite => (left - 1).max(1),
                 left => left,
             },
         }
@@ -86,7 +86,7 @@ impl Instruments {
 
     /// Reads the present generation if that is due. Returns whether it did.
     pub fn attend(&mut self, world: &mut Simulation, now: Instant) -> bool {
-        let (generation, plane) = (world.generation(), world.setup().edges == Edges::Infinite);
+        let (generation, plane) = (world.generation(), world.settings().edges == Edges::Infinite);
         match self.watch {
             _ if self.read == Some(generation) => return false,
             Watch::Nothing => return false,

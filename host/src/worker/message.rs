@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{Conformance, Summary};
 use crate::world::{
-    Census, Description, Edit, Frame, Params, Parsed, Rect, Sample, Setup, Speed, Traits, Verdict,
-    View, World,
+    Census, Description, Edit, Frame, Params, Parsed, Rect, Sample, Speed, Traits, Verdict, View,
+    World, WorldSettings,
 };
 
 /// Handled in order. Each names the event that answers it; any may get `Refused` instead.
@@ -18,7 +18,7 @@ pub enum Request {
     /// Would the rule take these parameters? `Traits`.
     Inspect(Params),
     /// Could a world with these settings run? `Traits`.
-    Admit(Setup),
+    Admit(WorldSettings),
     /// `Parsed`.
     Parse(String),
     /// The conformance test. `Checked`.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::instruments::Instruments;
 use super::pace::Pace;
 use super::{Advanced, Event, Extract, Extraction, Request, Shot, Status, Watch};
-use crate::engine::{self, Goal, Halt, Machine, Refusal, Resources, Simulation};
+use crate::engine::{self, Machine, Refusal, Resources, Simulation, StepError, StepGoal};
 use crate::plugin::{Beacon, Instance, Plugin};
 use crate::world::{Cells, Edit, Rect, View};
 
@@ -134,8 +134,8 @@ impl Server<'_> {
             Request::Inspect(params) => {
                 Event::Traits(Instance::new(&self.plugin, &params)?.traits.clone())
             }
-            Request::Admit(setup) => {
-                Event::Traits(Simulation::admit(&self.plugin, &self.machine, &setup)?)
+            Request::Admit(settings) => {
+                Event::Traits(Simulation::admit(&self.plugin, &self.machine, &settings)?)
             }
             Request::Parse(text) => Event::Parsed(self.plugin.parse(&text)),
             Request::Check(params) => Event::Checked(engine::check(&self.plugin, &params)?),
@@ -232,8 +232,8 @@ impl Server<'_> {
         let started = Instant::now();
         match self.step_until(started + SLICE) {
             Ok(()) => {}
-            Err(Halt::Fault(cause)) => return Err(cause),
-            Err(Halt::Limit(cause)) => {
+            Err(StepError::Fault(cause)) => return Err(cause),
+            Err(StepError::Limit(cause)) => {
                 (self.advance, self.pace, self.shown) = (None, None, None);
                 (self.send)(Event::Stopped(cause));
             }
@@ -255,7 +255,7 @@ impl Server<'_> {
         Ok(())
     }
 
-    fn step_until(&mut self, deadline: Instant) -> Result<(), Halt> {
+    fn step_until(&mut self, deadline: Instant) -> Result<(), StepError> {
         let (Some(simulation), mut now) = (&mut self.simulation, Instant::now()) else {
             return Ok(());
         };
@@ -285,7 +285,7 @@ impl Server<'_> {
                 return Ok(());
             }
             let repeats = self.advance.is_none() && allowed == generations;
-            let done = simulation.advance(Goal { generations: allowed, repeats, deadline })?;
+            let done = simulation.advance(StepGoal { generations: allowed, repeats, deadline })?;
             now = Instant::now();
             if let Film::Due(shot) = &mut self.film {
                 shot.after -= done;

@@ -12,13 +12,13 @@ pub struct Clip {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Turn {
+pub enum Transform {
     Clockwise,
     LeftRight,
     UpDown,
 }
 
-impl Turn {
+impl Transform {
     /// Where `frame` lies afterward. Four quarter turns bring it back exactly.
     pub fn frame(self, frame: Rect) -> Rect {
         let (width, height) = (frame.width(), frame.height());
@@ -52,12 +52,12 @@ impl Clip {
         Self { runs, frame: self.frame.moved(dx, dy) }
     }
 
-    pub fn turned(&self, turn: Turn) -> Self {
+    pub fn turned(&self, turn: Transform) -> Self {
         let (old, frame) = (self.frame, turn.frame(self.frame));
         let place = |x: i64, y: i64| match turn {
-            Turn::Clockwise => (frame.top + (x - old.left), frame.left + (old.bottom - 1 - y)),
-            Turn::LeftRight => (y, old.left + (old.right - 1 - x)),
-            Turn::UpDown => (old.top + (old.bottom - 1 - y), x),
+            Transform::Clockwise => (frame.top + (x - old.left), frame.left + (old.bottom - 1 - y)),
+            Transform::LeftRight => (y, old.left + (old.right - 1 - x)),
+            Transform::UpDown => (old.top + (old.bottom - 1 - y), x),
         };
         let each = |run: &Run| (run.x..run.rect().right).zip(std::iter::repeat(*run));
         let mut cells: Vec<_> =

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Kind, Param, Params, did_you_mean, quoted};
+use super::{Color, Param, ParamKind, Params, did_you_mean, quoted};
 
 /// What holds for a rule whatever its parameters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ impl Description {
     /// The key and the extension of each parameter that names a file.
     pub fn file_params(&self) -> impl Iterator<Item = (&str, &str)> {
         self.params.iter().filter_map(|param| match &param.kind {
-            Kind::File { extension } => Some((&*param.key, &**extension)),
+            ParamKind::File { extension } => Some((&*param.key, &**extension)),
             _ => None,
         })
     }

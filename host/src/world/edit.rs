@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cells, Clip, Rect, Setup, States, Turn};
+use super::{Cells, Clip, Rect, States, Transform, WorldSettings};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
@@ -16,7 +16,7 @@ pub enum Edit {
     },
     /// Changes the settings and keeps the cells, redrawing those whose state no longer exists.
     Configure {
-        setup: Setup,
+        settings: WorldSettings,
         fill: Fill,
         /// Redraws all cells that the fill does not spare.
         refill: bool,
@@ -46,7 +46,7 @@ pub enum Edit {
     /// Lifts the cells of `area`, leaving the fill's background, and pastes them turned and moved.
     Move {
         area: Rect,
-        turn: Option<Turn>,
+        turn: Option<Transform>,
         by: (i64, i64),
         fill: Fill,
     },
@@ -59,20 +59,18 @@ impl Edit {
     }
 
     /// The settings that this edit brings, if it does.
-    pub fn setup(&self) -> Option<&Setup> {
+    pub fn settings(&self) -> Option<&WorldSettings> {
         match self {
-            Self::Start { world: World { setup, .. }, .. } | Self::Configure { setup, .. } => {
-                Some(setup)
-            }
+            Self::Start { world: World { settings, .. }, .. }
+            | Self::Configure { settings, .. } => Some(settings),
             _ => None,
         }
     }
 
-    pub fn setup_mut(&mut self) -> Option<&mut Setup> {
+    pub fn settings_mut(&mut self) -> Option<&mut WorldSettings> {
         match self {
-            Self::Start { world: World { setup, .. }, .. } | Self::Configure { setup, .. } => {
-                Some(setup)
-            }
+            Self::Start { world: World { settings, .. }, .. }
+            | Self::Configure { settings, .. } => Some(settings),
             _ => None,
         }
     }
@@ -81,7 +79,7 @@ impl Edit {
 /// Everything that decides a world's future.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct World {
-    pub setup: Setup,
+    pub settings: WorldSettings,
     pub seed: u64,
     pub generation: u64,
     pub content: Content,

@@ -13,13 +13,13 @@ pub type Params = BTreeMap<String, Value>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Param {
     pub key: String,
-    pub kind: Kind,
+    pub kind: ParamKind,
     pub default: Value,
 }
 
 /// A parameter's kind, with its hard limits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Kind {
+pub enum ParamKind {
     Integer { min: i64, max: i64 },
     Real { min: f64, max: f64 },
     Bool,
@@ -45,7 +45,7 @@ pub enum Value {
     },
 }
 
-impl Kind {
+impl ParamKind {
     /// Reads a value as `--set`, the ABI and (once flattened) TOML spell it.
     pub fn parse(&self, key: &str, text: &str) -> Result<Value, String> {
         let word = text.trim();
@@ -123,7 +123,7 @@ fn whole(text: &str) -> Option<i64> {
 }
 
 /// What a value must be, for messages.
-impl Display for Kind {
+impl Display for ParamKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Integer { min, max } => write!(f, "a whole number from {min} to {max}"),
@@ -151,7 +151,7 @@ impl Value {
     }
 }
 
-/// As [`Kind::parse`] reads it.
+/// As [`ParamKind::parse`] reads it.
 impl Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

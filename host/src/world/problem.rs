@@ -9,18 +9,18 @@ pub type Result<T, E = Problem> = std::result::Result<T, E>;
 /// Something that the user can mend. Displays as `file:line: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    pub spot: Option<Spot>,
+    pub location: Option<Location>,
     pub cause: String,
 }
 
 /// A file, or a command-line flag, and perhaps a line in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spot {
+pub struct Location {
     pub file: Arc<str>,
     pub line: Option<usize>,
 }
 
-impl Spot {
+impl Location {
     pub fn file(name: &str) -> Self {
         Self { file: name.into(), line: None }
     }
@@ -34,32 +34,32 @@ impl Spot {
     }
 
     pub fn problem(&self, cause: impl Display) -> Problem {
-        Problem { spot: Some(self.clone()), cause: cause.to_string() }
+        Problem { location: Some(self.clone()), cause: cause.to_string() }
     }
 }
 
 impl Problem {
     pub fn new(cause: impl Display) -> Self {
-        Self { spot: None, cause: cause.to_string() }
+        Self { location: None, cause: cause.to_string() }
     }
 
-    /// Places the problem at `spot` unless it already has a place.
-    pub fn or_at(self, spot: &Spot) -> Self {
-        Self { spot: self.spot.or_else(|| Some(spot.clone())), ..self }
+    /// Places the problem at `location` unless it already has a place.
+    pub fn or_at(self, location: &Location) -> Self {
+        Self { location: self.location.or_else(|| Some(location.clone())), ..self }
     }
 }
 
 impl From<String> for Problem {
     fn from(cause: String) -> Self {
-        Self { spot: None, cause }
+        Self { location: None, cause }
     }
 }
 
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.spot {
-            Some(Spot { file, line: Some(line) }) => write!(f, "{file}:{line}: {}", self.cause),
-            Some(Spot { file, line: None }) => write!(f, "{file}: {}", self.cause),
+        match &self.location {
+            Some(Location { file, line: Some(line) }) => write!(f, "{file}:{line}: {}", self.cause),
+            Some(Location { file, line: None }) => write!(f, "{file}: {}", self.cause),
             None => f.write_str(&self.cause),
         }
     }

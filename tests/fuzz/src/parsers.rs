@@ -15,7 +15,7 @@ mod world;
 
 use format::{Format, Pattern};
 use rulelab_sdk::{Neighborhood, Set};
-use world::{Color, Kind, Setup, Size, Spot, States};
+use world::{Color, ParamKind, WorldSettings, Size, Location, States};
 
 // What the notations' writers expect beside them.
 struct Life {
@@ -35,12 +35,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(text) = str::from_utf8(bytes) {
         let _ =
             (life::parse(text), rps::parse(text), text.parse::<States>(), text.parse::<Color>());
-        let _ = (text.parse::<Size>(), Kind::Set { min: 0, max: 63 }.parse("key", text));
+        let _ = (text.parse::<Size>(), ParamKind::Set { min: 0, max: 63 }.parse("key", text));
     }
-    let spot = Spot::file("input");
-    let Ok(mut pattern) = Pattern::from_bytes(bytes, &spot) else { return };
+    let location = Location::file("input");
+    let Ok(mut pattern) = Pattern::from_bytes(bytes, &location) else { return };
     let _ = (life::parse(&pattern.rule.rule), rps::parse(&pattern.rule.rule));
-    let _ = pattern.place(&Setup::default(), 2);
+    let _ = pattern.place(&WorldSettings::default(), 2);
     let census = pattern.cells.census();
     if census.population() > 2000 {
         return;
@@ -53,7 +53,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     {
         let mut written = Vec::new();
         if pattern.write(format, (census.highest_state() + 1).max(2), &mut written).is_ok() {
-            let again = Pattern::from_bytes(&written, &spot).expect("what is written can be read");
+            let again = Pattern::from_bytes(&written, &location).expect("what is written can be read");
             assert_eq!(again.cells.census().counts, census.counts);
             assert!(
                 format == Format::Plaintext

@@ -13,11 +13,11 @@ use self::streams::Streams;
 use super::args::WorldArgs;
 use super::progress::{Progress, is_interrupted};
 use super::{all_or_problems, print, survey, tell, usage_error};
-use crate::catalog::{File, Preset, Saved};
+use crate::catalog::{File, Preset, SavedPreset};
 use crate::format::picture::{self, Crop};
-use crate::format::{Draft, Format, Output, write_atomically};
-use crate::session::{Batch, Context, Probe, Recipe};
-use crate::world::{Edges, Problem, Rect, Result, Spot, World};
+use crate::format::{AtomicFile, Format, Output, write_atomically};
+use crate::session::{Context, HeadlessRun, Probe, RunTemplate};
+use crate::world::{Edges, Location, Problem, Rect, Result, World};
 
 /// An animation's area on the plane comes from this many looks at a trial run.
 const SCOUTING_LOOKS: u64 = 64;
@@ -49,23 +49,26 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
             .unwrap_or_else(|cause| usage_error(format!("--out {}: {cause}", path.display())))
     };
     let outputs: Vec<(&Path, Output)> = args.out.iter().map(|path| (&**path, kind(path))).collect();
-    args.out.iter().try_for_each(|path| Draft::begin(path).map(drop))?;
+    args.out.iter().try_for_each(|path| AtomicFile::begin(path).map(drop))?;
     let choice = args.world.choice()?;
     let (scan, index) = survey(context, choice.file.as_deref());
-    let (recipe, mut probe) = Recipe::new(context, &scan, &index, &choice)?;
-    let mut batch = recipe.start(&mut probe, &Preset::default())?;
+    let (template, mut probe) = RunTemplate::new(context, &scan, &index, &choice)?;
+    let mut batch = template.start(&mut probe, &Preset::default())?;
     outputs.iter().try_for_each(|&(path, output)| check_suits(&batch, path, output))?;
     if batch.generation + args.steps > World::MAX_NUMBER {
         return Err(
-            Spot::file("--steps").problem("the run would pass the last generation, 2^63 - 1")
+            Location::file("--steps").problem("the run would pass the last generation, 2^63 - 1")
         );
     }
 
     let progress = Progress::begin(args.steps, "generations")?;
-    let pixels = batch.plan.viewpoint.cell_pixels.map_or(1, |pixels| pixels as usize);
-    let (scale, mut area) = (args.scale.map_or(pixels, usize::from), batch.plan.setup.size.rect());
-    if batch.plan.setup.edges == Edges::Infinite && outputs.iter().any(|out| out.1 == Output::Gif) {
-        area = scout(&recipe, &mut probe, batch.seed, args)?.unwrap_or(area);
+    let pixels = batch.config.viewpoint.cell_pixels.map_or(1, |pixels| pixels as usize);
+    let (scale, mut area) =
+        (args.scale.map_or(pixels, usize::from), batch.config.settings.size.rect());
+    if batch.config.settings.edges == Edges::Infinite
+        && outputs.iter().any(|out| out.1 == Output::Gif)
+    {
+        area = scout(&template, &mut probe, batch.seed, args)?.unwrap_or(area);
     }
     let mut streams =
         Streams::begin(&batch, &outputs, Crop::new(area, scale, Crop::GIF_SIDE), args.every)?;
@@ -76,7 +79,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     });
     drop(progress);
     // A run that meets a limit still has a world worth writing; one whose rule has failed has none.
-    if let Err(fault @ Problem { spot: Some(_), .. }) = advanced {
+    if let Err(fault @ Problem { location: Some(_), .. }) = advanced {
         return Err(fault);
     }
     let mut results = streams.finish();
@@ -97,11 +100,11 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     print(format!("{rule}: generation {generation}, population {population}, seed {seed}"))
 }
 
-fn check_suits(batch: &Batch, path: &Path, output: Output) -> Result<()> {
+fn check_suits(batch: &HeadlessRun, path: &Path, output: Output) -> Result<()> {
     match output {
-        Output::World => Saved::check_place(path, batch.rule.id()),
+        Output::World => SavedPreset::check_place(path, batch.rule.id()),
         Output::Pattern(Format::Plaintext) if batch.traits.states.len() > 2 => {
-            Err(Spot::path(path)
+            Err(Location::path(path)
                 .problem("a .cells file holds only states 0 and 1; use .rle or .mc"))
         }
         _ => Ok(()),
@@ -109,8 +112,13 @@ fn check_suits(batch: &Batch, path: &Path, output: Output) -> Result<()> {
 }
 
 /// All that the pattern will cover. A GIF must state its size before its first frame.
-fn scout(recipe: &Recipe, probe: &mut Probe, seed: u64, args: &Args) -> Result<Option<Rect>> {
-    let mut trial = recipe.start(probe, &Preset { seed: Some(seed), ..Preset::default() })?;
+fn scout(
+    template: &RunTemplate,
+    probe: &mut Probe,
+    seed: u64,
+    args: &Args,
+) -> Result<Option<Rect>> {
+    let mut trial = template.start(probe, &Preset { seed: Some(seed), ..Preset::default() })?;
     let (mut frames, mut area) = (args.steps / args.every, trial.occupied()?);
     let stride = frames.div_ceil(SCOUTING_LOOKS);
     // The run itself will meet any problem again, and tell of it.
@@ -125,7 +133,7 @@ fn scout(recipe: &Recipe, probe: &mut Probe, seed: u64, args: &Args) -> Result<O
 }
 
 /// Writes an output that holds only the last generation.
-fn write_last(batch: &mut Batch, path: &Path, output: Output, scale: usize) -> Result<()> {
+fn write_last(batch: &mut HeadlessRun, path: &Path, output: Output, scale: usize) -> Result<()> {
     match output {
         Output::World => batch.export()?.write_world(path, File::replaced_by(path, "").as_ref()),
         Output::Pattern(format) => {
@@ -140,7 +148,7 @@ fn write_last(batch: &mut Batch, path: &Path, output: Output, scale: usize) -> R
             Ok(())
         }
         Output::Png => {
-            let area = batch.occupied()?.unwrap_or(batch.plan.setup.size.rect());
+            let area = batch.occupied()?.unwrap_or(batch.config.settings.size.rect());
             let crop = Crop::new(area, scale, Crop::PNG_SIDE);
             let frame = batch.render(crop.view)?;
             write_atomically(path, |out| picture::write_png(crop, &frame, &batch.colors, out))

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::cli::json_value;
-use crate::session::Batch;
+use crate::session::HeadlessRun;
 use crate::world::{Census, Edges};
 
 #[derive(Serialize)]
@@ -23,15 +23,15 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(batch: &Batch, census: &Census, engine: String, time: Duration) -> Self {
-        let setup = &batch.plan.setup;
+    pub fn new(batch: &HeadlessRun, census: &Census, engine: String, time: Duration) -> Self {
+        let settings = &batch.config.settings;
         let mut counts: Vec<_> =
             census.counts[..batch.traits.states.len()].iter().copied().map(Some).collect();
-        counts[0] = (setup.edges != Edges::Infinite)
-            .then(|| setup.size.cells() as u128 - census.population());
+        counts[0] = (settings.edges != Edges::Infinite)
+            .then(|| settings.size.cells() as u128 - census.population());
         Self {
             rule: batch.rule.id().into(),
-            params: setup
+            params: settings
                 .params
                 .iter()
                 .map(|(key, value)| (key.clone(), json_value(value)))

@@ -6,8 +6,8 @@ use std::path::Path;
 use crate::cli::progress::Progress;
 use crate::format::picture::{Animation, Crop};
 use crate::format::table::Series;
-use crate::format::{Draft, Output, cannot_write};
-use crate::session::Batch;
+use crate::format::{AtomicFile, Output, cannot_write};
+use crate::session::HeadlessRun;
 use crate::worker::{Advanced, Watch};
 use crate::world::{Result, Sample};
 
@@ -15,8 +15,8 @@ use crate::world::{Result, Sample};
 const ROWS_AT_ONCE: u64 = 1024;
 
 pub struct Streams<'a> {
-    tables: Vec<(&'a Path, Series<Draft>)>,
-    animations: Vec<(&'a Path, Animation<Draft>)>,
+    tables: Vec<(&'a Path, Series<AtomicFile>)>,
+    animations: Vec<(&'a Path, Animation<AtomicFile>)>,
     crop: Crop,
     every: u64,
     /// Whether the run has a use without the streams.
@@ -27,7 +27,7 @@ pub struct Streams<'a> {
 
 impl<'a> Streams<'a> {
     pub fn begin(
-        batch: &Batch,
+        batch: &HeadlessRun,
         outputs: &[(&'a Path, Output)],
         crop: Crop,
         every: u64,
@@ -36,11 +36,12 @@ impl<'a> Streams<'a> {
         for &(path, output) in outputs {
             let failed = |error| cannot_write(path, &error);
             if output == Output::Csv {
-                let series = Series::begin(batch.traits.states.len(), Draft::begin(path)?);
+                let series = Series::begin(batch.traits.states.len(), AtomicFile::begin(path)?);
                 tables.push((path, series.map_err(failed)?));
                 batch.watch(Watch::Rows(every));
             } else if output == Output::Gif {
-                let animation = Animation::begin(crop, batch.plan.speed, Draft::begin(path)?);
+                let animation =
+                    Animation::begin(crop, batch.config.speed, AtomicFile::begin(path)?);
                 animations.push((path, animation.map_err(failed)?));
             }
         }
@@ -51,7 +52,7 @@ impl<'a> Streams<'a> {
     /// Advances by `steps`, unless the user, a limit or the loss of all outputs ends the run before.
     pub fn run(
         &mut self,
-        batch: &mut Batch,
+        batch: &mut HeadlessRun,
         steps: u64,
         progress: &Progress,
         mut note: impl FnMut(&Advanced),
@@ -66,7 +67,7 @@ impl<'a> Streams<'a> {
             let advanced =
                 match batch.advance(generations, |now| progress.reach(now.saturating_sub(first))) {
                     Ok(advanced) => advanced,
-                    Err(limit) if limit.spot.is_none() => {
+                    Err(limit) if limit.location.is_none() => {
                         self.add_rows(&batch.advance(0, |_| true)?.samples);
                         return Err(limit);
                     }
@@ -107,8 +108,8 @@ impl<'a> Streams<'a> {
     pub fn finish(self) -> Vec<Result<()>> {
         let tables = self.tables.into_iter().map(|(path, table)| (path, table.finish()));
         let animations = self.animations.into_iter().map(|(path, gif)| (path, gif.finish()));
-        let finish = |(path, draft): (&Path, io::Result<Draft>)| {
-            draft.and_then(Draft::finish).map_err(|error| cannot_write(path, &error))
+        let finish = |(path, draft): (&Path, io::Result<AtomicFile>)| {
+            draft.and_then(AtomicFile::finish).map_err(|error| cannot_write(path, &error))
         };
         self.failures.into_iter().chain(tables.chain(animations).map(finish)).collect()
     }

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use super::MOST_RUNS;
 use crate::catalog::{Located, Preset};
-use crate::world::{Description, Edges, Kind, Size, Spot, Update, did_you_mean, quoted};
+use crate::world::{Description, Edges, Location, ParamKind, Size, Update, did_you_mean, quoted};
 
 /// These can be varied for any rule, unless it has a parameter of the same name.
 const SETTINGS: [&str; 4] = ["density", "edges", "size", "update"];
@@ -28,8 +28,8 @@ impl Axis {
                     did_you_mean(key, keys)
                 ));
             }
-            Some(Kind::Set { .. }) => text.split(';').map(Into::into).collect(),
-            Some(Kind::Integer { .. } | Kind::Real { .. }) => numbers(text)?,
+            Some(ParamKind::Set { .. }) => text.split(';').map(Into::into).collect(),
+            Some(ParamKind::Integer { .. } | ParamKind::Real { .. }) => numbers(text)?,
             None if key == "density" => numbers(text)?,
             // Text may hold commas of its own.
             _ => text.split(if text.contains(';') { ';' } else { ',' }).map(Into::into).collect(),
@@ -48,10 +48,10 @@ impl Axis {
 
     /// Enters the value with this index in `layer`.
     pub fn apply(&self, index: usize, layer: &mut Preset) {
-        let (value, spot) = (self.values[index].clone(), Spot::file("--vary"));
+        let (value, location) = (self.values[index].clone(), Location::file("--vary"));
         if self.is_param {
-            layer.params_spot = Some(spot.clone());
-            layer.params.push((self.key.clone(), Located { value, spot }));
+            layer.params_location = Some(location.clone());
+            layer.params.push((self.key.clone(), Located { value, location }));
         } else {
             // `new` has tried it.
             let _ = set(&self.key, &value, layer);
@@ -71,7 +71,7 @@ fn set(setting: &str, value: &str, layer: &mut Preset) -> Result<(), String> {
         "update" => {
             layer.update = Some(Update::from_str(value, true).map_err(|_| wrong("sync or async"))?)
         }
-        _ => layer.density = Kind::Real { min: 0.0, max: 1.0 }.parse(setting, value)?.number(),
+        _ => layer.density = ParamKind::Real { min: 0.0, max: 1.0 }.parse(setting, value)?.number(),
     }
     Ok(())
 }

@@ -13,9 +13,9 @@ use super::args::{WorldArgs, assignment};
 use super::progress::{Progress, is_interrupted};
 use super::{all_or_problems, survey, tell, usage_error};
 use crate::catalog::Preset;
-use crate::format::{Draft, Output};
-use crate::session::{Context, Recipe, Sweep, Trial};
-use crate::world::{Edges, Problem, Result, Spot, World};
+use crate::format::{AtomicFile, Output};
+use crate::session::{Context, RunTemplate, Sweep, Trial};
+use crate::world::{Edges, Location, Problem, Result, World};
 
 const MOST_RUNS: u64 = 1_000_000;
 const MOST_THUMBNAILS: u64 = 1000;
@@ -63,15 +63,15 @@ struct Design {
 }
 
 impl Design {
-    fn new(recipe: &Recipe, first_seed: u64, args: &Args) -> Result<Self> {
-        let (mut axes, spot) = (Vec::<Axis>::new(), Spot::file("--vary"));
+    fn new(template: &RunTemplate, first_seed: u64, args: &Args) -> Result<Self> {
+        let (mut axes, location) = (Vec::<Axis>::new(), Location::file("--vary"));
         for (key, text) in &args.vary {
             if axes.iter().any(|axis| axis.key == *key) {
                 usage_error(format!("--vary names `{key}` twice; give all its values at once"));
             }
             axes.push(
-                Axis::new(&recipe.rule.description, key, text)
-                    .map_err(|cause| spot.problem(cause))?,
+                Axis::new(&template.rule.description, key, text)
+                    .map_err(|cause| location.problem(cause))?,
             );
         }
         let runs = axes
@@ -86,14 +86,14 @@ impl Design {
         }
         if first_seed + args.seeds - 1 > World::MAX_NUMBER {
             return Err(
-                Spot::file("--seeds").problem("the seeds would pass the last one, 2^63 - 1")
+                Location::file("--seeds").problem("the seeds would pass the last one, 2^63 - 1")
             );
         }
         let (first, stride) = (args.shard.0 - 1, args.shard.1);
         let count = runs.saturating_sub(first).div_ceil(stride);
         Ok(Self {
             axes,
-            edges: recipe.flags().edges,
+            edges: template.flags().edges,
             first_seed,
             seeds: args.seeds,
             first,
@@ -145,24 +145,24 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     {
         usage_error(format!("--out {}: the name must end in .csv or .png", other.display()));
     }
-    args.out.iter().try_for_each(|path| Draft::begin(path).map(drop))?;
+    args.out.iter().try_for_each(|path| AtomicFile::begin(path).map(drop))?;
     let choice = args.world.choice()?;
     let (scan, index) = survey(context, choice.file.as_deref());
-    let (recipe, _) = Recipe::new(context, &scan, &index, &choice)?;
-    recipe.check_flags()?;
-    let design = Design::new(&recipe, choice.flags.seed.unwrap_or(1), args)?;
+    let (template, _) = RunTemplate::new(context, &scan, &index, &choice)?;
+    template.check_flags()?;
+    let design = Design::new(&template, choice.flags.seed.unwrap_or(1), args)?;
     if let Some(sheet) = sheets.first().filter(|_| design.combinations() > MOST_THUMBNAILS) {
         let count = design.combinations();
         let cause = format!(
             "a contact sheet holds up to {MOST_THUMBNAILS} combinations, not {count}; write only the .csv"
         );
-        return Err(Spot::path(sheet).problem(cause));
+        return Err(Location::path(sheet).problem(cause));
     }
 
     let progress = Progress::begin(design.count, "runs")?;
     let mut results = Results::begin(&design, &tables, &sheets)?;
     let (mut done, mut failed) = (0, 0);
-    let sweep = Sweep { context, recipe: &recipe, runs: design.count, steps: args.steps };
+    let sweep = Sweep { context, template: &template, runs: design.count, steps: args.steps };
     sweep.run(
         &|index| design.trial(index, !sheets.is_empty()),
         &|| !is_interrupted(),
@@ -184,10 +184,10 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     }
     let failures =
         (failed > 0).then(|| Err(Problem::new(format!("{failed} of {done} runs failed"))));
-    all_or_problems(results.finish(&title(&recipe, &design, args)).into_iter().chain(failures))
+    all_or_problems(results.finish(&title(&template, &design, args)).into_iter().chain(failures))
 }
 
-fn title(recipe: &Recipe, design: &Design, args: &Args) -> String {
+fn title(template: &RunTemplate, design: &Design, args: &Args) -> String {
     let (first, last) = (design.first_seed, design.first_seed + design.seeds - 1);
     let seeds =
         if first == last { format!("seed {first}") } else { format!("seeds {first} to {last}") };
@@ -196,7 +196,7 @@ fn title(recipe: &Recipe, design: &Design, args: &Args) -> String {
     } else {
         String::new()
     };
-    let flags = recipe.flags();
+    let flags = template.flags();
     let settings = [
         flags.size.map(|size| size.to_string()),
         flags.edges.map(|edges| format!("edges={edges:?}").to_lowercase()),
@@ -208,6 +208,6 @@ fn title(recipe: &Recipe, design: &Design, args: &Args) -> String {
         settings.into_iter().flatten().chain(params).map(|own| format!(", {own}")).collect();
     format!(
         "{}{fixed}: up to {} generations, {seeds}{shard}",
-        recipe.rule.description.title, args.steps
+        template.rule.description.title, args.steps
     )
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::Design;
 use crate::format::contact_sheet::{self, Tile};
 use crate::format::table::{Table, optional};
-use crate::format::{Draft, cannot_write, write_atomically};
+use crate::format::{AtomicFile, cannot_write, write_atomically};
 use crate::session::Outcome;
 use crate::world::{Fate, Result};
 
@@ -17,7 +17,7 @@ const WIDEST: usize = 24;
 
 pub struct Results<'a> {
     design: &'a Design,
-    tables: Vec<(&'a Path, Table<Draft>)>,
+    tables: Vec<(&'a Path, Table<AtomicFile>)>,
     printed: Option<Table<Stdout>>,
     sheets: &'a [&'a Path],
     /// By combination: its tile, and each of its runs' outcome in words.
@@ -30,7 +30,7 @@ impl<'a> Results<'a> {
         let columns =
             || design.axes.iter().map(|axis| axis.key.clone()).chain(COLUMNS.map(Into::into));
         let begin = |&path| {
-            let table = Table::begin(columns(), Draft::begin(path)?);
+            let table = Table::begin(columns(), AtomicFile::begin(path)?);
             Ok((path, table.map_err(|error| cannot_write(path, &error))?))
         };
         let prints = tables.is_empty() && sheets.is_empty();
@@ -85,7 +85,7 @@ impl<'a> Results<'a> {
 
     pub fn finish(mut self, title: &str) -> Vec<Result<()>> {
         for (path, table) in self.tables {
-            let finished = table.finish().and_then(Draft::finish);
+            let finished = table.finish().and_then(AtomicFile::finish);
             self.failures.push(finished.map_err(|error| cannot_write(path, &error)));
         }
         let tile = |combination| {

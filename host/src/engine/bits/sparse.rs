@@ -56,7 +56,7 @@ pub fn transposed(words: &[u64; 64]) -> [u64; 64] {
 const CROWDED: u32 = 14;
 
 /// One step's work on the tiles that are awake.
-pub struct Batch<'a> {
+pub struct HeadlessRun<'a> {
     diagram: &'a Diagram,
     now: &'a [Words],
     /// The generation before last, which is overwritten with the next.
@@ -80,7 +80,7 @@ pub struct Space {
     strip: Strip,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> HeadlessRun<'a> {
     pub fn new(
         diagram: &'a Diagram,
         now: &'a [Words],

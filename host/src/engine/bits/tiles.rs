@@ -7,9 +7,11 @@ use foldhash::HashMap;
 
 use super::diagram::Diagram;
 use super::kernel::{Around, Kernel, Missing, PAD, Sums};
-use super::sparse::{self, Batch, Squares};
+use super::sparse::{self, HeadlessRun, Squares};
 use super::{BitRule, with_circuit};
-use crate::engine::sheet::{Blocks, Goal, Halt, Setting, Sheet, bounds_of_bits, keys_in};
+use crate::engine::sheet::{
+    Blocks, Sheet, StepContext, StepError, StepGoal, bounds_of_bits, keys_in,
+};
 use crate::engine::vector;
 use crate::plugin::Isa;
 use crate::world::block::{Block, EMPTY_BLOCK, Key};
@@ -174,7 +176,7 @@ impl BitTiles {
     #[inline(always)]
     fn step_squares(&mut self, diagram: &Diagram, stepped: &[u32]) {
         let mut batch =
-            Batch::new(diagram, &self.now, &mut self.before, &mut self.space, stepped.len());
+            HeadlessRun::new(diagram, &self.now, &mut self.before, &mut self.space, stepped.len());
         for &tile in stepped {
             let links = &mut self.links[tile as usize];
             batch.add(&links.around, if self.forced > 0 { sparse::OWN } else { links.squares });
@@ -233,7 +235,11 @@ impl Sheet for BitTiles {
         "bits"
     }
 
-    fn advance(&mut self, Setting { machine, .. }: Setting, goal: Goal) -> Result<u64, Halt> {
+    fn advance(
+        &mut self,
+        StepContext { machine, .. }: StepContext,
+        goal: StepGoal,
+    ) -> Result<u64, StepError> {
         if self.forced > 0 {
             for tile in Vec::from_iter(self.numbers.values().copied()) {
                 let rows = self.rows(&self.now[tile as usize].0);
@@ -248,11 +254,11 @@ impl Sheet for BitTiles {
             return Ok(goal.generations & !1);
         }
         if self.links.len() * Self::TILE_BYTES > machine.resources.memory_bytes() {
-            return Err(Halt::out_of_memory(machine));
+            return Err(StepError::out_of_memory(machine));
         }
         let inside = |&tile: &u32| Rect::PLANE.contains(self.links[tile as usize].key.rect());
         if self.strayed && !stepped.iter().all(inside) {
-            return Err(Halt::out_of_plane());
+            return Err(StepError::out_of_plane());
         }
         self.awake.fill(0);
         match self.rule {

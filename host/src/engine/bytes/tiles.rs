@@ -4,7 +4,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::synchronous::check_states;
-use crate::engine::sheet::{Blocks, Goal, Halt, Setting, Sheet, keys_in, span_of_bits};
+use crate::engine::sheet::{
+    Blocks, Sheet, StepContext, StepError, StepGoal, keys_in, span_of_bits,
+};
 use crate::engine::vector;
 use crate::plugin::{Instance, Isa, Moment, Rows};
 use crate::world::Rect;
@@ -188,9 +190,9 @@ impl Sheet for ByteTiles {
 
     fn advance(
         &mut self,
-        Setting { rule, machine, generation, seed }: Setting,
-        goal: Goal,
-    ) -> Result<u64, Halt> {
+        StepContext { rule, machine, generation, seed }: StepContext,
+        goal: StepGoal,
+    ) -> Result<u64, StepError> {
         let areas = match rule.traits.pure {
             true => within_range(self.changes.iter().copied(), rule.traits.range),
             false => within_range(self.live_areas(), rule.traits.range),
@@ -201,7 +203,7 @@ impl Sheet for ByteTiles {
         }
         let awake: usize = areas.iter().map(|&area| Key::covering(area).count()).sum();
         if (self.blocks.len() + awake) * Self::BLOCK_BYTES / 2 > machine.resources.memory_bytes() {
-            return Err(Halt::out_of_memory(machine));
+            return Err(StepError::out_of_memory(machine));
         }
         let (isa, moment) =
             (machine.resources.isa, Moment { generation, seed, ..Moment::default() });
@@ -215,9 +217,9 @@ impl Sheet for ByteTiles {
                 None => areas.iter().map(|area| next(&mut buffers, area)).collect(),
             };
         self.buffers = buffers;
-        let changes = changes.map_err(Halt::Fault)?;
+        let changes = changes.map_err(StepError::Fault)?;
         if !changes.iter().flatten().all(|change| Rect::PLANE.contains(change.area)) {
-            return Err(Halt::out_of_plane());
+            return Err(StepError::out_of_plane());
         }
         self.changes.clear();
         changes.into_iter().flatten().for_each(|change| self.put(change));

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Universe;
 use super::leaves::Leaves;
-use crate::engine::sheet::{Blocks, Goal, Halt, Setting, Sheet};
+use crate::engine::sheet::{Blocks, Sheet, StepContext, StepError, StepGoal};
 use crate::world::block::{Block, EMPTY_BLOCK, Key};
 use crate::world::tree::{BLOCK_LEVEL, LEAF_LEVEL, quarter, root_rect};
 use crate::world::{Frame, Rect, Tree, TreeBuilder, View};
@@ -208,7 +208,7 @@ impl<L: Leaves> Sheet for Universe<L> {
         "hash"
     }
 
-    fn advance(&mut self, setting: Setting, goal: Goal) -> Result<u64, Halt> {
+    fn advance(&mut self, setting: StepContext, goal: StepGoal) -> Result<u64, StepError> {
         // The next try starts afresh, since an edit may have made room.
         self.leap(setting, goal).inspect_err(|_| self.ceiling = 63)
     }

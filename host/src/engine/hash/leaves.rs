@@ -5,7 +5,7 @@ use std::array::from_fn;
 use super::pool::{Entry, mix};
 use crate::engine::bits::{BitRule, Kernel, with_circuit};
 use crate::engine::bytes::synchronous::check_states;
-use crate::engine::sheet::Setting;
+use crate::engine::sheet::StepContext;
 use crate::engine::vector;
 use crate::plugin::{Moment, Rows};
 
@@ -16,7 +16,7 @@ pub trait Leaves {
     /// The middle of four leaves after `generations`, which is at most half a leaf's side.
     fn future(
         &mut self,
-        setting: &Setting,
+        setting: &StepContext,
         quarters: [&Self::Leaf; 4],
         generations: usize,
     ) -> Result<Self::Leaf, String>;
@@ -62,7 +62,7 @@ impl Leaves for BitLeaves {
     #[inline]
     fn future(
         &mut self,
-        setting: &Setting,
+        setting: &StepContext,
         quarters: [&BitLeaf; 4],
         generations: usize,
     ) -> Result<BitLeaf, String> {
@@ -124,7 +124,7 @@ impl Leaves for ByteLeaves {
 
     fn future(
         &mut self,
-        setting: &Setting,
+        setting: &StepContext,
         quarters: [&Self::Leaf; 4],
         generations: usize,
     ) -> Result<Self::Leaf, String> {

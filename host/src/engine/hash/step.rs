@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::leaves::Leaves;
 use super::pool::Pool;
 use super::{Node, Universe};
-use crate::engine::sheet::{Goal, Halt, Setting};
+use crate::engine::sheet::{StepContext, StepError, StepGoal};
 use crate::world::Tree;
 
 /// Time and memory are checked as a step begins, and then once for this many nodes computed.
@@ -19,7 +19,7 @@ enum Break {
 }
 
 struct Stride<'a> {
-    setting: Setting<'a>,
+    setting: StepContext<'a>,
     /// The step is 2^this generations.
     log: u8,
     deadline: Instant,
@@ -29,7 +29,7 @@ struct Stride<'a> {
 
 impl<L: Leaves> Universe<L> {
     /// Takes the largest step that is a power of two and fits both the goal and the memory.
-    pub(super) fn leap(&mut self, setting: Setting, goal: Goal) -> Result<u64, Halt> {
+    pub(super) fn leap(&mut self, setting: StepContext, goal: StepGoal) -> Result<u64, StepError> {
         loop {
             let log = (goal.generations.ilog2() as u8).min(self.ceiling);
             // With room for the pattern to grow at the speed of light on every side.
@@ -54,8 +54,8 @@ impl<L: Leaves> Universe<L> {
                     }
                     return Ok(1 << log);
                 }
-                (Some(_), _) => Halt::out_of_plane(),
-                (None, Some(Break::Fault(cause))) => return Err(Halt::Fault(cause)),
+                (Some(_), _) => StepError::out_of_plane(),
+                (None, Some(Break::Fault(cause))) => return Err(StepError::Fault(cause)),
                 (None, Some(Break::Late) | None) => return Ok(0),
                 (None, Some(Break::Full)) => {
                     let was_fresh = self.fresh;
@@ -63,7 +63,7 @@ impl<L: Leaves> Universe<L> {
                     if !was_fresh {
                         continue;
                     }
-                    Halt::out_of_memory(setting.machine)
+                    StepError::out_of_memory(setting.machine)
                 }
             };
             // Half as far at least, and much less if it was very far: each try can be costly.

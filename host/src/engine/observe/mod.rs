@@ -29,8 +29,8 @@ impl Observer {
 
     /// On the plane, activity is known only if the generation before was read too.
     pub fn sample(&mut self, world: &mut Simulation) -> Sample {
-        let (generation, cells) = (world.generation(), world.setup().size.cells());
-        let finite = world.setup().edges != Edges::Infinite;
+        let (generation, cells) = (world.generation(), world.settings().size.cells());
+        let finite = world.settings().edges != Edges::Infinite;
         let (mut counts, activity) = if !finite {
             let now = self.read_plane(world);
             let before = self.readings[1].as_ref().filter(|before| before.0 + 1 == generation);
@@ -47,7 +47,7 @@ impl Observer {
 
     /// Lets the next generation's sample tell its activity.
     pub fn prepare(&mut self, world: &mut Simulation) {
-        if world.setup().edges == Edges::Infinite {
+        if world.settings().edges == Edges::Infinite {
             self.read_plane(world);
         }
     }
@@ -73,12 +73,12 @@ impl Observer {
         if self.verdict.is_some() {
             return;
         }
-        let (generation, setup, traits) = (world.generation(), world.setup(), world.traits());
-        let (pure, quiescent, edges) = (traits.pure, traits.quiescent, setup.edges);
+        let (generation, settings, traits) = (world.generation(), world.settings(), world.traits());
+        let (pure, quiescent, edges) = (traits.pure, traits.quiescent, settings.edges);
         // With chance in the rule or in the order, the same cells may have another future. Still
         // cells are an exception: a pure rule that changed none of them in one order never will.
-        let repeats = pure && setup.update == Update::Sync;
-        let fits = setup.size.cells() <= Shape::MOST_CELLS;
+        let repeats = pure && settings.update == Update::Sync;
+        let fits = settings.size.cells() <= Shape::MOST_CELLS;
         let (empty, still) = (world.population() == 0, pure && world.is_still());
         self.verdict = if empty && (quiescent || still) {
             Some(Verdict { fate: Fate::Empty, generation })

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use crate::catalog::{File, Located, Preset, Scan, default_rule};
 use crate::format::{Pattern, RuleString};
-use crate::session::{Context, Index, Probe};
-use crate::world::{Problem, Result, Spot, did_you_mean, quoted};
+use crate::session::{Context, Probe, RuleRegistry};
+use crate::world::{Location, Problem, Result, did_you_mean, quoted};
 
 /// What a pattern that names no rule is taken to be, by the custom of all Life programs.
 const UNNAMED_RULE: &str = "B3/S23";
 
 #[derive(Clone, Default)]
-pub struct Choice {
+pub struct LaunchArgs {
     /// The file that is to be the scan's `opened`.
     pub file: Option<PathBuf>,
     pub preset: Option<String>,
@@ -29,9 +29,9 @@ pub struct Resolved {
     pub flags: Preset,
 }
 
-impl Choice {
+impl LaunchArgs {
     pub fn of_rule(id: &str) -> Self {
-        let rule = Some(Located { value: id.to_owned(), spot: Spot::file("--rule") });
+        let rule = Some(Located { value: id.to_owned(), location: Location::file("--rule") });
         Self { flags: Preset { rule, ..Preset::default() }, ..Self::default() }
     }
 
@@ -41,7 +41,7 @@ impl Choice {
         &self,
         context: &Context,
         scan: &Scan,
-        index: &Index,
+        index: &RuleRegistry,
     ) -> Result<Resolved> {
         self.resolve_with(self.file.as_ref().and(scan.opened.clone()), context, scan, index)
     }
@@ -52,7 +52,7 @@ impl Choice {
         opened: Option<File>,
         context: &Context,
         scan: &Scan,
-        index: &Index,
+        index: &RuleRegistry,
     ) -> Result<Resolved> {
         let flags = self.flags.clone();
         let read = |file: &File| rule_file(context, index, file).map_or_else(|| read(file), Ok);
@@ -63,9 +63,13 @@ impl Choice {
                 if flags.rule.as_ref().is_some_and(|rule| index.source(&rule.value).is_none()) {
                     pattern.rule.rule.clear();
                 } else if pattern.rule.rule.is_empty() && flags.rule.is_none() {
-                    (pattern.rule.rule, pattern.rule_spot) = (UNNAMED_RULE.into(), file.spot());
+                    (pattern.rule.rule, pattern.rule_location) =
+                        (UNNAMED_RULE.into(), file.location());
                 }
-                Some(Located { value: pattern.rule.rule.clone(), spot: pattern.rule_spot.clone() })
+                Some(Located {
+                    value: pattern.rule.rule.clone(),
+                    location: pattern.rule_location.clone(),
+                })
             }
             (named, _) => named.clone(),
         });
@@ -74,7 +78,7 @@ impl Choice {
         if let Some(name) = &self.preset {
             let known = rule.as_ref().map(|rule| load(context, index, rule, None)).transpose()?;
             let found = find_preset(scan, name, known.as_ref().map(|probe| probe.rule.id()));
-            let found = found.map_err(|problem| problem.or_at(&Spot::file("--preset")))?;
+            let found = found.map_err(|problem| problem.or_at(&Location::file("--preset")))?;
             let preset = Preset::parse(found)?;
             rule = rule.or(preset.rule.clone());
             layers.push((found.clone(), preset));
@@ -86,7 +90,7 @@ impl Choice {
 }
 
 impl Resolved {
-    pub fn load(&self, context: &Context, index: &Index) -> Result<Probe> {
+    pub fn load(&self, context: &Context, index: &RuleRegistry) -> Result<Probe> {
         load(
             context,
             index,
@@ -96,7 +100,7 @@ impl Resolved {
     }
 
     /// Whether the rule's default preset applies: there is no file, preset or notation.
-    pub fn wants_default(&self, index: &Index) -> bool {
+    pub fn wants_default(&self, index: &RuleRegistry) -> bool {
         let id = self.rule.value.split(':').next().unwrap_or_default();
         self.layers.is_empty() && index.source(id.trim()).is_some()
     }
@@ -106,21 +110,21 @@ impl Resolved {
     }
 }
 
-pub(in crate::session) fn read(file: &File) -> Result<Preset> {
+pub fn read(file: &File) -> Result<Preset> {
     if file.is_toml() { Preset::parse(file) } else { Preset::of_pattern(file) }
 }
 
 /// A file that some rule takes as a parameter stands for that rule, running it.
-fn rule_file(context: &Context, index: &Index, file: &File) -> Option<Preset> {
+fn rule_file(context: &Context, index: &RuleRegistry, file: &File) -> Option<Preset> {
     let path = file.path.as_deref().filter(|path| path.is_file() && !file.is_toml())?;
     let extension = path.extension()?.to_str().filter(|own| !Pattern::has_extension(own))?;
     let (id, key) = index.taker_of(context, extension)?;
-    let located = |value: &str| Located { value: value.into(), spot: file.spot() };
+    let located = |value: &str| Located { value: value.into(), location: file.location() };
     Some(Preset {
         rule: Some(located(&id)),
         title: Some(file.stem().into()),
         params: vec![(key, located(file.stem()))],
-        params_spot: Some(file.spot()),
+        params_location: Some(file.location()),
         folder: path.parent().map(Into::into),
         ..Preset::default()
     })
@@ -128,12 +132,12 @@ fn rule_file(context: &Context, index: &Index, file: &File) -> Option<Preset> {
 
 fn load(
     context: &Context,
-    index: &Index,
+    index: &RuleRegistry,
     rule: &Located<String>,
     beside: Option<&std::path::Path>,
 ) -> Result<Probe> {
-    let string: RuleString = rule.value.parse().map_err(|cause| rule.spot.problem(cause))?;
-    index.resolve(context, &string.rule, beside).map_err(|problem| problem.or_at(&rule.spot))
+    let string: RuleString = rule.value.parse().map_err(|cause| rule.location.problem(cause))?;
+    index.resolve(context, &string.rule, beside).map_err(|problem| problem.or_at(&rule.location))
 }
 
 pub(in crate::session) fn starting_rule(scan: &Scan) -> Result<Located<String>> {

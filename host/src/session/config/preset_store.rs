@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::launch_args;
 use crate::catalog::{Controls, File, Preset, Scan, label_for};
-use crate::session::{Plan, Probe};
+use crate::session::{Probe, RunConfig};
 use crate::world::{Problem, Result};
 
 #[derive(Clone, Default)]
-pub struct Shelf {
+pub struct PresetStore {
     pub controls: Arc<Controls>,
     controls_problem: Option<Problem>,
     /// By file name.
@@ -24,25 +24,25 @@ struct Entry {
     file: File,
     /// Grows when the file, or one that it may name, changes; not when only the rule does.
     revision: u64,
-    good: Option<Arc<Stocked>>,
+    good: Option<Arc<LoadedPreset>>,
     problem: Option<Problem>,
 }
 
 /// A preset that is ready to start.
-pub struct Stocked {
+pub struct LoadedPreset {
     pub file: File,
     pub revision: u64,
     pub preset: Preset,
-    pub plan: Plan,
+    pub config: RunConfig,
 }
 
-impl Stocked {
+impl LoadedPreset {
     pub fn title(&self) -> String {
-        self.plan.title.clone().unwrap_or_else(|| label_for(self.file.stem()))
+        self.config.title.clone().unwrap_or_else(|| label_for(self.file.stem()))
     }
 }
 
-impl Shelf {
+impl PresetStore {
     /// The shelf for `scan`. `opened` names the file that the user opened with this rule, if any.
     pub fn refreshed(&self, probe: &mut Probe, scan: &Arc<Scan>, opened: Option<&str>) -> Self {
         let rule = probe.rule.clone();
@@ -68,7 +68,7 @@ impl Shelf {
                             old.good.as_ref().is_some_and(|good| !good.file.is_empty())
                         });
                     let stocked = if emptied {
-                        Err(file.spot().problem("the file is empty"))
+                        Err(file.location().problem("the file is empty"))
                     } else {
                         stock(probe, file, revision)
                     };
@@ -93,7 +93,7 @@ impl Shelf {
         let Some(file) = scan.controls(id) else { return Ok(Controls::default()) };
         let controls = Controls::parse(file, &probe.rule.description)?;
         if let Some(name) = &controls.default_preset {
-            scan.preset(id, &name.value).map_err(|cause| name.spot.problem(cause))?;
+            scan.preset(id, &name.value).map_err(|cause| name.location.problem(cause))?;
         }
         Ok(controls)
     }
@@ -104,7 +104,7 @@ impl Shelf {
     }
 
     /// Buttons first, in their order, then the others by title.
-    pub fn presets(&self) -> Vec<Arc<Stocked>> {
+    pub fn presets(&self) -> Vec<Arc<LoadedPreset>> {
         let mut presets: Vec<_> =
             self.entries.values().filter_map(|entry| entry.good.clone()).collect();
         presets.sort_by_cached_key(|own| {
@@ -113,11 +113,11 @@ impl Shelf {
         presets
     }
 
-    pub fn get(&self, name: &str) -> Option<Arc<Stocked>> {
+    pub fn get(&self, name: &str) -> Option<Arc<LoadedPreset>> {
         self.entries.get(name)?.good.clone()
     }
 
-    pub fn default_preset(&self) -> Option<Arc<Stocked>> {
+    pub fn default_preset(&self) -> Option<Arc<LoadedPreset>> {
         let name = &self.controls.default_preset.as_ref()?.value;
         self.entries.values().find(|entry| entry.file.stem() == name)?.good.clone()
     }
@@ -129,18 +129,19 @@ impl Shelf {
     }
 }
 
-fn stock(probe: &mut Probe, file: &File, revision: u64) -> Result<Arc<Stocked>> {
+fn stock(probe: &mut Probe, file: &File, revision: u64) -> Result<Arc<LoadedPreset>> {
     let preset = launch_args::read(file)?;
     if let Some(named) = preset
         .rule
         .as_ref()
         .filter(|named| !probe.is_meant_by(&named.value, preset.folder.as_deref()))
     {
-        return Err(named.spot.problem(format!(
+        return Err(named.location.problem(format!(
             "this is no longer a preset of `{}`; open it again to switch rules",
             probe.rule.id()
         )));
     }
-    let plan = Plan::compose(probe, &[&preset]).map_err(|problem| problem.or_at(&file.spot()))?;
-    Ok(Arc::new(Stocked { file: file.clone(), revision, preset, plan }))
+    let config =
+        RunConfig::compose(probe, &[&preset]).map_err(|problem| problem.or_at(&file.location()))?;
+    Ok(Arc::new(LoadedPreset { file: file.clone(), revision, preset, config }))
 }

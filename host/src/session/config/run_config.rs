@@ -8,16 +8,16 @@ use clap::ValueEnum;
 use crate::catalog::{Files, Preset, Viewpoint};
 use crate::format::RuleString;
 use crate::session::Probe;
-use crate::session::rules::file_params::Finder;
+use crate::session::rules::file_params::FileFinder;
 use crate::session::rules::registry::wrong_notation;
 use crate::world::{
-    Cells, Content, Edges, Fill, Palette, Params, Parsed, Problem, Rect, Result, Setup, Size,
-    Speed, Spot, World, fresh_seed,
+    Cells, Content, Edges, Fill, Location, Palette, Params, Parsed, Problem, Rect, Result, Size,
+    Speed, World, WorldSettings, fresh_seed,
 };
 
 /// A world that is known to be able to start, and how to show it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Plan {
+pub struct RunConfig {
     pub title: Option<String>,
     pub about: Option<String>,
     pub speed: Speed,
@@ -25,7 +25,7 @@ pub struct Plan {
     pub step_log: u8,
     pub viewpoint: Viewpoint,
     pub palette: Option<Palette>,
-    pub setup: Setup,
+    pub settings: WorldSettings,
     pub start: Start,
     /// Where the files that parameters name may lie.
     pub folder: Option<PathBuf>,
@@ -45,9 +45,9 @@ pub struct Start {
 
 impl Start {
     /// What to show at first: on the plane, the pattern or the random fill.
-    pub fn area(&self, setup: &Setup) -> Rect {
-        let pattern = self.cells.as_ref().filter(|_| setup.edges == Edges::Infinite);
-        pattern.and_then(|cells| cells.census().bounds).unwrap_or(setup.size.rect())
+    pub fn area(&self, settings: &WorldSettings) -> Rect {
+        let pattern = self.cells.as_ref().filter(|_| settings.edges == Edges::Infinite);
+        pattern.and_then(|cells| cells.census().bounds).unwrap_or(settings.size.rect())
     }
 
     pub fn fill(&self, fill: &Fill) -> Fill {
@@ -55,14 +55,14 @@ impl Start {
     }
 
     /// Settles on a seed, which later starts repeat.
-    pub fn world(&mut self, setup: Setup, fill: &Fill) -> (World, Fill) {
+    pub fn world(&mut self, settings: WorldSettings, fill: &Fill) -> (World, Fill) {
         let content = self.cells.clone().map_or(Content::Random, Content::Cells);
         let seed = *self.seed.get_or_insert_with(fresh_seed);
-        (World { setup, seed, generation: self.generation, content }, self.fill(fill))
+        (World { settings, seed, generation: self.generation, content }, self.fill(fill))
     }
 }
 
-impl Plan {
+impl RunConfig {
     /// Later layers win.
     pub fn compose(probe: &mut Probe, layers: &[&Preset]) -> Result<Self> {
         fn last<T>(layers: &[&Preset], key: impl Fn(&Preset) -> Option<T>) -> Option<T> {
@@ -73,7 +73,7 @@ impl Plan {
         let generation = |layer: &Preset| {
             layer.generation.or(layer.pattern.as_ref().map(|own| own.value.generation))
         };
-        let mut plan = Self {
+        let mut config = Self {
             title: last(layers, |layer| layer.title.clone()),
             about: last(layers, |layer| {
                 layer
@@ -91,10 +91,10 @@ impl Plan {
             files: layers.iter().flat_map(|layer| layer.files.clone()).collect(),
             palette: last(layers, |layer| layer.palette.clone()),
             folder: last(layers, |layer| layer.folder.clone()),
-            setup: Setup {
+            settings: WorldSettings {
                 params: rule.description.defaults(),
                 update: last(layers, |layer| layer.update).unwrap_or_default(),
-                ..Setup::default()
+                ..WorldSettings::default()
             },
             start: Start {
                 seed: last(layers, |layer| layer.seed),
@@ -106,45 +106,46 @@ impl Plan {
         let mut grid = Grid::default();
         let mut described = None;
         for layer in layers {
-            plan.add_layer(probe, layer, &mut grid)?;
+            config.add_layer(probe, layer, &mut grid)?;
             if layer.about.is_some() {
                 let update = layer.update.unwrap_or_default();
-                described = Some(Setup { update, ..plan.setup.clone() });
+                described = Some(WorldSettings { update, ..config.settings.clone() });
             }
         }
         if let Some(described) = described.filter(|_| pattern.is_none()) {
-            plan.note_changes(&described, &plan.setup.clone());
+            config.note_changes(&described, &config.settings.clone());
         }
-        plan.setup.size = grid.size.unwrap_or_default();
-        plan.setup.edges =
+        config.settings.size = grid.size.unwrap_or_default();
+        config.settings.edges =
             grid.edges.unwrap_or(if pattern.is_some() { Edges::Infinite } else { Edges::Wrap });
 
-        let blame = |spot: Option<Spot>| {
-            move |problem: Problem| Problem { spot: problem.spot.or(spot), ..problem }
+        let blame = |location: Option<Location>| {
+            move |problem: Problem| Problem { location: problem.location.or(location), ..problem }
         };
         let blame_params = blame(
-            last(layers, |layer| layer.params_spot.clone()).or(Some(Spot::file(&rule.source.name))),
+            last(layers, |layer| layer.params_location.clone())
+                .or(Some(Location::file(&rule.source.name))),
         );
         let workbench = probe.context.workbench.clone();
-        let finder = Finder::new(&workbench, &rule.description, plan.folder.as_deref());
-        plan.files = finder.not_at_hand(plan.files);
+        let finder = FileFinder::new(&workbench, &rule.description, config.folder.as_deref());
+        config.files = finder.not_at_hand(config.files);
         finder
-            .attach(&mut plan.setup.params, &plan.files)
+            .attach(&mut config.settings.params, &config.files)
             .map_err(Problem::from)
-            .and_then(|()| probe.inspect(&plan.setup.params))
-            .map_err(|refusal| blame_params(finder.blame(&plan.setup.params, refusal)))?;
-        let world_spot =
-            last(layers, |layer| layer.world_spot.clone()).or(pattern.map(|own| own.spot.clone()));
-        let traits = probe.admit(&plan.setup).map_err(blame(world_spot))?;
+            .and_then(|()| probe.inspect(&config.settings.params))
+            .map_err(|refusal| blame_params(finder.blame(&config.settings.params, refusal)))?;
+        let world_location = last(layers, |layer| layer.world_location.clone())
+            .or(pattern.map(|own| own.location.clone()));
+        let traits = probe.admit(&config.settings).map_err(blame(world_location))?;
         if let Some(pattern) = pattern {
-            let placed = pattern.value.place(&plan.setup, traits.states.len());
-            plan.start.cells = Some(placed.map_err(|cause| pattern.spot.problem(cause))?);
+            let placed = pattern.value.place(&config.settings, traits.states.len());
+            config.start.cells = Some(placed.map_err(|cause| pattern.location.problem(cause))?);
         }
-        Ok(plan)
+        Ok(config)
     }
 
     /// Keeps `about` true, which was written for the `old` settings.
-    pub fn note_changes(&mut self, old: &Setup, new: &Setup) {
+    pub fn note_changes(&mut self, old: &WorldSettings, new: &WorldSettings) {
         let params = new.params.iter().filter(|&(key, value)| old.params.get(key) != Some(value));
         let mut changes: Vec<_> = params.map(|(key, value)| format!("{key} = {value}")).collect();
         if let Some(order) = new.update.to_possible_value().filter(|_| new.update != old.update) {
@@ -161,16 +162,16 @@ impl Plan {
         let in_pattern = layer
             .pattern
             .as_ref()
-            .map(|pattern| (pattern.value.rule.clone(), &pattern.value.rule_spot));
+            .map(|pattern| (pattern.value.rule.clone(), &pattern.value.rule_location));
         let named = layer.rule.as_ref().map(|named| match named.value.parse::<RuleString>() {
-            Ok(string) => Ok((string, &named.spot)),
-            Err(cause) => Err(named.spot.problem(cause)),
+            Ok(string) => Ok((string, &named.location)),
+            Err(cause) => Err(named.location.problem(cause)),
         });
-        for (string, spot) in in_pattern.into_iter().chain(named.transpose()?) {
+        for (string, location) in in_pattern.into_iter().chain(named.transpose()?) {
             if let Some(params) =
-                self.params_of(probe, &string.rule).map_err(|problem| problem.or_at(spot))?
+                self.params_of(probe, &string.rule).map_err(|problem| problem.or_at(location))?
             {
-                self.setup.params = params;
+                self.settings.params = params;
             }
             if let Some((size, edges)) = string.grid {
                 *grid = Grid { size: Some(size), edges: Some(edges) };
@@ -180,8 +181,8 @@ impl Plan {
             probe
                 .rule
                 .description
-                .set(&mut self.setup.params, key, &text.value)
-                .map_err(|cause| text.spot.problem(cause))?;
+                .set(&mut self.settings.params, key, &text.value)
+                .map_err(|cause| text.location.problem(cause))?;
         }
         if layer.size.is_some() {
             *grid = Grid {

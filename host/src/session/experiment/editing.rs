@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use super::{Experiment, Framing};
 use crate::catalog::Brush;
 use crate::format::RuleString;
-use crate::session::config::preset_store::Stocked;
+use crate::session::config::preset_store::LoadedPreset;
 use crate::session::history::undo::Scenery;
 use crate::worker::Request;
 use crate::world::{
-    Clip, Edges, Edit, Fill, Params, Rect, Setup, States, Stroke, Turn, Value, fresh_seed,
+    Clip, Edges, Edit, Fill, Params, Rect, States, Stroke, Transform, Value, WorldSettings,
+    fresh_seed,
 };
 
 /// Changes to one parameter that come closer together than this are undone as one.
@@ -19,7 +20,7 @@ const ONE_DRAG: Duration = Duration::from_millis(700);
 impl Experiment {
     pub(super) fn scenery(&self) -> Scenery {
         Scenery {
-            plan: self.plan.clone(),
+            config: self.config.clone(),
             preset: self.preset.clone(),
             sketch: self.sketch.clone(),
         }
@@ -31,7 +32,7 @@ impl Experiment {
 
     /// With no `before`, Undo takes the edit back together with the last one.
     fn edit_after(&mut self, edit: Edit, before: Option<Scenery>) {
-        if edit.setup().is_some() {
+        if edit.settings().is_some() {
             (self.notice, self.notation_problem, self.dropping) = (None, None, None);
         }
         self.last_param = None;
@@ -39,11 +40,11 @@ impl Experiment {
         self.runner.edit(edit, before);
     }
 
-    pub fn choose(&mut self, preset: Arc<Stocked>) {
+    pub fn choose(&mut self, preset: Arc<LoadedPreset>) {
         let before = self.scenery();
-        self.plan = preset.plan.clone();
-        (self.framing, self.preset) = (Some(Framing::of(&self.plan)), Some(preset));
-        self.start_with(self.plan.setup.clone(), before);
+        self.config = preset.config.clone();
+        (self.framing, self.preset) = (Some(Framing::of(&self.config)), Some(preset));
+        self.start_with(self.config.settings.clone(), before);
     }
 
     /// Back to the start of this run, with the same seed and the present settings.
@@ -53,7 +54,7 @@ impl Experiment {
 
     pub fn restart_with_seed(&mut self, seed: u64) {
         let before = self.scenery();
-        self.plan.start.seed = Some(seed);
+        self.config.start.seed = Some(seed);
         self.start_again(before);
     }
 
@@ -62,24 +63,24 @@ impl Experiment {
         // No step may come between the edits. The next poll lets it run again.
         self.runner.tempo = None;
         self.runner.request(Request::Run(None));
-        self.start_with(self.setup(), before);
+        self.start_with(self.settings(), before);
         if sketch.is_drawn() {
             sketch.edits().for_each(|edit| self.runner.edit(edit.clone(), None));
-            self.sketch = sketch.redrawn(self.plan.start.generation);
+            self.sketch = sketch.redrawn(self.config.start.generation);
         }
     }
 
-    pub(super) fn start_with(&mut self, setup: Setup, before: Scenery) {
-        let (world, fill) = self.plan.start.world(setup, &self.shelf.controls.fill);
+    pub(super) fn start_with(&mut self, settings: WorldSettings, before: Scenery) {
+        let (world, fill) = self.config.start.world(settings, &self.shelf.controls.fill);
         self.edit_after(Edit::Start { world, fill }, Some(before));
     }
 
     /// Begins a new run, which Restart then repeats.
     pub fn randomize(&mut self) {
-        let (before, seed, setup) = (self.scenery(), fresh_seed(), self.setup());
-        let start = &mut self.plan.start;
-        if setup.edges == Edges::Infinite {
-            self.framing = Some(Framing::fitting(setup.size.rect()));
+        let (before, seed, settings) = (self.scenery(), fresh_seed(), self.settings());
+        let start = &mut self.config.start;
+        if settings.edges == Edges::Infinite {
+            self.framing = Some(Framing::fitting(settings.size.rect()));
         }
         (start.seed, start.generation, start.cells) = (Some(seed), 0, None);
         self.edit_after(Edit::Randomize { fill: self.fill(), seed }, Some(before));
@@ -123,7 +124,7 @@ impl Experiment {
         });
     }
 
-    pub fn move_area(&mut self, area: Rect, turn: Option<Turn>, by: (i64, i64)) {
+    pub fn move_area(&mut self, area: Rect, turn: Option<Transform>, by: (i64, i64)) {
         self.edit(Edit::Move { area, turn, by, fill: self.fill() });
     }
 
@@ -133,25 +134,25 @@ impl Experiment {
                 .last_param
                 .as_ref()
                 .is_some_and(|(last, at)| last == key && at.elapsed() < ONE_DRAG);
-        let mut params = self.setup().params;
+        let mut params = self.settings().params;
         params.insert(key.to_owned(), value);
         self.set_params(params, !drags);
         self.last_param = Some((key.to_owned(), Instant::now()));
     }
 
     pub(super) fn set_params(&mut self, params: Params, begins: bool) {
-        self.attach_and_change(Setup { params, ..self.setup() }, begins);
+        self.attach_and_change(WorldSettings { params, ..self.settings() }, begins);
     }
 
     pub(super) fn take_notation(&mut self, params: Params) {
-        let old = self.setup();
+        let old = self.settings();
         let (size, edges) = self.entered.grid.unwrap_or((old.size, old.edges));
-        self.attach_and_change(Setup { params, size, edges, ..old }, true);
+        self.attach_and_change(WorldSettings { params, size, edges, ..old }, true);
     }
 
-    fn attach_and_change(&mut self, mut setup: Setup, begins: bool) {
-        match self.finder().attach(&mut setup.params, &self.plan.files) {
-            Ok(()) => self.change(setup, begins),
+    fn attach_and_change(&mut self, mut settings: WorldSettings, begins: bool) {
+        match self.finder().attach(&mut settings.params, &self.config.files) {
+            Ok(()) => self.change(settings, begins),
             Err(cause) => self.notice = Some(cause.into()),
         }
     }
@@ -170,26 +171,26 @@ impl Experiment {
     }
 
     /// If cells would be lost, nothing changes until [`Self::answer_dropping`].
-    pub fn configure(&mut self, setup: Setup) {
-        self.change(setup, true);
+    pub fn configure(&mut self, settings: WorldSettings) {
+        self.change(settings, true);
     }
 
-    fn change(&mut self, setup: Setup, begins: bool) {
-        let old = self.setup();
-        if setup == old {
+    fn change(&mut self, settings: WorldSettings, begins: bool) {
+        let old = self.settings();
+        if settings == old {
             return;
         }
-        if setup.extent() != old.extent() && setup.edges != Edges::Infinite {
-            self.framing.get_or_insert(Framing::fitting(setup.extent()));
+        if settings.extent() != old.extent() && settings.edges != Edges::Infinite {
+            self.framing.get_or_insert(Framing::fitting(settings.extent()));
         }
-        let refill = (setup.params.iter()).any(|(key, value)| {
+        let refill = (settings.params.iter()).any(|(key, value)| {
             self.shelf.controls.refills(key) && old.params.get(key) != Some(value)
         });
         let edit = Edit::Configure {
-            setup,
+            settings,
             fill: self.fill(),
             refill,
-            random_ground: self.plan.start.cells.is_none(),
+            random_ground: self.config.start.cells.is_none(),
             may_drop: false,
         };
         self.edit_after(edit, begins.then(|| self.scenery()));
@@ -197,17 +198,17 @@ impl Experiment {
 
     /// Makes the change that is waiting, or else all of it but the size and the edges.
     pub fn answer_dropping(&mut self, agreed: bool) {
-        let Some((Edit::Configure { setup, fill, refill, random_ground, .. }, _)) =
+        let Some((Edit::Configure { settings, fill, refill, random_ground, .. }, _)) =
             self.dropping.take()
         else {
             return;
         };
-        let old = self.setup();
+        let old = self.settings();
         if agreed {
-            self.framing.get_or_insert(Framing::fitting(setup.extent()));
-            self.edit(Edit::Configure { setup, fill, refill, random_ground, may_drop: true });
+            self.framing.get_or_insert(Framing::fitting(settings.extent()));
+            self.edit(Edit::Configure { settings, fill, refill, random_ground, may_drop: true });
         } else {
-            self.configure(Setup { size: old.size, edges: old.edges, ..setup });
+            self.configure(WorldSettings { size: old.size, edges: old.edges, ..settings });
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Errand, Experiment, Framing};
 use crate::catalog::{Scan, Source};
 use crate::session::job::Job;
 use crate::session::runner::News;
-use crate::session::{Plan, Probe, Shelf};
+use crate::session::{PresetStore, Probe, RunConfig};
 use crate::worker::Tempo;
 use crate::world::{Edit, Parsed, Problem};
 
@@ -23,7 +23,7 @@ impl Experiment {
         shown: bool,
     ) -> bool {
         self.runner.fill = self.fill();
-        let tempo = Tempo { speed: self.plan.speed, stride: 1 << self.plan.step_log };
+        let tempo = Tempo { speed: self.config.speed, stride: 1 << self.config.step_log };
         self.runner.tempo = (self.running && shown && self.journeys.is_empty()).then_some(tempo);
         if self.runner.tempo.is_some() && self.runner.would_diverge() {
             self.runner.leave_past(self.position(), Some(self.scenery()));
@@ -51,7 +51,8 @@ impl Experiment {
                 if let Edit::Move { area, .. } = edit {
                     self.unmoved.get_or_insert(area);
                 }
-                let params = edit.setup().map(|setup| setup.params.clone()).unwrap_or_default();
+                let params =
+                    edit.settings().map(|settings| settings.params.clone()).unwrap_or_default();
                 self.notice = Some(self.finder().blame(&params, cause.into()));
             }
             News::WouldDrop(edit, cells) => self.dropping = Some((edit, cells)),
@@ -103,7 +104,7 @@ impl Experiment {
         if self.attachments.glanced.elapsed() < GLANCE {
             return;
         }
-        let params = self.setup().params;
+        let params = self.settings().params;
         let (stamps, own) = (self.finder().stamps(&params), &mut self.attachments);
         own.glanced = Instant::now();
         if std::mem::replace(&mut own.seen, stamps) == own.seen && own.read != own.seen {
@@ -133,58 +134,61 @@ impl Experiment {
         restocked
     }
 
-    fn restock(&mut self, shelf: Shelf) {
+    fn restock(&mut self, shelf: PresetStore) {
         self.shelf = shelf;
         let own = self
             .own_save
             .as_ref()
             .and_then(|file| self.shelf.get(&file.name).filter(|new| new.file == *file));
         if let Some(own) = own {
-            let Plan { title, about, setup, .. } = own.plan.clone();
-            self.plan = Plan { title, about, setup, ..self.plan.clone() };
+            let RunConfig { title, about, settings, .. } = own.config.clone();
+            self.config = RunConfig { title, about, settings, ..self.config.clone() };
             (self.preset, self.own_save) = (Some(own), None);
         } else if let Some(old) = self.preset.clone()
             && let Some(new) = self.shelf.get(&old.file.name)
         {
             if (new.revision, &new.file) != (old.revision, &old.file) {
-                self.apply_changes(&old.plan, &new.plan);
+                self.apply_changes(&old.config, &new.config);
             }
             self.preset = Some(new);
         }
     }
 
     /// Applies only what differs between two versions of a preset, so the user's own changes stay.
-    fn apply_changes(&mut self, old: &Plan, new: &Plan) {
+    fn apply_changes(&mut self, old: &RunConfig, new: &RunConfig) {
         fn carry<T: PartialEq + Clone>(target: &mut T, old: &T, new: &T) -> bool {
             (old != new).then(|| target.clone_from(new)).is_some()
         }
-        let (before, mut setup, plan) = (self.scenery(), self.setup(), &mut self.plan);
-        for (key, value) in
-            new.setup.params.iter().filter(|&(key, value)| old.setup.params.get(key) != Some(value))
+        let (before, mut settings, config) = (self.scenery(), self.settings(), &mut self.config);
+        for (key, value) in new
+            .settings
+            .params
+            .iter()
+            .filter(|&(key, value)| old.settings.params.get(key) != Some(value))
         {
-            setup.params.insert(key.clone(), value.clone());
+            settings.params.insert(key.clone(), value.clone());
         }
-        carry(&mut setup.edges, &old.setup.edges, &new.setup.edges);
-        carry(&mut setup.update, &old.setup.update, &new.setup.update);
-        carry(&mut plan.title, &old.title, &new.title);
-        carry(&mut plan.about, &old.about, &new.about);
-        carry(&mut plan.speed, &old.speed, &new.speed);
-        carry(&mut plan.step_log, &old.step_log, &new.step_log);
-        carry(&mut plan.palette, &old.palette, &new.palette);
-        if old.setup.params != new.setup.params {
-            plan.files = new.files.clone();
+        carry(&mut settings.edges, &old.settings.edges, &new.settings.edges);
+        carry(&mut settings.update, &old.settings.update, &new.settings.update);
+        carry(&mut config.title, &old.title, &new.title);
+        carry(&mut config.about, &old.about, &new.about);
+        carry(&mut config.speed, &old.speed, &new.speed);
+        carry(&mut config.step_log, &old.step_log, &new.step_log);
+        carry(&mut config.palette, &old.palette, &new.palette);
+        if old.settings.params != new.settings.params {
+            config.files = new.files.clone();
         }
         // What Reset returns a slider to.
-        plan.setup = new.setup.clone();
-        let resized = carry(&mut setup.size, &old.setup.size, &new.setup.size);
+        config.settings = new.settings.clone();
+        let resized = carry(&mut settings.size, &old.settings.size, &new.settings.size);
         let zoomed = old.viewpoint.cell_pixels != new.viewpoint.cell_pixels;
-        if carry(&mut plan.viewpoint, &old.viewpoint, &new.viewpoint) || resized {
-            self.framing = Some(Framing { exact: zoomed, ..Framing::of(plan) });
+        if carry(&mut config.viewpoint, &old.viewpoint, &new.viewpoint) || resized {
+            self.framing = Some(Framing { exact: zoomed, ..Framing::of(config) });
         }
-        if carry(&mut plan.start, &old.start, &new.start) {
-            self.start_with(setup, before)
+        if carry(&mut config.start, &old.start, &new.start) {
+            self.start_with(settings, before)
         } else {
-            self.configure(setup)
+            self.configure(settings)
         }
     }
 }

@@ -17,26 +17,28 @@ use self::recording::Recording;
 pub use self::saving::{Errand, Options};
 use self::traveling::Journey;
 use super::config::launch_args::Resolved;
-use super::config::preset_store::Stocked;
-use super::history::initial_edits::Sketch;
-use super::history::series::Chart;
+use super::config::preset_store::LoadedPreset;
+use super::history::initial_edits::InitialEdits;
+use super::history::series::PlotSeries;
 use super::job::Job;
-use super::rules::file_params::{Finder, attached};
+use super::rules::file_params::{FileFinder, attached};
 use super::rules::loaded::Rule;
 use super::runner::Runner;
-use super::{Context, Index, Plan, Probe, Shelf, Wanted};
+use super::{Context, PresetStore, Probe, RuleRegistry, RunConfig, Wanted};
 use crate::catalog::{Controls, File, Scan, Viewpoint};
 use crate::format::RuleString;
 use crate::worker::{Request, Status};
-use crate::world::{Color, Edit, Fate, Fill, Frame, Problem, Rect, Result, Setup, Traits, View};
+use crate::world::{
+    Color, Edit, Fate, Fill, Frame, Problem, Rect, Result, Traits, View, WorldSettings,
+};
 
 pub struct Experiment {
     pub running: bool,
-    /// The plan in force. Its `setup` is the one that it began with; see [`Self::setup`].
-    pub plan: Plan,
-    pub shelf: Shelf,
+    /// The plan in force. Its `settings` is the one that it began with; see [`Self::settings`].
+    pub config: RunConfig,
+    pub shelf: PresetStore,
     /// The preset that the plan came from, as last applied.
-    pub preset: Option<Arc<Stocked>>,
+    pub preset: Option<Arc<LoadedPreset>>,
     /// A change of camera that the window has yet to make.
     pub framing: Option<Framing>,
     /// Where the camera is, as the window last told.
@@ -78,7 +80,7 @@ pub struct Experiment {
     own_save: Option<File>,
     /// Why the last save failed, which a later one puts right.
     failed_save: Option<Problem>,
-    sketch: Sketch,
+    sketch: InitialEdits,
     keeper: Keeper,
     attachments: Attachments,
     context: Context,
@@ -86,7 +88,7 @@ pub struct Experiment {
     /// The fingerprint of the last source that was tried.
     tried: u64,
     loading: Option<Job<Result<Arc<Rule>>>>,
-    stocking: Option<Job<Shelf>>,
+    stocking: Option<Job<PresetStore>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,7 +107,7 @@ impl Experiment {
     pub(super) fn open(
         mut probe: Probe,
         scan: &Arc<Scan>,
-        index: &Index,
+        index: &RuleRegistry,
         resolved: &Resolved,
     ) -> Result<Self> {
         let opened = scan
@@ -114,21 +116,21 @@ impl Experiment {
             .filter(|opened| resolved.layers.iter().any(|(file, _)| file == *opened))
             .map(|file| file.name.clone());
         // The built-ins first, as the last good versions of any files that are broken at launch.
-        let shelf = Shelf::default().refreshed(&mut probe, &Arc::new(Scan::built_in()), None);
+        let shelf = PresetStore::default().refreshed(&mut probe, &Arc::new(Scan::built_in()), None);
         let shelf = shelf.refreshed(&mut probe, scan, opened.as_deref());
         let default = shelf.default_preset().filter(|_| resolved.wants_default(index));
         let layers: Vec<_> =
             default.iter().map(|own| &own.preset).chain(resolved.all_layers()).collect();
-        let mut plan = Plan::compose(&mut probe, &layers)?;
-        let (world, fill) = plan.start.world(plan.setup.clone(), &shelf.controls.fill);
+        let mut config = RunConfig::compose(&mut probe, &layers)?;
+        let (world, fill) = config.start.world(config.settings.clone(), &shelf.controls.fill);
         Ok(Self {
             // Someone else's pattern, or a world in the middle of its run, is to be looked at first.
             running: resolved.layers.iter().all(|(file, _)| file.is_toml())
-                && (plan.start.generation == 0 || plan.start.cells.is_none()),
-            sketch: Sketch::on(&world),
+                && (config.start.generation == 0 || config.start.cells.is_none()),
+            sketch: InitialEdits::on(&world),
             runner: Runner::start(&probe.context, probe.rule.clone(), world, fill)?,
             preset: resolved.layers.last().map_or(default, |(file, _)| shelf.get(&file.name)),
-            framing: Some(Framing::of(&plan)),
+            framing: Some(Framing::of(&config)),
             notice: None,
             notation_problem: None,
             reload_problem: None,
@@ -154,8 +156,8 @@ impl Experiment {
             keeper: Keeper::default(),
             attachments: Attachments::default(),
             recording: None,
-            viewpoint: plan.viewpoint,
-            plan,
+            viewpoint: config.viewpoint,
+            config,
             shelf,
         })
     }
@@ -168,8 +170,8 @@ impl Experiment {
         self.shelf.controls.clone()
     }
 
-    pub fn setup(&self) -> Setup {
-        self.runner.setup()
+    pub fn settings(&self) -> WorldSettings {
+        self.runner.settings()
     }
 
     pub fn traits(&self) -> &Traits {
@@ -186,11 +188,11 @@ impl Experiment {
 
     /// A finite world, or the bounds of the pattern on the plane.
     pub fn occupied(&self) -> Rect {
-        self.status().world.bounds.unwrap_or(self.setup().size.rect())
+        self.status().world.bounds.unwrap_or(self.settings().size.rect())
     }
 
     pub fn colors(&self) -> Vec<Color> {
-        self.plan
+        self.config
             .palette
             .as_ref()
             .unwrap_or(&self.shelf.controls.palette)
@@ -206,7 +208,7 @@ impl Experiment {
         matches!(self.fate(), Some(Fate::Empty | Fate::Frozen))
     }
 
-    pub fn chart(&self) -> &Chart {
+    pub fn chart(&self) -> &PlotSeries {
         &self.runner.chart
     }
 
@@ -216,18 +218,22 @@ impl Experiment {
         cell.and(self.runner.peeked)
     }
 
-    fn finder(&self) -> Finder<'_> {
-        Finder::new(&self.context.workbench, &self.rule().description, self.plan.folder.as_deref())
+    fn finder(&self) -> FileFinder<'_> {
+        FileFinder::new(
+            &self.context.workbench,
+            &self.rule().description,
+            self.config.folder.as_deref(),
+        )
     }
 
     /// The live files that parameters name. A built-in one has no path, but its name from the
     /// workbench folder on.
     pub fn named_files(&self) -> Vec<Result<PathBuf, String>> {
-        let files = attached(&self.rule().description, &self.setup().params).into_keys();
+        let files = attached(&self.rule().description, &self.settings().params).into_keys();
         let place = |file: String| {
             self.finder().path(&file).ok_or_else(|| format!("presets/{}/{file}", self.rule().id()))
         };
-        files.filter(|file| !self.plan.files.contains_key(file)).map(place).collect()
+        files.filter(|file| !self.config.files.contains_key(file)).map(place).collect()
     }
 
     /// Whether a new version of the rule is on its way in, or the world on its way back.
@@ -246,7 +252,7 @@ impl Experiment {
     }
 
     fn fill(&self) -> Fill {
-        self.plan.start.fill(&self.shelf.controls.fill)
+        self.config.start.fill(&self.shelf.controls.fill)
     }
 
     pub fn look(&mut self, view: View) {
@@ -265,7 +271,7 @@ impl Experiment {
 
     /// In the past, this follows the run as it went, edits included.
     pub fn step(&mut self) {
-        let (from, stride) = (self.position(), 1 << self.plan.step_log);
+        let (from, stride) = (self.position(), 1 << self.config.step_log);
         if from < *self.span().end() {
             return self.seek(from.saturating_add(stride));
         }
@@ -289,12 +295,12 @@ impl Framing {
         Self { area, cell_pixels: None, center: None, exact: false, follow: false }
     }
 
-    fn of(plan: &Plan) -> Self {
+    fn of(config: &RunConfig) -> Self {
         Self {
-            area: plan.start.area(&plan.setup),
-            cell_pixels: plan.viewpoint.cell_pixels,
-            center: plan.viewpoint.center,
-            follow: plan.viewpoint.follow,
+            area: config.start.area(&config.settings),
+            cell_pixels: config.viewpoint.cell_pixels,
+            center: config.viewpoint.center,
+            follow: config.viewpoint.follow,
             exact: false,
         }
     }

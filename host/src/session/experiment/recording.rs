@@ -20,7 +20,7 @@ pub struct Recording {
 
 impl Experiment {
     pub(super) fn record(&mut self, path: PathBuf, Options { area, scale, every }: Options) {
-        let (crop, speed) = (Crop::new(area, scale, Crop::GIF_SIDE), self.plan.speed);
+        let (crop, speed) = (Crop::new(area, scale, Crop::GIF_SIDE), self.config.speed);
         let (encoder, frames) = mpsc::sync_channel::<(Frame, Vec<Color>)>(2);
         self.write(path, move |path| {
             write_atomically(path, |out| {

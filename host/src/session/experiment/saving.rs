@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::Experiment;
-use crate::catalog::{File, Saved, Workbench};
+use crate::catalog::{File, SavedPreset, Workbench};
 use crate::format::picture::{self, Crop};
 use crate::format::table::Series;
 use crate::format::{Format, Output, Pattern, RuleString, write_atomically};
 use crate::session::job::Job;
-use crate::session::{Export, Plan, Wanted};
+use crate::session::{Export, RunConfig, Wanted};
 use crate::worker::{Extract, Extraction};
-use crate::world::{Problem, Rect, Result, Spot, World};
+use crate::world::{Location, Problem, Rect, Result, World};
 
 /// What a copy is wanted for.
 #[derive(Clone)]
@@ -75,7 +75,7 @@ impl Experiment {
             }
             Ok(Output::Gif) => return self.record(path, options),
             Ok(Output::Csv) => return self.save_chart(path, options.every),
-            Err(cause) => return self.fail_to_save(Spot::path(&path).problem(cause)),
+            Err(cause) => return self.fail_to_save(Location::path(&path).problem(cause)),
         };
         self.runner.send_errand(errand);
     }
@@ -97,7 +97,7 @@ impl Experiment {
     /// Whether a preset in this file would start otherwise than this world did, without the cells.
     pub fn needs_cells_in(&self, name: &str) -> bool {
         let same = self.preset.as_ref().is_some_and(|own| own.file.name == name);
-        self.sketch.is_drawn() || (self.plan.start.cells.is_some() && !same)
+        self.sketch.is_drawn() || (self.config.start.cells.is_some() && !same)
     }
 
     pub fn save_preset(&mut self, title: &str, cells: bool) {
@@ -154,9 +154,9 @@ impl Experiment {
     }
 
     fn deliver_world(&mut self, errand: Errand, world: World) {
-        let plan = Plan { viewpoint: self.viewpoint, ..self.plan.clone() };
+        let config = RunConfig { viewpoint: self.viewpoint, ..self.config.clone() };
         let export =
-            Export { rule: self.rule().clone(), traits: self.traits().clone(), plan, world };
+            Export { rule: self.rule().clone(), traits: self.traits().clone(), config, world };
         match errand {
             Errand::Clipboard { area, cut } => match clipboard_text(&export) {
                 Ok(text) => {
@@ -191,19 +191,19 @@ impl Experiment {
             self.preset.as_ref().map(|own| own.file.clone()).filter(|own| own.is_at(&path, &name));
         let adopts = title.is_some() || current.is_some();
         if current.is_none() {
-            export.plan.note_changes(&self.plan.setup, &export.world.setup);
+            export.config.note_changes(&self.config.settings, &export.world.settings);
         }
         if let Some(title) = title {
             // The old words would describe other settings.
-            export.plan.about.take_if(|_| current.is_none() && !cells);
-            export.plan.title = Some(title);
+            export.config.about.take_if(|_| current.is_none() && !cells);
+            export.config.title = Some(title);
         }
         let own = current.map_or((path, name), |own| {
             (own.path.unwrap_or_else(|| context.workbench.dir.join(&own.name)), own.name)
         });
         self.presetting.push(Job::start(move || {
             let (path, name) = own;
-            Saved::check_place(&path, export.rule.id())?;
+            SavedPreset::check_place(&path, export.rule.id())?;
             let old = File::replaced_by(&path, &name);
             match cells {
                 true => export.write_world(&path, old.as_ref())?,

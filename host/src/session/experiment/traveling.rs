@@ -54,7 +54,7 @@ impl Experiment {
     }
 
     pub fn step_back(&mut self) {
-        self.seek(self.position().saturating_sub(1 << self.plan.step_log));
+        self.seek(self.position().saturating_sub(1 << self.config.step_log));
     }
 
     pub(super) fn travel(&mut self) {
@@ -72,14 +72,15 @@ impl Experiment {
     }
 
     fn revisit(&mut self, direction: Direction) {
-        let Some(Scenery { plan, preset, sketch }) = self.runner.go(direction, self.scenery())
+        let Some(Scenery { config, preset, sketch }) = self.runner.go(direction, self.scenery())
         else {
             return;
         };
-        if (&plan.start, plan.setup.size) != (&self.plan.start, self.plan.setup.size) {
-            self.framing = Some(Framing::of(&plan));
+        if (&config.start, config.settings.size) != (&self.config.start, self.config.settings.size)
+        {
+            self.framing = Some(Framing::of(&config));
         }
-        (self.plan, self.preset, self.running, self.last_param) = (plan, preset, false, None);
+        (self.config, self.preset, self.running, self.last_param) = (config, preset, false, None);
         self.sketch = sketch;
     }
 

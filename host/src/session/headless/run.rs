@@ -5,27 +5,27 @@ use std::sync::Arc;
 use crate::catalog::{Controls, Preset, Scan};
 use crate::session::config::launch_args::Resolved;
 use crate::session::rules::loaded::{Rule, expect};
-use crate::session::{Choice, Context, Export, Index, Plan, Probe, Shelf};
+use crate::session::{Context, Export, LaunchArgs, PresetStore, Probe, RuleRegistry, RunConfig};
 use crate::worker::{Advanced, Event, Extract, Extraction, Request, Watch, Worker};
 use crate::world::{Census, Color, Edges, Edit, Frame, Params, Rect, Result, Sample, Traits, View};
 
 /// All that it takes to start a world, as often as wanted.
-pub struct Recipe {
+pub struct RunTemplate {
     pub rule: Arc<Rule>,
     controls: Controls,
     resolved: Resolved,
 }
 
-impl Recipe {
+impl RunTemplate {
     pub fn new(
         context: &Context,
         scan: &Scan,
-        index: &Index,
-        choice: &Choice,
+        index: &RuleRegistry,
+        choice: &LaunchArgs,
     ) -> Result<(Self, Probe)> {
         let mut resolved = choice.resolve(context, scan, index)?;
         let probe = resolved.load(context, index)?;
-        let controls = Shelf::read_controls(scan, &probe)?;
+        let controls = PresetStore::read_controls(scan, &probe)?;
         if let Some(name) = &controls.default_preset
             && resolved.wants_default(index)
             && !choice.without_default
@@ -45,16 +45,17 @@ impl Recipe {
         self.resolved.all_layers().iter().flat_map(|layer| &layer.params).try_for_each(
             |(key, text)| {
                 let set = self.rule.description.set(&mut Params::new(), key, &text.value);
-                set.map_err(|cause| text.spot.problem(cause))
+                set.map_err(|cause| text.location.problem(cause))
             },
         )
     }
 
     /// With `top` laid over everything else.
-    pub fn start(&self, probe: &mut Probe, top: &Preset) -> Result<Batch> {
-        let mut plan = Plan::compose(probe, &[&self.resolved.all_layers()[..], &[top]].concat())?;
+    pub fn start(&self, probe: &mut Probe, top: &Preset) -> Result<HeadlessRun> {
+        let mut config =
+            RunConfig::compose(probe, &[&self.resolved.all_layers()[..], &[top]].concat())?;
         let (rule, mut worker) = (self.rule.clone(), probe.take_worker()?);
-        let (world, fill) = plan.start.world(plan.setup.clone(), &self.controls.fill);
+        let (world, fill) = config.start.world(config.settings.clone(), &self.controls.fill);
         let (seed, generation) = (world.seed, world.generation);
         let start = Request::Edit(Edit::Start { world, fill });
         let event = worker.ask(start).map_err(|fault| rule.problem(fault))?;
@@ -62,14 +63,14 @@ impl Recipe {
             if let Event::Applied { traits, .. } = event { Some(traits) } else { None }
         })?;
         let colors =
-            plan.palette.as_ref().unwrap_or(&self.controls.palette).resolve(&traits.states);
-        Ok(Batch { seed, generation, rule, plan, traits, colors, worker })
+            config.palette.as_ref().unwrap_or(&self.controls.palette).resolve(&traits.states);
+        Ok(HeadlessRun { seed, generation, rule, config, traits, colors, worker })
     }
 }
 
-pub struct Batch {
+pub struct HeadlessRun {
     pub rule: Arc<Rule>,
-    pub plan: Plan,
+    pub config: RunConfig,
     pub traits: Traits,
     pub colors: Vec<Color>,
     pub seed: u64,
@@ -77,10 +78,15 @@ pub struct Batch {
     worker: Worker,
 }
 
-impl Batch {
-    pub fn open(context: &Context, scan: &Scan, index: &Index, choice: &Choice) -> Result<Self> {
-        let (recipe, mut probe) = Recipe::new(context, scan, index, choice)?;
-        recipe.start(&mut probe, &Preset::default())
+impl HeadlessRun {
+    pub fn open(
+        context: &Context,
+        scan: &Scan,
+        index: &RuleRegistry,
+        choice: &LaunchArgs,
+    ) -> Result<Self> {
+        let (template, mut probe) = RunTemplate::new(context, scan, index, choice)?;
+        template.start(&mut probe, &Preset::default())
     }
 
     /// Lets the next world use the same worker.
@@ -130,9 +136,9 @@ impl Batch {
 
     /// A finite world, or the bounds of the pattern on the plane, if there is one.
     pub fn occupied(&mut self) -> Result<Option<Rect>> {
-        match self.plan.setup.edges {
+        match self.config.settings.edges {
             Edges::Infinite => Ok(self.census()?.bounds),
-            _ => Ok(Some(self.plan.setup.size.rect())),
+            _ => Ok(Some(self.config.settings.size.rect())),
         }
     }
 
@@ -154,7 +160,7 @@ impl Batch {
         Ok(Export {
             rule: self.rule.clone(),
             traits: self.traits.clone(),
-            plan: self.plan.clone(),
+            config: self.config.clone(),
             world,
         })
     }

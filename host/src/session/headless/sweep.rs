@@ -7,13 +7,13 @@ use std::thread;
 
 use crate::catalog::Preset;
 use crate::format::contact_sheet::Thumbnail;
-use crate::session::{Context, Probe, Recipe};
+use crate::session::{Context, Probe, RunTemplate};
 use crate::worker::Watch;
 use crate::world::{Fate, Result, Sample, View};
 
 pub struct Sweep<'a> {
     pub context: &'a Context,
-    pub recipe: &'a Recipe,
+    pub template: &'a RunTemplate,
     pub runs: u64,
     /// The most generations in a run.
     pub steps: u64,
@@ -54,7 +54,7 @@ impl Sweep<'_> {
             for sender in vec![sender; lanes] {
                 let (context, next, goes_on) = (&context, &next, &goes_on);
                 scope.spawn(move || {
-                    let fresh = || Probe::new(context, self.recipe.rule.clone());
+                    let fresh = || Probe::new(context, self.template.rule.clone());
                     let mut probe = fresh();
                     while let index = next.fetch_add(1, Relaxed)
                         && index < self.runs
@@ -92,7 +92,7 @@ impl Sweep<'_> {
         if !goes_on() {
             return Ok(None);
         }
-        let mut batch = self.recipe.start(probe, &trial.layer)?;
+        let mut batch = self.template.start(probe, &trial.layer)?;
         batch.watch(Watch::Verdict);
         let last = batch.generation.saturating_add(self.steps);
         let verdict = batch.advance(self.steps, |_| goes_on())?.verdict;
@@ -101,7 +101,7 @@ impl Sweep<'_> {
         }
         let (sample, mut thumbnail) = (batch.sample()?, None);
         if trial.pictured {
-            let area = batch.occupied()?.unwrap_or(batch.plan.setup.size.rect());
+            let area = batch.occupied()?.unwrap_or(batch.config.settings.size.rect());
             let frame = batch.render(View::fitting(area, Thumbnail::SAMPLES))?;
             thumbnail = Some(Thumbnail::of(&frame, &batch.colors));
         }

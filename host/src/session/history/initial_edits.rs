@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::world::{Edit, World};
 
 #[derive(Clone, Default)]
-pub struct Sketch {
+pub struct InitialEdits {
     open: Open,
     edits: Arc<Vec<Arc<Edit>>>,
 }
@@ -21,7 +21,7 @@ enum Open {
     At(u64),
 }
 
-impl Sketch {
+impl InitialEdits {
     pub fn on(world: &World) -> Self {
         let open = if world.cells().is_some() { Open::At(world.generation) } else { Open::Never };
         Self { open, edits: Arc::default() }

@@ -15,7 +15,7 @@ const MOST_EDITS: usize = 50_000;
 const MOST_VERSIONS: usize = 32;
 
 #[derive(Clone)]
-pub struct Record {
+pub struct Journal {
     /// Never empty.
     checkpoints: Vec<Checkpoint>,
     /// Each with the generation at which it was applied.
@@ -36,7 +36,7 @@ pub struct Checkpoint {
     anchor: bool,
 }
 
-impl Record {
+impl Journal {
     pub fn new(world: World, fill: Fill, rule: &Arc<Rule>) -> Self {
         let mut record = Self { checkpoints: Vec::new(), edits: Vec::new(), restarted: false };
         record.append(world, fill, rule, true);

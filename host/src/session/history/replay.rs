@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::catalog::Files;
 use crate::session::Context;
-use crate::session::history::journal::Record;
+use crate::session::history::journal::Journal;
 use crate::session::job::Interest;
 use crate::session::rules::file_params;
 use crate::session::rules::loaded::{Rule, expect};
@@ -20,7 +20,7 @@ pub struct Restored {
 
 pub struct Replay {
     pub context: Context,
-    pub record: Record,
+    pub record: Journal,
     /// The present version of the rule, which gets the world in the end.
     pub rule: Arc<Rule>,
     /// For cells whose state that version lacks.
@@ -42,7 +42,7 @@ impl Replay {
         if Arc::ptr_eq(&author, &self.rule) {
             return Ok(restored);
         }
-        Self { record: Record::new(restored.world, self.fill, &author), ..self }.hand_over()
+        Self { record: Journal::new(restored.world, self.fill, &author), ..self }.hand_over()
     }
 
     /// Gives the world to a version of the rule that must not recompute any of it.
@@ -96,15 +96,15 @@ impl Replay {
 /// `edit` with parameters that this version of the rule has.
 fn adapted(context: &Context, rule: &Rule, edit: &Edit) -> Result<Edit> {
     let mut edit = edit.clone();
-    if let Some(setup) = edit.setup_mut() {
-        let mut params = rule.description.adapt(&setup.params);
+    if let Some(settings) = edit.settings_mut() {
+        let mut params = rule.description.adapt(&settings.params);
         // Only a new version can bring a file that has not been read yet.
-        if params != setup.params {
-            file_params::Finder::new(&context.workbench, &rule.description, None)
+        if params != settings.params {
+            file_params::FileFinder::new(&context.workbench, &rule.description, None)
                 .attach(&mut params, &Files::new())
                 .map_err(|cause| rule.problem(cause))?;
         }
-        setup.params = params;
+        settings.params = params;
     }
     Ok(edit)
 }

@@ -7,13 +7,13 @@ const MOST_COUNTS: usize = 1 << 20;
 const MOST_SAMPLES: usize = 1 << 16;
 
 #[derive(Clone, Default)]
-pub struct Chart {
+pub struct PlotSeries {
     /// By rising generation.
     samples: Vec<Sample>,
     states: usize,
 }
 
-impl Chart {
+impl PlotSeries {
     pub fn samples(&self) -> &[Sample] {
         &self.samples
     }
@@ -60,7 +60,7 @@ impl Chart {
 
 #[test]
 fn a_long_run_keeps_its_start_its_recent_past_and_no_wide_gap() {
-    let mut chart = Chart::default();
+    let mut chart = PlotSeries::default();
     for generation in 0..100_000 {
         chart.add(Sample { generation, counts: vec![0; 256], ..Sample::default() });
     }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::session::Plan;
-use crate::session::config::preset_store::Stocked;
-use crate::session::history::initial_edits::Sketch;
-use crate::session::history::journal::Record;
-use crate::session::history::series::Chart;
+use crate::session::RunConfig;
+use crate::session::config::preset_store::LoadedPreset;
+use crate::session::history::initial_edits::InitialEdits;
+use crate::session::history::journal::Journal;
+use crate::session::history::series::PlotSeries;
 
 /// The oldest points are forgotten beyond either limit. The newest is always kept, and its
 /// checkpoints, which the timeline mostly shares, are not counted.
@@ -19,17 +19,17 @@ const MOST_BYTES: usize = 256 << 20;
 /// What the window showed around a world, and gets back with it.
 #[derive(Clone)]
 pub struct Scenery {
-    pub plan: Plan,
-    pub preset: Option<Arc<Stocked>>,
-    pub sketch: Sketch,
+    pub config: RunConfig,
+    pub preset: Option<Arc<LoadedPreset>>,
+    pub sketch: InitialEdits,
 }
 
 #[derive(Clone)]
 pub struct Point {
-    pub record: Record,
+    pub record: Journal,
     pub generation: u64,
     /// `None` if it is the beginning of the next point's.
-    pub chart: Option<Arc<Chart>>,
+    pub chart: Option<Arc<PlotSeries>>,
     pub scenery: Scenery,
 }
 

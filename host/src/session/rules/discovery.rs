@@ -10,13 +10,13 @@ use std::{fs, thread};
 use crate::catalog::{Source, Workbench};
 use crate::session::Context;
 use crate::worker::{Options, Worker};
-use crate::world::{Problem, Result, Spot};
+use crate::world::{Location, Problem, Result};
 
 /// Each takes three descriptors, of which a process may have as few as 256.
 const AT_ONCE: usize = 64;
 
 #[derive(Clone, Default)]
-pub struct Examiner(Arc<(Mutex<State>, Condvar)>);
+pub struct LibraryInspector(Arc<(Mutex<State>, Condvar)>);
 
 #[derive(Default)]
 struct State {
@@ -34,7 +34,7 @@ pub struct Verdict {
     pub problem: Option<Problem>,
 }
 
-impl Examiner {
+impl LibraryInspector {
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -92,12 +92,12 @@ impl Examiner {
 }
 
 fn id_of(context: &Context, source: &Source) -> Result<String> {
-    let spot = Spot::file(&source.name);
+    let location = Location::file(&source.name);
     // Only a hang is remembered on disk: all other verdicts come quickly.
     let (marker, timeout) = (hang_marker(context, source), context.options.hang_timeout);
     let signature = format!("{:x} {timeout:?}\n", source.fingerprint);
     if let Some(cause) = fs::read_to_string(&marker).unwrap_or_default().strip_prefix(&signature) {
-        return Err(spot.problem(cause));
+        return Err(location.problem(cause));
     }
     // Never in this process: the user did not ask for this library.
     let options = Options { in_process: false, ..context.options.clone() };
@@ -106,7 +106,7 @@ fn id_of(context: &Context, source: &Source) -> Result<String> {
         if fault.is_hang() {
             let _ = Workbench::put(&marker, format!("{signature}{fault}").as_bytes());
         }
-        spot.problem(fault)
+        location.problem(fault)
     })
 }
 

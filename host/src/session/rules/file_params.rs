@@ -5,18 +5,18 @@ use std::sync::Arc;
 
 use crate::catalog::{Files, Workbench, stamp};
 use crate::format::read_limited;
-use crate::world::{Description, Params, Problem, Spot, Value, quoted};
+use crate::world::{Description, Location, Params, Problem, Value, quoted};
 
 const MAX_MIB: u64 = 64;
 
 /// Looks beside the pattern or the preset, then in `rules/`, then among the rule's presets.
-pub struct Finder<'a> {
+pub struct FileFinder<'a> {
     workbench: &'a Workbench,
     rule: &'a Description,
     beside: Option<&'a Path>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> FileFinder<'a> {
     pub fn new(workbench: &'a Workbench, rule: &'a Description, beside: Option<&'a Path>) -> Self {
         Self { workbench, rule, beside }
     }
@@ -55,7 +55,7 @@ impl<'a> Finder<'a> {
             let (line, cause) =
                 refusal.cause.strip_prefix(&file)?.strip_prefix(':')?.split_once(": ")?;
             let name = self.path(&file).map_or(file, |path| self.workbench.name_of(&path));
-            Some(Spot::file(&name).line(line.parse().ok()?).problem(cause))
+            Some(Location::file(&name).line(line.parse().ok()?).problem(cause))
         };
         named(self.rule, params).into_iter().find_map(within).unwrap_or(refusal)
     }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use crate::catalog::Source;
 use crate::engine::Conformance;
 use crate::session::Context;
-use crate::session::rules::file_params::Finder;
+use crate::session::rules::file_params::FileFinder;
 use crate::worker::{Event, Fault, Request, Worker};
-use crate::world::{Description, Params, Parsed, Problem, Result, Setup, Spot, Traits};
+use crate::world::{Description, Location, Params, Parsed, Problem, Result, Traits, WorldSettings};
 
 pub struct Rule {
     pub source: Source,
@@ -38,7 +38,7 @@ impl Rule {
     }
 
     pub fn problem(&self, cause: impl std::fmt::Display) -> Problem {
-        Spot::file(&self.source.name).problem(cause)
+        Location::file(&self.source.name).problem(cause)
     }
 }
 
@@ -60,12 +60,12 @@ impl Probe {
     pub fn load(context: &Context, source: &Source) -> Result<Self> {
         let built = source.build(&context.workbench)?;
         built.warnings.lines().for_each(|line| (context.options.output)(line));
-        let spot = Spot::file(&source.name);
-        let (worker, description) =
-            Worker::start(&built.library, &context.options).map_err(|fault| spot.problem(fault))?;
+        let location = Location::file(&source.name);
+        let (worker, description) = Worker::start(&built.library, &context.options)
+            .map_err(|fault| location.problem(fault))?;
         if let Some(id) = source.id.as_ref().filter(|id| **id != description.id) {
             let own = &description.id;
-            return Err(spot.problem(format!(
+            return Err(location.problem(format!(
                 "the rule's id is `{own}`, but its folder is `{id}`; make them the same"
             )));
         }
@@ -102,8 +102,8 @@ impl Probe {
         self.traits(Request::Inspect(params.clone()))
     }
 
-    pub fn admit(&mut self, setup: &Setup) -> Result<Traits> {
-        self.traits(Request::Admit(setup.clone()))
+    pub fn admit(&mut self, settings: &WorldSettings) -> Result<Traits> {
+        self.traits(Request::Admit(settings.clone()))
     }
 
     fn traits(&mut self, request: Request) -> Result<Traits> {
@@ -135,7 +135,7 @@ impl Probe {
 
     /// The parameters, if `name` is a file that this rule takes.
     pub fn params_for_file(&self, name: &str, beside: Option<&Path>) -> Option<Params> {
-        Finder::new(&self.context.workbench, &self.rule.description, beside).params_for(name)
+        FileFinder::new(&self.context.workbench, &self.rule.description, beside).params_for(name)
     }
 }
 

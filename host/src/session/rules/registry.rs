@@ -5,13 +5,13 @@ use std::thread;
 use std::time::Duration;
 
 use crate::catalog::{Located, Scan, Source};
-use crate::session::rules::discovery::Examiner;
+use crate::session::rules::discovery::LibraryInspector;
 use crate::session::rules::file_params::places;
 use crate::session::{Context, Probe};
-use crate::world::{Parsed, Problem, Result, Spot, did_you_mean, quoted};
+use crate::world::{Location, Parsed, Problem, Result, did_you_mean, quoted};
 
 #[derive(Clone, Default)]
-pub struct Index {
+pub struct RuleRegistry {
     /// In the order in which notations are tried: the built-ins' ids, then the others by id.
     pub rules: Vec<(String, Source)>,
     /// Libraries that cannot be used.
@@ -19,16 +19,16 @@ pub struct Index {
     built_ins: usize,
 }
 
-impl Index {
+impl RuleRegistry {
     /// Waits until every library has been examined.
     pub fn complete(context: &Context, scan: &Scan) -> Self {
-        let examiner = Examiner::default();
+        let examiner = LibraryInspector::default();
         examiner.examine(context, &scan.sources);
         examiner.wait(Duration::MAX);
         Self::new(scan, &examiner)
     }
 
-    pub(in crate::session) fn new(scan: &Scan, examiner: &Examiner) -> Self {
+    pub(in crate::session) fn new(scan: &Scan, examiner: &LibraryInspector) -> Self {
         let mut index = Self::default();
         for source in &scan.sources {
             let verdict = examiner.verdict(source);
@@ -42,7 +42,7 @@ impl Index {
                         "it has the same id, `{id}`, as {}, which is used instead; remove one of them",
                         known.name
                     );
-                    index.problems.push(Spot::file(&source.name).problem(cause));
+                    index.problems.push(Location::file(&source.name).problem(cause));
                 }
                 None => {
                     index.built_ins += usize::from(source.is_built_in());
@@ -64,7 +64,7 @@ impl Index {
     }
 
     pub fn check_id(&self, id: &Located<String>) -> Result<()> {
-        self.source(&id.value).map(drop).ok_or_else(|| self.unknown(&id.value).or_at(&id.spot))
+        self.source(&id.value).map(drop).ok_or_else(|| self.unknown(&id.value).or_at(&id.location))
     }
 
     pub fn unknown(&self, text: &str) -> Problem {

@@ -1,26 +1,26 @@
 //! Parameter values worth testing a rule with.
 
 use crate::catalog::{Files, Workbench};
-use crate::session::rules::file_params::Finder;
-use crate::world::{Description, Kind, Params, Value};
+use crate::session::rules::file_params::FileFinder;
+use crate::world::{Description, ParamKind, Params, Value};
 
 /// The defaults, and then the defaults with one parameter at each of its extremes.
 pub fn variations(workbench: &Workbench, rule: &Description) -> Vec<Params> {
     let mut defaults = rule.defaults();
     // Without its default file, the rule gets no contents and can say so itself.
-    let _ = Finder::new(workbench, rule, None).attach(&mut defaults, &Files::new());
+    let _ = FileFinder::new(workbench, rule, None).attach(&mut defaults, &Files::new());
     let mut all = vec![defaults.clone()];
     for param in &rule.params {
         let extremes = match &param.kind {
-            &Kind::Integer { min, max } => vec![Value::Integer(min), Value::Integer(max)],
-            &Kind::Real { min, max } => vec![Value::Real(min), Value::Real(max)],
-            Kind::Bool => vec![Value::Bool(false), Value::Bool(true)],
-            Kind::Choice(keys) => keys.iter().cloned().map(Value::Text).collect(),
-            Kind::Set { .. } => [0, u64::MAX]
+            &ParamKind::Integer { min, max } => vec![Value::Integer(min), Value::Integer(max)],
+            &ParamKind::Real { min, max } => vec![Value::Real(min), Value::Real(max)],
+            ParamKind::Bool => vec![Value::Bool(false), Value::Bool(true)],
+            ParamKind::Choice(keys) => keys.iter().cloned().map(Value::Text).collect(),
+            ParamKind::Set { .. } => [0, u64::MAX]
                 .iter()
                 .filter_map(|&bits| param.kind.clamp(&Value::Set(bits)))
                 .collect(),
-            Kind::Text | Kind::File { .. } => Vec::new(),
+            ParamKind::Text | ParamKind::File { .. } => Vec::new(),
         };
         all.extend(extremes.into_iter().map(|value| {
             let mut params = defaults.clone();

@@ -12,15 +12,17 @@ use self::reload::Reload;
 use self::travel::Future;
 use super::Context;
 use super::experiment::Errand;
-use super::history::journal::Record;
+use super::history::journal::Journal;
 use super::history::replay::{Replay, Restored};
-use super::history::series::Chart;
+use super::history::series::PlotSeries;
 use super::history::undo::{History, Point, Scenery};
 use super::job::Job;
 use super::rules::loaded::Rule;
 use crate::plugin::Call;
 use crate::worker::{Event, Extraction, Fault, Request, Shot, Status, Tempo, Watch, Worker};
-use crate::world::{Edit, Fill, Frame, Parsed, Problem, Result, Setup, Traits, View, World};
+use crate::world::{
+    Edit, Fill, Frame, Parsed, Problem, Result, Traits, View, World, WorldSettings,
+};
 
 pub struct Runner {
     pub rule: Arc<Rule>,
@@ -35,15 +37,15 @@ pub struct Runner {
     /// The cell to keep an eye on, and the last that was seen, with its state.
     pub peek: Option<(i64, i64)>,
     pub peeked: Option<((i64, i64), u8)>,
-    pub chart: Chart,
+    pub chart: PlotSeries,
     /// The next frame that a recording wants.
     shot: Option<Shot>,
     context: Context,
     link: Link,
     reload: Option<Reload>,
-    record: Record,
+    record: Journal,
     /// As of the last edit that was applied.
-    applied: Setup,
+    applied: WorldSettings,
     /// Edits that have not been answered yet.
     queue: VecDeque<Queued>,
     errands: VecDeque<Errand>,
@@ -107,7 +109,7 @@ impl Runner {
     pub fn start(context: &Context, rule: Arc<Rule>, world: World, fill: Fill) -> Result<Self> {
         let replay = Replay {
             context: context.clone(),
-            record: Record::new(world, fill, &rule),
+            record: Journal::new(world, fill, &rule),
             rule,
             fill,
         };
@@ -120,7 +122,7 @@ impl Runner {
             view: None,
             peek: None,
             peeked: None,
-            chart: Chart::default(),
+            chart: PlotSeries::default(),
             shot: None,
             revision: 0,
             future: None,
@@ -130,7 +132,7 @@ impl Runner {
             context: context.clone(),
             link: Link::live(worker),
             reload: None,
-            applied: world.setup,
+            applied: world.settings,
             record,
             queue: VecDeque::new(),
             errands: VecDeque::new(),
@@ -141,10 +143,14 @@ impl Runner {
     }
 
     /// The settings as they will be, unless an edit on its way is refused.
-    pub fn setup(&self) -> Setup {
-        let setup =
-            self.queue.iter().rev().find_map(|queued| queued.edit.setup()).unwrap_or(&self.applied);
-        Setup { params: self.rule.description.adapt(&setup.params), ..setup.clone() }
+    pub fn settings(&self) -> WorldSettings {
+        let settings = self
+            .queue
+            .iter()
+            .rev()
+            .find_map(|queued| queued.edit.settings())
+            .unwrap_or(&self.applied);
+        WorldSettings { params: self.rule.description.adapt(&settings.params), ..settings.clone() }
     }
 
     pub fn edit(&mut self, edit: Edit, before: Option<Scenery>) {
@@ -211,7 +217,7 @@ impl Runner {
             match job.finished() {
                 Some(Ok(Restored { worker, world, traits })) => {
                     (self.link, self.traits, self.applied) =
-                        (Link::live(worker), traits, world.setup.clone());
+                        (Link::live(worker), traits, world.settings.clone());
                     (self.seeking, self.revision) = (None, self.revision + 1);
                     self.checkpoint(world);
                     news.push(News::Restored);
@@ -309,8 +315,8 @@ impl Runner {
                     let record = self.record.clone();
                     self.history.remember(Point { record, generation: before, chart, scenery });
                 }
-                if let Some(setup) = edit.setup() {
-                    self.applied = setup.clone();
+                if let Some(settings) = edit.settings() {
+                    self.applied = settings.clone();
                 }
                 self.record.push(before, edit, &self.rule);
             }
@@ -348,7 +354,7 @@ impl Runner {
         // waiting edit is probably innocent, so it gets one more try.
         self.queue.pop_front_if(|queued| {
             mem::replace(&mut queued.suspected, true)
-                || (fault.call != Some(Call::Step) && queued.edit.setup().is_some())
+                || (fault.call != Some(Call::Step) && queued.edit.settings().is_some())
         });
         self.reload = self.reload.take().map(|reload| match reload {
             Reload::Sampling(rule) => Reload::Offered(rule),

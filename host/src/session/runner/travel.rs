@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Link, Runner};
-use crate::session::history::journal::Record;
+use crate::session::history::journal::Journal;
 use crate::session::history::undo::{Direction, Point, Scenery};
 
 /// A slower seek gives way to a newer one.
@@ -13,7 +13,7 @@ const PATIENCE: Duration = Duration::from_millis(150);
 
 /// The whole run, while the world is at an earlier generation of it.
 pub struct Future {
-    record: Record,
+    record: Journal,
     generation: u64,
 }
 

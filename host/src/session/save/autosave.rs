@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::catalog::{Saved, Workbench};
+use crate::catalog::{SavedPreset, Workbench};
 use crate::format::cannot_write;
 use crate::world::Result;
 
@@ -53,7 +53,7 @@ impl Autosave {
         let mut offers: Vec<_> = folders.into_iter().flat_map(|(worlds, _)| worlds).collect();
         offers.sort_by_key(|own| std::cmp::Reverse(own.saved));
         for offer in &mut offers {
-            (offer.title, offer.generation) = Saved::peek(&offer.path).unwrap_or_default();
+            (offer.title, offer.generation) = SavedPreset::peek(&offer.path).unwrap_or_default();
         }
         Self { root, own: None, offers, taken: Vec::new() }
     }

@@ -4,7 +4,7 @@ use super::{Lab, OPTIONS};
 use crate::session::{Direction, Wanted};
 use crate::support::assert_says;
 use crate::support::naive::{Live, moved, read_rle};
-use crate::world::{Edges, Rect, Setup, Size, Turn, Value};
+use crate::world::{Edges, Rect, Size, Transform, Value, WorldSettings};
 
 const GLIDER: &str = "bo$2bo$3o!";
 
@@ -67,22 +67,22 @@ fn another_rules_string_keeps_the_cells_if_they_suit_it() {
 fn every_edit_does_its_work_and_is_undone_and_redone() {
     for world in ["size = [150, 140]", "size = [150, 140]\nedges = 'infinite'"] {
         let (mut lab, glider, area) = (lab(world), read_rle(GLIDER), Rect::new(0, 0, 3, 3));
-        let mut states = vec![(lab.world(), lab.experiment().setup())];
+        let mut states = vec![(lab.world(), lab.experiment().settings())];
         let mut edit = |change: &dyn Fn(&mut Lab)| {
             change(&mut lab);
-            states.push((lab.world(), lab.experiment().setup()));
+            states.push((lab.world(), lab.experiment().settings()));
             cells(&mut lab)
         };
         assert_eq!(
-            edit(&|lab| lab.experiment().move_area(area, Some(Turn::Clockwise), (0, 0))),
+            edit(&|lab| lab.experiment().move_area(area, Some(Transform::Clockwise), (0, 0))),
             read_rle("o$obo$2o!")
         );
         assert_eq!(
-            edit(&|lab| lab.experiment().move_area(area, Some(Turn::LeftRight), (0, 0))),
+            edit(&|lab| lab.experiment().move_area(area, Some(Transform::LeftRight), (0, 0))),
             read_rle("2bo$obo$b2o!")
         );
         assert_eq!(
-            edit(&|lab| lab.experiment().move_area(area, Some(Turn::UpDown), (62, -1))),
+            edit(&|lab| lab.experiment().move_area(area, Some(Transform::UpDown), (62, -1))),
             moved(&read_rle("b2o$obo$2bo!"), 62, -1)
         );
         let choose = |lab: &mut Lab| {
@@ -109,7 +109,7 @@ fn every_edit_does_its_work_and_is_undone_and_redone() {
             back.chain(states.iter().skip(1).map(|state| (Direction::Forward, state)))
         {
             lab.experiment().go(direction);
-            assert!((lab.world(), lab.experiment().setup()) == *state);
+            assert!((lab.world(), lab.experiment().settings()) == *state);
         }
     }
 }
@@ -120,7 +120,7 @@ fn undo_returns_to_the_generation_of_the_edit_and_redo_to_the_present() {
     lab.experiment().step();
     let before = lab.world();
     lab.paint(0, (9, 9), (11, 9));
-    lab.experiment().plan.step_log = 3;
+    lab.experiment().config.step_log = 3;
     lab.experiment().step();
     lab.until("the step is done", |lab| lab.world().0 == 9);
     let present = lab.world();
@@ -134,12 +134,12 @@ fn undo_returns_to_the_generation_of_the_edit_and_redo_to_the_present() {
 fn cells_are_dropped_only_with_consent() {
     let mut lab = lab("edges = 'infinite'");
     let resize = |lab: &mut Lab, side| {
-        let setup = Setup {
+        let settings = WorldSettings {
             size: Size::new(side, side).unwrap(),
             edges: Edges::Wrap,
-            ..lab.experiment().setup()
+            ..lab.experiment().settings()
         };
-        lab.experiment().configure(setup);
+        lab.experiment().configure(settings);
         lab.until("it is answered", |lab| {
             lab.experiment().dropping.is_some() || lab.world().1.width == side
         });

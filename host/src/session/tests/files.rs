@@ -5,7 +5,7 @@ use std::fs;
 use super::Lab;
 use crate::session::Wanted;
 use crate::support::{assert_says, replace_in};
-use crate::world::{Setup, Size, Value};
+use crate::world::{Size, Value, WorldSettings};
 
 const PRESET: &str = "presets/rps/medium-world.toml";
 
@@ -162,11 +162,12 @@ fn dead_cells_outlast_everything_but_revival_and_restart() {
 #[test]
 fn a_larger_world_keeps_its_middle_and_a_refused_size_changes_nothing() {
     let mut lab = lab();
-    let (small, setup) = (lab.world().1.live(), lab.experiment().setup());
-    lab.experiment().configure(Setup { size: Size::new(30_000, 30_000).unwrap(), ..setup.clone() });
+    let (small, settings) = (lab.world().1.live(), lab.experiment().settings());
+    lab.experiment()
+        .configure(WorldSettings { size: Size::new(30_000, 30_000).unwrap(), ..settings.clone() });
     lab.until("it is refused", |lab| lab.complaints().contains("--memory"));
     assert_eq!(lab.world().1.live(), small);
-    lab.experiment().configure(Setup { size: Size::new(71, 31).unwrap(), ..setup });
+    lab.experiment().configure(WorldSettings { size: Size::new(71, 31).unwrap(), ..settings });
     let large = lab.world().1.live();
     assert!(large.len() == 71 * 31 && small.iter().all(|(cell, state)| large[cell] == *state));
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Choice, Context, Experiment, Session};
+use super::{Context, Experiment, LaunchArgs, Session};
 use crate::catalog::Workbench;
 use crate::engine::{EngineChoice, Resources};
 use crate::plugin::Isa;
@@ -30,7 +30,7 @@ pub fn session_with(rule: &str, files: &[(&str, &[u8])]) -> (Session, tempfile::
 }
 
 fn session_in(folder: &Path, rule: &str) -> Session {
-    Session::new(context_in(folder), Choice::of_rule(rule)).unwrap()
+    Session::new(context_in(folder), LaunchArgs::of_rule(rule)).unwrap()
 }
 
 fn context_in(folder: &Path) -> Context {
@@ -72,7 +72,7 @@ impl Lab {
     }
 
     fn param(&mut self, key: &str) -> Option<Value> {
-        self.experiment().setup().params.get(key).cloned()
+        self.experiment().settings().params.get(key).cloned()
     }
 
     /// Everything that the window would be complaining of.
@@ -95,19 +95,19 @@ impl Lab {
     /// The generation and the cells, once everything that was asked for so far has been done.
     fn world(&mut self) -> (u64, Grid) {
         self.until("the session settles", |lab| !lab.experiment().is_busy());
-        let setup = self.experiment().setup();
+        let settings = self.experiment().settings();
         // A view that differs from the last can only be answered by a new frame.
         self.looks += 1;
-        let mut area = setup.size.rect();
+        let mut area = settings.size.rect();
         area.bottom += (self.looks % 50) as i64;
         let view = View::covering(area, 0);
         self.experiment().look(view);
         self.until("a frame arrives", |lab| lab.experiment().frame().view == view);
-        let cells = self.experiment().frame().states[..setup.size.cells()].to_vec();
-        let (width, height) = (setup.size.width() as i64, setup.size.height() as i64);
+        let cells = self.experiment().frame().states[..settings.size.cells()].to_vec();
+        let (width, height) = (settings.size.width() as i64, settings.size.height() as i64);
         (
             self.experiment().status().world.generation,
-            Grid { width, height, wraps: setup.edges == Edges::Wrap, cells },
+            Grid { width, height, wraps: settings.edges == Edges::Wrap, cells },
         )
     }
 

@@ -49,7 +49,7 @@ fn no_fault_in_a_new_version_costs_the_world() {
             lab.paint(0, (-15, 9), (15, -9));
             let (generation, mut expected) = lab.world();
             (generation..1000).for_each(|_| expected.step(&naive::conway));
-            lab.experiment().plan.speed = Speed::UNLIMITED;
+            lab.experiment().config.speed = Speed::UNLIMITED;
             lab.experiment().toggle_running();
             lab.until(&fault.message, |lab| lab.complaints().contains(&fault.message));
             assert!(

@@ -39,7 +39,7 @@ fn saving_over_a_preset_keeps_its_comments_and_reloads_nothing() {
     saved(&mut lab);
     let later = lab.step();
     lab.until("the shelf has it", |lab| {
-        lab.experiment().preset.as_ref().unwrap().plan.start.cells.is_some()
+        lab.experiment().preset.as_ref().unwrap().config.start.cells.is_some()
     });
     assert_eq!(lab.world(), later);
 
@@ -71,7 +71,7 @@ fn any_title_makes_a_preset_that_repeats_the_run() {
         lab.experiment().save_preset(title, false);
         lab.until(stem, |lab| lab.experiment().preset.as_ref().unwrap().file.stem() == stem);
         let preset = lab.experiment().preset.clone().unwrap();
-        assert!(preset.title() == title && preset.plan.start.cells.is_none());
+        assert!(preset.title() == title && preset.config.start.cells.is_none());
         lab.experiment().choose(preset);
         assert!(lab.world() == start && lab.param("threshold") == Some(Value::Integer(1)));
     }
@@ -91,7 +91,7 @@ fn settings_that_the_old_cells_do_not_suit_are_not_saved() {
 fn a_recording_has_every_nth_generation_even_at_full_speed() {
     let mut lab = Lab::new("life", &[("presets/life/soup.toml", b"world.size = [10, 10]")]);
     let (mut expected, path) = (lab.world().1, lab.path("film.gif"));
-    lab.experiment().plan.speed = Speed::UNLIMITED;
+    lab.experiment().config.speed = Speed::UNLIMITED;
     lab.experiment().save_as(path.clone(), OPTIONS);
     lab.until("it records", |lab| lab.experiment().recording.as_ref().unwrap().frames >= 6);
     lab.experiment().stop_recording();

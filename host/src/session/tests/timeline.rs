@@ -2,10 +2,12 @@
 
 use super::Lab;
 use crate::session::Direction;
-use crate::session::history::journal::Record;
+use crate::session::history::journal::Journal;
 use crate::session::rules::loaded::Probe;
 use crate::support::naive::{self, Grid};
-use crate::world::{Cells, Content, Edges, Fate, Fill, Rect, Setup, Size, Speed, Value, World};
+use crate::world::{
+    Cells, Content, Edges, Fate, Fill, Rect, Size, Speed, Value, World, WorldSettings,
+};
 
 fn seek(lab: &mut Lab, generation: u64) -> (u64, Grid) {
     lab.experiment().seek(generation);
@@ -72,7 +74,7 @@ fn an_edit_in_the_past_goes_on_from_there_and_undo_brings_the_old_future_back() 
 fn a_long_run_at_full_speed_can_be_scrubbed() {
     let mut lab = Lab::new("life", &[("presets/life/soup.toml", b"world.size = [24, 20]")]);
     let mut expected = lab.world().1;
-    lab.experiment().plan.speed = Speed::UNLIMITED;
+    lab.experiment().config.speed = Speed::UNLIMITED;
     lab.experiment().toggle_running();
     lab.until("it is far on", |lab| lab.world().0 > 300_000);
     (0..37).for_each(|_| expected.step(&naive::conway));
@@ -98,12 +100,12 @@ fn the_record_keeps_to_its_budget_and_still_reaches_its_start() {
     let cells = Cells::Grid { rect: Rect::new(0, 0, 2048, 1024), states: vec![0; 2 << 20] };
     let content = Content::Cells(cells.into());
     let world = |generation| World {
-        setup: Setup::default(),
+        settings: WorldSettings::default(),
         seed: 1,
         generation,
         content: content.clone(),
     };
-    let mut record = Record::new(world(0), Fill::default(), &rule);
+    let mut record = Journal::new(world(0), Fill::default(), &rule);
     (1..=2000)
         .for_each(|generation| record.add_checkpoint(world(generation), Fill::default(), &rule));
     assert!((120..=129).contains(&record.cells().count()));
@@ -119,13 +121,13 @@ fn the_record_lets_go_of_all_but_the_last_32_versions_of_the_rule() {
         (lab.experiment().rule().source.clone(), super::context_in(lab.folder.path()));
     let version = || Probe::load(&context, &source).unwrap().rule;
     let world = |generation| World {
-        setup: Setup::default(),
+        settings: WorldSettings::default(),
         seed: 1,
         generation,
         content: Content::Random,
     };
     let first = version();
-    let mut record = Record::new(world(0), Fill::default(), &first);
+    let mut record = Journal::new(world(0), Fill::default(), &first);
     for generation in 1..40 {
         record.add_checkpoint(world(generation), Fill::default(), &version());
         assert_eq!(record.earliest(), generation.saturating_sub(31));
@@ -168,7 +170,7 @@ fn the_cyclic_rule_has_period_14_until_it_is_edited() {
     let mut lab = Lab::new("rps", &[]);
     choose(&mut lab, "cca");
     lab.experiment().restart_with_seed(1);
-    lab.experiment().plan.speed = Speed::UNLIMITED;
+    lab.experiment().config.speed = Speed::UNLIMITED;
     assert_eq!(fate_of(&mut lab), Fate::Periodic { period: 14 });
     lab.experiment().toggle_running();
     lab.experiment().randomize();
@@ -180,9 +182,12 @@ fn the_cyclic_rule_has_period_14_until_it_is_edited() {
 fn a_glider_that_will_meet_a_wall_is_no_spaceship() {
     let mut lab = Lab::new("life", &[]);
     choose(&mut lab, "glider");
-    let setup =
-        Setup { edges: Edges::Dead, size: Size::new(30, 30).unwrap(), ..lab.experiment().setup() };
-    lab.experiment().configure(setup);
-    lab.experiment().plan.speed = Speed(500.0);
+    let settings = WorldSettings {
+        edges: Edges::Dead,
+        size: Size::new(30, 30).unwrap(),
+        ..lab.experiment().settings()
+    };
+    lab.experiment().configure(settings);
+    lab.experiment().config.speed = Speed(500.0);
     assert_eq!(fate_of(&mut lab), Fate::Frozen);
 }

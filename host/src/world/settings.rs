@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::{Params, Rect, quoted};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Setup {
+pub struct WorldSettings {
     pub params: Params,
     pub size: Size,
     pub edges: Edges,
     pub update: Update,
 }
 
-impl Setup {
+impl WorldSettings {
     /// Where cells can be. On the plane, the size is only that of a random fill.
     pub fn extent(&self) -> Rect {
         if self.edges == Edges::Infinite { Rect::PLANE } else { self.size.rect() }
