@@ -10,7 +10,7 @@ use std::{env, fs, io};
 use object::{FileKind, Object, ObjectSection};
 use serde_json::Value as Json;
 
-use super::scan::has_extension;
+use super::file::has_extension;
 use super::{Language, Origin, Source, Workbench, embedded};
 use crate::format::read_limited;
 use crate::world::{Location, Problem, Result, check_key};

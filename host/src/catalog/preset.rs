@@ -7,7 +7,7 @@ use std::sync::Arc;
 use base64::Engine;
 
 use super::document::{self, Item, Located, Table};
-use super::scan::has_extension;
+use super::file::has_extension;
 use super::{File, Scan};
 use crate::format::Pattern;
 use crate::world::{

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::scan::{fingerprint, has_extension, stamp};
+use super::file::{fingerprint, has_extension, stamp};
 use super::{File, Scan, Workbench, embedded};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,0 +1,135 @@
+//! A file as it was at one moment. Two of them are equal unless the file changed in between.
+
+use std::borrow::Cow;
+use std::fs;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Workbench;
+use crate::format::{Pattern, decode, read_limited};
+use crate::world::{Location, Result};
+
+/// Larger files are compared by time and size, and read only when needed.
+const SMALL_BYTES: u64 = 64 << 10;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct File {
+    /// For messages.
+    pub name: String,
+    /// `None` for a built-in.
+    pub path: Option<PathBuf>,
+    contents: Contents,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Contents {
+    Bytes(Cow<'static, [u8]>),
+    Unread { stamp: u64 },
+}
+
+impl File {
+    pub fn at(path: &Path, name: String) -> Self {
+        let small =
+            fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= SMALL_BYTES);
+        let contents = match small.then(|| fs::read(path).ok()).flatten() {
+            Some(bytes) => Contents::Bytes(bytes.into()),
+            None => Contents::Unread { stamp: stamp(path) },
+        };
+        Self { name, path: Some(path.to_owned()), contents }
+    }
+
+    pub(super) fn built_in(name: &str, bytes: &'static [u8]) -> Self {
+        Self { name: name.into(), path: None, contents: Contents::Bytes(bytes.into()) }
+    }
+
+    /// Text that is in no file, such as the clipboard's.
+    pub fn of_text(name: &str, text: String) -> Self {
+        Self { name: name.into(), path: None, contents: Contents::Bytes(text.into_bytes().into()) }
+    }
+
+    /// What writing to `path` would replace: the file there, or else the built-in of that name.
+    pub fn replaced_by(path: &Path, name: &str) -> Option<Self> {
+        let own = path.exists().then(|| Self::at(path, name.into()));
+        own.or_else(|| Some(Self::built_in(name, Workbench::built_in(name)?)))
+    }
+
+    /// Whether writing to `path`, which has this `name`, would replace it.
+    pub fn is_at(&self, path: &Path, name: &str) -> bool {
+        let real = |path: &Path| fs::canonicalize(path).ok();
+        (self.path.is_none() && self.name == name)
+            || (real(path).is_some() && self.path.as_deref().and_then(real) == real(path))
+    }
+
+    /// Whether its contents are in memory, so that reading them costs nothing.
+    pub(super) fn is_small(&self) -> bool {
+        matches!(self.contents, Contents::Bytes(_))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(&self.contents, Contents::Bytes(bytes) if bytes.is_empty())
+    }
+
+    pub fn location(&self) -> Location {
+        Location::file(&self.name)
+    }
+
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        match &self.contents {
+            Contents::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
+            Contents::Unread { .. } => {
+                read_limited(&self.path.clone().unwrap_or_default(), Pattern::MAX_MIB)
+                    .map(Cow::Owned)
+                    .map_err(|error| self.location().problem(format!("cannot read it: {error}")))
+            }
+        }
+    }
+
+    pub fn text(&self) -> Result<String> {
+        Ok(decode(&self.bytes()?).into_owned())
+    }
+
+    /// The name without its folder and its extension.
+    pub fn stem(&self) -> &str {
+        Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    }
+
+    pub fn is_toml(&self) -> bool {
+        has_extension(Path::new(&self.name), &["toml"])
+    }
+
+    /// The `<rule>` of a file in `presets/<rule>/`.
+    pub fn folder_rule(&self) -> Option<String> {
+        let path = self.path.as_ref().and_then(|path| std::path::absolute(path).ok());
+        let path = path.unwrap_or_else(|| self.name.clone().into());
+        let folder = path
+            .parent()
+            .filter(|folder| folder.parent().is_some_and(|up| up.ends_with("presets")))?;
+        Some(folder.file_name()?.to_str()?.to_owned())
+    }
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
+pub(super) fn fingerprint(value: impl Hash) -> u64 {
+    let mut hasher = Xxh3::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Changes when the file does, without reading it.
+pub fn stamp(path: &Path) -> u64 {
+    let Ok(file) = fs::metadata(path) else { return 0 };
+    #[cfg(unix)]
+    let identity = {
+        use std::os::unix::fs::MetadataExt;
+        (file.ino(), file.ctime(), file.ctime_nsec())
+    };
+    #[cfg(not(unix))]
+    let identity = file.created().ok();
+    fingerprint((path, file.len(), file.modified().ok(), identity))
+}
