@@ -11,7 +11,7 @@ use super::file::has_extension;
 use super::{File, Scan};
 use crate::format::Pattern;
 use crate::world::{
-    Edges, Location, Palette, Rect, Result, Size, Speed, Update, did_you_mean, quoted,
+    Edges, Location, MemoryLimit, Palette, Rect, Result, Size, Speed, Update, did_you_mean, quoted,
 };
 
 /// The contents of the files that parameters name, by file name.
@@ -53,7 +53,7 @@ pub struct Preset {
 impl Preset {
     pub const MAX_STEP_LOG: u8 = 50;
 
-    pub fn parse(file: &File) -> Result<Self> {
+    pub fn parse(file: &File, memory: MemoryLimit) -> Result<Self> {
         if Path::new(&file.name).ends_with("controls.toml") {
             return Err(file.location().problem("this is a rule's controls file, not a preset"));
         }
@@ -92,7 +92,7 @@ impl Preset {
                 seed: start.optional("seed", count)?,
                 density: start.optional("density", |item| item.real(0.0..=1.0))?,
                 generation: start.optional("generation", count)?,
-                pattern: pattern(start, pattern_path.as_deref())?,
+                pattern: pattern(start, pattern_path.as_deref(), memory)?,
                 palette: root.palette()?,
                 center: view.optional("center", center)?,
                 follow: view.optional("follow", Item::bool)?,
@@ -105,14 +105,14 @@ impl Preset {
     }
 
     /// A pattern file, as a preset that only holds cells.
-    pub fn of_pattern(file: &File) -> Result<Self> {
+    pub fn of_pattern(file: &File, memory: MemoryLimit) -> Result<Self> {
         if has_extension(Path::new(&file.name), &["lua", "py"]) {
             let advice = "run it in Golly, and save the pattern there";
             return Err(file
                 .location()
                 .problem(format!("this is a script, which is not supported; {advice}")));
         }
-        let pattern = Pattern::from_bytes(&file.bytes()?, &file.location())?;
+        let pattern = Pattern::from_bytes(&file.bytes()?, &file.location(), memory)?;
         Ok(Self {
             title: pattern.name.clone(),
             pattern: Some(Located { value: pattern, location: file.location() }),
@@ -178,14 +178,18 @@ fn center(item: Item) -> Result<[f64; 2]> {
     Ok([x?, y?])
 }
 
-fn pattern(start: Table, path: Option<&Path>) -> Result<Option<Located<Pattern>>> {
+fn pattern(
+    start: Table,
+    path: Option<&Path>,
+    memory: MemoryLimit,
+) -> Result<Option<Located<Pattern>>> {
     let (item, value) = match (start.get("cells"), start.get("file").zip(path)) {
         (Some(_), Some((file, _))) => {
             return Err(file.problem("give either `cells` or `file`, not both"));
         }
         (Some(cells), None) => (cells, Pattern::parse(&cells.text()?, &cells.text_location())?),
         (None, Some((file, path))) => {
-            (file, Pattern::read(path).map_err(|problem| file.problem(problem))?)
+            (file, Pattern::read(path, memory).map_err(|problem| file.problem(problem))?)
         }
         (None, None) => return Ok(None),
     };

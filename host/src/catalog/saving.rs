@@ -275,6 +275,7 @@ mod tests {
 
     use super::*;
     use crate::catalog::Preset;
+    use crate::world::MemoryLimit;
 
     const LINES: &str = "[world]|[params]|[start]|[view]|[[view]]|[world.x]|[other]|world.size = [9, 9]|\
         params = { a = 1, old = 2 }|start.seed = 3|view = 1|size = '3x3'|a = 7|a.b = 1|title = 'Old'|\
@@ -303,7 +304,9 @@ mod tests {
     #[test]
     fn over_any_file_it_says_the_same_and_keeps_the_comments() {
         let says = |text: &str| {
-            let own = Preset::parse(&File::of_text("a.toml", text.into())).expect(text);
+            let own =
+                Preset::parse(&File::of_text("a.toml", text.into()), MemoryLimit { mib: 100 })
+                    .expect(text);
             let params: Vec<_> =
                 own.params.into_iter().map(|(key, text)| (key, text.value)).collect();
             let cells = own.pattern.map(|pattern| pattern.value.cells);

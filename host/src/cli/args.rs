@@ -11,7 +11,7 @@ use crate::engine::{EngineChoice, Resources};
 use crate::plugin::Isa;
 use crate::session::{Context, LaunchArgs};
 use crate::worker::Options;
-use crate::world::{Edges, Location, Result, Size, Update, World};
+use crate::world::{Edges, Location, MemoryLimit, Result, Size, Update, World};
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct WorldArgs {
@@ -133,7 +133,7 @@ impl Everywhere {
             engine: self.engine,
             threads: self.threads.map_or_else(cores, usize::from),
             isa,
-            memory_mib: self.memory,
+            memory: MemoryLimit { mib: self.memory },
         };
         let from_environment =
             std::env::var_os("RULELAB_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use serde::{Deserialize, Serialize};
 
 use crate::plugin::Isa;
+use crate::world::MemoryLimit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum EngineChoice {
@@ -24,25 +25,7 @@ pub struct Resources {
     pub engine: EngineChoice,
     pub threads: usize,
     pub isa: Isa,
-    pub memory_mib: u64,
-}
-
-impl Resources {
-    pub(super) fn memory_bytes(&self) -> usize {
-        usize::try_from(self.memory_mib << 20).unwrap_or(usize::MAX)
-    }
-
-    pub(super) fn check_memory(
-        &self,
-        what: impl std::fmt::Display,
-        bytes: usize,
-    ) -> Result<(), String> {
-        let (needed, limit) = (bytes.div_ceil(1 << 20) as u64, self.memory_mib);
-        if needed <= limit {
-            return Ok(());
-        }
-        Err(format!("{what} needs {needed} MiB, but the limit is {limit}; raise it with --memory"))
-    }
+    pub memory: MemoryLimit,
 }
 
 pub struct Machine {

@@ -179,7 +179,7 @@ pub fn suits_hash(rule: &Instance) -> bool {
 
 fn fits(blocks: u128, bits: Option<BitRule>, machine: &Machine) -> bool {
     let each = if bits.is_some() { BitTiles::BLOCK_BYTES } else { ByteTiles::BLOCK_BYTES };
-    blocks <= (machine.resources.memory_bytes() / each) as u128
+    blocks <= (machine.resources.memory.bytes() / each) as u128
 }
 
 /// Generations a second, timed on a copy. `None` if it cannot run.

@@ -28,7 +28,7 @@ pub enum StepError {
 
 impl StepError {
     pub(super) fn out_of_memory(machine: &Machine) -> Self {
-        let limit = machine.resources.memory_mib;
+        let limit = machine.resources.memory.mib;
         Self::Limit(format!(
             "the pattern needs more than the limit of {limit} MiB; raise it with --memory"
         ))

@@ -77,7 +77,8 @@ impl<'a> Admitted<'a> {
         self.setting
             .machine
             .resources
-            .check_memory(format_args!("a {} world", self.settings.size), bytes)
+            .memory
+            .check(format_args!("a {} world", self.settings.size), bytes)
     }
 
     /// An empty board of the setup's size. On the plane, that is where a random fill goes.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use flate2::read::MultiGzDecoder;
 
 use super::{RuleString, decode, lines, macrocell, mcell, plain, read_limited, rle};
-use crate::world::{Cells, Edges, Location, Rect, Result, Run, WorldSettings};
+use crate::world::{Cells, Edges, Location, MemoryLimit, Rect, Result, Run, WorldSettings};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
@@ -56,15 +56,16 @@ impl Pattern {
         usual.iter().any(|own| own.eq_ignore_ascii_case(extension))
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, memory: MemoryLimit) -> Result<Self> {
         let location = Location::path(path);
         let bytes = read_limited(path, Self::MAX_MIB)
             .map_err(|error| location.problem(format!("cannot read it: {error}")))?;
-        Self::from_bytes(&bytes, &location)
+        Self::from_bytes(&bytes, &location, memory)
     }
 
-    pub fn from_bytes(bytes: &[u8], file: &Location) -> Result<Self> {
+    pub fn from_bytes(bytes: &[u8], file: &Location, memory: MemoryLimit) -> Result<Self> {
         let bytes = unpacked(bytes).map_err(|cause| file.problem(cause))?;
+        memory.check("reading it", bytes.len()).map_err(|cause| file.problem(cause))?;
         Self::parse(&decode(&bytes), &file.line(1))
     }
 

@@ -1,9 +1,16 @@
 use crate::catalog::Workbench;
 use crate::worker::Options;
+use crate::world::MemoryLimit;
 
 /// What every command is given: where the files are, and how to run a rule.
 #[derive(Clone)]
 pub struct Context {
     pub workbench: Workbench,
     pub options: Options,
+}
+
+impl Context {
+    pub fn memory(&self) -> MemoryLimit {
+        self.options.resources.memory
+    }
 }

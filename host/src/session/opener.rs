@@ -54,7 +54,7 @@ pub fn open(
         Wanted::Text(text) => Scan::of(&context.workbench, None).with_opened(pasted(text)),
         Wanted::Paste(text) => {
             let location = pasted(String::new()).location();
-            let pattern = Pattern::from_bytes(text.as_bytes(), &location)?;
+            let pattern = Pattern::from_bytes(text.as_bytes(), &location, context.memory())?;
             if pattern.cells.census().bounds.is_none() {
                 return Err(location.problem("it has no live cells"));
             }

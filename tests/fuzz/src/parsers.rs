@@ -15,7 +15,9 @@ mod world;
 
 use format::{Format, Pattern};
 use rulelab_sdk::{Neighborhood, Set};
-use world::{Color, ParamKind, WorldSettings, Size, Location, States};
+use world::{MemoryLimit, Color, ParamKind, WorldSettings, Size, Location, States};
+
+const MEMORY: MemoryLimit = MemoryLimit { mib: 1024 };
 
 // What the notations' writers expect beside them.
 struct Life {
@@ -38,7 +40,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let _ = (text.parse::<Size>(), ParamKind::Set { min: 0, max: 63 }.parse("key", text));
     }
     let location = Location::file("input");
-    let Ok(mut pattern) = Pattern::from_bytes(bytes, &location) else { return };
+    let Ok(mut pattern) = Pattern::from_bytes(bytes, &location, MEMORY) else { return };
     let _ = (life::parse(&pattern.rule.rule), rps::parse(&pattern.rule.rule));
     let _ = pattern.place(&WorldSettings::default(), 2);
     let census = pattern.cells.census();
@@ -53,7 +55,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     {
         let mut written = Vec::new();
         if pattern.write(format, (census.highest_state() + 1).max(2), &mut written).is_ok() {
-            let again = Pattern::from_bytes(&written, &location).expect("what is written can be read");
+            let again = Pattern::from_bytes(&written, &location, MEMORY).expect("what is written can be read");
             assert_eq!(again.cells.census().counts, census.counts);
             assert!(
                 format == Format::Plaintext

@@ -253,7 +253,7 @@ impl Sheet for BitTiles {
         if self.forced == 0 && stepped.is_empty() && goal.generations >= 2 {
             return Ok(goal.generations & !1);
         }
-        if self.links.len() * Self::TILE_BYTES > machine.resources.memory_bytes() {
+        if self.links.len() * Self::TILE_BYTES > machine.resources.memory.bytes() {
             return Err(StepError::out_of_memory(machine));
         }
         let inside = |&tile: &u32| Rect::PLANE.contains(self.links[tile as usize].key.rect());

@@ -202,7 +202,7 @@ impl Sheet for ByteTiles {
             return Ok(goal.generations);
         }
         let awake: usize = areas.iter().map(|&area| Key::covering(area).count()).sum();
-        if (self.blocks.len() + awake) * Self::BLOCK_BYTES / 2 > machine.resources.memory_bytes() {
+        if (self.blocks.len() + awake) * Self::BLOCK_BYTES / 2 > machine.resources.memory.bytes() {
             return Err(StepError::out_of_memory(machine));
         }
         let (isa, moment) =

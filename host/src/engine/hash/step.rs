@@ -48,7 +48,7 @@ impl<L: Leaves> Universe<L> {
                     (self.root, self.level, self.fresh) = (root, level, false);
                     // A step that left much room suggests that a larger one would fit.
                     if log == self.ceiling
-                        && self.bytes() < setting.machine.resources.memory_bytes() / 4
+                        && self.bytes() < setting.machine.resources.memory.bytes() / 4
                     {
                         self.ceiling += 1;
                     }
@@ -59,7 +59,7 @@ impl<L: Leaves> Universe<L> {
                 (None, Some(Break::Late) | None) => return Ok(0),
                 (None, Some(Break::Full)) => {
                     let was_fresh = self.fresh;
-                    self.collect(setting.machine.resources.memory_bytes() / 2, !was_fresh);
+                    self.collect(setting.machine.resources.memory.bytes() / 2, !was_fresh);
                     if !was_fresh {
                         continue;
                     }
@@ -174,7 +174,7 @@ impl<L: Leaves> Universe<L> {
     fn check_limits(&self, stride: &mut Stride) -> Option<()> {
         stride.countdown = CHECK_EVERY;
         let numbers_left = self.nodes.len().max(self.leaves.len()) < Pool::<Node>::MOST - (1 << 20);
-        if self.bytes() > stride.setting.machine.resources.memory_bytes() || !numbers_left {
+        if self.bytes() > stride.setting.machine.resources.memory.bytes() || !numbers_left {
             stride.reason = Some(Break::Full);
         } else if Instant::now() > stride.deadline {
             stride.reason = Some(Break::Late);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::catalog::{File, Located, Preset, Scan, default_rule};
 use crate::format::{Pattern, RuleString};
 use crate::session::{Context, Probe, RuleRegistry};
-use crate::world::{Location, Problem, Result, did_you_mean, quoted};
+use crate::world::{Location, MemoryLimit, Problem, Result, did_you_mean, quoted};
 
 /// What a pattern that names no rule is taken to be, by the custom of all Life programs.
 const UNNAMED_RULE: &str = "B3/S23";
@@ -55,7 +55,9 @@ impl LaunchArgs {
         index: &RuleRegistry,
     ) -> Result<Resolved> {
         let flags = self.flags.clone();
-        let read = |file: &File| rule_file(context, index, file).map_or_else(|| read(file), Ok);
+        let read = |file: &File| {
+            rule_file(context, index, file).map_or_else(|| read(file, context.memory()), Ok)
+        };
         let mut file = opened.map(|file| read(&file).map(|own| (file, own))).transpose()?;
         let in_file = file.as_mut().and_then(|(file, own)| match (&own.rule, &mut own.pattern) {
             (None, Some(pattern)) => {
@@ -79,7 +81,7 @@ impl LaunchArgs {
             let known = rule.as_ref().map(|rule| load(context, index, rule, None)).transpose()?;
             let found = find_preset(scan, name, known.as_ref().map(|probe| probe.rule.id()));
             let found = found.map_err(|problem| problem.or_at(&Location::file("--preset")))?;
-            let preset = Preset::parse(found)?;
+            let preset = Preset::parse(found, context.memory())?;
             rule = rule.or(preset.rule.clone());
             layers.push((found.clone(), preset));
         }
@@ -110,8 +112,8 @@ impl Resolved {
     }
 }
 
-pub fn read(file: &File) -> Result<Preset> {
-    if file.is_toml() { Preset::parse(file) } else { Preset::of_pattern(file) }
+pub fn read(file: &File, memory: MemoryLimit) -> Result<Preset> {
+    if file.is_toml() { Preset::parse(file, memory) } else { Preset::of_pattern(file, memory) }
 }
 
 /// A file that some rule takes as a parameter stands for that rule, running it.

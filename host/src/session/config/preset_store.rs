@@ -130,7 +130,7 @@ impl PresetStore {
 }
 
 fn stock(probe: &mut Probe, file: &File, revision: u64) -> Result<Arc<LoadedPreset>> {
-    let preset = launch_args::read(file)?;
+    let preset = launch_args::read(file, probe.context.memory())?;
     if let Some(named) = preset
         .rule
         .as_ref()

@@ -31,7 +31,7 @@ impl RunTemplate {
             && !choice.without_default
         {
             let file = scan.preset(probe.rule.id(), &name.value)?;
-            resolved.layers.push((file.clone(), Preset::parse(file)?));
+            resolved.layers.push((file.clone(), Preset::parse(file, context.memory())?));
         }
         Ok((Self { rule: probe.rule.clone(), controls, resolved }, probe))
     }

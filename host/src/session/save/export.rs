@@ -69,7 +69,7 @@ impl Export {
         let mut file = File::of_text(&context.workbench.name_of(path), text.clone());
         file.path = Some(path.to_owned());
         let mut probe = Probe::new(context, self.rule.clone());
-        Preset::parse(&file)
+        Preset::parse(&file, context.memory())
             .and_then(|preset| RunConfig::compose(&mut probe, &[&preset]))
             .map_err(|problem| {
                 let advice = "save it with the cells, or under another name";

@@ -17,7 +17,7 @@ use crate::plugin::Isa;
 use crate::support::naive::Grid;
 use crate::support::{self, wait_until};
 use crate::worker::Options;
-use crate::world::{Edges, Rect, Value, View};
+use crate::world::{Edges, MemoryLimit, Rect, Value, View};
 
 const OPTIONS: super::Options =
     super::Options { area: Rect { left: -5, top: -5, right: 5, bottom: 5 }, scale: 2, every: 3 };
@@ -34,8 +34,12 @@ fn session_in(folder: &Path, rule: &str) -> Session {
 }
 
 fn context_in(folder: &Path) -> Context {
-    let resources =
-        Resources { engine: EngineChoice::Auto, threads: 2, isa: Isa::best(), memory_mib: 500 };
+    let resources = Resources {
+        engine: EngineChoice::Auto,
+        threads: 2,
+        isa: Isa::best(),
+        memory: MemoryLimit { mib: 500 },
+    };
     let options = Options {
         resources,
         in_process: false,
