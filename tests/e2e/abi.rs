@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::mem::offset_of;
 use std::process::Command;
 
-use rulelab_sdk::{abi, chance};
+use rulelab_sdk::abi::{self, Growable};
+use rulelab_sdk::chance;
 
 use crate::support::faults::faulty;
 use crate::support::naive::{self, soup};
@@ -31,7 +32,7 @@ fn expectations() -> Vec<(String, u64)> {
     layouts! {
         "text" Text: size capacity data;
         "param" Param: size kind key default_value min max choices extension;
-        "value" Value: size kind key integer real set text data data_length;
+        "value" Value: size kind key integer real set text data data_length file_text_length file_text;
         "shape" Shape: size states range flags;
         "rect" Rect: size isa width height src src_stride dst dst_stride x y generation seed;
         "table" Table: size abi_major abi_minor id title params param_count create destroy step extension;
@@ -63,9 +64,20 @@ fn expectations() -> Vec<(String, u64)> {
 }
 
 fn header_agrees(compiler: &str, standard: &str, file: &str) {
+    assert_in_c(compiler, standard, file, "rules/sdk/include", expectations());
+}
+
+/// Asserts that each C expression has its value, under the `rulelab.h` in the folder `include`.
+fn assert_in_c(
+    compiler: &str,
+    standard: &str,
+    file: &str,
+    include: &str,
+    expectations: Vec<(String, u64)>,
+) {
     let mut program =
         String::from("#include \"rulelab.h\"\n#include <stdio.h>\nint main(void) {\n");
-    for (expression, value) in expectations() {
+    for (expression, value) in expectations {
         writeln!(program, "if ({expression} != {value}U) {{ puts(\"{expression}\"); }}").unwrap();
     }
     let bench = Workbench::new();
@@ -73,7 +85,7 @@ fn header_agrees(compiler: &str, standard: &str, file: &str) {
     let mut build = Command::new(compiler);
     build
         .args([standard, "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", "-I"])
-        .arg(project("rules/sdk/include"));
+        .arg(project(include));
     assert_eq!(Outcome::of(build.arg(bench.path(file)).arg("-o").arg(bench.path("agree"))).err, "");
     assert_eq!(Outcome::of(&mut Command::new(bench.path("agree"))).out.trim(), "done");
 }
@@ -87,6 +99,90 @@ fn the_header_equals_the_rust_side_as_c99() {
 #[ignore = "needs a C++ compiler"]
 fn the_header_equals_the_rust_side_as_cpp17() {
     header_agrees("c++", "-std=c++17", "agree.cpp");
+}
+
+#[test]
+fn the_least_sizes_are_those_of_the_released_header() {
+    let mut expectations = Vec::new();
+    for (name, size, size_on_64_bits) in [
+        ("text", abi::Text::SIZE_1_0, 16),
+        ("param", abi::Param::SIZE_1_0, 56),
+        ("value", abi::Value::SIZE_1_0, 64),
+        ("shape", abi::Shape::SIZE_1_0, 16),
+        ("rect", abi::Rect::SIZE_1_0, 80),
+        ("table", abi::Table::SIZE_1_0, 72),
+        ("sink", abi::Sink::SIZE_1_0, 24),
+        ("notation", abi::Notation::SIZE_1_0, 24),
+        ("site_list", abi::SiteList::SIZE_1_0, 80),
+        ("sites", abi::Sites::SIZE_1_0, 16),
+        ("states", abi::States::SIZE_1_0, 24),
+    ] {
+        if cfg!(target_pointer_width = "64") {
+            assert_eq!(size, size_on_64_bits, "{name}");
+        }
+        expectations.push((format!("sizeof(rulelab_{name})"), size as u64));
+    }
+    assert_in_c("cc", "-std=c99", "sizes.c", "tests/plugins/frozen", expectations);
+}
+
+/// A workbench with the rule `echo`, which prints what it gets for its file parameter.
+fn with_echo_rule(language: &str) -> Workbench {
+    let bench = Workbench::new();
+    bench.succeeds(&format!("new echo --lang {language}"));
+    std::fs::remove_dir_all(bench.path("presets/echo")).unwrap();
+    match language {
+        "c" => bench.write("rules/echo/echo.c", include_str!("../plugins/echo.c")),
+        _ => bench.write("rules/echo/src/lib.rs", include_str!("../plugins/echo.rs")),
+    }
+    bench
+}
+
+#[test]
+fn a_file_parameter_arrives_both_decoded_and_raw() {
+    let utf16 = "\u{feff}café\r\nau lait".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let files: [(Vec<u8>, &str); 3] = [
+        (utf16, "28 bytes, text of 13: [café\nau lait]"),
+        (b"caf\xe9 cr\xe8me\rau lait".into(), "18 bytes, text of 20: [café crème\nau lait]"),
+        (Vec::new(), "0 bytes, text of 0: []"),
+    ];
+    for language in ["c", "rust"] {
+        let bench = with_echo_rule(language);
+        for (bytes, expected) in &files {
+            bench.write("rules/menu.txt", bytes);
+            let outcome = bench.run("run --rule echo --set file=menu --steps 1");
+            assert_eq!(outcome.status, Some(0), "{}", outcome.err);
+            assert_says(&outcome.err.replace('\r', ""), expected);
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn plugins_built_today_run_on_the_structs_of_abi_1_0() {
+    for (language, on_plain_text, on_dos_text) in [
+        ("c", "2 bytes, no text", "3 bytes, no text"),
+        ("rust", "2 bytes, text of 2: [a\n]", "needs a rulelab with ABI 1.1"),
+    ] {
+        let bench = with_echo_rule(language);
+        bench.succeeds("run --rule echo --steps 0");
+        let cached = walkdir::WalkDir::new(bench.path(".cache/libraries")).into_iter().flatten();
+        let library = cached
+            .map(walkdir::DirEntry::into_path)
+            .find(|path| path.extension() == Some(std::env::consts::DLL_EXTENSION.as_ref()))
+            .unwrap();
+        let mut build = Command::new("cc");
+        build.arg(project("tests/plugins/old_host.c")).arg("-o").arg(bench.path("old_host"));
+        assert_eq!(Outcome::of(build.arg("-ldl")).status, Some(0));
+        let run = |contents: &str| {
+            Outcome::of(Command::new(bench.path("old_host")).arg(&library).arg(contents))
+        };
+
+        let outcome = run("a\n");
+        assert_eq!(outcome.status, Some(0), "{}", outcome.out);
+        assert_says(&outcome.out, on_plain_text);
+        assert_says(&outcome.out, "2 states; 0 becomes 1");
+        assert_says(&run("a\r\n").out, on_dos_text);
+    }
 }
 
 #[test]

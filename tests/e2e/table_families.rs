@@ -67,6 +67,31 @@ fn a_table_is_named_without_its_extension_and_blamed_by_line() {
 }
 
 #[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let text =
+        "@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n# Pâté\n0,1,0,1\n";
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let marked = format!("\u{feff}{text}");
+    let variants: [Vec<u8>; 8] = [
+        marked.clone().into(),
+        text.replace('\n', "\r\n").into(),
+        text.replace('\n', "\r").into(),
+        text.chars().map(|character| character as u8).collect(),
+        [marked.as_bytes(), b"# P\xe2t\xe9\n"].concat(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+    ];
+    let bench = Workbench::new();
+    bench.write("dot.rle", "x = 1, y = 1, rule = Spread\no!");
+    for bytes in variants {
+        bench.write("Spread.rule", &bytes);
+        assert_eq!(bench.json("dot.rle --steps 3")["population"], 4, "{bytes:?}");
+    }
+}
+
+#[test]
 fn life_as_a_table_equals_life() {
     let bench = Workbench::new();
     let variables: String =

@@ -1,6 +1,6 @@
 //! Copies a rule's description out of its table, trusting as little as possible.
 
-use rulelab_sdk::abi;
+use rulelab_sdk::abi::{self, Growable};
 
 use super::text::copy;
 use crate::world::{Description, Param, ParamKind, check_key, quoted};
@@ -8,21 +8,22 @@ use crate::world::{Description, Param, ParamKind, check_key, quoted};
 const MAX_PARAMS: usize = 256;
 const MAX_CHOICES: usize = 256;
 
-/// Copies a struct that starts with its size, unless the rule's version is too short.
+/// Copies one of the rule's structs. Fields that its version of the ABI lacks are zero, and fields
+/// that ours lacks are left unread. A struct smaller than that of ABI 1.0 is refused.
 ///
 /// # Safety
-/// `pointer` points to such a struct.
-pub unsafe fn read_sized<T>(pointer: *const T, what: &str) -> Result<T, String> {
+/// `pointer` points to a struct that starts with its size.
+pub unsafe fn read_sized<T: Growable>(pointer: *const T, what: &str) -> Result<T, String> {
     // SAFETY: the caller's promise.
     let size = unsafe { pointer.cast::<u32>().read_unaligned() } as usize;
-    if size < size_of::<T>() {
-        let least = size_of::<T>();
+    if size < T::SIZE_1_0 {
         return Err(format!(
-            "{what} gives its size as {size} bytes; set `size` with sizeof (at least {least})"
+            "{what} gives its size as {size} bytes; set `size` with sizeof (at least {})",
+            T::SIZE_1_0
         ));
     }
-    // SAFETY: the struct is at least this large. What a later version added is left unread.
-    Ok(unsafe { pointer.read_unaligned() })
+    // SAFETY: the caller's promise.
+    Ok(unsafe { T::read(pointer) })
 }
 
 /// # Safety
@@ -119,4 +120,26 @@ unsafe fn read_choices(raw: &abi::Param) -> Result<Vec<String>, String> {
         keys.push(key);
     }
     if keys.is_empty() { Err("it has no choices".into()) } else { Ok(keys) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `Value` stands in for the rule's structs, since it is one that has grown.
+    #[test]
+    fn a_struct_may_be_as_small_as_in_abi_1_0_but_no_smaller() {
+        let mut sent = abi::Value::default();
+        sent.data_length = 3;
+        sent.file_text_length = 7;
+        sent.size = abi::Value::SIZE_1_0 as u32;
+        // SAFETY: the struct is larger than it says.
+        let read = unsafe { read_sized(&raw const sent, "it") }.unwrap();
+        assert_eq!((read.data_length, read.file_text_length), (3, 0));
+
+        sent.size -= 1;
+        // SAFETY: the struct is larger than it says.
+        let refusal = unsafe { read_sized(&raw const sent, "it") }.unwrap_err();
+        assert!(refusal.ends_with(&format!("(at least {})", abi::Value::SIZE_1_0)), "{refusal}");
+    }
 }

@@ -7,9 +7,10 @@ use std::sync::{Arc, LazyLock};
 use rulelab_sdk::abi;
 use serde::{Deserialize, Serialize};
 
-use super::text::{c_string, checked, with_buffer};
+use super::text::{checked, with_buffer};
+use super::value::OwnedValue;
 use super::{Call, Plugin};
-use crate::world::{Color, Edges, Param, ParamKind, Params, StateStyle, Traits, Value};
+use crate::world::{Color, Edges, Params, StateStyle, Traits};
 
 pub struct Instance {
     plugin: Arc<Plugin>,
@@ -73,24 +74,14 @@ impl Instance {
     pub fn new(plugin: &Arc<Plugin>, params: &Params) -> Result<Self, String> {
         // This also enforces the promise that values lie within their limits.
         let params = plugin.description.adapt(params);
-        let declared = &plugin.description.params;
-        let texts: Vec<_> = (declared.iter())
-            .map(|param| match &params[&param.key] {
-                Value::Text(text) | Value::File { name: text, .. } => {
-                    [&param.key, text].map(|t| c_string(t))
-                }
-                _ => [&param.key, ""].map(c_string),
-            })
-            .collect();
-        let values: Vec<abi::Value> = (declared.iter().zip(&texts))
-            .map(|(param, [key, text])| {
-                let mut raw = raw_value(param, &params[&param.key]);
-                (raw.key, raw.text) = (key.as_ptr(), text.as_ptr());
-                raw
-            })
-            .collect();
+        let mut owned_values = Vec::new();
+        for param in &plugin.description.params {
+            owned_values.push(OwnedValue::new(param, &params[&param.key], plugin.abi_minor));
+        }
+        let values: Vec<abi::Value> = owned_values.iter().map(OwnedValue::as_abi).collect();
         let pointers: Vec<*const abi::Value> = values.iter().map(ptr::from_ref).collect();
-        let (mut pointer, mut shape) = (ptr::null_mut(), abi::Shape::default());
+        let mut pointer = ptr::null_mut();
+        let mut shape = abi::Shape::default();
         // SAFETY: there is one value for each parameter, and all arguments outlive the call.
         let create =
             |error| unsafe { (plugin.create)(pointers.as_ptr(), &mut pointer, &mut shape, error) };
@@ -222,26 +213,4 @@ impl Drop for Instance {
             self.plugin.beacon.during(Call::Destroy, || unsafe { destroy(self.pointer) });
         }
     }
-}
-
-/// All of a value but its strings.
-fn raw_value(param: &Param, value: &Value) -> abi::Value {
-    let mut raw = abi::Value::default();
-    raw.data = c"".as_ptr().cast();
-    match (value, &param.kind) {
-        (&Value::Integer(number), _) => (raw.kind, raw.integer) = (abi::KIND_INTEGER, number),
-        (&Value::Real(number), _) => (raw.kind, raw.real) = (abi::KIND_REAL, number),
-        (&Value::Bool(on), _) => (raw.kind, raw.integer) = (abi::KIND_BOOL, on.into()),
-        (&Value::Set(bits), _) => (raw.kind, raw.set) = (abi::KIND_SET, bits),
-        (Value::Text(chosen), ParamKind::Choice(keys)) => {
-            raw.kind = abi::KIND_CHOICE;
-            raw.integer = keys.iter().position(|key| key == chosen).unwrap_or(0) as i64;
-        }
-        (Value::Text(_), _) => raw.kind = abi::KIND_TEXT,
-        (Value::File { contents, .. }, _) => {
-            (raw.kind, raw.data, raw.data_length) =
-                (abi::KIND_FILE, contents.as_ptr(), contents.len());
-        }
-    }
-    raw
 }

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::ffi::{CStr, c_char, c_void};
 use std::path::Path;
 
-use rulelab_sdk::abi;
+use rulelab_sdk::abi::{self, Growable};
 
 use super::describe::{describe, read_sized};
 use super::text::{c_string, copy, with_buffer};
@@ -14,6 +14,8 @@ use crate::world::{Description, Parsed};
 pub struct Plugin {
     pub description: Description,
     pub beacon: &'static Beacon,
+    /// The minor version of the ABI that the rule was built for.
+    pub(super) abi_minor: u16,
     pub(super) create: abi::Create,
     pub(super) destroy: Option<unsafe extern "C" fn(*mut c_void)>,
     pub(super) step: unsafe extern "C" fn(*const c_void, *const abi::Rect, *mut abi::Text) -> i32,
@@ -36,6 +38,7 @@ impl Plugin {
             Ok(Self {
                 description: describe(&table)
                     .map_err(|cause| format!("its description is wrong: {cause}"))?,
+                abi_minor: table.abi_minor,
                 create: table.create.ok_or_else(|| missing("create"))?,
                 step: table.step.ok_or_else(|| missing("step"))?,
                 destroy: table.destroy,
@@ -127,7 +130,7 @@ fn explain(error: &libloading::Error, path: &Path) -> String {
 }
 
 /// The extension's table, or one with no functions.
-unsafe fn extension<T: Default>(table: &abi::Table, name: &CStr) -> Result<T, String> {
+unsafe fn extension<T: Growable>(table: &abi::Table, name: &CStr) -> Result<T, String> {
     // SAFETY: the caller pairs `name` with `T`.
     unsafe {
         match table.extension.map(|find| find(name.as_ptr())).filter(|found| !found.is_null()) {

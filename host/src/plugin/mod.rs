@@ -8,6 +8,7 @@ mod describe;
 mod instance;
 mod library;
 mod text;
+mod value;
 
 pub use beacon::{Beacon, Call, Reading};
 pub use instance::{Instance, Isa, Moment, Rows};

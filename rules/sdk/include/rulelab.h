@@ -6,8 +6,10 @@
  * What holds everywhere
  *
  *   Growth     Every struct starts with its size in bytes, set by the side
- *              that makes it, and grows only at its end. Read or write a field
- *              that a later minor version added only if `size` covers it.
+ *              that makes it, and grows only at its end. The host's structs may
+ *              be as small as in version 1.0, so use a field marked "since" only
+ *              if RULELAB_HAS finds it, and never copy such a struct whole. In
+ *              your own structs, leave zero in the fields that you do not use.
  *   Memory     Each side frees only what it allocated. A pointer that the host
  *              passes in is valid until that call returns.
  *   Text       UTF-8, ending in a zero byte.
@@ -33,7 +35,13 @@ extern "C" {
 
 /* The host loads a rule of the same major version, whatever its minor one. */
 #define RULELAB_ABI_MAJOR 1
-#define RULELAB_ABI_MINOR 0
+#define RULELAB_ABI_MINOR 1
+
+/* Whether the struct at `pointer`, which an older host may have made, has this
+ * field: `if (RULELAB_HAS(rulelab_value, values[0], file_text))`. A missing
+ * field means the same as one that is zero. */
+#define RULELAB_HAS(type, pointer, field) \
+    ((pointer)->size >= offsetof(type, field) + sizeof((pointer)->field))
 
 #if defined(_WIN32)
 #define RULELAB_EXPORT __declspec(dllexport)
@@ -85,7 +93,7 @@ typedef struct rulelab_param {
     uint32_t size;
     uint32_t kind;
     /* Users' files store values under this key, so never change it. A
-     * lowercase letter, then lowercase letters, digits, `_` or `-`. */
+     * lowercase letter, then up to 63 lowercase letters, digits, `_` or `-`. */
     const char *key;
     /* As after `--set key=`: "3", "0.5", "true", "moore", "2,3". For a file, a
      * name, or "" for none. */
@@ -94,7 +102,7 @@ typedef struct rulelab_param {
      * Finite; for an integer, whole and within 2^53 of zero. */
     double min;
     double max;
-    /* A choice's keys, spelled like `key`, then NULL. Otherwise NULL. */
+    /* A choice's 1 to 256 keys, spelled like `key`, then NULL. Otherwise NULL. */
     const char *const *choices;
     /* A file's extension without the dot. Otherwise NULL. */
     const char *extension;
@@ -109,8 +117,14 @@ typedef struct rulelab_value {
     double real;         /* a real */
     uint64_t set;        /* a set: bit n is 1 if n is a member */
     const char *text;    /* text; a choice's key; a file's name; else "" */
-    const uint8_t *data; /* a file's contents; never NULL */
+    const uint8_t *data; /* a file's bytes, unchanged; never NULL */
     size_t data_length;
+    /* Since 1.1. A file's contents as text, whatever its encoding was: UTF-8
+     * with no byte order mark, and "\n" for each line end. A zero byte follows,
+     * which the length leaves out; the text may hold others. NULL for another
+     * kind, and for a rule whose `abi_minor` is 0. */
+    uint64_t file_text_length;
+    const char *file_text;
 } rulelab_value;
 
 /* ---- Instances ---------------------------------------------------------- */

@@ -5,9 +5,10 @@
 #![allow(missing_docs)]
 
 use std::ffi::{CStr, c_char, c_void};
+use std::{mem, ptr};
 
 pub const MAJOR: u16 = 1;
-pub const MINOR: u16 = 0;
+pub const MINOR: u16 = 1;
 pub const ENTRY: &CStr = c"rulelab_plugin";
 
 pub const OK: i32 = 0;
@@ -38,22 +39,88 @@ pub const NOTATION: &CStr = c"notation";
 pub const SITES: &CStr = c"sites";
 pub const STATES: &CStr = c"states";
 
-/// Declares C structs that start with their size.
+/// A struct of the ABI. The other side's version of it may be shorter or longer than this one, so
+/// never make a reference from the other side's pointer: copy with `read` and `write`.
+///
+/// # Safety
+/// The type starts with its size as a `u32`, and any of its fields may be all zeros.
+#[doc(hidden)]
+pub unsafe trait Growable: Copy + Default {
+    /// The size in ABI 1.0, which is the least that either side may send.
+    const SIZE_1_0: usize;
+
+    /// Copies the other side's struct, with zero in the fields that it lacks. `size` stays theirs.
+    ///
+    /// # Safety
+    /// `theirs` points to as many bytes as its `size` says.
+    #[inline(always)]
+    unsafe fn read(theirs: *const Self) -> Self {
+        // SAFETY: no more than `size` bytes are read, and zeros are valid in every field.
+        unsafe {
+            let size = theirs.cast::<u32>().read_unaligned() as usize;
+            if size >= size_of::<Self>() {
+                return theirs.read_unaligned();
+            }
+            let mut ours: Self = mem::zeroed();
+            ptr::copy_nonoverlapping(theirs.cast::<u8>(), (&raw mut ours).cast(), size);
+            ours
+        }
+    }
+
+    /// Fills the fields that the other side's struct has room for. `size` stays theirs.
+    ///
+    /// # Safety
+    /// `theirs` points to as many writable bytes as its `size` says.
+    unsafe fn write(self, theirs: *mut Self) {
+        // SAFETY: no more than `size` bytes are written.
+        unsafe {
+            let size = theirs.cast::<u32>().read_unaligned();
+            let common = size_of::<Self>().min(size as usize);
+            ptr::copy_nonoverlapping((&raw const self).cast::<u8>(), theirs.cast(), common);
+            theirs.cast::<u32>().write_unaligned(size);
+        }
+    }
+}
+
+/// Declares C structs that start with their size: the fields of ABI 1.0, then those added since.
 macro_rules! sized_structs {
-    ($($name:ident { $($field:ident: $type:ty,)* })*) => {$(
+    ($(
+        $name:ident { $($field:ident: $type:ty,)* }
+        $(+ since_1_1 { $($added:ident: $added_type:ty,)* })?
+    )*) => {$(
         #[repr(C)]
         #[derive(Clone, Copy, Debug)]
         #[non_exhaustive]
         pub struct $name {
             pub size: u32,
             $(pub $field: $type,)*
+            $($(pub $added: $added_type,)*)?
         }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { size: size_of::<Self>() as u32, $($field: Default::default(),)* }
+                Self {
+                    size: size_of::<Self>() as u32,
+                    $($field: Default::default(),)*
+                    $($($added: Default::default(),)*)?
+                }
             }
         }
+
+        // SAFETY: `size` comes first, and the fields are numbers, pointers and optional functions.
+        unsafe impl Growable for $name {
+            const SIZE_1_0: usize = {
+                #[repr(C)]
+                struct Original(u32, $($type,)*);
+                size_of::<Original>()
+            };
+        }
+
+        // An older struct's size counts the padding at its end, so a field there would seem present.
+        $($(const _: () = assert!(
+            mem::offset_of!($name, $added) >= $name::SIZE_1_0,
+            "this field lies in the padding of the 1.0 struct; start the addition with a u64"
+        );)*)?
     )*};
 }
 
@@ -83,6 +150,9 @@ sized_structs! {
         text: *const c_char,
         data: *const u8,
         data_length: usize,
+    } + since_1_1 {
+        file_text_length: u64,
+        file_text: *const c_char,
     }
     Shape {
         states: u32,
@@ -158,4 +228,30 @@ pub fn best_isa() -> u32 {
         }
     }
     ISA_BASELINE
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fields_beyond_the_senders_size_read_as_zero() {
+        let sent = Value { data_length: 3, file_text_length: 7, ..Default::default() };
+        for (size, expected) in [(Value::SIZE_1_0, 0), (size_of::<Value>(), 7)] {
+            // SAFETY: the struct is at least as large as it says.
+            let read = unsafe { Value::read(&Value { size: size as u32, ..sent }) };
+            assert_eq!((read.size, read.data_length), (size as u32, 3));
+            assert_eq!(read.file_text_length, expected);
+        }
+    }
+
+    #[test]
+    fn fields_beyond_the_receivers_size_are_not_written() {
+        let size = Value::SIZE_1_0 as u32;
+        let mut theirs = Value { size, file_text_length: 1, ..Default::default() };
+        let ours = Value { data_length: 3, file_text_length: 7, ..Default::default() };
+        // SAFETY: the struct is at least as large as it says.
+        unsafe { ours.write(&mut theirs) };
+        assert_eq!((theirs.size, theirs.data_length, theirs.file_text_length), (size, 3, 1));
+    }
 }

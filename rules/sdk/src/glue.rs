@@ -7,9 +7,10 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::panic::{self, AssertUnwindSafe};
 use std::{ptr, slice};
 
+use crate::abi::Growable;
 use crate::chance::Place;
 use crate::params::Kind;
-use crate::{Param, Rect, Rule, Set, Value, Values, abi, rect, sites};
+use crate::{Param, Rect, Rule, Set, Shape, Value, Values, abi, rect, sites};
 
 /// Builds the plugin's table, which lives as long as the process. The host asks once.
 pub fn table<R: Rule>() -> *const abi::Table {
@@ -68,17 +69,26 @@ unsafe extern "C" fn create<R: Rule>(
         let mut all = Values::new();
         for (index, param) in R::PARAMS.iter().enumerate() {
             // SAFETY: the host passes one value for each declared parameter.
-            all = all.with(param.key, unsafe { read_value(&**values.add(index)) });
+            unsafe {
+                let value = abi::Value::read(*values.add(index));
+                all = all.with(param.key, read_value(&value));
+                if let Some(text) = read_file_text(&value) {
+                    all.file_texts.insert(param.key.to_owned(), text);
+                }
+            }
         }
         let rule = R::new(&all)?;
-        let own = rule.shape();
-        // SAFETY: both point to the host's variables, and these fields are in every version.
+        let Shape { states, range, pure, quiescent } = rule.shape();
+        let answer = abi::Shape {
+            states: states.into(),
+            range: range.into(),
+            flags: u32::from(pure) * abi::PURE + u32::from(quiescent) * abi::QUIESCENT,
+            ..Default::default()
+        };
+        // SAFETY: both point to the host's variables.
         unsafe {
-            (*shape).states = own.states.into();
-            (*shape).range = own.range.into();
-            (*shape).flags =
-                u32::from(own.pure) * abi::PURE + u32::from(own.quiescent) * abi::QUIESCENT;
-            *instance = Box::into_raw(Box::new(Instance { rule, range: own.range.into() })).cast();
+            answer.write(shape);
+            *instance = Box::into_raw(Box::new(Instance { rule, range: range.into() })).cast();
         }
         Ok(abi::OK)
     };
@@ -111,6 +121,16 @@ unsafe fn read_value(value: &abi::Value) -> Value {
     }
 }
 
+unsafe fn read_file_text(value: &abi::Value) -> Option<String> {
+    if value.file_text.is_null() {
+        return None;
+    }
+    let length = value.file_text_length as usize;
+    // SAFETY: the text holds that many bytes.
+    let bytes = unsafe { slice::from_raw_parts(value.file_text.cast(), length) };
+    Some(String::from_utf8_lossy(bytes).into_owned())
+}
+
 unsafe extern "C" fn destroy<R: Rule>(instance: *mut c_void) {
     // SAFETY: `create` made this box, and the host destroys it once.
     let instance = unsafe { Box::from_raw(instance.cast::<Instance<R>>()) };
@@ -125,7 +145,8 @@ unsafe extern "C" fn step<R: Rule>(
 ) -> i32 {
     // SAFETY: the instance is alive, and the slices span exactly what the header lets a rule use.
     unsafe {
-        let (Instance { rule, range }, raw) = (&*instance.cast::<Instance<R>>(), &*rect);
+        let Instance { rule, range } = &*instance.cast::<Instance<R>>();
+        let raw = abi::Rect::read(rect);
         let (width, height) = (raw.width as usize, raw.height as usize);
         let (src_stride, dst_stride) = (raw.src_stride as usize, raw.dst_stride as usize);
         let padded = width.next_multiple_of(64);
@@ -171,7 +192,7 @@ unsafe extern "C" fn update<R: Rule>(
 ) -> i32 {
     // SAFETY: the instance is alive, and the world and the list have the sizes that they state.
     unsafe {
-        let list = &*list;
+        let list = abi::SiteList::read(list);
         let (width, height) = (list.width as usize, list.height as usize);
         let stride = list.stride as usize;
         let mut world = sites::World {
@@ -198,9 +219,10 @@ unsafe extern "C" fn parse<R: Rule>(
     unsafe {
         guard(error, || {
             let parsed = R::parse(&CStr::from_ptr(text).to_string_lossy());
-            let (Some(values), Some(set)) = (parsed, (*sink).set) else { return Ok(abi::NONE) };
-            for (key, value) in values?.0 {
-                set((*sink).context, c_string(&key).as_ptr(), c_string(&value.spelled()).as_ptr());
+            let sink = abi::Sink::read(sink);
+            let (Some(values), Some(set)) = (parsed, sink.set) else { return Ok(abi::NONE) };
+            for (key, value) in values?.by_key {
+                set(sink.context, c_string(&key).as_ptr(), c_string(&value.spelled()).as_ptr());
             }
             Ok(abi::OK)
         })
@@ -271,9 +293,10 @@ unsafe fn answer(buffer: *mut abi::Text, body: impl FnOnce() -> Option<String>) 
 unsafe fn write(buffer: *mut abi::Text, text: &str) {
     // SAFETY: the buffer holds `capacity` bytes, which is at least one.
     unsafe {
-        let length = text.floor_char_boundary((*buffer).capacity as usize - 1);
-        ptr::copy_nonoverlapping(text.as_ptr(), (*buffer).data.cast(), length);
-        *(*buffer).data.add(length) = 0;
+        let buffer = abi::Text::read(buffer);
+        let length = text.floor_char_boundary(buffer.capacity as usize - 1);
+        ptr::copy_nonoverlapping(text.as_ptr(), buffer.data.cast(), length);
+        *buffer.data.add(length) = 0;
     }
 }
 

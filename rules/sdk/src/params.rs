@@ -120,7 +120,11 @@ value_from!(i64 => Integer, f64 => Real, bool => Bool, Set => Set, &str => Text,
 
 /// Parameter values by key. A getter fails if no parameter of its kind has that key.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Values(pub(crate) BTreeMap<String, Value>);
+pub struct Values {
+    pub(crate) by_key: BTreeMap<String, Value>,
+    /// The text of each file that the host has decoded, by its parameter's key.
+    pub(crate) file_texts: BTreeMap<String, String>,
+}
 
 impl Values {
     /// No values yet.
@@ -130,13 +134,16 @@ impl Values {
 
     /// These values and one more.
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
-        self.0.insert(key.to_owned(), value.into());
+        self.by_key.insert(key.to_owned(), value.into());
+        self.file_texts.remove(key);
         self
     }
 
     /// An integer, as any integer type that its limits fit.
     pub fn integer<T: TryFrom<i64>>(&self, key: &str) -> Result<T, String> {
-        let Some(&Value::Integer(number)) = self.0.get(key) else { return missing("integer", key) };
+        let Some(&Value::Integer(number)) = self.by_key.get(key) else {
+            return missing("integer", key);
+        };
         T::try_from(number).map_err(|_| {
             format!("`{key}` is {number}, which does not fit {}", std::any::type_name::<T>())
         })
@@ -144,34 +151,57 @@ impl Values {
 
     /// A real number.
     pub fn real(&self, key: &str) -> Result<f64, String> {
-        let Some(&Value::Real(number)) = self.0.get(key) else { return missing("real", key) };
+        let Some(&Value::Real(number)) = self.by_key.get(key) else { return missing("real", key) };
         Ok(number)
     }
 
     /// A bool.
     pub fn bool(&self, key: &str) -> Result<bool, String> {
-        let Some(&Value::Bool(on)) = self.0.get(key) else { return missing("bool", key) };
+        let Some(&Value::Bool(on)) = self.by_key.get(key) else { return missing("bool", key) };
         Ok(on)
     }
 
     /// A set.
     pub fn set(&self, key: &str) -> Result<Set, String> {
-        let Some(&Value::Set(set)) = self.0.get(key) else { return missing("set", key) };
+        let Some(&Value::Set(set)) = self.by_key.get(key) else { return missing("set", key) };
         Ok(set)
     }
 
     /// Free text, or the key of the chosen option.
     pub fn text(&self, key: &str) -> Result<&str, String> {
-        let Some(Value::Text(text)) = self.0.get(key) else {
+        let Some(Value::Text(text)) = self.by_key.get(key) else {
             return missing("text or choice", key);
         };
         Ok(text)
     }
 
-    /// A file's name and contents. Both are empty if no file is chosen.
+    /// A file's name and bytes. Both are empty if no file is chosen.
     pub fn file(&self, key: &str) -> Result<(&str, &[u8]), String> {
-        let Some(Value::File(name, data)) = self.0.get(key) else { return missing("file", key) };
+        let Some(Value::File(name, data)) = self.by_key.get(key) else {
+            return missing("file", key);
+        };
         Ok((name, data))
+    }
+
+    /// A file's name and text. The host has decoded it, dropped any byte order mark, and ended
+    /// each line with `\n`. Both are empty if no file is chosen.
+    ///
+    /// Nothing decodes a file in a test, or under a host with ABI 1.0. There this fails unless the
+    /// file is in that form already.
+    pub fn file_text(&self, key: &str) -> Result<(&str, &str), String> {
+        let (name, bytes) = self.file(key)?;
+        if let Some(text) = self.file_texts.get(key) {
+            return Ok((name, text));
+        }
+        match str::from_utf8(bytes) {
+            Ok(text) if !text.starts_with('\u{feff}') && !text.contains(['\r', '\0']) => {
+                Ok((name, text))
+            }
+            _ => Err(format!(
+                "decoding the file `{name}` needs a rulelab with ABI 1.1; update rulelab, or save \
+                 the file as UTF-8 with Unix line ends and no byte order mark"
+            )),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{Rect, Rule, Values, abi, rect};
 /// Makes a rule from `values`. Parameters left out take their defaults.
 pub fn create<R: Rule>(mut values: Values) -> Result<R, String> {
     for param in R::PARAMS {
-        values.0.entry(param.key.to_owned()).or_insert_with(|| param.default_value());
+        values.by_key.entry(param.key.to_owned()).or_insert_with(|| param.default_value());
     }
     R::new(&values)
 }

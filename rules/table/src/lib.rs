@@ -12,7 +12,7 @@ use crate::memo::Memo;
 use crate::neighborhood::Cells;
 
 /// With no file, nothing ever changes.
-const NO_FILE: &[u8] = b"@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none";
+const NO_FILE: &str = "@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none";
 
 struct Table {
     /// The file's name without its extension, by which patterns find it. Empty with no file.
@@ -27,9 +27,9 @@ impl Rule for Table {
     const PARAMS: &[Param] = &[Param::file("file", "rule")];
 
     fn new(values: &Values) -> Result<Self, String> {
-        let (name, contents) = values.file("file")?;
+        let (name, text) = values.file_text("file")?;
         let name = name.strip_suffix(".rule").unwrap_or(name);
-        let file = RuleFile::read(if name.is_empty() { NO_FILE } else { contents })
+        let file = RuleFile::read(if name.is_empty() { NO_FILE } else { text })
             .map_err(|fault| format!("{name}.rule:{}: {}", fault.line, fault.cause))?;
         Ok(Self { name: name.into(), memo: Memo::new(&file), file })
     }

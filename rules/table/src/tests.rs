@@ -132,24 +132,14 @@ fn a_transition_among_the_colors_is_refused() {
 }
 
 #[test]
-fn a_file_reads_the_same_however_it_was_saved() {
+fn spacing_letter_case_and_invisible_characters_do_not_matter() {
     let text = table(2, "oneDimensional", "none", "# Pâté\n0,1,0,1\n@NAMES\n1 é");
-    let utf16 =
-        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let marked = format!("\u{feff}{text}");
-    let variants: [Vec<u8>; 9] = [
-        marked.clone().into(),
-        text.replace('\n', "\r\n").into(),
-        text.replace('\n', "\r").into(),
-        text.replace('\n', " \n\t").replace(',', ",\t").replace(':', " : ").into(),
-        text.to_lowercase().into(),
-        text.chars().map(|character| character as u8).collect(),
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
-        utf16(&text, u16::to_le_bytes),
-    ];
-    for bytes in variants {
-        let rule = load(bytes).unwrap();
+    for variant in [
+        text.replace('\n', " \n\t").replace(',', ",\t").replace(':', " : "),
+        text.to_lowercase(),
+        text.replace('\n', "\x1a\n\u{feff}").replace(',', ",\u{200b}"),
+    ] {
+        let rule = load(variant).unwrap();
         assert_eq!(step(&rule, &[".1.."]), [".11."]);
         assert_eq!(rule.state_name(1).unwrap(), "é");
     }
@@ -159,7 +149,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
 fn a_wrong_table_is_refused_with_its_line() {
     for (lines, start) in [
         ("0,1,0,0,1", "5: a vonNeumann transition has 6 entries, but this has 5"),
-        ("\r\n0,1,0,0,0,0,0,0,0,1", "6: a vonNeumann transition has 6 entries, but this has 10"),
+        ("\n0,1,0,0,0,0,0,0,0,1", "6: a vonNeumann transition has 6 entries, but this has 10"),
         ("0100001", "5: a vonNeumann transition has 6 entries, but this has 7"),
         ("010002", "5: there is no state `2`"),
         ("0,a,0,0,0,1", "5: `a` is neither a state nor a variable"),

@@ -11,7 +11,7 @@ mod file;
 mod neighborhood;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    match file::RuleFile::read(bytes) {
+    match file::RuleFile::read(&String::from_utf8_lossy(bytes)) {
         Ok(file) => {
             let states = file.states();
             assert!((2..=256).contains(&states));

@@ -32,8 +32,8 @@ pub struct Fault {
 }
 
 impl RuleFile {
-    pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
-        let text = text::decode(bytes);
+    pub fn read(text: &str) -> Result<Self, Fault> {
+        let text = text.replace(text::INVISIBLE, "");
         let section = |name| Section::find(&text, name);
         // Of a table and a tree, the first counts.
         let logic = match (section("@TABLE"), section("@TREE")) {

@@ -1,32 +1,12 @@
-//! From a file's bytes to its sections and their lines.
+//! From a file's text to its sections and their lines.
 
 use std::ops::RangeInclusive;
 
 use super::Fault;
 
-/// Decodes UTF-8, UTF-16 or Latin-1, and ends every line with `\n`.
-pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit)))
-    };
-    let text = match bytes {
-        // With no byte order mark, the first character's other half gives UTF-16 away.
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(u16::from_be_bytes),
-        _ => {
-            // Piece by piece, since a pasted comment may be in another encoding than the rest.
-            let mut text = String::new();
-            for piece in bytes.utf8_chunks() {
-                text.push_str(piece.valid());
-                text.extend(piece.invalid().iter().copied().map(char::from));
-            }
-            text
-        }
-    };
-    // Joined files have byte order marks inside, and DOS tools end a file with Ctrl+Z.
-    let text = text.replace(['\u{feff}', '\u{200b}', '\x1a', '\0'], "");
-    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
-}
+/// Characters that the format ignores anywhere, since no editor shows them. Joining files and
+/// pasting from web pages leaves them in the middle of a text.
+pub const INVISIBLE: [char; 4] = ['\u{feff}', '\u{200b}', '\x1a', '\0'];
 
 #[derive(Clone, Copy)]
 pub struct Section<'a> {
