@@ -12,7 +12,7 @@ try() {
     local rulelab=("$scratch/$1/bin/rulelab" --dir "$scratch/$1/workbench")
     "${rulelab[@]}" run --preset small-world --steps 5 --json | grep -F '"population":10000,'
     "${rulelab[@]}" run --preset gosper-glider-gun --steps 30 --json | grep -F '"population":41,'
-    "${rulelab[@]}" run --rule wireworld --steps 1
+    PATH=/nonexistent "${rulelab[@]}" run --rule wireworld --steps 1
     "${rulelab[@]}" new mine
     CARGO_NET_OFFLINE=true "${rulelab[@]}" check mine
 }

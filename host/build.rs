@@ -1,6 +1,6 @@
 //! Compiles the built-in rules to dynamic libraries, and embeds them, the SDK and `presets/`.
 //!
-//! Cargo builds and installs no other package's dynamic library, so this calls rustc itself.
+//! Cargo builds and installs no other package's dynamic library, so this calls the compilers.
 //! Each rule crate is a dependency only so that its `links` key reveals where its source is.
 
 use std::error::Error;
@@ -11,9 +11,11 @@ use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// In the order in which their notations are tried.
-const RULES: [&str; 8] =
+/// The rules in Rust, in the order in which their notations are tried.
+const RUST_RULES: [&str; 8] =
     ["life", "rps", "isotropic", "larger-than-life", "jvn29", "table", "ecosystem", "forest-fire"];
+/// The rules in C, which are tried after those. Each is the one file `rules/<id>/<id>.c`.
+const C_RULES: [&str; 1] = ["wireworld"];
 
 fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -24,24 +26,49 @@ fn main() -> Result<()> {
 
     let mut code = String::from("pub static RULES: &[BuiltIn] = &[\n");
     let mut commands = Vec::new();
-    for id in RULES {
-        let (source, library) = (source_of(id)?, out.join(format!("{id}.library")));
+    for id in RUST_RULES {
+        let source = source_of(id)?;
+        let library = out.join(format!("{id}.library"));
         let sdk_flag = format!("--extern=rulelab_sdk={}", sdk_library.display());
         let mut command = rustc(id, &source, "cdylib", &library)?;
         command.args([&sdk_flag, "-Clto=fat", "-Cstrip=debuginfo"]);
+        if is_check_only() {
+            command.arg("--emit=metadata");
+        }
         commands.push(command);
-        let sources = embed(&source, &["src"])?;
-        writeln!(
-            code,
-            "BuiltIn {{ id: {id:?}, library: include_bytes!({library:?}), sources: {sources} }},"
-        )?;
+        code += &built_in(id, "Rust", &library, &embed(&source, &["src"])?);
+    }
+    for id in C_RULES {
+        let folder = root.join("rules").join(id);
+        let file = format!("{id}.c");
+        let library = out.join(format!("{id}.library"));
+        if is_check_only() {
+            fs::write(&library, [])?;
+        } else {
+            commands.push(c_compiler(&folder.join(&file), &sdk.join("include"), &library)?);
+        }
+        code += &built_in(id, "C", &library, &embed(&folder, &[&file])?);
     }
     run(commands)?;
     writeln!(code, "];")?;
     writeln!(code, "pub static SDK: Files = {};", embed(&sdk, &["src", "include"])?)?;
-    writeln!(code, "pub static C_RULES: Files = {};", embed(&root, &["rules/wireworld"])?)?;
     writeln!(code, "pub static PRESETS: Files = {};", embed(&root, &["presets"])?)?;
     Ok(fs::write(out.join("embedded.rs"), code)?)
+}
+
+/// Whether this is a type check, which runs no rule. For another platform it has neither a linker
+/// nor a C compiler.
+fn is_check_only() -> bool {
+    println!("cargo::rerun-if-env-changed=RULELAB_CHECK_ONLY");
+    env::var_os("RULELAB_CHECK_ONLY").is_some()
+}
+
+/// One element of the generated `RULES`.
+fn built_in(id: &str, language: &str, library: &Path, sources: &str) -> String {
+    format!(
+        "BuiltIn {{ id: {id:?}, language: super::Language::{language}, \
+         library: include_bytes!({library:?}), sources: {sources} }},\n"
+    )
 }
 
 fn source_of(id: &str) -> Result<PathBuf> {
@@ -60,21 +87,35 @@ fn rustc(id: &str, source: &Path, crate_type: &str, output: &Path) -> Result<Com
     if let Ok(linker) = env::var("RUSTC_LINKER") {
         command.arg(format!("-Clinker={linker}"));
     }
-    // A check runs nothing, and for another platform has no linker.
-    println!("cargo::rerun-if-env-changed=RULELAB_CHECK_ONLY");
-    if env::var_os("RULELAB_CHECK_ONLY").is_some() && crate_type == "cdylib" {
-        command.arg("--emit=metadata");
+    Ok(command)
+}
+
+/// The `cc` crate builds only static libraries, so it just finds the compiler and its flags.
+fn c_compiler(source: &Path, include: &Path, output: &Path) -> Result<Command> {
+    let mut build = cc::Build::new();
+    build.opt_level(3).debug(false).warnings(false).std("c11").include(include);
+    let compiler = build.try_get_compiler()?;
+    let mut command = compiler.to_command();
+    if compiler.is_like_msvc() {
+        command.arg("-LD").arg(format!("-Fe{}", output.display()));
+        command.arg(format!("-Fo{}", output.with_extension("obj").display()));
+    } else {
+        command.args(["-shared", "-o"]).arg(output);
     }
+    command.arg(source);
     Ok(command)
 }
 
 /// Runs as many of the commands at once as Cargo has jobs.
 fn run(commands: impl IntoIterator<Item = Command>) -> Result<()> {
-    let (mut commands, jobs) = (Vec::from_iter(commands), env::var("NUM_JOBS")?.parse()?);
+    let mut commands = Vec::from_iter(commands);
+    let jobs = env::var("NUM_JOBS")?.parse()?;
     for batch in commands.chunks_mut(jobs) {
         let children: Vec<_> = batch.iter_mut().map(Command::spawn).collect();
         for (child, command) in children.into_iter().zip(batch) {
-            if !child?.wait()?.success() {
+            let program = command.get_program().display();
+            let mut child = child.map_err(|error| format!("cannot run `{program}`: {error}"))?;
+            if !child.wait()?.success() {
                 return Err(format!("{command:?} failed").into());
             }
         }
@@ -82,12 +123,13 @@ fn run(commands: impl IntoIterator<Item = Command>) -> Result<()> {
     Ok(())
 }
 
-/// An expression that lists each file in `folders`, by its path from `root`, with its contents.
-fn embed(root: &Path, folders: &[&str]) -> Result<String> {
+/// An expression that lists each file at or under `places`, by its path from `root`, with its
+/// contents.
+fn embed(root: &Path, places: &[&str]) -> Result<String> {
     let mut code = String::from("&[\n");
-    for folder in folders {
-        println!("cargo::rerun-if-changed={}", root.join(folder).display());
-        for entry in walkdir::WalkDir::new(root.join(folder)).sort_by_file_name() {
+    for place in places {
+        println!("cargo::rerun-if-changed={}", root.join(place).display());
+        for entry in walkdir::WalkDir::new(root.join(place)).sort_by_file_name() {
             let path = entry?.into_path();
             let name = path.strip_prefix(root)?.to_string_lossy().replace('\\', "/");
             // Editors leave backups and locks beside the files.

@@ -86,6 +86,46 @@ fn only_a_stale_source_needs_a_compiler_and_a_missing_one_is_named() {
 }
 
 #[test]
+fn no_built_in_needs_a_compiler_or_a_writable_workbench() {
+    let bench = Workbench::new();
+    // Not even root can create a folder inside a file.
+    bench.write("file", "");
+    let run = |arguments: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rulelab"));
+        command.args(arguments).arg("--dir").arg(bench.path("file/workbench"));
+        let outcome = Outcome::of(command.env("PATH", "").env_remove("CARGO").env_remove("CC"));
+        assert_eq!((outcome.status, &*outcome.err), (Some(0), ""), "{arguments:?}");
+        outcome.out
+    };
+    let list: serde_json::Value = serde_json::from_str(&run(&["list", "--json"])).unwrap();
+    let rules = list["rules"].as_array().unwrap();
+    assert!(rules.iter().any(|rule| rule["id"] == "wireworld"));
+    for rule in rules {
+        run(&["run", "--rule", rule["id"].as_str().unwrap(), "--steps", "1"]);
+    }
+}
+
+#[test]
+fn a_copy_of_wireworld_is_built_only_once_it_differs() {
+    let bench = Workbench::new();
+    let without_compiler = || {
+        let mut command = bench.command("run --rule wireworld --steps 1");
+        Outcome::of(command.env("PATH", "").env_remove("CC"))
+    };
+    let source = "rules/wireworld/wireworld.c";
+    bench.write(source, std::fs::read(project(source)).unwrap());
+    assert_eq!(without_compiler().status, Some(0));
+    bench.write("rules/wireworld/more.c", "int more;");
+    assert_says(&without_compiler().err, "install a C compiler");
+    std::fs::remove_file(bench.path("rules/wireworld/more.c")).unwrap();
+
+    bench.write("wire.rle", "x = 2, y = 1, rule = WireWorld\nAC!");
+    assert_eq!(bench.json("wire.rle --steps 1")["counts"], serde_json::json!([null, 1, 1, 0]));
+    replace_in(&bench.path(source), "heads == 1 || ", "");
+    assert_eq!(bench.json("wire.rle --steps 1")["counts"], serde_json::json!([null, 0, 1, 1]));
+}
+
+#[test]
 fn every_built_in_passes_check() {
     assert_says(&Workbench::new().succeeds("check"), "wireworld: ok");
 }

@@ -44,14 +44,6 @@ impl Source {
                     Language::C => compile_c(workbench, files),
                 }
             }
-            Origin::BuiltInC => {
-                let name = format!("rules/{id}/{id}.c");
-                let text =
-                    embedded::C_RULES.iter().find(|(own, _)| *own == name).map(|file| file.1);
-                let path = workbench.cache().join(name);
-                Workbench::put(&path, text.unwrap_or_default())?;
-                compile_c(workbench, &[path])
-            }
         }
         .map_err(|problem| problem.or_at(&location))?;
         // Only the newest build is kept. The cache saves time, so failing to write it is no error.

@@ -5,8 +5,9 @@ pub type Files = &'static [(&'static str, &'static [u8])];
 
 pub struct BuiltIn {
     pub id: &'static str,
+    pub language: super::Language,
     pub library: &'static [u8],
-    /// What the library was built from.
+    /// What the library was built from, by paths within the rule's folder.
     pub sources: Files,
 }
 

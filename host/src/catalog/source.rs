@@ -21,8 +21,6 @@ pub struct Source {
 pub enum Origin {
     /// An index into the embedded libraries.
     BuiltIn(usize),
-    /// Embedded C source, built when it is first used.
-    BuiltInC,
     Folder {
         path: PathBuf,
         language: Language,
@@ -63,24 +61,13 @@ impl Source {
     }
 
     fn built_in() -> Vec<Self> {
-        let source = |id: &str, origin, fingerprint| Self {
-            name: format!("the built-in rule `{id}`"),
-            id: Some(id.to_owned()),
-            origin,
-            fingerprint,
+        let source = |(index, rule): (usize, &embedded::BuiltIn)| Self {
+            name: format!("the built-in rule `{}`", rule.id),
+            id: Some(rule.id.to_owned()),
+            origin: Origin::BuiltIn(index),
+            fingerprint: 0,
         };
-        let compiled = embedded::RULES
-            .iter()
-            .enumerate()
-            .map(|(index, rule)| source(rule.id, Origin::BuiltIn(index), 0));
-        let in_c = embedded::C_RULES.iter().filter_map(|&(name, text)| {
-            Some(source(
-                name.split('/').nth(1)?,
-                Origin::BuiltInC,
-                fingerprint((text, sdk_fingerprint())),
-            ))
-        });
-        compiled.chain(in_c).collect()
+        embedded::RULES.iter().enumerate().map(source).collect()
     }
 
     pub fn is_library(path: &Path) -> bool {
@@ -106,14 +93,10 @@ impl Source {
             files.iter().any(|file| has_extension(file, &["c"])).then_some(Language::C)?
         };
         let contents: Vec<File> = files.iter().map(|file| File::at(file, String::new())).collect();
-        let same_as = |rule: &embedded::BuiltIn| {
-            rule.sources.iter().all(|&(name, bytes)| {
-                let file = contents.iter().find(|file| file.path == Some(path.join(name)));
-                file.is_some_and(|file| file.bytes().is_ok_and(|own| *own == *bytes))
-            })
-        };
         // A built-in's unchanged source needs no build: the embedded library serves.
-        let unchanged = embedded::RULES.iter().position(|rule| rule.id == id && same_as(rule));
+        let unchanged = embedded::RULES.iter().position(|rule| {
+            rule.id == id && rule.language == language && is_copy_of(rule, &path, &files)
+        });
         let (name, id) = (workbench.name_of(&path), Some(id));
         Some(match unchanged {
             Some(index) => Self { name, id, origin: Origin::BuiltIn(index), fingerprint: 0 },
@@ -125,14 +108,16 @@ impl Source {
     }
 
     pub fn is_built_in(&self) -> bool {
-        matches!(self.origin, Origin::BuiltIn(_) | Origin::BuiltInC)
+        matches!(self.origin, Origin::BuiltIn(_))
     }
 
     /// The file to open in an editor, as [`Workbench::editable`] takes it.
     pub fn main_file(&self, workbench: &Workbench) -> Option<String> {
         let id = self.id.as_ref()?;
         match &self.origin {
-            Origin::BuiltInC => Some(format!("rules/{id}/{id}.c")),
+            Origin::BuiltIn(index) if embedded::RULES[*index].language == Language::C => {
+                Some(format!("rules/{id}/{id}.c"))
+            }
             Origin::Folder { language: Language::C, files, .. } => files
                 .iter()
                 .find(|file| has_extension(file, &["c"]))
@@ -145,4 +130,38 @@ impl Source {
 
 fn sdk_fingerprint() -> u64 {
     fingerprint(embedded::SDK)
+}
+
+/// Whether building `folder`, which holds `files`, would compile just what `rule` was built from.
+fn is_copy_of(rule: &embedded::BuiltIn, folder: &Path, files: &[PathBuf]) -> bool {
+    // Every C file in a folder is compiled, so one more of them makes another library.
+    let c_files = files.iter().filter(|file| has_extension(file, &["c"])).count();
+    if rule.language == Language::C && c_files != rule.sources.len() {
+        return false;
+    }
+    rule.sources.iter().all(|&(name, original)| {
+        let copy = File::at(&folder.join(name), name.into());
+        copy.bytes().is_ok_and(|bytes| *bytes == *original)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_c_rule_can_be_copied_out_for_editing() {
+        let folder = tempfile::tempdir().unwrap();
+        let workbench = Workbench { dir: folder.path().to_owned() };
+        let last_source = || Scan::of(&workbench, None).sources.pop().unwrap();
+        let built_in = last_source();
+        let copy = workbench.editable(&built_in.main_file(&workbench).unwrap()).unwrap();
+        let original = crate::support::project("rules/wireworld/wireworld.c");
+        assert_eq!(std::fs::read(copy).unwrap(), std::fs::read(original).unwrap());
+
+        let copied = last_source();
+        assert_eq!(copied.name, "rules/wireworld");
+        assert_eq!(copied.main_file(&workbench), built_in.main_file(&workbench));
+        assert_eq!((copied.origin, copied.fingerprint), (built_in.origin, built_in.fingerprint));
+    }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::embedded;
+use super::{Language, embedded};
 use crate::format::write_atomically;
 use crate::world::{Location, Problem, Result};
 
@@ -43,8 +43,17 @@ impl Workbench {
 
     /// The built-in file of this name, from the workbench folder on.
     pub fn built_in(name: &str) -> Option<&'static [u8]> {
-        let mut all = embedded::PRESETS.iter().chain(embedded::C_RULES);
-        all.find(|(own, _)| *own == name).map(|(_, bytes)| *bytes)
+        let find = |files: embedded::Files, wanted: &str| {
+            files.iter().find(|(name, _)| *name == wanted).map(|(_, bytes)| *bytes)
+        };
+        let Some(in_rules) = name.strip_prefix("rules/") else {
+            return find(embedded::PRESETS, name);
+        };
+        // Only a rule in C can be copied out, since a rule in Rust is embedded without its manifest.
+        let (id, file) = in_rules.split_once('/')?;
+        let rule =
+            embedded::RULES.iter().find(|rule| rule.id == id && rule.language == Language::C)?;
+        find(rule.sources, file)
     }
 
     /// Whether Windows reserves this lowercase name in every folder.
