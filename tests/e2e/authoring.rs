@@ -85,6 +85,42 @@ fn only_a_stale_source_needs_a_compiler_and_a_missing_one_is_named() {
     assert_says(&without_compilers("run --rule life --steps 1").err, "install Rust");
 }
 
+/// The compiler is a script that saves a file before and after it first compiles.
+#[test]
+#[cfg(unix)]
+fn a_save_during_a_build_never_leaves_the_wrong_code_in_the_cache() {
+    for (before, after, states) in [
+        // The compiler reads a version that is gone again when it ends.
+        ("cp four.h rules/mine/near.h", "cp two.h rules/mine/near.h", 4),
+        // A header changes after it was read, and before it is known to be a dependency.
+        (":", "cp four.h far.h", 6),
+        (":", ":", 4),
+    ] {
+        let bench = Workbench::new();
+        for name in ["two.h", "far.h", "rules/mine/near.h"] {
+            bench.write(name, "+ 2\n");
+        }
+        bench.write("four.h", "+ 4\n");
+        let code = include_str!("../plugins/echo.c").replace("\"echo\"", "\"mine\"");
+        let sum = "states =\n#include \"near.h\"\n#include \"../../far.h\"\n;";
+        bench.write("rules/mine/mine.c", code.replace("states = 2;", sum));
+        let script = format!(
+            "case \"$*\" in *-shared*) echo >> builds ;; esac
+            if [ -e began ]; then exec cc \"$@\"; fi
+            touch began; {before}; cc \"$@\"; {after}"
+        );
+        bench.write("cc.sh", script);
+        for _ in 0..2 {
+            let mut command = bench.command("run --rule mine --size 4x4 --steps 0 --json");
+            let outcome = Outcome::of(command.env("CC", "sh cc.sh"));
+            let json: serde_json::Value = serde_json::from_str(&outcome.out).expect(&outcome.err);
+            assert_eq!(json["counts"].as_array().unwrap().len(), states, "{after}");
+        }
+        let builds = if after == ":" { 1 } else { 2 };
+        assert_eq!(bench.read("builds").lines().count(), builds, "{after}");
+    }
+}
+
 #[test]
 fn no_built_in_needs_a_compiler_or_a_writable_workbench() {
     let bench = Workbench::new();

@@ -3,8 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::file::{fingerprint, has_extension, stamp};
+use super::compile::folder_fingerprint;
+use super::file::{has_extension, stamp};
 use super::{File, Scan, Workbench, embedded};
+
+/// How many levels of a rule's folder, or of a dependency's, are looked at.
+pub(super) const FOLDER_DEPTH: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -13,7 +17,7 @@ pub struct Source {
     /// Only loading a ready library tells its id.
     pub id: Option<String>,
     pub origin: Origin,
-    /// Differs whenever the library would.
+    /// Differs whenever the library would. It covers the dependencies that the last build reported.
     pub fingerprint: u64,
 }
 
@@ -40,7 +44,7 @@ impl Source {
         let rules = workbench.dir.join("rules");
         let mut sources = Self::built_in();
         let mut folders: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
-        for path in scan.walk(&rules, 6) {
+        for path in scan.walk(&rules, FOLDER_DEPTH + 1) {
             match path.ancestors().find(|above| above.parent() == Some(&rules)) {
                 Some(folder) if folder != path => {
                     folders.entry(folder.to_owned()).or_default().push(path)
@@ -54,9 +58,9 @@ impl Source {
             }
         }
         folders.remove(&rules.join("sdk"));
-        sources.extend(
-            folders.into_iter().filter_map(|(path, files)| Self::folder(workbench, path, files)),
-        );
+        for (path, files) in folders {
+            sources.extend(Self::folder(workbench, path, files, scan));
+        }
         sources
     }
 
@@ -81,18 +85,23 @@ impl Source {
     /// A source folder anywhere, for `rulelab check PATH`.
     pub fn folder_at(workbench: &Workbench, path: &Path) -> Option<Self> {
         let path = std::fs::canonicalize(path).ok()?;
-        let files = Scan::default().walk(&path, 5);
-        Self::folder(workbench, path, files)
+        let mut scan = Scan::default();
+        let files = scan.walk(&path, FOLDER_DEPTH);
+        Self::folder(workbench, path, files, &mut scan)
     }
 
-    fn folder(workbench: &Workbench, path: PathBuf, files: Vec<PathBuf>) -> Option<Self> {
+    fn folder(
+        workbench: &Workbench,
+        path: PathBuf,
+        files: Vec<PathBuf>,
+        scan: &mut Scan,
+    ) -> Option<Self> {
         let id = path.file_name()?.to_string_lossy().into_owned();
         let language = if files.contains(&path.join("Cargo.toml")) {
             Language::Rust
         } else {
             files.iter().any(|file| has_extension(file, &["c"])).then_some(Language::C)?
         };
-        let contents: Vec<File> = files.iter().map(|file| File::at(file, String::new())).collect();
         // A built-in's unchanged source needs no build: the embedded library serves.
         let unchanged = embedded::RULES.iter().position(|rule| {
             rule.id == id && rule.language == language && is_copy_of(rule, &path, &files)
@@ -101,7 +110,7 @@ impl Source {
         Some(match unchanged {
             Some(index) => Self { name, id, origin: Origin::BuiltIn(index), fingerprint: 0 },
             None => {
-                let fingerprint = fingerprint((contents, sdk_fingerprint()));
+                let fingerprint = folder_fingerprint(workbench, &path, scan);
                 Self { name, id, origin: Origin::Folder { path, language, files }, fingerprint }
             }
         })
@@ -126,10 +135,6 @@ impl Source {
                 .filter(|name| workbench.dir.join(name).exists()),
         }
     }
-}
-
-fn sdk_fingerprint() -> u64 {
-    fingerprint(embedded::SDK)
 }
 
 /// Whether building `folder`, which holds `files`, would compile just what `rule` was built from.

@@ -7,6 +7,9 @@ use super::{Language, embedded};
 use crate::format::write_atomically;
 use crate::world::{Location, Problem, Result};
 
+/// This file in `rules/sdk` says that rulelab wrote the folder.
+const SDK_MARKER: &str = "GENERATED.txt";
+
 /// A folder with `rules/` and `presets/`, laid over the built-ins. It need not exist.
 #[derive(Clone, Debug)]
 pub struct Workbench {
@@ -102,12 +105,21 @@ impl Workbench {
             .map_err(|error| Location::path(path).problem(format!("cannot create it: {error}")))
     }
 
+    /// Whether builds write this file themselves, so that a change to it calls for no new build.
+    pub(super) fn is_generated(&self, path: &Path) -> bool {
+        let Some(real) = path.ancestors().find_map(|path| fs::canonicalize(path).ok()) else {
+            return false;
+        };
+        let lies_in = |folder: &Path| fs::canonicalize(folder).is_ok_and(|f| real.starts_with(f));
+        let sdk = self.dir.join("rules").join("sdk");
+        lies_in(&self.cache()) || (lies_in(&sdk) && sdk.join(SDK_MARKER).exists())
+    }
+
     /// Makes sure that `rules/sdk` holds this version's SDK, and returns its path. A folder
     /// without the marker is someone else's, such as a checkout's own, and is left alone.
     pub(super) fn sdk(&self) -> Result<PathBuf> {
-        const MARKER: &str = "GENERATED.txt";
         let folder = self.dir.join("rules").join("sdk");
-        if folder.join("Cargo.toml").exists() && !folder.join(MARKER).exists() {
+        if folder.join("Cargo.toml").exists() && !folder.join(SDK_MARKER).exists() {
             return Ok(folder);
         }
         let version = env!("CARGO_PKG_VERSION");
@@ -115,7 +127,7 @@ impl Workbench {
             "[package]\nname = \"rulelab-sdk\"\nversion = \"{version}\"\nedition = \"2024\"\n"
         );
         let note = b"rulelab writes this folder and keeps it up to date. Changes here are lost.\n";
-        let own = [(MARKER, &note[..]), ("Cargo.toml", manifest.as_bytes())];
+        let own = [(SDK_MARKER, &note[..]), ("Cargo.toml", manifest.as_bytes())];
         for &(name, bytes) in own.iter().chain(embedded::SDK) {
             // An untouched file keeps its time, so cargo does not rebuild.
             if fs::read(folder.join(name)).ok().as_deref() != Some(bytes) {

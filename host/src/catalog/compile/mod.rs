@@ -1,21 +1,35 @@
 //! Turns a source into the bytes of a library, building it if it is stale.
+//!
+//! A library is cached under a hash of every file that went into it: those in the rule's folder,
+//! and the dependencies elsewhere that the compiler reported. The files are looked at before and
+//! after each build. If one changed in between, it is unknown which version the compiler read, so
+//! the library is not cached and the build is repeated.
+
+mod c;
+mod cache;
+mod cargo;
+mod dep_file;
+mod snapshot;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
-use std::env::consts::DLL_EXTENSION;
-use std::ffi::OsString;
+use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::{env, fs, io};
 
 use object::{FileKind, Object, ObjectSection};
-use serde_json::Value as Json;
 
-use super::file::has_extension;
-use super::{Language, Origin, Source, Workbench, embedded};
+use self::cache::{BuildCache, LastBuild};
+use self::snapshot::Snapshot;
+use super::{Language, Origin, Scan, Source, Workbench, embedded};
 use crate::format::read_limited;
 use crate::world::{Location, Problem, Result, check_key};
 
 const MAX_LIBRARY_MIB: u64 = 512;
+/// If the files keep changing for this many builds, the last result is used but not cached.
+const MAX_ATTEMPTS: usize = 3;
 
 pub struct Built {
     pub library: Cow<'static, [u8]>,
@@ -23,118 +37,93 @@ pub struct Built {
     pub warnings: String,
 }
 
+impl Built {
+    fn ready(library: impl Into<Cow<'static, [u8]>>) -> Self {
+        Self { library: library.into(), warnings: String::new() }
+    }
+}
+
+/// What came of running a compiler once.
+struct Compilation {
+    result: Result<Built>,
+    /// The files and folders that it read. After a failure, also those that it may have looked for.
+    dependencies: BTreeSet<PathBuf>,
+}
+
 impl Source {
     pub fn build(&self, workbench: &Workbench) -> Result<Built> {
         let location = Location::file(&self.name);
-        let ready = |library| Ok(Built { library, warnings: String::new() });
-        let id = self.id.as_deref().unwrap_or_default();
-        let cache = workbench.cache().join("libraries").join(id);
-        let cached = cache.join(format!("{:016x}.{DLL_EXTENSION}", self.fingerprint));
-        let (library, warnings) = match &self.origin {
-            Origin::BuiltIn(index) => return ready(embedded::RULES[*index].library.into()),
+        match &self.origin {
+            Origin::BuiltIn(index) => Ok(Built::ready(embedded::RULES[*index].library)),
             Origin::Library(path) => {
-                return ready(read_library(path).map_err(|cause| location.problem(cause))?.into());
+                read_library(path).map(Built::ready).map_err(|cause| location.problem(cause))
             }
-            _ if let Ok(library) = read_library(&cached) => return ready(library.into()),
-            Origin::Folder { path, language, files } => {
-                check_key("rule id", id)
+            Origin::Folder { path, language, .. } => {
+                check_key("rule id", self.id.as_deref().unwrap_or_default())
                     .map_err(|cause| location.problem(format!("rename the folder: {cause}")))?;
-                match language {
-                    Language::Rust => self.cargo(workbench, path),
-                    Language::C => compile_c(workbench, files),
-                }
+                build_folder(workbench, path, *language).map_err(|problem| problem.or_at(&location))
             }
-        }
-        .map_err(|problem| problem.or_at(&location))?;
-        // Only the newest build is kept. The cache saves time, so failing to write it is no error.
-        let _ = fs::remove_dir_all(&cache);
-        let _ = Workbench::put(&cached, &library);
-        Ok(Built { library: library.into(), warnings })
-    }
-
-    fn cargo(&self, workbench: &Workbench, folder: &Path) -> Result<(Vec<u8>, String)> {
-        workbench.sdk()?;
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.args(["rustc", "--lib", "--release", "--crate-type=cdylib", "--quiet"]);
-        cargo
-            .args(["--message-format=json", "--color=never", "--target-dir"])
-            .arg(workbench.cache().join("target"));
-        cargo.current_dir(folder).env("RULELAB_SOURCE_FINGERPRINT", self.fingerprint.to_string());
-        let output = run(&mut cargo, "install Rust from https://rustup.rs")?;
-
-        // The compiler's paths start at the rule's folder, unless the rule is in a larger workspace.
-        let locate = |file: &str| match folder.join(file) {
-            path if path.exists() => workbench.name_of(&path),
-            _ => file.to_owned(),
-        };
-        let (mut log, mut first_error, mut library) = (String::new(), None, None);
-        for line in String::from_utf8_lossy(&output.stdout).lines() {
-            let Ok(event) = serde_json::from_str::<Json>(line) else { continue };
-            let files =
-                event["filenames"].as_array().into_iter().flatten().filter_map(Json::as_str);
-            library = files.map(PathBuf::from).find(|file| Self::is_library(file)).or(library);
-            let message = &event["message"];
-            let Some(rendered) = message["rendered"].as_str() else { continue };
-            let span = message["spans"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .find(|span| span["is_primary"] == true);
-            let place =
-                span.and_then(|span| span["file_name"].as_str().zip(span["line_start"].as_u64()));
-            let Some((file, line)) = place else {
-                log += rendered;
-                continue;
-            };
-            log += &rendered.replace(&format!("--> {file}"), &format!("--> {}", locate(file)));
-            if message["level"] == "error" && first_error.is_none() {
-                let cause = message["message"].as_str().unwrap_or_default();
-                first_error =
-                    Some(Location::file(&locate(file)).line(line as usize).problem(cause));
-            }
-        }
-        match library {
-            Some(library) if output.status.success() => Ok((read_library(&library)?, log)),
-            _ => Err(failure(first_error, &(log + &String::from_utf8_lossy(&output.stderr)))),
         }
     }
 }
 
-fn compile_c(workbench: &Workbench, files: &[PathBuf]) -> Result<(Vec<u8>, String)> {
-    let include = workbench.sdk()?.join("include");
-    let scratch =
-        tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
-    let library = scratch.path().join(format!("rule.{DLL_EXTENSION}"));
-    let mut words =
-        env::var("CC").ok().and_then(|words| shlex::split(&words)).unwrap_or_default().into_iter();
-    let program = words.next().unwrap_or_else(|| if cfg!(windows) { "gcc" } else { "cc" }.into());
-    let mut compiler = Command::new(program);
-    compiler
-        .args(words)
-        .args(["-shared", "-fPIC", "-O3", "-Wall", "-I"])
-        .arg(include)
-        .arg("-o")
-        .arg(&library);
-    // Relative names, so that the compiler's messages read like ours.
-    let sources = files.iter().filter(|file| has_extension(file, &["c"]));
-    compiler.args(
-        sources.map(|file| OsString::from(file.strip_prefix(&workbench.dir).unwrap_or(file))),
-    );
-    compiler.arg("-lm").current_dir(&workbench.dir).env("LC_ALL", "C");
-    let output = run(&mut compiler, "install a C compiler (gcc or clang), or name yours in CC")?;
-    let log = String::from_utf8_lossy(&output.stderr).into_owned();
-    if output.status.success() {
-        return Ok((read_library(&library)?, log));
+/// The [`Source::fingerprint`] of a rule's folder. Has `scan` watch the rule's dependencies.
+pub(super) fn folder_fingerprint(workbench: &Workbench, folder: &Path, scan: &mut Scan) -> u64 {
+    let last = BuildCache::of(workbench, folder).last_build();
+    last.fingerprint_of(&Snapshot::take(folder, &last.dependencies(), scan))
+}
+
+/// Builds the files as they are now, which may be later than the scan that found the folder.
+fn build_folder(workbench: &Workbench, folder: &Path, language: Language) -> Result<Built> {
+    let cache = BuildCache::of(workbench, folder);
+    let look = |dependencies: &_| Snapshot::take(folder, dependencies, &mut Scan::default());
+    // A rule that is already built neither waits for other builds nor writes to the workbench.
+    if let Some(library) = cache.library(&look(&cache.last_build().dependencies())) {
+        return Ok(Built::ready(library));
     }
-    let first_error = log.lines().find_map(|line| {
-        let (place, cause) =
-            line.split_once(": error: ").or_else(|| line.split_once(": fatal error: "))?;
-        let [_column, line, file] = place.rsplitn(3, ':').collect::<Vec<_>>()[..] else {
-            return None;
+    let _lock = match language {
+        Language::Rust => cache::lock(&workbench.cache().join("target.lock")),
+        Language::C => cache.lock(),
+    };
+    let sdk = workbench.sdk()?;
+    let mut attempts = 0;
+    loop {
+        let last = cache.last_build();
+        let before = look(&last.dependencies());
+        if let Some(library) = cache.library(&before) {
+            return Ok(Built::ready(library));
+        }
+        let Compilation { result, mut dependencies } = match language {
+            Language::Rust => {
+                // Cargo goes by file times, so it would miss an older file moved into place. It
+                // always compiles the rule's own `src`.
+                if before.has_backdated_file(&last.snapshot, &folder.join("src")) {
+                    cargo::clean(workbench);
+                }
+                cargo::compile(workbench, folder)?
+            }
+            Language::C => c::compile(workbench, folder, &sdk)?,
         };
-        Some(Location::file(file).line(line.parse().ok()?).problem(cause))
-    });
-    Err(failure(first_error, &log))
+        dependencies.retain(|path| !workbench.is_generated(path));
+        if result.is_err() {
+            // The compiler may have stopped before it reached some of them.
+            dependencies.extend(last.dependencies());
+        }
+
+        let after = look(&dependencies);
+        let held_still = look(&last.dependencies()).has_same_files(&before)
+            && !after.has_new_file_changed_since(&before, result.is_ok());
+        if held_still && let Ok(built) = &result {
+            cache.store_library(&after, &built.library);
+        }
+        let fingerprint = last.fingerprint_of(&before);
+        let snapshot = if held_still { after } else { before };
+        cache.store_last_build(&LastBuild::new(dependencies, snapshot, fingerprint));
+        attempts += 1;
+        if held_still || attempts == MAX_ATTEMPTS {
+            return result;
+        }
+    }
 }
 
 fn run(command: &mut Command, remedy: &str) -> Result<Output, String> {
@@ -149,7 +138,7 @@ fn run(command: &mut Command, remedy: &str) -> Result<Output, String> {
     })
 }
 
-/// The first error as the headline, and the compiler's whole output below it.
+/// A problem whose headline is the first error, with the compiler's whole output below it.
 fn failure(first_error: Option<Problem>, log: &str) -> Problem {
     let headline = first_error.unwrap_or_else(|| Problem::new("the build failed"));
     Problem { cause: format!("{}\n\n{}", headline.cause, log.trim_end()), ..headline }
