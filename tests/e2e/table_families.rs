@@ -92,6 +92,28 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_transition_that_passes_for_a_gradient_is_pointed_out_and_the_table_still_runs() {
+    let bench = Workbench::new();
+    let settings = "n_states:2\nneighborhood:vonNeumann\nsymmetries:none";
+    bench.write("Late.rule", format!("@TABLE\n{settings}\n@COLORS\n0,1,0,0,0,1\n"));
+    for line in ["run Late.rule --steps 1", "check Late.rule"] {
+        let outcome = bench.run(line);
+        assert_eq!(outcome.status, Some(0), "{}", outcome.err);
+        assert_says(&outcome.err, "Late.rule:6: warning: this is read as a color");
+    }
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn no_rule_file_of_gollys_gets_a_warning() {
+    let bench = with_rules_of(&Path::new(PATTERNS).join("../Rules"));
+    for entry in fs::read_dir(bench.path("rules")).unwrap() {
+        let outcome = bench.run(&format!("check '{}'", entry.unwrap().path().display()));
+        assert_eq!((outcome.status, &*outcome.err), (Some(0), ""));
+    }
+}
+
+#[test]
 fn life_as_a_table_equals_life() {
     let bench = Workbench::new();
     let variables: String =

@@ -5,6 +5,8 @@ mod file;
 mod memo;
 mod neighborhood;
 
+use std::sync::{Mutex, PoisonError};
+
 use rulelab_sdk::{Cell, Param, Rect, Rule, Shape, Values};
 
 use crate::file::RuleFile;
@@ -31,6 +33,7 @@ impl Rule for Table {
         let name = name.strip_suffix(".rule").unwrap_or(name);
         let file = RuleFile::read(if name.is_empty() { NO_FILE } else { text })
             .map_err(|fault| format!("{name}.rule:{}: {}", fault.line, fault.cause))?;
+        print_warnings(name, &file);
         Ok(Self { name: name.into(), memo: Memo::new(&file), file })
     }
 
@@ -60,6 +63,20 @@ impl Rule for Table {
     /// There is no `parse` to match: the host takes a rule string that no rule knows for a file.
     fn notation(&self) -> Option<String> {
         Some(self.name.clone()).filter(|name| !name.is_empty())
+    }
+}
+
+/// The host makes several instances from one file, so warnings equal to the last are not repeated.
+fn print_warnings(name: &str, file: &RuleFile) {
+    static LAST: Mutex<String> = Mutex::new(String::new());
+    let mut text = String::new();
+    for warning in &file.warnings {
+        text += &format!("{name}.rule:{}: warning: {}\n", warning.line, warning.cause);
+    }
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    if *last != text {
+        eprint!("{text}");
+        *last = text;
     }
 }
 

@@ -131,6 +131,48 @@ fn a_transition_among_the_colors_is_refused() {
     assert!(load(with("@COLORS\n0,0,200,100,0,0\n@NAMES\n1 a, b, c, d, e, f")).is_ok());
 }
 
+/// Each warning as `line: cause`.
+fn warnings(text: &str) -> Vec<String> {
+    let all = load(text).unwrap().file.warnings;
+    all.iter().map(|warning| format!("{}: {}", warning.line, warning.cause)).collect()
+}
+
+#[test]
+fn what_may_be_a_transition_with_no_effect_gets_a_warning() {
+    for (neighborhood, lines, start) in [
+        ("vonNeumann", "@COLORS\n1 255 0 0\n0,1,0,0,0,2", "7: this is read as a color"),
+        ("vonNeumann", "@COLORS\n0 1 0 0 0 2 birth", "6: this is read as a color"),
+        ("oneDimensional", "@COLORS\n1,0,0,0", "6: this is read as a color"),
+        ("vonNeumann", "@COLORS\n010002", "6: this looks like a transition"),
+        ("Moore", "@COLORS\n0 1 0 0 0 0 0 0 0 2", "6: this looks like a transition"),
+        ("vonNeumann", "@NAMES\n0,1,0,0,0,2", "6: this looks like a transition"),
+        ("vonNeumann", "var a={1,2}\n@ICONS\n0,a,0,0,0,a", "7: this looks like a transition"),
+        ("vonNeumann", "@TABLE\nvar b={1,2}", "6: only the first @TABLE"),
+        ("vonNeumann", "010002 001002", "5: only the first transition on a line"),
+        ("vonNeumann", "0,1,0,0,0,2 or 0,0,1,0,0,2", "5: only the first transition on a line"),
+    ] {
+        let found = warnings(&table(4, neighborhood, "none", lines));
+        assert!(found.len() == 1 && found[0].starts_with(start), "{lines}: {found:?}");
+    }
+    let empty = table(2, "vonNeumann", "none", "");
+    assert!(warnings(&format!("@RULE T\n010001\n{empty}"))[0].starts_with("2: this looks like"));
+    assert!(warnings(&format!("{TREE}{empty}"))[0].starts_with("13: this table has no effect"));
+    let many = warnings(&format!("{empty}@ICONS\n{}", "010001\n".repeat(100)));
+    assert_eq!(many[5..], ["11: 95 lines from here on may be transitions too"]);
+}
+
+#[test]
+fn ordinary_colors_names_and_remarks_get_no_warning() {
+    for (states, neighborhood, lines) in [
+        (4, "vonNeumann", "010002 and 1 remark # 001002\n@COLORS\n0,0,200,100,0,0\n@NAMES\n1 one"),
+        (256, "vonNeumann", "@COLORS\n255 0 0 0 0 255\n1 2 3 4"),
+        (256, "oneDimensional", "@COLORS\n0,0,0,0\n1 0 0 0\n2 40 40 40"),
+        (3, "oneDimensional", "@TREE\n1 0 1 2"),
+    ] {
+        assert_eq!(warnings(&table(states, neighborhood, "none", lines)), [""; 0], "{lines}");
+    }
+}
+
 #[test]
 fn spacing_letter_case_and_invisible_characters_do_not_matter() {
     let text = table(2, "oneDimensional", "none", "# Pâté\n0,1,0,1\n@NAMES\n1 é");

@@ -2,6 +2,7 @@
 
 mod looks;
 mod matcher;
+mod strays;
 mod table;
 mod text;
 mod transition;
@@ -18,6 +19,8 @@ pub struct RuleFile {
     /// By state.
     pub names: Vec<Option<String>>,
     pub colors: Vec<Option<u32>>,
+    /// About lines that have no effect, though they may be meant as transitions.
+    pub warnings: Vec<Fault>,
 }
 
 enum Logic {
@@ -35,21 +38,31 @@ impl RuleFile {
     pub fn read(text: &str) -> Result<Self, Fault> {
         let text = text.replace(text::INVISIBLE, "");
         let section = |name| Section::find(&text, name);
+        let mut warnings = Vec::new();
         // Of a table and a tree, the first counts.
         let logic = match (section("@TABLE"), section("@TREE")) {
-            (Some(table), Some(tree)) if tree.line < table.line => Logic::Tree(Tree::read(tree)?),
-            (Some(table), _) => Logic::Table(table::read(table)?),
+            (Some(table), Some(tree)) if tree.line < table.line => {
+                let cause = "this table has no effect, since a @TREE comes first; remove one";
+                warnings.push(Fault { line: table.line, cause: cause.into() });
+                Logic::Tree(Tree::read(tree)?)
+            }
+            (Some(table), _) => {
+                let (matcher, syntax) = table::read(table)?;
+                warnings = strays::find(&text, table, &syntax);
+                Logic::Table(matcher)
+            }
             (None, Some(tree)) => Logic::Tree(Tree::read(tree)?),
             (None, None) => {
                 let cause = "there is no table or tree; put a line `@TABLE` or `@TREE` before it";
                 return Err(Fault { line: 1, cause: cause.into() });
             }
         };
-        let mut file = Self { logic, names: Vec::new(), colors: Vec::new() };
+        let mut file = Self { logic, names: Vec::new(), colors: Vec::new(), warnings };
         for heading in ["@NAMES", "@COLORS"] {
             let entries = file.neighborhood().ring.len() + 2;
-            section(heading)
-                .map_or(Ok(()), |own| own.read(|line| looks::check(line, heading, entries)))?;
+            if let Some(section) = section(heading) {
+                section.read(|line| looks::check(line, heading, entries))?;
+            }
         }
         file.names = looks::names(section("@NAMES"), file.states());
         file.colors = looks::colors(section("@COLORS"), file.states());

@@ -2,6 +2,7 @@
 
 use super::Fault;
 use super::matcher::Matcher;
+use super::strays::Syntax;
 use super::text::{Section, number, quoted, setting, words};
 use super::transition::Transition;
 use super::variables::Variables;
@@ -12,37 +13,39 @@ fn most_transitions(states: usize) -> u64 {
     (1 << 26) / states.max(64) as u64
 }
 
-pub fn read(section: Section) -> Result<Matcher, Fault> {
+pub fn read(section: Section<'_>) -> Result<(Matcher, Syntax<'_>), Fault> {
     // The first pass only counts, so that a table that is too large is never expanded.
     let mut count = 0;
-    let (states, neighborhood) = each_transition(section, |transition, _, states| {
-        let (own, most) = (transition.count(), most_transitions(states));
-        count += own;
+    let syntax = each_transition(section, |transition, _, states| {
+        let added = transition.count();
+        let most = most_transitions(states);
+        count += added;
         if count <= most {
             return Ok(());
         }
         Err(format!(
-            "this line adds {own} and takes the table past its limit of {most} transitions; \
+            "this line adds {added} and takes the table past its limit of {most} transitions; \
              give variables different names where their values need not be equal, or use less symmetry"
         ))
     })?;
-    let mut matcher = Matcher::new(states, neighborhood, count as usize);
+    let mut matcher = Matcher::new(syntax.states, syntax.neighborhood, count as usize);
     each_transition(section, |transition, variables, _| {
         transition.expand(|inputs, result| {
             matcher.push(inputs.iter().map(|&set| variables.members(set)), result);
         });
         Ok(())
     })?;
-    Ok(matcher)
+    Ok((matcher, syntax))
 }
 
-/// Passes `visit` each transition, the variables so far and the number of states. Returns that
-/// number and the neighborhood.
+/// Passes `visit` each transition, the variables so far and the number of states.
 fn each_transition(
-    section: Section,
+    section: Section<'_>,
     mut visit: impl FnMut(Transition, &Variables, usize) -> Result<(), String>,
-) -> Result<(usize, &'static Neighborhood), Fault> {
-    let (mut settings, mut variables, mut begun) = (Settings::default(), Variables::new(), false);
+) -> Result<Syntax<'_>, Fault> {
+    let mut settings = Settings::default();
+    let mut variables = Variables::new();
+    let mut begun = false;
     section.read(|line| {
         // After several words, `=` belongs to a variable and `:` to a transition's remark.
         if let Some((key, value)) = setting(line).filter(|(key, _)| words(key).count() == 1) {
@@ -65,7 +68,7 @@ fn each_transition(
     })?;
     let (states, neighborhood, _) =
         settings.complete().map_err(|cause| Fault { line: section.line, cause })?;
-    Ok((states, neighborhood))
+    Ok(Syntax { states, neighborhood, variables })
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -90,7 +93,8 @@ impl<'a> Settings<'a> {
                 return Err(format!("unknown setting {}; use one of: {known}", quoted(key)));
             }
         }
-        self.symmetry().map(drop)
+        self.symmetry()?;
+        Ok(())
     }
 
     fn symmetry(&self) -> Result<Option<Symmetry>, String> {
@@ -110,7 +114,7 @@ impl<'a> Settings<'a> {
 }
 
 fn choose<T: Copy>(name: &str, what: &str, known: &[(&str, T)]) -> Result<T, String> {
-    let found = known.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+    let found = known.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
     found.map(|&(_, value)| value).ok_or_else(|| {
         let names: Vec<&str> = known.iter().map(|&(name, _)| name).collect();
         format!("the {what} {} is not supported; use one of: {}", quoted(name), names.join(", "))

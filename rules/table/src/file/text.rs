@@ -29,16 +29,18 @@ impl<'a> Section<'a> {
 
     /// The lines that say something, with their numbers and without their comments.
     pub fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
-        (self.line + 1..)
-            .zip(self.after.lines().map(without_comment))
-            .take_while(|(_, text)| !text.starts_with('@'))
-            .filter(|(_, text)| !text.is_empty())
+        numbered_lines(self.after, self.line + 1).take_while(|(_, text)| !text.starts_with('@'))
     }
 
     /// Passes each of its lines to `read`, and places the first refusal.
     pub fn read(self, mut read: impl FnMut(&'a str) -> Result<(), String>) -> Result<(), Fault> {
         self.lines().try_for_each(|(line, text)| read(text).map_err(|cause| Fault { line, cause }))
     }
+}
+
+/// The lines that say something, without their comments, and numbered from `first` on.
+pub fn numbered_lines(text: &str, first: usize) -> impl Iterator<Item = (usize, &str)> {
+    (first..).zip(text.lines().map(without_comment)).filter(|(_, text)| !text.is_empty())
 }
 
 fn without_comment(line: &str) -> &str {

@@ -94,7 +94,7 @@ impl Transition {
 }
 
 /// Splits a line into as many words as its neighborhood needs.
-fn entry_words<'a>(
+pub fn entry_words<'a>(
     line: &'a str,
     states: usize,
     neighborhood: &Neighborhood,
