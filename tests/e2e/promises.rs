@@ -44,7 +44,9 @@ fn json_keeps_its_keys() {
         (&rule("life")["params"][3], "key kind default choices"),
         (&rule("life")["presets"][0], "name title about"),
     ] {
-        keys.split(' ').for_each(|key| assert!(object.get(key).is_some(), "{key} in {object}"));
+        for key in keys.split(' ') {
+            assert!(object.get(key).is_some(), "{key} in {object}");
+        }
     }
 }
 

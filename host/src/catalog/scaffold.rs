@@ -42,7 +42,7 @@ pub fn scaffold(
     let source = if language == Language::Rust { RUST } else { C };
     let files: Vec<_> =
         source.iter().chain(PRESETS).map(|(name, text)| (fill_in(name), fill_in(text))).collect();
-    // The source last, so that a watching window finds the rule complete.
+    // The source is written last, so that a watching window finds the rule complete.
     for (name, text) in files.iter().rev() {
         workbench.add(name, text.as_bytes())?;
     }

@@ -12,9 +12,9 @@ pub(super) const FOLDER_DEPTH: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
-    /// For messages: `rules/name`.
+    /// How messages name the source, such as `rules/vote`.
     pub name: String,
-    /// Only loading a ready library tells its id.
+    /// This is `None` for a ready library, whose id is known only once it is loaded.
     pub id: Option<String>,
     pub origin: Origin,
     /// Differs whenever the library would. It covers the dependencies that the last build reported.
@@ -40,6 +40,7 @@ pub enum Language {
 }
 
 impl Source {
+    /// Lists the built-ins, then what is in `rules/`. Other files there go into `scan.data`.
     pub(super) fn find_all(workbench: &Workbench, scan: &mut Scan) -> Vec<Self> {
         let rules = workbench.dir.join("rules");
         let mut sources = Self::built_in();
@@ -47,13 +48,14 @@ impl Source {
         for path in scan.walk(&rules, FOLDER_DEPTH + 1) {
             match path.ancestors().find(|above| above.parent() == Some(&rules)) {
                 Some(folder) if folder != path => {
-                    folders.entry(folder.to_owned()).or_default().push(path)
+                    folders.entry(folder.to_owned()).or_default().push(path);
                 }
                 _ if Self::is_library(&path) => {
-                    sources.push(Self::library(&path, workbench.name_of(&path)))
+                    sources.push(Self::library(&path, workbench.name_of(&path)));
                 }
                 _ => {
-                    drop(scan.data.insert(path.clone(), File::at(&path, workbench.name_of(&path))))
+                    let file = File::at(&path, workbench.name_of(&path));
+                    scan.data.insert(path, file);
                 }
             }
         }
@@ -99,14 +101,17 @@ impl Source {
         let id = path.file_name()?.to_string_lossy().into_owned();
         let language = if files.contains(&path.join("Cargo.toml")) {
             Language::Rust
+        } else if files.iter().any(|file| has_extension(file, &["c"])) {
+            Language::C
         } else {
-            files.iter().any(|file| has_extension(file, &["c"])).then_some(Language::C)?
+            return None;
         };
         // A built-in's unchanged source needs no build: the embedded library serves.
         let unchanged = embedded::RULES.iter().position(|rule| {
             rule.id == id && rule.language == language && is_copy_of(rule, &path, &files)
         });
-        let (name, id) = (workbench.name_of(&path), Some(id));
+        let name = workbench.name_of(&path);
+        let id = Some(id);
         Some(match unchanged {
             Some(index) => Self { name, id, origin: Origin::BuiltIn(index), fingerprint: 0 },
             None => {
@@ -131,8 +136,10 @@ impl Source {
                 .iter()
                 .find(|file| has_extension(file, &["c"]))
                 .map(|file| workbench.name_of(file)),
-            _ => Some(format!("rules/{id}/src/lib.rs"))
-                .filter(|name| workbench.dir.join(name).exists()),
+            _ => {
+                let name = format!("rules/{id}/src/lib.rs");
+                if workbench.dir.join(&name).exists() { Some(name) } else { None }
+            }
         }
     }
 }

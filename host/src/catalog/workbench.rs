@@ -17,13 +17,17 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    /// `dir`, or else the user's data directory.
+    /// The workbench in `dir`, or else in the user's data directory.
     pub fn locate(dir: Option<&Path>) -> Result<Self> {
-        let data =
-            || Some(directories::ProjectDirs::from("", "", "rulelab")?.data_dir().to_owned());
-        let dir = dir.map(Path::to_owned).or_else(data);
-        let dir = dir
-            .ok_or_else(|| Problem::new("there is no home directory; name a folder with --dir"))?;
+        let dir = match dir {
+            Some(dir) => dir.to_owned(),
+            None => directories::ProjectDirs::from("", "", "rulelab")
+                .ok_or_else(|| {
+                    Problem::new("there is no home directory; name a folder with --dir")
+                })?
+                .data_dir()
+                .to_owned(),
+        };
         if dir.exists() && !dir.is_dir() {
             return Err(
                 Location::path(&dir).problem("the workbench must be a folder, but this is a file")
@@ -34,17 +38,17 @@ impl Workbench {
         Ok(Self { dir: absolute.components().collect() })
     }
 
-    /// Where builds and verdicts on libraries are kept. Deleting it is always safe.
+    /// Where builds, and notes on libraries that hang, are kept. Deleting it is always safe.
     pub fn cache(&self) -> PathBuf {
         self.dir.join(".cache")
     }
 
-    /// Where windows keep their worlds in case they end.
+    /// Where each window autosaves its world.
     pub fn autosaves(&self) -> PathBuf {
         self.dir.join("autosave")
     }
 
-    /// The built-in file of this name, from the workbench folder on.
+    /// The contents of the built-in file whose path within a workbench would be `name`.
     pub fn built_in(name: &str) -> Option<&'static [u8]> {
         let find = |files: embedded::Files, wanted: &str| {
             files.iter().find(|(name, _)| *name == wanted).map(|(_, bytes)| *bytes)
@@ -75,7 +79,12 @@ impl Workbench {
 
     /// Copies the built-in presets, overwriting nothing. Returns each name, and whether it is new.
     pub fn init(&self) -> Result<Vec<(&'static str, bool)>> {
-        embedded::PRESETS.iter().map(|&(name, bytes)| Ok((name, self.add(name, bytes)?))).collect()
+        let mut files = Vec::new();
+        for &(name, bytes) in embedded::PRESETS {
+            let is_new = self.add(name, bytes)?;
+            files.push((name, is_new));
+        }
+        Ok(files)
     }
 
     /// The path of the file `name`, after copying the built-in there if there is no file yet.
@@ -127,8 +136,8 @@ impl Workbench {
             "[package]\nname = \"rulelab-sdk\"\nversion = \"{version}\"\nedition = \"2024\"\n"
         );
         let note = b"rulelab writes this folder and keeps it up to date. Changes here are lost.\n";
-        let own = [(SDK_MARKER, &note[..]), ("Cargo.toml", manifest.as_bytes())];
-        for &(name, bytes) in own.iter().chain(embedded::SDK) {
+        let generated = [(SDK_MARKER, &note[..]), ("Cargo.toml", manifest.as_bytes())];
+        for &(name, bytes) in generated.iter().chain(embedded::SDK) {
             // An untouched file keeps its time, so cargo does not rebuild.
             if fs::read(folder.join(name)).ok().as_deref() != Some(bytes) {
                 Self::put(&folder.join(name), bytes)?;

@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 #[repr(C)]
 pub struct Beacon {
     generation: AtomicU64,
+    /// The last [`Call`] that began.
     call: AtomicU64,
+    /// How many calls have begun. While this exceeds `returned`, one is under way.
     entered: AtomicU64,
     returned: AtomicU64,
 }
@@ -47,8 +49,9 @@ impl Beacon {
     pub fn read(&self) -> Reading {
         let calls = [Call::Load, Call::Create, Call::Step, Call::Notation, Call::Destroy];
         let returned = self.returned.load(Relaxed);
-        let call = calls.get(self.call.load(Relaxed) as usize).copied();
+        let last_call = calls.get(self.call.load(Relaxed) as usize).copied();
         let busy = self.entered.load(Relaxed) != returned;
-        Reading { generation: self.generation.load(Relaxed), call: call.filter(|_| busy), returned }
+        let call = if busy { last_call } else { None };
+        Reading { generation: self.generation.load(Relaxed), call, returned }
     }
 }

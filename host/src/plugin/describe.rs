@@ -30,10 +30,11 @@ pub unsafe fn read_sized<T: Growable>(pointer: *const T, what: &str) -> Result<T
 /// The table's pointers are null or valid.
 pub unsafe fn describe(table: &abi::Table) -> Result<Description, String> {
     // SAFETY: the caller's promise.
-    let (id, title) = unsafe { (copy(table.id), copy(table.title)) };
-    let id = id.ok_or("it has no id")?;
+    let id = unsafe { copy(table.id) }.ok_or("it has no id")?;
     check_key("id", &id)?;
-    let title = title.ok_or("it has no title")?.replace(char::is_control, " ");
+    // SAFETY: the caller's promise.
+    let title =
+        unsafe { copy(table.title) }.ok_or("it has no title")?.replace(char::is_control, " ");
     if table.param_count > MAX_PARAMS {
         return Err(format!(
             "it declares {} parameters; the limit is {MAX_PARAMS}",
@@ -66,28 +67,33 @@ unsafe fn read_param(raw: &abi::Param) -> Result<Param, String> {
         [raw.key, raw.default_value, raw.extension].map(|text| unsafe { copy(text) });
     let key = key.ok_or("it has no key")?;
     check_key("key", &key)?;
-    let (min, max) = (raw.min, raw.max);
-    let limits = |lowest: f64, highest: f64, whole: bool| {
-        let fractions = whole && (min.fract() != 0.0 || max.fract() != 0.0);
-        if lowest <= min && min <= max && max <= highest && !fractions {
+    let abi::Param { min, max, .. } = *raw;
+    let wrong_limits = |numbers: &str| {
+        format!("the limits of `{key}`, {min} and {max}, must be in order and {numbers}")
+    };
+    let lie_within = |lowest: f64, highest: f64| lowest <= min && min <= max && max <= highest;
+    let check_whole_limits = |lowest: f64, highest: f64| {
+        if lie_within(lowest, highest) && min.fract() == 0.0 && max.fract() == 0.0 {
             return Ok(());
         }
-        let numbers = if whole {
-            format!("whole numbers from {lowest} to {highest}")
-        } else {
-            "finite".into()
-        };
-        Err(format!("the limits of `{key}`, {min} and {max}, must be in order and {numbers}"))
+        Err(wrong_limits(&format!("whole numbers from {lowest} to {highest}")))
     };
-    let exact = 2f64.powi(53);
     let kind = match raw.kind {
-        abi::KIND_INTEGER => limits(-exact, exact, true)
-            .map(|()| ParamKind::Integer { min: min as i64, max: max as i64 })?,
+        abi::KIND_INTEGER => {
+            // The limits are doubles, which hold every whole number up to here.
+            let exact = 2f64.powi(53);
+            check_whole_limits(-exact, exact)?;
+            ParamKind::Integer { min: min as i64, max: max as i64 }
+        }
         abi::KIND_REAL => {
-            limits(f64::MIN, f64::MAX, false).map(|()| ParamKind::Real { min, max })?
+            if !lie_within(f64::MIN, f64::MAX) {
+                return Err(wrong_limits("finite"));
+            }
+            ParamKind::Real { min, max }
         }
         abi::KIND_SET => {
-            limits(0.0, 63.0, true).map(|()| ParamKind::Set { min: min as u8, max: max as u8 })?
+            check_whole_limits(0.0, 63.0)?;
+            ParamKind::Set { min: min as u8, max: max as u8 }
         }
         abi::KIND_BOOL => ParamKind::Bool,
         abi::KIND_TEXT => ParamKind::Text,

@@ -34,7 +34,7 @@ pub enum Isa {
 }
 
 impl Isa {
-    /// Those that this processor has, from the narrowest up.
+    /// The instruction sets that this processor has, from the narrowest up.
     pub fn available() -> impl Iterator<Item = Self> {
         let all = [Self::Scalar, Self::Baseline, Self::Avx2, Self::Avx512];
         all.into_iter().filter(|&isa| isa as u32 <= abi::best_isa())
@@ -72,7 +72,7 @@ pub struct Moment {
 
 impl Instance {
     pub fn new(plugin: &Arc<Plugin>, params: &Params) -> Result<Self, String> {
-        // This also enforces the promise that values lie within their limits.
+        // The header promises a rule that values lie within their limits, and `adapt` clamps them.
         let params = plugin.description.adapt(params);
         let mut owned_values = Vec::new();
         for param in &plugin.description.params {
@@ -114,17 +114,22 @@ impl Instance {
     }
 
     fn style(&self, state: u8) -> StateStyle {
-        let abi::States { name, color, .. } = self.plugin.states;
-        // SAFETY: the instance is alive, and the buffer outlives the call.
-        let name = name.map(|name| with_buffer(|text| unsafe { name(self.pointer, state, text) }));
-        let mut rgb = 0;
-        // SAFETY: the instance is alive, and `rgb` outlives the call.
-        let colored =
-            color.is_some_and(|color| unsafe { color(self.pointer, state, &mut rgb) } == abi::OK);
-        StateStyle {
-            name: name.filter(|(status, _)| *status == abi::OK).map(|(_, name)| name),
-            color: colored.then(|| Color::from_rgb(rgb)),
+        let mut style = StateStyle::default();
+        if let Some(get_name) = self.plugin.states.name {
+            // SAFETY: the instance is alive, and the buffer outlives the call.
+            let (status, name) = with_buffer(|text| unsafe { get_name(self.pointer, state, text) });
+            if status == abi::OK {
+                style.name = Some(name);
+            }
         }
+        if let Some(get_color) = self.plugin.states.color {
+            let mut rgb = 0;
+            // SAFETY: the instance is alive, and `rgb` outlives the call.
+            if unsafe { get_color(self.pointer, state, &mut rgb) } == abi::OK {
+                style.color = Some(Color::from_rgb(rgb));
+            }
+        }
+        style
     }
 
     fn notation(&self) -> Result<Option<String>, String> {
@@ -155,7 +160,8 @@ impl Instance {
         moment: Moment,
         isa: Isa,
     ) -> Result<(), String> {
-        let (padded, range) = (width.next_multiple_of(64), self.traits.range);
+        let padded = width.next_multiple_of(64);
+        let range = self.traits.range;
         let halo = range * (src.stride + 1);
         assert!(
             width > 0 && height > 0 && src.stride >= padded + 2 * range && dst.stride >= padded
@@ -166,12 +172,17 @@ impl Instance {
         );
         assert!(dst.first + (height - 1) * dst.stride + padded <= dst.cells.len());
         let mut rect = abi::Rect::default();
-        (rect.isa, rect.width, rect.height) = (isa as u32, width as u32, height as u32);
-        (rect.src, rect.src_stride) =
-            (src.cells.as_ptr().wrapping_add(src.first), src.stride as isize);
-        (rect.dst, rect.dst_stride) =
-            (dst.cells.as_mut_ptr().wrapping_add(dst.first), dst.stride as isize);
-        Moment { x: rect.x, y: rect.y, generation: rect.generation, seed: rect.seed } = moment;
+        rect.isa = isa as u32;
+        rect.width = width as u32;
+        rect.height = height as u32;
+        rect.src = src.cells.as_ptr().wrapping_add(src.first);
+        rect.src_stride = src.stride as isize;
+        rect.dst = dst.cells.as_mut_ptr().wrapping_add(dst.first);
+        rect.dst_stride = dst.stride as isize;
+        rect.x = moment.x;
+        rect.y = moment.y;
+        rect.generation = moment.generation;
+        rect.seed = moment.seed;
         // SAFETY: the assertions above cover every byte that the rule may use.
         let step = |error| unsafe { (self.plugin.step)(self.pointer, &rect, error) };
         self.plugin.beacon.during(Call::Step, || checked(step))
@@ -190,16 +201,22 @@ impl Instance {
         assert!(
             height > 0 && world.first + (height - 1) * world.stride + width <= world.cells.len()
         );
+        // With no early exit, this check compiles to vector code.
         assert!(
             sites.iter().fold(true, |ok, &[x, y]| ok & (x < width as u32) & (y < height as u32))
         );
         let mut list = abi::SiteList::default();
         list.edges = if edges == Edges::Wrap { abi::EDGES_WRAP } else { abi::EDGES_DEAD };
-        (list.width, list.height, list.stride) =
-            (width as u32, height as u32, world.stride as isize);
+        list.width = width as u32;
+        list.height = height as u32;
         list.cells = world.cells.as_mut_ptr().wrapping_add(world.first);
-        (list.sites, list.count) = (sites.as_ptr().cast(), sites.len());
-        Moment { x: list.x, y: list.y, generation: list.generation, seed: list.seed } = moment;
+        list.stride = world.stride as isize;
+        list.sites = sites.as_ptr().cast();
+        list.count = sites.len();
+        list.x = moment.x;
+        list.y = moment.y;
+        list.generation = moment.generation;
+        list.seed = moment.seed;
         // SAFETY: the assertions above cover every byte that the rule may use.
         let update = |error| unsafe { update(self.pointer, &list, error) };
         Some(self.plugin.beacon.during(Call::Step, || checked(update)))

@@ -62,16 +62,20 @@ impl Plugin {
         let Some(parse) = self.notation.parse else { return Parsed::NotMine };
         let mut pairs: Vec<[String; 2]> = Vec::new();
         let mut sink = abi::Sink::default();
-        (sink.context, sink.set) = ((&raw mut pairs).cast(), Some(set as _));
+        sink.context = (&raw mut pairs).cast();
+        sink.set = Some(set);
         let text = c_string(text);
         // SAFETY: all three arguments outlive the call.
         let call = |error| unsafe { parse(text.as_ptr(), &sink, error) };
         match self.beacon.during(Call::Notation, || with_buffer(call)) {
             (abi::OK, _) => {
                 let mut params = self.description.defaults();
-                let set =
-                    |[key, value]: &[String; 2]| self.description.set(&mut params, key, value);
-                pairs.iter().try_for_each(set).map_or_else(Parsed::Wrong, |()| Parsed::Mine(params))
+                for [key, value] in &pairs {
+                    if let Err(cause) = self.description.set(&mut params, key, value) {
+                        return Parsed::Wrong(cause);
+                    }
+                }
+                Parsed::Mine(params)
             }
             (abi::NONE, _) => Parsed::NotMine,
             (_, message) => Parsed::Wrong(message),
@@ -84,9 +88,10 @@ unsafe fn table_of(path: &Path) -> Result<abi::Table, String> {
     let table = unsafe {
         let library = Box::leak(Box::new(open(path).map_err(|error| explain(&error, path))?));
         let entry = library.get::<unsafe extern "C" fn() -> *const abi::Table>(abi::ENTRY);
-        entry.map_err(|_| {
+        let entry = entry.map_err(|_| {
             "it exports no `rulelab_plugin` function; define it in C, or call `export!` in Rust"
-        })?()
+        })?;
+        entry()
     };
     if table.is_null() {
         return Err("`rulelab_plugin` returned NULL".into());
@@ -94,9 +99,9 @@ unsafe fn table_of(path: &Path) -> Result<abi::Table, String> {
     // SAFETY: every version of the table starts with its size and these two numbers.
     let [major, minor] = unsafe { table.byte_add(4).cast::<[u16; 2]>().read_unaligned() };
     if major != abi::MAJOR {
-        let own = abi::MAJOR;
+        let supported = abi::MAJOR;
         return Err(format!(
-            "it was built for ABI version {major}.{minor}, but this rulelab has version {own}; rebuild it with this rulelab's SDK"
+            "it was built for ABI version {major}.{minor}, but this rulelab has version {supported}; rebuild it with this rulelab's SDK"
         ));
     }
     // SAFETY: the major version matches.
@@ -117,7 +122,7 @@ unsafe fn open(path: &Path) -> Result<libloading::Library, libloading::Error> {
     library
 }
 
-/// The system's reason, without the name of the private copy.
+/// Says why the system could not load a library, without the name of the worker's private copy.
 fn explain(error: &libloading::Error, path: &Path) -> String {
     let reason = error.source().map_or_else(|| error.to_string(), ToString::to_string);
     let reason = reason.replace(&format!("{}: ", path.display()), "");
@@ -129,13 +134,14 @@ fn explain(error: &libloading::Error, path: &Path) -> String {
     format!("the system cannot load it: {reason}{hint}")
 }
 
-/// The extension's table, or one with no functions.
+/// The extension's table. If the rule lacks the extension, this is a table with no functions.
 unsafe fn extension<T: Growable>(table: &abi::Table, name: &CStr) -> Result<T, String> {
-    // SAFETY: the caller pairs `name` with `T`.
-    unsafe {
-        match table.extension.map(|find| find(name.as_ptr())).filter(|found| !found.is_null()) {
-            Some(found) => read_sized(found.cast(), &format!("its extension {name:?}")),
-            None => Ok(T::default()),
-        }
+    let Some(find) = table.extension else { return Ok(T::default()) };
+    // SAFETY: `name` is a C string.
+    let found = unsafe { find(name.as_ptr()) };
+    if found.is_null() {
+        return Ok(T::default());
     }
+    // SAFETY: the caller pairs `name` with `T`.
+    unsafe { read_sized(found.cast(), &format!("its extension {name:?}")) }
 }

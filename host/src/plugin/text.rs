@@ -8,11 +8,12 @@ use rulelab_sdk::abi;
 /// Calls `body` with a buffer, and returns its status and what it wrote.
 pub fn with_buffer(body: impl FnOnce(*mut abi::Text) -> i32) -> (i32, String) {
     const CAPACITY: usize = 4096;
-    // Not zeroed, since every step needs one.
+    // Every step needs such a buffer, so no time is spent on zeroing it.
     let mut bytes = [MaybeUninit::<u8>::uninit(); CAPACITY];
     bytes[0].write(0);
     let mut text = abi::Text::default();
-    (text.capacity, text.data) = (CAPACITY as u32, bytes.as_mut_ptr().cast());
+    text.capacity = CAPACITY as u32;
+    text.data = bytes.as_mut_ptr().cast();
     let status = body(&raw mut text);
     bytes[CAPACITY - 1].write(0);
     // SAFETY: the buffer starts empty, and the rule ends what it writes with a zero.
@@ -31,10 +32,14 @@ pub fn checked(body: impl FnOnce(*mut abi::Text) -> i32) -> Result<(), String> {
 /// # Safety
 /// `text` is null or a C string.
 pub unsafe fn copy(text: *const c_char) -> Option<String> {
+    if text.is_null() {
+        return None;
+    }
     // SAFETY: the caller's promise.
-    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
+    Some(unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
 }
 
+/// Leaves out any zero bytes, which a C string cannot hold.
 pub fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "")).unwrap_or_default()
 }

@@ -21,7 +21,8 @@ pub enum Transform {
 impl Transform {
     /// Where `frame` lies afterward. Four quarter turns bring it back exactly.
     pub fn frame(self, frame: Rect) -> Rect {
-        let (width, height) = (frame.width(), frame.height());
+        let width = frame.width();
+        let height = frame.height();
         let shift = (width / 2) as i64 - (height / 2) as i64;
         if self == Self::Clockwise {
             Rect::new(frame.left + shift, frame.top - shift, height, width)
@@ -41,9 +42,10 @@ impl Clip {
     pub fn of(cells: &Cells) -> Result<Self, String> {
         let census = cells.census();
         let frame = census.bounds.ok_or("the pattern is empty")?;
-        (census.population() <= Self::MAX_CELLS)
-            .then(|| Self { runs: cells.runs().collect(), frame })
-            .ok_or_else(Self::too_many)
+        if census.population() > Self::MAX_CELLS {
+            return Err(Self::too_many());
+        }
+        Ok(Self { runs: cells.runs().collect(), frame })
     }
 
     pub fn moved(&self, dx: i64, dy: i64) -> Self {
@@ -53,18 +55,25 @@ impl Clip {
     }
 
     pub fn turned(&self, turn: Transform) -> Self {
-        let (old, frame) = (self.frame, turn.frame(self.frame));
+        let old = self.frame;
+        let frame = turn.frame(old);
+        // This gives (y, x), so that sorting puts the cells in reading order.
         let place = |x: i64, y: i64| match turn {
             Transform::Clockwise => (frame.top + (x - old.left), frame.left + (old.bottom - 1 - y)),
             Transform::LeftRight => (y, old.left + (old.right - 1 - x)),
             Transform::UpDown => (old.top + (old.bottom - 1 - y), x),
         };
-        let each = |run: &Run| (run.x..run.rect().right).zip(std::iter::repeat(*run));
-        let mut cells: Vec<_> =
-            self.runs.iter().flat_map(each).map(|(x, run)| (place(x, run.y), run.state)).collect();
+        let mut cells = Vec::new();
+        for run in &self.runs {
+            for x in run.x..run.rect().right {
+                cells.push((place(x, run.y), run.state));
+            }
+        }
         cells.sort_unstable();
         let mut runs = Vec::new();
-        cells.into_iter().for_each(|((y, x), state)| Run::append(&mut runs, x, y, state));
+        for ((y, x), state) in cells {
+            Run::append(&mut runs, x, y, state);
+        }
         Self { runs, frame }
     }
 }

@@ -67,7 +67,7 @@ pub fn check_key(what: &str, key: &str) -> Result<(), String> {
 /// What holds for a rule with its parameters fixed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Traits {
-    /// One for each state.
+    /// The name and color of each state, so its length is the number of states.
     pub states: Vec<StateStyle>,
     pub range: usize,
     pub pure: bool,

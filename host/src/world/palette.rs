@@ -1,3 +1,5 @@
+//! Colors, and which state gets which.
+
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
@@ -40,9 +42,9 @@ impl FromStr for Color {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Palette {
-    /// From state 0 upward.
+    /// The colors of the first states, from state 0 upward.
     pub colors: Vec<Color>,
-    /// Spread over the remaining states.
+    /// The stops of a gradient that is spread over the remaining states.
     pub gradient: Vec<Color>,
 }
 
@@ -68,10 +70,12 @@ impl Palette {
     }
 }
 
+/// The color number `index` of `count` that are spaced evenly along a gradient through `stops`.
 fn spread(stops: &[Color], index: usize, count: usize) -> Color {
     let position = index as f32 * (stops.len() - 1) as f32 / (count.max(2) - 1) as f32;
     let before = (position as usize).min(stops.len() - 1);
-    let (from, to) = (stops[before].0, stops[(before + 1).min(stops.len() - 1)].0);
+    let from = stops[before].0;
+    let to = stops[(before + 1).min(stops.len() - 1)].0;
     let mix = |a: u8, b: u8| f32::from(a) + (f32::from(b) - f32::from(a)) * position.fract();
     Color([0, 1, 2].map(|channel| mix(from[channel], to[channel]).round() as u8))
 }

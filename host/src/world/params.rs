@@ -64,10 +64,7 @@ impl ParamKind {
             Self::Choice(keys) => {
                 return Ok(Value::Text(keys[Self::choose(key, word, keys)?].clone()));
             }
-            &Self::Set { min, max } => (word.split([',', ' ']).filter(|member| !member.is_empty()))
-                .map(|member| whole(member).filter(|n| (min.into()..=max.into()).contains(n)))
-                .try_fold(0, |bits, member| Some(bits | 1 << member?))
-                .map(Value::Set),
+            &Self::Set { min, max } => parse_set(word, min, max).map(Value::Set),
             _ if text.contains('\0') => None,
             Self::Text => Some(Value::Text(text.to_owned())),
             Self::File { .. } => Some(Value::File { name: word.to_owned(), contents: [].into() }),
@@ -78,7 +75,8 @@ impl ParamKind {
     /// The index of `word` among `keys`, whatever its letter case and its word separators.
     pub fn choose(key: &str, word: &str, keys: &[impl AsRef<str>]) -> Result<usize, String> {
         let plain = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "");
-        (keys.iter().position(|known| known.as_ref() == word))
+        let exact = keys.iter().position(|known| known.as_ref() == word);
+        exact
             .or_else(|| keys.iter().position(|known| plain(known.as_ref()) == plain(word)))
             .ok_or_else(|| {
                 format!("`{key}` cannot be {}; {}", quoted(word), did_you_mean(word, keys))
@@ -116,10 +114,27 @@ impl ParamKind {
     }
 }
 
-/// `4` and `4.0` alike.
+/// Reads a whole number, which may be written as `4` or as `4.0`.
 fn whole(text: &str) -> Option<i64> {
-    let real = || text.parse::<f64>().ok().filter(|n| n.fract() == 0.0 && n.abs() <= 2f64.powi(53));
-    text.parse().ok().or_else(|| Some(real()? as i64))
+    if let Ok(number) = text.parse() {
+        return Some(number);
+    }
+    let real: f64 = text.parse().ok()?;
+    let is_exact = real.fract() == 0.0 && real.abs() <= 2f64.powi(53);
+    if is_exact { Some(real as i64) } else { None }
+}
+
+/// Reads members from `min` to `max`, with commas or spaces between, as the bits of a set.
+fn parse_set(text: &str, min: u8, max: u8) -> Option<u64> {
+    let mut bits = 0;
+    for word in text.split([',', ' ']).filter(|word| !word.is_empty()) {
+        let member = whole(word)?;
+        if !(min.into()..=max.into()).contains(&member) {
+            return None;
+        }
+        bits |= 1 << member;
+    }
+    Some(bits)
 }
 
 /// What a value must be, for messages.
@@ -151,7 +166,7 @@ impl Value {
     }
 }
 
-/// As [`ParamKind::parse`] reads it.
+/// Writes a value so that [`ParamKind::parse`] reads it back.
 impl Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -90,5 +90,8 @@ pub fn quoted(text: &str) -> String {
             shown.push(character);
         }
     }
-    shown + if text.chars().nth(LONGEST).is_some() { "…`" } else { "`" }
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown + "`"
 }

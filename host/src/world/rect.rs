@@ -1,3 +1,5 @@
+//! Rectangles of cells, in world coordinates.
+
 use serde::{Deserialize, Serialize};
 
 use super::block::ORIGIN_Y;
@@ -27,7 +29,7 @@ impl Rect {
         Self { left, top, right: left + width as i64, bottom: top + height as i64 }
     }
 
-    /// Golly's placement of a finite grid.
+    /// A rectangle around the origin, placed as Golly places a finite grid.
     pub fn centered(width: u64, height: u64) -> Self {
         Self::new(-((width / 2) as i64), -((height / 2) as i64), width, height)
     }
@@ -60,7 +62,7 @@ impl Rect {
             right: self.right.min(other.right),
             bottom: self.bottom.min(other.bottom),
         };
-        (both.left < both.right && both.top < both.bottom).then_some(both)
+        if both.left < both.right && both.top < both.bottom { Some(both) } else { None }
     }
 
     pub fn moved(self, dx: i64, dy: i64) -> Self {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     pub generation: u64,
-    /// One for each state.
+    /// The number of cells in each state.
     pub counts: Vec<u128>,
     /// Whether state 0 could be counted.
     pub finite: bool,
@@ -18,9 +18,12 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// `None` for state 0 on the plane.
+    /// How many cells are in `state`. This is `None` for state 0 on the plane, which is endless.
     pub fn count(&self, state: usize) -> Option<u128> {
-        (state > 0 || self.finite).then(|| self.counts.get(state).copied().unwrap_or(0))
+        if state == 0 && !self.finite {
+            return None;
+        }
+        Some(self.counts.get(state).copied().unwrap_or(0))
     }
 
     pub fn population(&self) -> u128 {
@@ -28,7 +31,7 @@ impl Sample {
     }
 }
 
-/// What a world will do for ever, unless it is edited.
+/// What a world will do forever, unless it is edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fate {
     Empty,

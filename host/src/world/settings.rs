@@ -52,9 +52,13 @@ impl Size {
 
     /// The two numbers of `200x100`, whatever their limits.
     pub fn split(text: &str) -> Result<(i64, i64), String> {
-        let side = |side: &str| side.trim().parse().ok();
-        let sides = text.split_once(['x', 'X', '×']).and_then(|(w, h)| side(w).zip(side(h)));
-        sides.ok_or_else(|| format!("{} is no size; write it like 200x100", quoted(text)))
+        if let Some((width, height)) = text.split_once(['x', 'X', '×'])
+            && let Ok(width) = width.trim().parse()
+            && let Ok(height) = height.trim().parse()
+        {
+            return Ok((width, height));
+        }
+        Err(format!("{} is no size; write it like 200x100", quoted(text)))
     }
 
     pub fn width(self) -> usize {
@@ -78,6 +82,7 @@ impl Size {
         if self.rect().contains(bounds) {
             return Ok(());
         }
+        // A world is centered on the origin, so the farther end decides how long a side must be.
         let side = |low: i64, high: i64| (-2 * low).max(2 * high - 1);
         Err(format!(
             "the pattern, {}x{} at ({}, {}), does not fit in the {self} world; it needs {}x{}",

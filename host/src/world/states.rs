@@ -1,3 +1,6 @@
+//! Sets of states, as fills and brushes name them.
+
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -22,7 +25,9 @@ impl States {
 impl FromIterator<u8> for States {
     fn from_iter<I: IntoIterator<Item = u8>>(states: I) -> Self {
         let mut words = [0; 4];
-        states.into_iter().for_each(|state| words[usize::from(state / 64)] |= 1 << (state % 64));
+        for state in states {
+            words[usize::from(state / 64)] |= 1 << (state % 64);
+        }
         Self(words)
     }
 }
@@ -32,17 +37,24 @@ impl FromStr for States {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let range = |part: &str| {
-            let (first, last) = part.split_once("..").unwrap_or((part, part));
-            let first: u8 = first.trim().parse().ok()?;
-            let last = if last.trim().is_empty() { u8::MAX } else { last.trim().parse().ok()? };
-            (first <= last).then_some(first..=last)
-        };
-        let parts = text.split(',').filter(|part| !part.trim().is_empty());
-        let ranges: Option<Vec<_>> = parts.map(range).collect();
-        ranges.map(|ranges| ranges.into_iter().flatten().collect()).ok_or_else(|| {
-            let forms = r#""2", "1..3", "1.." or [1, 3]"#;
-            format!("{} names no states; write {forms}, with numbers from 0 to 255", quoted(text))
-        })
+        let mut ranges = Vec::new();
+        for part in text.split(',').filter(|part| !part.trim().is_empty()) {
+            let Some(range) = parse_range(part) else {
+                let forms = r#""2", "1..3", "1.." or [1, 3]"#;
+                return Err(format!(
+                    "{} names no states; write {forms}, with numbers from 0 to 255",
+                    quoted(text)
+                ));
+            };
+            ranges.push(range);
+        }
+        Ok(ranges.into_iter().flatten().collect())
     }
+}
+
+fn parse_range(text: &str) -> Option<RangeInclusive<u8>> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let first: u8 = first.trim().parse().ok()?;
+    let last = if last.trim().is_empty() { u8::MAX } else { last.trim().parse().ok()? };
+    if first <= last { Some(first..=last) } else { None }
 }

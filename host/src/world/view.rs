@@ -8,7 +8,7 @@ use super::block::ORIGIN_Y;
 /// A grid of samples. Each stands for a square of 2^`level` cells a side, aligned as blocks are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct View {
-    /// In samples.
+    /// The grid's place and size, counted in samples and not in cells.
     pub samples: Rect,
     pub level: u8,
 }
@@ -31,7 +31,7 @@ impl View {
         views.find(|view| view.side() <= side).unwrap_or_default()
     }
 
-    /// The longer one.
+    /// The length of the longer side, in samples.
     pub fn side(self) -> usize {
         self.width().max(self.height())
     }
@@ -79,9 +79,11 @@ impl Frame {
         let start = (((y - ORIGIN_Y) >> level) - samples.top) as usize * self.view.width();
         let targets = &mut self.states[start + ((x >> level) - samples.left) as usize..];
         if level == 0 {
-            return targets[..row.len()].copy_from_slice(row);
+            targets[..row.len()].copy_from_slice(row);
+            return;
         }
         let block = 1usize << level;
+        // The row may start partway through its first sample.
         let (head, tail) =
             row.split_at((block - x.rem_euclid(block as i64) as usize).min(row.len()));
         for (target, cells) in targets.iter_mut().zip([head].into_iter().chain(tail.chunks(block)))
