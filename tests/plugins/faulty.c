@@ -161,7 +161,8 @@ const rulelab_table *rulelab_plugin(void) {
         const char *later[2];
     } table = {
         {FAULT == LATER_MINOR ? sizeof table : sizeof table.known,
-         RULELAB_ABI_MAJOR + (FAULT == WRONG_VERSION), FAULT == LATER_MINOR ? 7 : RULELAB_ABI_MINOR,
+         RULELAB_ABI_MAJOR + (FAULT == WRONG_VERSION),
+         FAULT == WRONG_VERSION ? 0 : RULELAB_ABI_MINOR + (FAULT == LATER_MINOR ? 7 : 0),
          ID, "Faulty", &params[0].known, 2, create, NULL, step, extension},
         {"from", "the future"},
     };
