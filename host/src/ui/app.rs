@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use egui::{CentralPanel, Frame, Margin, ScrollArea, SidePanel, TopBottomPanel};
 
+use super::canvas::selection::Floating;
 use super::canvas::{Canvas, Scene};
-use super::dialogs::Dialogs;
+use super::dialogs::{Dialogs, offers};
 use super::editor::Editor;
-use super::selection::Floating;
-use super::{instruments, messages, offers, panel, shortcuts, status, theme, toolbar};
+use super::{instruments, messages, shortcuts, sidebar, status, theme, toolbar};
 use crate::session::Session;
 
 const PANEL_WIDTH: f32 = 384.0;
@@ -85,7 +85,7 @@ impl App {
                 ScrollArea::vertical()
                     .auto_shrink(false)
                     .drag_to_scroll(false)
-                    .show(ui, |ui| frame(14, 10).show(ui, |ui| panel::show(ui, self)));
+                    .show(ui, |ui| frame(14, 10).show(ui, |ui| sidebar::show(ui, self)));
             });
         TopBottomPanel::top("toolbar")
             .frame(frame(10, 8))

@@ -86,7 +86,7 @@ impl Window {
         ]);
     }
 
-    fn camera(&mut self) -> super::camera::Camera {
+    fn camera(&mut self) -> super::canvas::camera::Camera {
         self.harness.state_mut().current().unwrap().1.camera
     }
 

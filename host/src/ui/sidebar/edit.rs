@@ -2,11 +2,11 @@
 
 use egui::{Button, ComboBox, Ui};
 
-use super::app::App;
-use super::selection::Floating;
-use super::shortcuts::Action;
-use super::widgets::{named, section};
 use crate::session::Direction;
+use crate::ui::app::App;
+use crate::ui::canvas::selection::Floating;
+use crate::ui::shortcuts::Action;
+use crate::ui::widgets::{named, section};
 use crate::world::{Clip, Transform};
 
 pub fn show(ui: &mut Ui, app: &mut App) {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use macroquad::prelude as quad;
 
-use super::canvas::Scene;
-use super::theme;
+use crate::ui::canvas::Scene;
+use crate::ui::theme;
 use crate::world::{Color, Frame};
 
 #[derive(Default)]

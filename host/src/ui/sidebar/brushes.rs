@@ -4,10 +4,10 @@ use egui::{
     Align2, Color32, DragValue, FontId, Rgba, ScrollArea, Sense, Slider, StrokeKind, Ui, vec2,
 };
 
-use super::canvas::Canvas;
 use super::params::{NUMBER_WIDTH, RESET_WIDTH};
-use super::widgets::{choice, color32, named, note, row, section, state_name, swatch};
 use crate::session::Experiment;
+use crate::ui::canvas::Canvas;
+use crate::ui::widgets::{choice, color32, named, note, row, section, state_name, swatch};
 use crate::world::Stroke;
 
 const SWATCH: f32 = 19.0;

@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
 use macroquad::prelude::next_frame;
 
-use super::app::App;
 use super::backdrop::Backdrop;
 use super::input::Gui;
 use crate::session::{Session, Wanted};
+use crate::ui::app::App;
 use crate::worker::InputSockets;
 use crate::world::{Problem, Result};
 
@@ -60,7 +60,7 @@ pub fn run(session: Session) -> Result<()> {
         window_width: SIZE[0].min(screen[0]) as i32,
         window_height: SIZE[1].min(screen[1]) as i32,
         high_dpi: true,
-        icon: Some(super::theme::icon()),
+        icon: Some(crate::ui::theme::icon()),
         platform: Platform {
             linux_backend: LinuxBackend::X11WithWaylandFallback,
             linux_wm_class: "rulelab",

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use egui::text::{CCursor, CCursorRange};
 use egui::{DragValue, Key, TextEdit, Ui, vec2};
 
-use super::app::App;
-use super::canvas::Canvas;
 use super::chooser::Chosen;
-use super::theme;
-use super::widgets::{dialog, grouped, note, row};
 use crate::format::Output;
 use crate::format::picture::Crop;
 use crate::session::{Experiment, Options, Wanted};
+use crate::ui::app::App;
+use crate::ui::canvas::Canvas;
+use crate::ui::theme;
+use crate::ui::widgets::{dialog, grouped, note, row};
 use crate::world::{Edges, World};
 
 #[derive(Default)]

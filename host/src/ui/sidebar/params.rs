@@ -2,10 +2,10 @@
 
 use egui::{Align, Button, DragValue, Id, Layout, RichText, SliderClamping, Ui, vec2};
 
-use super::theme;
-use super::widgets::{entry, named, row, section, toggle, with_help};
 use crate::catalog::Slider;
 use crate::session::Experiment;
+use crate::ui::theme;
+use crate::ui::widgets::{entry, named, row, section, toggle, with_help};
 use crate::world::{ParamKind, Value};
 
 pub const NUMBER_WIDTH: f32 = 68.0;

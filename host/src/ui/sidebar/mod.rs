@@ -1,15 +1,19 @@
 //! The panel beside the world.
 
+mod brushes;
+mod edit;
+mod params;
+
 use std::sync::Arc;
 
 use egui::{Align, Button, ComboBox, DragValue, Layout, RichText, Ui};
 
-use super::app::App;
-use super::shortcuts::Action;
-use super::widgets::{choice, entry, grouped, named, note, row, section, toggle, with_help};
-use super::{brushes, edit_panel, params, theme};
 use crate::catalog::Preset;
 use crate::session::{Experiment, LoadedPreset};
+use crate::ui::app::App;
+use crate::ui::shortcuts::Action;
+use crate::ui::theme;
+use crate::ui::widgets::{choice, entry, grouped, named, note, row, section, toggle, with_help};
 use crate::world::{Edges, Size, Update, World, quoted};
 
 /// The other rules are in a list.
@@ -27,7 +31,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         });
     }
     saves.then(|| Action::SavePreset.perform(app));
-    edit_panel::show(ui, app);
+    edit::show(ui, app);
     if let Some(experiment) = app.session.experiment() {
         ui.push_id(("world", experiment.rule().id().to_owned()), |ui| world(ui, experiment));
     }

@@ -1,5 +1,8 @@
 //! The world on the screen: the pointer's work on it, and what is drawn over it.
 
+pub mod camera;
+pub mod selection;
+
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -7,12 +10,12 @@ use egui::{
     Color32, CursorIcon, Event, Painter, PointerButton, Pos2, Sense, Stroke, StrokeKind, Ui,
 };
 
-use super::camera::Camera;
-use super::plots::Plots;
-use super::selection::Selection;
-use super::theme;
+use self::camera::Camera;
+use self::selection::Selection;
 use crate::catalog::{Brush, Viewpoint};
 use crate::session::{Experiment, Framing};
+use crate::ui::plots::Plots;
+use crate::ui::theme;
 use crate::world::{Color, Edges, Frame, Rect, fresh_seed};
 
 /// A held spray makes a new pass this often, in seconds.

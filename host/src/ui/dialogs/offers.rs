@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use egui::{Align2, RichText, ScrollArea};
 
-use super::app::App;
-use super::theme;
-use super::widgets::{card, grouped};
 use crate::session::Wanted;
+use crate::ui::app::App;
+use crate::ui::theme;
+use crate::ui::widgets::{card, grouped};
 
 pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
     let offers = app.session.autosave.offers.clone();

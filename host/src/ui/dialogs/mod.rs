@@ -1,15 +1,19 @@
 //! The small windows: About, Keys, New rule, and the question before cells are dropped.
 
+mod chooser;
+mod files;
+pub mod offers;
+
 use egui::{Align2, Grid, Key, RichText, ScrollArea, TextEdit, Ui, Window, vec2};
 
-use super::app::App;
-use super::chooser::Chooser;
-use super::files::Files;
-use super::shortcuts::{KEYS, OTHER_INPUT};
-use super::theme;
-use super::widgets::{choice, color32, dialog, grouped, note, row, section, state_name};
+use self::chooser::Chooser;
+use self::files::Files;
 use crate::catalog::Language;
 use crate::session::Experiment;
+use crate::ui::app::App;
+use crate::ui::shortcuts::{KEYS, OTHER_INPUT};
+use crate::ui::theme;
+use crate::ui::widgets::{choice, color32, dialog, grouped, note, row, section, state_name};
 
 /// Which windows are open.
 #[derive(Default)]
@@ -69,7 +73,7 @@ pub fn show(context: &egui::Context, app: &mut App) {
     corner("Keys and mouse")
         .open(&mut app.dialogs.keys)
         .show(context, |ui| scroll().show(ui, keys));
-    super::files::show(context, app);
+    files::show(context, app);
     if let Some(experiment) = app.session.experiment()
         && let Some((_, cells)) = experiment.dropping
     {

@@ -3,9 +3,9 @@
 use egui::{Color32, Painter, Stroke, StrokeKind, Vec2};
 
 use super::camera::Camera;
-use super::theme;
-use super::widgets::color32;
 use crate::session::Experiment;
+use crate::ui::theme;
+use crate::ui::widgets::color32;
 use crate::world::{Clip, Color, Rect, Transform};
 
 /// A larger preview shows only some of its runs.
