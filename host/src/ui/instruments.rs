@@ -2,8 +2,8 @@
 
 use egui::{Button, DragValue, RichText, Slider, Ui};
 
+use super::actions::Action;
 use super::app::App;
-use super::shortcuts::Action;
 use super::theme;
 use super::widgets::{choice, grouped, named, note, section};
 use crate::format::Output;

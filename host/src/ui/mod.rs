@@ -2,6 +2,7 @@
 //!
 //! [`app::App`] is all of the interface and needs no display. `platform` gives it one.
 
+mod actions;
 mod app;
 mod canvas;
 mod dialogs;

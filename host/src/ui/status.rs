@@ -2,9 +2,9 @@
 
 use egui::{Align, Layout, RichText, Sense, Ui, vec2};
 
+use super::actions::Action;
 use super::app::App;
 use super::canvas::Canvas;
-use super::shortcuts::Action;
 use super::theme;
 use super::widgets::{grouped, note, state_name, swatch, toggle};
 use crate::session::Experiment;

@@ -2,8 +2,8 @@
 
 use egui::{Align, Button, Layout, Slider, SliderClamping, Ui, vec2};
 
+use super::actions::Action;
 use super::app::App;
-use super::shortcuts::Action;
 use super::theme;
 use super::widgets::named;
 use crate::world::{Edges, Speed};

@@ -1,29 +1,22 @@
 //! The world on the screen: the pointer's work on it, and what is drawn over it.
 
 pub mod camera;
+mod overlay;
+mod pointer;
 pub mod selection;
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use egui::{
-    Color32, CursorIcon, Event, Painter, PointerButton, Pos2, Sense, Stroke, StrokeKind, Ui,
-};
+use egui::{CursorIcon, Sense, Stroke, StrokeKind, Ui};
 
 use self::camera::Camera;
+use self::pointer::Drag;
 use self::selection::Selection;
 use crate::catalog::{Brush, Viewpoint};
 use crate::session::{Experiment, Framing};
 use crate::ui::plots::Plots;
 use crate::ui::theme;
-use crate::world::{Color, Edges, Frame, Rect, fresh_seed};
-
-/// A held spray makes a new pass this often, in seconds.
-const SPRAY_PASS: f64 = 0.12;
-const GRID_FROM_ZOOM: f64 = 10.0;
-/// In points for each cell, on the plane.
-const FARTHEST_PAINTING: f64 = 0.25;
-const WHEEL_ZOOM: f64 = 1.25;
+use crate::world::{Color, Edges, Frame, Rect};
 
 /// What the backdrop draws. Positions are in points.
 pub struct Scene {
@@ -49,13 +42,6 @@ pub struct Canvas {
     radii: Vec<(Brush, u32)>,
     drag: Option<Drag>,
     pub hovered: Option<(i64, i64)>,
-}
-
-enum Drag {
-    Pan(Pos2),
-    Select((i64, i64)),
-    Move { from: (i64, i64), by: (i64, i64) },
-    Paint { last: (i64, i64), seed: u64, since: f64 },
 }
 
 impl Canvas {
@@ -193,133 +179,6 @@ impl Canvas {
         self.camera.zoom = cell_pixels.unwrap_or(self.camera.zoom);
         center.into_iter().for_each(|center| self.camera.center_on(center));
         (self.camera.following, self.selection.area) = (follow, None);
-    }
-
-    /// Goes through the events one by one: a fast stroke, or a whole click, fits in one frame.
-    fn follow_pointer(&mut self, ui: &Ui, experiment: &mut Experiment) {
-        let (events, now, pointer) =
-            ui.input(|input| (input.events.clone(), input.time, input.pointer.latest_pos()));
-        let screen = self.camera.screen;
-        let menu_open = ui.memory(|memory| memory.any_popup_open());
-        let is_ours = |point: Pos2| {
-            screen.contains(point)
-                && !menu_open
-                && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
-        };
-        for event in events {
-            match event {
-                Event::PointerButton { pressed: false, .. } => {
-                    if let Some(Drag::Move { by, .. }) = self.drag.take()
-                        && by != (0, 0)
-                    {
-                        self.selection.shift(None, by, experiment);
-                    }
-                }
-                Event::PointerButton { pos, button, modifiers, .. } if is_ours(pos) => {
-                    let pans = button != PointerButton::Primary || modifiers.shift;
-                    self.drag = if pans {
-                        Some(Drag::Pan(pos))
-                    } else {
-                        self.press(self.camera.cell_at(pos), now, experiment)
-                    };
-                }
-                Event::PointerMoved(pos) => self.drag_to(pos, false, experiment),
-                Event::MouseWheel { delta, .. }
-                    if let Some(pos) = pointer.filter(|&pos| is_ours(pos)) =>
-                {
-                    self.camera.zoom_by(WHEEL_ZOOM.powf(delta.y.clamp(-5.0, 5.0).into()), pos);
-                }
-                _ => {}
-            }
-        }
-        let sprays = self.brush(experiment).radius > 0;
-        if let (Some(Drag::Paint { seed, since, .. }), Some(pos)) = (&mut self.drag, pointer)
-            && sprays
-            && now - *since > SPRAY_PASS
-        {
-            (*seed, *since) = (fresh_seed(), now);
-            self.drag_to(pos, true, experiment);
-        }
-    }
-
-    fn press(&mut self, cell: (i64, i64), now: f64, experiment: &mut Experiment) -> Option<Drag> {
-        if self.selection.floating.is_some() {
-            self.selection.place(cell, experiment);
-            None
-        } else if self.is_selected(cell) {
-            Some(Drag::Move { from: cell, by: (0, 0) })
-        } else if self.selection.active {
-            self.selection.area = None;
-            Some(Drag::Select(cell))
-        } else if self.camera.zoom < FARTHEST_PAINTING
-            && experiment.settings().edges == Edges::Infinite
-        {
-            // A stray click would drop a cell, unseen, into a huge machine.
-            experiment.remark = Some(("Zoom in to paint.".into(), Instant::now()));
-            None
-        } else {
-            let seed = fresh_seed();
-            experiment.paint(&self.brush(experiment), [cell, cell], seed, true);
-            Some(Drag::Paint { last: cell, seed, since: now })
-        }
-    }
-
-    fn drag_to(&mut self, point: Pos2, even_in_place: bool, experiment: &mut Experiment) {
-        let (cell, brush) = (self.camera.cell_at(point), self.brush(experiment));
-        match &mut self.drag {
-            Some(Drag::Pan(last)) => self.camera.pan(point - std::mem::replace(last, point)),
-            Some(Drag::Paint { last, seed, .. }) if even_in_place || *last != cell => {
-                experiment.paint(&brush, [std::mem::replace(last, cell), cell], *seed, false);
-            }
-            Some(Drag::Select((x, y))) => {
-                let spanned = Rect::new(*x, *y, 1, 1).union(Rect::new(cell.0, cell.1, 1, 1));
-                self.selection.area = spanned.intersection(experiment.settings().extent());
-            }
-            Some(Drag::Move { from, by }) => *by = (cell.0 - from.0, cell.1 - from.1),
-            _ => {}
-        }
-    }
-
-    fn draw_grid(&self, painter: &Painter, world: Rect) {
-        let camera = self.camera;
-        let Some(cells) =
-            camera.visible().intersection(world).filter(|_| camera.zoom >= GRID_FROM_ZOOM)
-        else {
-            return;
-        };
-        let (area, pixel) = (camera.area_on_screen(cells), 1.0 / camera.pixels_per_point);
-        let color = Color32::from_gray(128).gamma_multiply((camera.zoom as f32 / 80.0).min(0.3));
-        for x in (cells.left..cells.right).map(|x| camera.to_screen(x, cells.top).x) {
-            painter.rect_filled(
-                egui::Rect::from_x_y_ranges(x..=x + pixel, area.y_range()),
-                0.0,
-                color,
-            );
-        }
-        for y in (cells.top..cells.bottom).map(|y| camera.to_screen(cells.left, y).y) {
-            painter.rect_filled(
-                egui::Rect::from_x_y_ranges(area.x_range(), y..=y + pixel),
-                0.0,
-                color,
-            );
-        }
-    }
-
-    fn draw_brush(&self, painter: &Painter, (x, y): (i64, i64), radius: u32) {
-        let cell = self.camera.area_on_screen(Rect::new(x, y, 1, 1));
-        // White on black shows on any color.
-        for stroke in
-            [Stroke::new(3.0, Color32::from_black_alpha(170)), Stroke::new(1.2, Color32::WHITE)]
-        {
-            match radius {
-                0 => painter.rect_stroke(cell, 0.0, stroke, StrokeKind::Middle),
-                _ => painter.circle_stroke(
-                    cell.center(),
-                    ((f64::from(radius) + 0.5) * self.camera.zoom) as f32,
-                    stroke,
-                ),
-            };
-        }
     }
 }
 

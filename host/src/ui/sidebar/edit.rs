@@ -3,9 +3,9 @@
 use egui::{Button, ComboBox, Ui};
 
 use crate::session::Direction;
+use crate::ui::actions::Action;
 use crate::ui::app::App;
 use crate::ui::canvas::selection::Floating;
-use crate::ui::shortcuts::Action;
 use crate::ui::widgets::{named, section};
 use crate::world::{Clip, Transform};
 

@@ -1,0 +1,109 @@
+//! What the pointer does on the world: painting, selecting, panning and zooming.
+
+use std::time::Instant;
+
+use egui::{Event, PointerButton, Pos2, Ui};
+
+use super::Canvas;
+use crate::session::Experiment;
+use crate::world::{Edges, Rect, fresh_seed};
+
+/// A held spray makes a new pass this often, in seconds.
+const SPRAY_PASS: f64 = 0.12;
+/// In points for each cell, on the plane.
+const FARTHEST_PAINTING: f64 = 0.25;
+const WHEEL_ZOOM: f64 = 1.25;
+
+pub enum Drag {
+    Pan(Pos2),
+    Select((i64, i64)),
+    Move { from: (i64, i64), by: (i64, i64) },
+    Paint { last: (i64, i64), seed: u64, since: f64 },
+}
+
+impl Canvas {
+    /// Goes through the events one by one: a fast stroke, or a whole click, fits in one frame.
+    pub(super) fn follow_pointer(&mut self, ui: &Ui, experiment: &mut Experiment) {
+        let (events, now, pointer) =
+            ui.input(|input| (input.events.clone(), input.time, input.pointer.latest_pos()));
+        let screen = self.camera.screen;
+        let menu_open = ui.memory(|memory| memory.any_popup_open());
+        let is_ours = |point: Pos2| {
+            screen.contains(point)
+                && !menu_open
+                && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
+        };
+        for event in events {
+            match event {
+                Event::PointerButton { pressed: false, .. } => {
+                    if let Some(Drag::Move { by, .. }) = self.drag.take()
+                        && by != (0, 0)
+                    {
+                        self.selection.shift(None, by, experiment);
+                    }
+                }
+                Event::PointerButton { pos, button, modifiers, .. } if is_ours(pos) => {
+                    let pans = button != PointerButton::Primary || modifiers.shift;
+                    self.drag = if pans {
+                        Some(Drag::Pan(pos))
+                    } else {
+                        self.press(self.camera.cell_at(pos), now, experiment)
+                    };
+                }
+                Event::PointerMoved(pos) => self.drag_to(pos, false, experiment),
+                Event::MouseWheel { delta, .. }
+                    if let Some(pos) = pointer.filter(|&pos| is_ours(pos)) =>
+                {
+                    self.camera.zoom_by(WHEEL_ZOOM.powf(delta.y.clamp(-5.0, 5.0).into()), pos);
+                }
+                _ => {}
+            }
+        }
+        let sprays = self.brush(experiment).radius > 0;
+        if let (Some(Drag::Paint { seed, since, .. }), Some(pos)) = (&mut self.drag, pointer)
+            && sprays
+            && now - *since > SPRAY_PASS
+        {
+            (*seed, *since) = (fresh_seed(), now);
+            self.drag_to(pos, true, experiment);
+        }
+    }
+
+    fn press(&mut self, cell: (i64, i64), now: f64, experiment: &mut Experiment) -> Option<Drag> {
+        if self.selection.floating.is_some() {
+            self.selection.place(cell, experiment);
+            None
+        } else if self.is_selected(cell) {
+            Some(Drag::Move { from: cell, by: (0, 0) })
+        } else if self.selection.active {
+            self.selection.area = None;
+            Some(Drag::Select(cell))
+        } else if self.camera.zoom < FARTHEST_PAINTING
+            && experiment.settings().edges == Edges::Infinite
+        {
+            // A stray click would drop a cell, unseen, into a huge machine.
+            experiment.remark = Some(("Zoom in to paint.".into(), Instant::now()));
+            None
+        } else {
+            let seed = fresh_seed();
+            experiment.paint(&self.brush(experiment), [cell, cell], seed, true);
+            Some(Drag::Paint { last: cell, seed, since: now })
+        }
+    }
+
+    fn drag_to(&mut self, point: Pos2, even_in_place: bool, experiment: &mut Experiment) {
+        let (cell, brush) = (self.camera.cell_at(point), self.brush(experiment));
+        match &mut self.drag {
+            Some(Drag::Pan(last)) => self.camera.pan(point - std::mem::replace(last, point)),
+            Some(Drag::Paint { last, seed, .. }) if even_in_place || *last != cell => {
+                experiment.paint(&brush, [std::mem::replace(last, cell), cell], *seed, false);
+            }
+            Some(Drag::Select((x, y))) => {
+                let spanned = Rect::new(*x, *y, 1, 1).union(Rect::new(cell.0, cell.1, 1, 1));
+                self.selection.area = spanned.intersection(experiment.settings().extent());
+            }
+            Some(Drag::Move { from, by }) => *by = (cell.0 - from.0, cell.1 - from.1),
+            _ => {}
+        }
+    }
+}

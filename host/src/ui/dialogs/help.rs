@@ -1,0 +1,41 @@
+//! The contents of the About window and of the list of keys.
+
+use egui::{Grid, RichText, Ui};
+
+use crate::session::Experiment;
+use crate::ui::shortcuts::{KEYS, OTHER_INPUT};
+use crate::ui::theme;
+use crate::ui::widgets::{color32, note, section, state_name};
+
+pub fn about(ui: &mut Ui, experiment: &Experiment) {
+    let (controls, rule) = (experiment.controls(), experiment.rule());
+    ui.heading(controls.title.as_ref().unwrap_or(&rule.description.title));
+    ui.label(controls.about.trim());
+    if let Some(about) = experiment.config.about.as_ref().filter(|about| !about.trim().is_empty()) {
+        section(ui, experiment.config.title.as_deref().unwrap_or("This pattern"));
+        ui.add(egui::Label::new(about.trim()).selectable(true));
+    }
+    section(ui, "States");
+    ui.horizontal_wrapped(|ui| {
+        for (state, color) in experiment.colors().into_iter().enumerate() {
+            let mut text = egui::text::LayoutJob::default();
+            let swatch = RichText::new("     ").background_color(color32(color));
+            for part in [swatch, note(format!(" {}  ", state_name(experiment.traits(), state)))] {
+                part.append_to(&mut text, ui.style(), Default::default(), egui::Align::Center);
+            }
+            ui.add(egui::Label::new(text).extend());
+        }
+    });
+    ui.add_space(6.0);
+    ui.label(note(format!("rulelab {}, running {}", env!("CARGO_PKG_VERSION"), rule.source.name)));
+}
+
+pub fn keys(ui: &mut Ui) {
+    Grid::new("keys").min_row_height(19.0).spacing([18.0, 0.0]).show(ui, |ui| {
+        for (key, help) in OTHER_INPUT.into_iter().chain(KEYS.map(|(key, _, help)| (key, help))) {
+            ui.label(RichText::new(key).monospace().color(theme::HIGHLIGHT));
+            ui.label(help);
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,53 @@
+//! The form that starts a rule of the user's own.
+
+use egui::{Key, TextEdit, Ui, vec2};
+
+use crate::catalog::Language;
+use crate::ui::app::App;
+use crate::ui::theme;
+use crate::ui::widgets::{choice, row};
+
+pub struct NewRule {
+    pub id: String,
+    pub language: Language,
+    pub problem: Option<String>,
+    pub focused: bool,
+}
+
+/// Returns whether the rule has been made.
+pub fn show(ui: &mut Ui, form: &mut NewRule, app: &mut App) -> bool {
+    ui.label("You get a small working rule to change. Each time you save its source, the window runs the new version on the same world.");
+    ui.add_space(4.0);
+    let field = row(ui, "Id", "Lowercase letters, digits, - and _.", |ui, label| {
+        ui.add(TextEdit::singleline(&mut form.id).hint_text("my-rule").margin(vec2(6.0, 4.0)))
+            .labelled_by(label)
+    });
+    if !std::mem::replace(&mut form.focused, true) {
+        field.request_focus();
+    }
+    row(ui, "Language", "", |ui, _| {
+        choice(
+            ui,
+            &mut form.language,
+            &[
+                (Language::Rust, "Rust", "Built with cargo."),
+                (Language::C, "C", "Built with your C compiler."),
+            ],
+        );
+    });
+    if let Some(problem) = &form.problem {
+        ui.colored_label(theme::WARNING, format!("⚠ {problem}"));
+    }
+    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    if !(ui.button("Create").clicked() || entered) {
+        return false;
+    }
+    match app.session.new_rule(form.id.trim(), form.language) {
+        Ok(source) => app.editor.open(Ok(source)),
+        Err(problem) => {
+            (form.problem, form.focused) = (Some(problem.to_string()), false);
+            return false;
+        }
+    }
+    true
+}

@@ -1,0 +1,50 @@
+//! The panel's section that opens the watched files in an editor.
+
+use egui::{Button, Ui};
+
+use crate::ui::app::App;
+use crate::ui::widgets::{note, section};
+
+pub fn show(ui: &mut Ui, app: &mut App) {
+    section(ui, "Live files");
+    let workbench = app.session.workbench().clone();
+    let controls = format!("presets/{}/controls.toml", app.session.current_id());
+    let preset = app
+        .session
+        .experiment()
+        .and_then(|experiment| Some(experiment.preset.as_ref()?.file.clone()));
+    let source = app.session.source_file();
+    let named = app.session.experiment().map(|own| own.named_files()).unwrap_or_default();
+    ui.horizontal_wrapped(|ui| {
+        let mut button = |label: &str, name: Option<&str>| {
+            let help = format!(
+                "Opens {} in your editor. Save it to see the change here.",
+                name.unwrap_or_default()
+            );
+            ui.add_enabled(name.is_some(), Button::new(label)).on_hover_text(help).clicked()
+        };
+        if button("Edit preset", preset.as_ref().map(|file| &*file.name))
+            && let Some(file) = &preset
+        {
+            app.editor.open(file.path.clone().map_or_else(|| workbench.editable(&file.name), Ok));
+        }
+        if button("Edit controls", Some(&controls)) {
+            app.editor.open(workbench.editable(&controls));
+        }
+        if let Some(source) = source
+            && button("Edit source", Some(&source))
+        {
+            app.editor.open(workbench.editable(&source));
+        }
+        for file in named {
+            let name = file.as_ref().map_or_else(String::clone, |path| workbench.name_of(path));
+            let label = format!("Edit {}", name.rsplit(['/', '\\']).next().unwrap_or_default());
+            if button(&label, Some(&name)) {
+                app.editor.open(file.or_else(|name| workbench.editable(&name)));
+            }
+        }
+    });
+    ui.add(
+        egui::Label::new(note(format!("Watching {}", workbench.dir.display()))).selectable(true),
+    );
+}

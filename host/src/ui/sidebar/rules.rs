@@ -1,0 +1,61 @@
+//! The top of the panel: the buttons for files, and the choice of a rule.
+
+use egui::{Align, ComboBox, Layout, RichText, Ui};
+
+use crate::ui::actions::Action;
+use crate::ui::app::App;
+use crate::ui::theme;
+use crate::ui::widgets::{named, toggle};
+
+/// The other rules are in a list.
+const RULE_BUTTONS: usize = 2;
+
+pub fn show(ui: &mut Ui, app: &mut App) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new("rulelab").heading().strong());
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui
+                .button("New rule…")
+                .on_hover_text("Start a rule of your own, in Rust or C.")
+                .clicked()
+            {
+                app.dialogs.ask_for_new_rule();
+            }
+            for (action, label) in [(Action::SaveAs, "Save as…"), (Action::Open, "Open…")] {
+                if ui.button(label).on_hover_text(action.help()).clicked() {
+                    action.perform(app);
+                }
+            }
+        });
+    });
+    ui.add_space(2.0);
+    let (rules, current) = (app.session.rules.clone(), app.session.current_id().to_owned());
+    let (first, others) = rules.split_at(rules.len().min(RULE_BUTTONS));
+    ui.horizontal_wrapped(|ui| {
+        for (id, title) in first {
+            toggle(ui, *id == current, title).clicked().then(|| app.session.select(id));
+        }
+        let shown = match others.iter().find(|(id, _)| *id == current) {
+            Some((_, title)) => {
+                let widgets = &mut ui.visuals_mut().widgets;
+                widgets.inactive.weak_bg_fill = theme::ACCENT;
+                title.clone()
+            }
+            None => format!("{} more rules", others.len()),
+        };
+        let width = ui.available_size_before_wrap().x.max(120.0);
+        let list = ui.allocate_ui(egui::vec2(width, ui.spacing().interact_size.y), |ui| {
+            ComboBox::from_id_salt("rules").selected_text(shown).width(width).truncate().show_ui(
+                ui,
+                |ui| {
+                    for (id, title) in others {
+                        ui.selectable_label(*id == current, title)
+                            .clicked()
+                            .then(|| app.session.select(id));
+                    }
+                },
+            )
+        });
+        named(list.inner.response, "More rules");
+    });
+}
