@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use egui::{CentralPanel, Frame, Margin, ScrollArea, SidePanel, TopBottomPanel};
+use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 
 use super::canvas::selection::Floating;
 use super::canvas::{Canvas, Scene};
@@ -59,7 +59,8 @@ impl App {
         Some((self.session.experiment()?, canvas))
     }
 
-    pub fn show(&mut self, context: &egui::Context) {
+    pub fn show(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
         if !std::mem::replace(&mut self.styled, true) {
             theme::install(context);
         }
@@ -74,33 +75,35 @@ impl App {
         }
 
         let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
-        TopBottomPanel::bottom("status")
+        Panel::bottom("status")
+            .resizable(false)
             .frame(frame(12, 3))
-            .show(context, |ui| status::show(ui, self));
-        SidePanel::left("panel")
-            .exact_width(PANEL_WIDTH)
+            .show(ui, |ui| status::show(ui, self));
+        let mut panel_shown = !self.panel_hidden;
+        Panel::left("panel")
+            .exact_size(PANEL_WIDTH)
             .resizable(false)
             .frame(frame(0, 0))
-            .show_animated(context, !self.panel_hidden, |ui| {
+            .show_collapsible(ui, &mut panel_shown, |ui| {
                 ScrollArea::vertical()
                     .auto_shrink(false)
-                    .drag_to_scroll(false)
                     .show(ui, |ui| frame(14, 10).show(ui, |ui| sidebar::show(ui, self)));
             });
-        TopBottomPanel::top("toolbar")
+        Panel::top("toolbar")
+            .resizable(false)
             .frame(frame(10, 8))
-            .show(context, |ui| toolbar::controls(ui, self));
-        let size = context.screen_rect().size();
+            .show(ui, |ui| toolbar::controls(ui, self));
+        let size = context.content_rect().size();
         let room = size.x - PANEL_WIDTH - INSTRUMENTS_WIDTH >= size.y - BARS_HEIGHT - 40.0;
         if *self.instruments.get_or_insert(room) {
-            SidePanel::right("instruments")
-                .exact_width(INSTRUMENTS_WIDTH)
+            Panel::right("instruments")
+                .exact_size(INSTRUMENTS_WIDTH)
                 .resizable(false)
                 .frame(frame(12, 4))
-                .show(context, |ui| instruments::show(ui, self));
+                .show(ui, |ui| instruments::show(ui, self));
         }
-        messages::console(context, self);
-        let canvas = CentralPanel::default().frame(Frame::NONE).show(context, |ui| {
+        messages::console(ui, self);
+        let canvas = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             self.scene = self.current().map(|(experiment, canvas)| canvas.show(ui, experiment));
         });
         offers::show(context, self, canvas.response.rect);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Label, RichText, ScrollArea, TopBottomPanel, Ui, vec2};
+use egui::{Align2, Label, Panel, RichText, ScrollArea, Ui, vec2};
 
 use super::app::App;
 use super::theme;
@@ -117,37 +117,36 @@ fn problem(ui: &mut Ui, problem: &Problem) {
 }
 
 /// The rule's printed output. It opens by itself the first time that there is any.
-pub fn console(context: &egui::Context, app: &mut App) {
-    let (lines, dialogs) = (app.session.console.lines(), &mut app.dialogs);
-    dialogs.console |= dialogs.console_seen == 0 && lines.total > 0;
-    dialogs.console_seen = lines.total;
-    let kept = lines.kept.clone();
-    drop(lines);
-    TopBottomPanel::bottom("console").resizable(true).default_height(130.0).show_animated(
-        context,
-        dialogs.console,
-        |ui| {
-            ui.horizontal_top(|ui| {
-                dialogs.console &= !named(ui.button("×"), "Hide output").clicked();
-                let height = ui.text_style_height(&egui::TextStyle::Monospace);
-                ui.vertical(|ui| {
-                    ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
-                    ScrollArea::both().auto_shrink(false).stick_to_bottom(true).show_rows(
-                        ui,
-                        height,
-                        kept.len(),
-                        |ui, rows| {
-                            for line in kept.range(rows) {
-                                ui.add(
-                                    Label::new(RichText::new(line).monospace())
-                                        .extend()
-                                        .selectable(true),
-                                );
-                            }
-                        },
-                    );
+pub fn console(ui: &mut Ui, app: &mut App) {
+    let dialogs = &mut app.dialogs;
+    // The lines are copied, so that the rule can go on printing while they are drawn.
+    let kept = {
+        let lines = app.session.console.lines();
+        if dialogs.console_seen == 0 && lines.total > 0 {
+            dialogs.console = true;
+        }
+        dialogs.console_seen = lines.total;
+        lines.kept.clone()
+    };
+    let mut hide_clicked = false;
+    let panel = Panel::bottom("console").resizable(true).drag_to_open(false).default_size(130.0);
+    panel.show_collapsible(ui, &mut dialogs.console, |ui| {
+        ui.horizontal_top(|ui| {
+            hide_clicked = named(ui.button("×"), "Hide output").clicked();
+            let height = ui.text_style_height(&egui::TextStyle::Monospace);
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
+                let area = ScrollArea::both().auto_shrink(false).stick_to_bottom(true);
+                area.show_rows(ui, height, kept.len(), |ui, rows| {
+                    for line in kept.range(rows) {
+                        let text = RichText::new(line).monospace();
+                        ui.add(Label::new(text).extend().selectable(true));
+                    }
                 });
             });
-        },
-    );
+        });
+    });
+    if hide_clicked {
+        dialogs.console = false;
+    }
 }

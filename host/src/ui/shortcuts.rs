@@ -7,6 +7,9 @@ use super::app::App;
 use crate::session::{Direction, Wanted};
 use crate::world::Transform;
 
+/// How far an arrow key pans, in points.
+const PAN_STEP: f32 = 60.0;
+
 /// Single characters are matched as typed, so that they hold on every keyboard layout. On macOS,
 /// Ctrl stands for the Command key.
 pub const KEYS: [(&str, Action, &str); 38] = [
@@ -50,7 +53,7 @@ pub const KEYS: [(&str, Action, &str); 38] = [
     ("Ctrl+Q", Action::Quit, "Quit"),
 ];
 
-/// The rest of the list in the window.
+/// Input that is no single action, for the list of keys that the window shows.
 pub const OTHER_INPUT: [(&str, &str); 6] = [
     ("Drag", "Paint with the brush"),
     ("Right-drag", "Pan (so do middle-drag and Shift+drag)"),
@@ -62,18 +65,24 @@ pub const OTHER_INPUT: [(&str, &str); 6] = [
 
 pub fn handle(context: &egui::Context, app: &mut App) {
     let events = context.input(|input| input.events.clone());
-    let busy = context.wants_keyboard_input() || app.dialogs.chooser.is_open();
+    let is_typing = context.egui_wants_keyboard_input() || app.dialogs.chooser.is_open();
+    // In a script other than Latin, a letter stands for what a US keyboard has on its key, which
+    // comes as an event just before the letter.
+    let mut us_equivalent = None;
     for event in events {
         match event {
             Event::Key { key: Key::Q, pressed: true, modifiers, .. } if modifiers.command => {
-                app.quitting = true
+                Action::Quit.perform(app);
             }
-            _ if busy => {}
-            Event::Text(text) => text
-                .to_ascii_uppercase()
-                .chars()
-                .for_each(|character| type_character(character, app)),
-            Event::Key { key, pressed: true, modifiers, .. } => press(key, modifiers, app),
+            _ if is_typing => {}
+            Event::Key { key, pressed: true, modifiers, .. } => {
+                us_equivalent = us_text(key, modifiers);
+                press(key, modifiers, app);
+            }
+            Event::Text(text) => match us_equivalent.take() {
+                Some(latin) if !text.is_ascii() => type_text(latin, app),
+                _ => type_text(&text, app),
+            },
             Event::Copy => Action::Copy.perform(app),
             Event::Cut => Action::Cut.perform(app),
             Event::Paste(text) => app.session.open(Wanted::Paste(text)),
@@ -82,50 +91,72 @@ pub fn handle(context: &egui::Context, app: &mut App) {
     }
 }
 
-fn perform_named(name: &str, app: &mut App) {
-    KEYS.iter().filter(|(own, ..)| *own == name).for_each(|(_, action, _)| action.perform(app));
+/// What the key types on a US keyboard, if anything.
+fn us_text(key: Key, modifiers: Modifiers) -> Option<&'static str> {
+    match key {
+        _ if modifiers.command => None,
+        Key::Comma if modifiers.shift => Some("<"),
+        Key::Period if modifiers.shift => Some(">"),
+        Key::Slash if modifiers.shift => Some("?"),
+        _ => Some(key.symbol_or_name()).filter(|name| name.len() == 1),
+    }
 }
 
-fn type_character(character: char, app: &mut App) {
-    match character {
-        ' ' => perform_named("Space", app),
-        '=' => perform_named("+", app),
-        'H' => perform_named("?", app),
-        '1'..='9' => app
-            .current()
-            .into_iter()
-            .for_each(|(_, canvas)| canvas.choose_brush(character as usize - '1' as usize)),
-        _ => perform_named(&character.to_string(), app),
+fn perform_named(name: &str, app: &mut App) {
+    if let Some((_, action, _)) = KEYS.iter().find(|(key, ..)| *key == name) {
+        action.perform(app);
+    }
+}
+
+fn type_text(text: &str, app: &mut App) {
+    for character in text.to_ascii_uppercase().chars() {
+        match character {
+            ' ' => perform_named("Space", app),
+            '=' => perform_named("+", app),
+            'H' => perform_named("?", app),
+            '1'..='9' => {
+                if let Some((_, canvas)) = app.current() {
+                    canvas.choose_brush(character as usize - '1' as usize);
+                }
+            }
+            _ => perform_named(&character.to_string(), app),
+        }
     }
 }
 
 fn press(key: Key, modifiers: Modifiers, app: &mut App) {
-    let (dx, dy) = match key {
+    match key {
         Key::Z if modifiers.command && modifiers.shift => {
-            return Action::Go(Direction::Forward).perform(app);
+            Action::Go(Direction::Forward).perform(app);
         }
-        _ if modifiers.command => return perform_named(&format!("Ctrl+{}", key.name()), app),
-        Key::Delete | Key::Backspace => return Action::Delete.perform(app),
+        _ if modifiers.command => perform_named(&format!("Ctrl+{}", key.name()), app),
+        Key::Delete | Key::Backspace => Action::Delete.perform(app),
         Key::Escape => {
             app.dialogs.close_all();
-            return app.current().into_iter().for_each(|(_, canvas)| canvas.cancel());
+            if let Some((_, canvas)) = app.current() {
+                canvas.cancel();
+            }
         }
-        Key::ArrowLeft => (-1, 0),
-        Key::ArrowRight => (1, 0),
-        Key::ArrowUp => (0, -1),
-        Key::ArrowDown => (0, 1),
-        _ => return,
-    };
-    match app.current() {
-        Some((experiment, canvas)) if canvas.selection.area.is_some() => {
-            canvas.selection.shift(None, (dx, dy), experiment)
-        }
-        Some((_, canvas)) => canvas.camera.pan(egui::vec2(dx as f32, dy as f32) * -60.0),
-        None => {}
+        Key::ArrowLeft => nudge((-1, 0), app),
+        Key::ArrowRight => nudge((1, 0), app),
+        Key::ArrowUp => nudge((0, -1), app),
+        Key::ArrowDown => nudge((0, 1), app),
+        _ => {}
+    }
+}
+
+/// Moves the selection by one cell, or pans if nothing is selected.
+fn nudge((dx, dy): (i64, i64), app: &mut App) {
+    let Some((experiment, canvas)) = app.current() else { return };
+    if canvas.selection.area.is_some() {
+        canvas.selection.shift(None, (dx, dy), experiment);
+    } else {
+        canvas.camera.pan(egui::vec2(dx as f32, dy as f32) * -PAN_STEP);
     }
 }
 
 impl Action {
+    /// The tooltip for this action's button, which names its key.
     pub fn help(self) -> String {
         let entry = KEYS.iter().find(|(_, action, _)| *action == self);
         entry.map_or(String::new(), |(name, _, help)| format!("{help} ({name})"))

@@ -19,10 +19,10 @@ struct Window {
 impl Window {
     fn new(rule: &str) -> Self {
         let (session, folder) = session_with(rule, &[]);
-        let builder = Harness::builder().with_size([1280.0, 900.0]).with_step_dt(0.001);
+        // The harness keeps a margin of 8 points around the window.
+        let builder = Harness::builder().with_size([1296.0, 916.0]).with_step_dt(0.001);
         let mut window = Self {
-            harness: builder
-                .build_state(|context, app: &mut App| app.show(context), App::new(session)),
+            harness: builder.build_ui_state(|ui, app: &mut App| app.show(ui), App::new(session)),
             folder,
         };
         window.click("Pause");
@@ -52,7 +52,7 @@ impl Window {
     #[track_caller]
     fn click(&mut self, label: &str) {
         self.shows(label);
-        self.harness.get_by_label(label).click();
+        self.harness.get_by_label(label).click_accesskit();
         self.harness.run_steps(2);
     }
 
@@ -64,9 +64,10 @@ impl Window {
     fn enter(&mut self, role: Role, label: &str, text: &str) {
         self.harness.get_by_role_and_label(role, label).focus();
         self.harness.run_steps(2);
-        self.harness.press_key_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.run_steps(2);
         self.send([Event::Text(text.into())]);
-        self.harness.press_key(Key::Enter);
+        self.harness.key_press(Key::Enter);
         self.harness.run_steps(2);
     }
 
@@ -202,13 +203,14 @@ fn the_list_keys_and_wheel_work() {
     ["Generation 1", "John Conway's Game of Life", "Zoom at the pointer"]
         .into_iter()
         .for_each(|text| window.shows(text));
-    window.harness.press_key(Key::Escape);
+    window.harness.key_press(Key::Escape);
     window.harness.run_steps(3);
 
     let (pointer, before) = (pos2(500.0, 300.0), window.camera());
     let wheel = Event::MouseWheel {
         unit: egui::MouseWheelUnit::Line,
         delta: [0.0, 3.0].into(),
+        phase: egui::TouchPhase::Move,
         modifiers: Modifiers::NONE,
     };
     window.send([Event::PointerMoved(pointer), wheel]);
@@ -290,10 +292,8 @@ fn the_instruments_tell_of_a_glider_and_go_back() {
         window.shows(&format!("Generation {generation}"));
     }
     window.shows("Spaceship, period 4, moving (1, 1)");
-    let (cell, plot) = (
-        window.middle_of(2, 1),
-        window.harness.get_by_label("Plot of counts").raw_bounds().unwrap(),
-    );
+    let (cell, plot) =
+        (window.middle_of(2, 1), window.harness.get_by_label("Plot of counts").rect());
     window.send([Event::PointerMoved(cell)]);
     window.shows("x 2, y 1: alive (1)");
     window.click("To the start");
@@ -301,7 +301,7 @@ fn the_instruments_tell_of_a_glider_and_go_back() {
     window.shows("x 2, y 1: alive (1)");
     window.click("Later");
     window.shows("Generation 1");
-    window.send([Event::PointerMoved(pos2(plot.x1 as f32 - 5.0, plot.y0 as f32 + 20.0))]);
+    window.send([Event::PointerMoved(pos2(plot.right() - 5.0, plot.top() + 20.0))]);
     window.shows("At generation 4");
     window.shows("alive (1): 5");
 }

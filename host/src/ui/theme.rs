@@ -16,7 +16,7 @@ pub fn install(context: &egui::Context) {
     context.set_theme(Theme::Dark);
     // The window's own keys zoom the world instead.
     context.options_mut(|options| options.zoom_with_keyboard = false);
-    context.style_mut(|style| {
+    context.global_style_mut(|style| {
         style.text_styles = [
             (TextStyle::Heading, FontId::proportional(22.0)),
             (TextStyle::Body, FontId::proportional(15.0)),
@@ -40,6 +40,7 @@ pub fn install(context: &egui::Context) {
         (visuals.selection.bg_fill, visuals.selection.stroke) =
             (ACCENT, Stroke::new(1.0, Color32::WHITE));
         (visuals.slider_trailing_fill, visuals.error_fg_color) = (true, WARNING);
+        visuals.handle_shape = egui::style::HandleShape::Circle;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.fg_stroke.color = TEXT;
         widgets.noninteractive.bg_stroke.color = Color32::from_rgb(0x36, 0x3c, 0x49);

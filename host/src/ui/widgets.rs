@@ -1,7 +1,5 @@
 //! Small pieces that the panels share.
 
-use std::hash::Hash;
-
 use egui::{
     Align, Align2, Area, Button, Color32, Frame, Id, Label, Layout, Response, RichText, Sense,
     Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType, Window, vec2,
@@ -64,13 +62,12 @@ pub fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &s
 }
 
 /// A field that shows `current` except while it is edited. Returns the text once it is entered.
-pub fn entry(ui: &mut Ui, salt: impl Hash, current: &str, label: Id, width: f32) -> Option<String> {
+pub fn entry(ui: &mut Ui, salt: &str, current: &str, label: Id, width: f32) -> Option<String> {
     let id = ui.id().with(salt);
     let editing = ui.memory(|memory| memory.has_focus(id));
     let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
     let mut text = draft.unwrap_or_else(|| current.to_owned());
-    let field =
-        TextEdit::singleline(&mut text).id(id).desired_width(width - 12.0).margin(vec2(6.0, 4.0));
+    let field = TextEdit::singleline(&mut text).id(id).desired_width(width).margin(vec2(6.0, 4.0));
     let response = ui.add(field).labelled_by(label);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text.clone()));

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use egui::{Event, PointerButton, Pos2, Ui};
+use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 
 use super::Canvas;
 use crate::session::Experiment;
+use crate::ui::platform::POINTS_PER_NOTCH;
 use crate::world::{Edges, Rect, fresh_seed};
 
 /// A held spray makes a new pass this often, in seconds.
@@ -27,7 +28,7 @@ impl Canvas {
         let (events, now, pointer) =
             ui.input(|input| (input.events.clone(), input.time, input.pointer.latest_pos()));
         let screen = self.camera.screen;
-        let menu_open = ui.memory(|memory| memory.any_popup_open());
+        let menu_open = egui::Popup::is_any_open(ui.ctx());
         let is_ours = |point: Pos2| {
             screen.contains(point)
                 && !menu_open
@@ -51,10 +52,14 @@ impl Canvas {
                     };
                 }
                 Event::PointerMoved(pos) => self.drag_to(pos, false, experiment),
-                Event::MouseWheel { delta, .. }
+                Event::MouseWheel { unit, delta, .. }
                     if let Some(pos) = pointer.filter(|&pos| is_ours(pos)) =>
                 {
-                    self.camera.zoom_by(WHEEL_ZOOM.powf(delta.y.clamp(-5.0, 5.0).into()), pos);
+                    let notches = match unit {
+                        MouseWheelUnit::Point => delta.y / POINTS_PER_NOTCH,
+                        MouseWheelUnit::Line | MouseWheelUnit::Page => delta.y,
+                    };
+                    self.camera.zoom_by(WHEEL_ZOOM.powf(notches.clamp(-5.0, 5.0).into()), pos);
                 }
                 _ => {}
             }

@@ -1,10 +1,9 @@
 //! The window in which a file is chosen, to open or to save.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use egui::{Align2, Key};
-use egui_file_dialog::{DialogMode, DialogState, FileDialog};
+use egui_file_dialog::{DialogMode, DialogState, FileDialog, Filter};
 
 use crate::format::{Output, Pattern};
 use crate::world::{Location, Result};
@@ -27,9 +26,9 @@ impl Chooser {
         const OPENS: &str = "Patterns, presets and rules";
         self.dialog.get_or_insert_with(|| {
             let dialog = FileDialog::new()
-                .default_size([760.0, 440.0])
+                .default_size([790.0, 550.0])
                 .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
-                .add_file_filter(OPENS, Arc::new(may_open))
+                .add_file_filter(OPENS, Filter::new(may_open))
                 .default_file_filter(OPENS);
             let mut dialog = Output::ALL.iter().fold(dialog, |dialog, (_, extension, name)| {
                 dialog.add_save_extension(name, extension)
@@ -56,7 +55,7 @@ impl Chooser {
     }
 
     pub fn is_open(&self) -> bool {
-        self.dialog.as_ref().is_some_and(|dialog| dialog.state() == DialogState::Open)
+        self.dialog.as_ref().is_some_and(|dialog| *dialog.state() == DialogState::Open)
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Option<Chosen> {
@@ -70,7 +69,7 @@ impl Chooser {
         let entered = had_focus && context.input(|input| input.key_pressed(Key::Enter));
         let found = dialog.selected_entry().filter(|entry| entered && entry.is_file());
         let found =
-            found.map(|entry| entry.to_path_buf()).filter(|_| dialog.state() == DialogState::Open);
+            found.map(|entry| entry.to_path_buf()).filter(|_| *dialog.state() == DialogState::Open);
         let Some(path) = found else { return dialog.take_picked().map(Chosen::Open) };
         // It has no way to be closed, so a new one takes its place.
         self.dialog = None;

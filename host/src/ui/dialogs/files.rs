@@ -129,7 +129,7 @@ fn picture_form(
 fn preset_form(ui: &mut Ui, experiment: &mut Experiment, form: &mut PresetForm) -> bool {
     let mut field = row(ui, "Title", "", |ui, label| {
         let field = TextEdit::singleline(&mut form.title).margin(vec2(6.0, 4.0)).show(ui);
-        field.response.clone().labelled_by(label);
+        field.response.response.clone().labelled_by(label);
         field
     });
     if !std::mem::replace(&mut form.focused, true) {

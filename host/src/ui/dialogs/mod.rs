@@ -47,7 +47,7 @@ impl Dialogs {
 }
 
 pub fn show(context: &egui::Context, app: &mut App) {
-    let screen = context.screen_rect();
+    let screen = context.content_rect();
     let window =
         |title| Window::new(title).collapsible(false).resizable(false).default_width(500.0);
     let corner = |title| {

@@ -1,9 +1,45 @@
 //! The window itself: its frame loop, its input, and drawing with macroquad.
+//!
+//! macroquad runs on miniquad, which opens the window and reports its events. `x11` and `windows`
+//! supply what miniquad leaves out on those systems.
 
 mod backdrop;
+mod clipboard;
+mod gui;
 mod input;
+mod painter;
 mod window;
+#[cfg(windows)]
+mod windows;
 #[cfg(target_os = "linux")]
 mod x11;
 
+pub use input::POINTS_PER_NOTCH;
 pub use window::{check_display, run};
+
+/// The window systems, which report the same input in different ways.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum WindowSystem {
+    X11,
+    Wayland,
+    Windows,
+    MacOs,
+}
+
+impl WindowSystem {
+    fn current() -> Self {
+        if cfg!(windows) {
+            Self::Windows
+        } else if cfg!(target_os = "macos") {
+            Self::MacOs
+        } else if is_set("DISPLAY") {
+            Self::X11
+        } else {
+            Self::Wayland
+        }
+    }
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}

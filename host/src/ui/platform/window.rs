@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,8 @@ use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
 use macroquad::prelude::next_frame;
 
 use super::backdrop::Backdrop;
-use super::input::Gui;
+use super::gui::Gui;
+use super::{WindowSystem, is_set};
 use crate::session::{Session, Wanted};
 use crate::ui::app::App;
 use crate::worker::InputSockets;
@@ -21,18 +22,15 @@ const FRAME: Duration = Duration::from_micros(16_000);
 /// Frames keep coming for this long after input, for tooltips and animations.
 const LINGER: Duration = Duration::from_millis(800);
 
+/// Until this is set, a panic means that no window could be opened.
 static OPENED: AtomicBool = AtomicBool::new(false);
 
 const TITLE: &str = "rulelab";
 /// In points.
 const SIZE: [f32; 2] = [1540.0, 900.0];
 
-fn is_x11() -> bool {
-    cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_some()
-}
-
-/// The window's first title on X11, by which `x11` finds it.
-fn marker() -> String {
+/// The window's first title on X11, by which `x11::claim_window` finds it.
+fn unique_title() -> String {
     format!("{TITLE} {}", std::process::id())
 }
 
@@ -43,8 +41,7 @@ fn no_window(cause: &str) -> Problem {
 }
 
 pub fn check_display() -> Result<()> {
-    let named = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
-    if cfg!(target_os = "linux") && !named("DISPLAY") && !named("WAYLAND_DISPLAY") {
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         return Err(no_window("there is no display"));
     }
     Ok(())
@@ -55,17 +52,19 @@ pub fn run(session: Session) -> Result<()> {
     let screen = super::x11::screen_size().unwrap_or(SIZE);
     #[cfg(not(target_os = "linux"))]
     let screen = SIZE;
+    let system = WindowSystem::current();
+    // Without an X server, miniquad panics before it gets to its own fallback.
+    let linux_backend = match system {
+        WindowSystem::Wayland => LinuxBackend::WaylandOnly,
+        _ => LinuxBackend::X11WithWaylandFallback,
+    };
     let conf = Conf {
-        window_title: if is_x11() { marker() } else { TITLE.into() },
+        window_title: if system == WindowSystem::X11 { unique_title() } else { TITLE.into() },
         window_width: SIZE[0].min(screen[0]) as i32,
         window_height: SIZE[1].min(screen[1]) as i32,
         high_dpi: true,
         icon: Some(crate::ui::theme::icon()),
-        platform: Platform {
-            linux_backend: LinuxBackend::X11WithWaylandFallback,
-            linux_wm_class: "rulelab",
-            ..Platform::default()
-        },
+        platform: Platform { linux_backend, linux_wm_class: "rulelab", ..Platform::default() },
         ..Conf::default()
     };
     // The window library reports a display that does not work by panicking.
@@ -78,56 +77,72 @@ pub fn run(session: Session) -> Result<()> {
     let opened = panic::catch_unwind(AssertUnwindSafe(|| {
         macroquad::Window::from_config(conf, frames(App::new(session)))
     }));
-    opened.map_err(|panic| match OPENED.load(Relaxed) {
-        true => panic::resume_unwind(panic),
-        false => no_window("the display does not answer, or OpenGL is not installed"),
-    })
+    match opened {
+        Ok(()) => Ok(()),
+        Err(panic) if OPENED.load(Relaxed) => panic::resume_unwind(panic),
+        Err(_) => Err(no_window("the display does not answer, or OpenGL is not installed")),
+    }
 }
 
 async fn frames(mut app: App) {
-    OPENED.store(true, Relaxed);
+    // This comes first, so that it finds none of our own connections to the display.
     let sockets = InputSockets::find();
-    let (mut gui, mut backdrop) = (Gui::new(), Backdrop::default());
-    let (mut last_frame, mut last_input, mut frames_owed) = (Instant::now(), Instant::now(), 0u8);
+    let mut gui = Gui::new().expect("OpenGL compiles the painter's shaders");
+    OPENED.store(true, Relaxed);
+    let (drop_sender, dropped) = mpsc::channel();
     #[cfg(target_os = "linux")]
-    suit_screen(&mut gui).await;
-    let (drops, dropped) = mpsc::channel();
-    #[cfg(target_os = "linux")]
-    {
-        let drops = drops.clone();
-        thread::spawn(move || drop(super::x11::serve(&marker(), TITLE, &drops)));
+    if WindowSystem::current() == WindowSystem::X11 {
+        listen_to_x11(&mut gui, drop_sender.clone());
+        suit_screen(&mut gui).await;
     }
-    // So that the worlds are autosaved, and the workers' files removed.
+    #[cfg(windows)]
+    super::windows::intercept_messages(drop_sender.clone());
+    // The loop must end by itself, so that the worlds are autosaved and the workers' files removed.
     macroquad::input::prevent_quit();
+
+    let mut backdrop = Backdrop::default();
+    let mut last_frame = Instant::now();
+    let mut last_input = Instant::now();
+    let mut frames_owed = 0u8;
     while !macroquad::input::is_quit_requested() && !app.quitting {
-        macroquad::input::get_dropped_files()
-            .into_iter()
-            .filter_map(|file| file.path)
-            .take(1)
-            .for_each(|path| drop(drops.send(path)));
-        if std::mem::take(&mut app.wants_paste) {
+        forward_macroquad_drop(&drop_sender);
+        if app.wants_paste {
+            app.wants_paste = false;
             gui.paste();
         }
-        if gui.take_input() || app.is_dragging() {
+        if gui.gather_input() || app.is_dragging() {
             last_input = Instant::now();
         }
-        take_drops(&mut app, &dropped);
-        // A new card takes egui a frame to measure, and input takes one to arrive.
+        open_dropped_files(&mut app, &dropped);
         frames_owed = frames_owed.saturating_sub(1);
         if frames_owed == 0 && last_input.elapsed() > LINGER && !gui.wants_repaint() {
-            rest(&mut app, &sockets, &dropped);
-            frames_owed =
-                if app.session.experiment().is_some_and(|own| own.running) { 1 } else { 3 };
+            wait_for_change(&mut app, &sockets, &dropped);
+            // A new card takes egui a frame to measure, and input takes one to arrive. A running
+            // world brings more frames anyway.
+            let running = app.session.experiment().is_some_and(|experiment| experiment.running);
+            frames_owed = if running { 1 } else { 3 };
         }
         thread::sleep(FRAME.saturating_sub(last_frame.elapsed()));
         last_frame = Instant::now();
 
-        gui.run(|context| app.show(context));
+        let output = gui.run(|ui| app.show(ui));
         backdrop.draw(app.scene.as_ref());
-        gui.draw();
+        gui.draw(output);
         next_frame().await;
     }
-    app.session.close().iter().for_each(|problem| eprintln!("{problem}"));
+    for problem in app.session.close() {
+        eprintln!("{problem}");
+    }
+}
+
+/// If any of this fails, the window still works, but without dropped files or dead keys.
+#[cfg(target_os = "linux")]
+fn listen_to_x11(gui: &mut Gui, dropped_files: Sender<PathBuf>) {
+    let Ok(window) = super::x11::claim_window(&unique_title(), TITLE) else { return };
+    gui.x11_keys = super::x11::KeyListener::new(window).ok();
+    thread::spawn(move || {
+        let _ = super::x11::receive_drops(window, &dropped_files);
+    });
 }
 
 /// On X11 the first size is in pixels, whatever the display's scale.
@@ -135,32 +150,45 @@ async fn frames(mut app: App) {
 async fn suit_screen(gui: &mut Gui) {
     use macroquad::miniquad::window::{dpi_scale, screen_size, set_window_size};
     let Some(screen) = super::x11::screen_size().filter(|_| dpi_scale() > 1.0) else { return };
-    // With room for the title bar and the desktop's own.
+    // Leave room for the title bar and for the desktop's bars.
     let [width, height] = [0, 1].map(|axis| (SIZE[axis] * dpi_scale()).min(0.92 * screen[axis]));
-    let (started, first) = (Instant::now(), screen_size());
+    let started = Instant::now();
+    let first_size = screen_size();
     set_window_size(width as u32, height as u32);
     // The first view is framed for the size that it will have.
-    while screen_size() == first && started.elapsed() < LINGER {
-        gui.run(|_| {});
-        gui.draw();
+    while screen_size() == first_size && started.elapsed() < LINGER {
+        gui.gather_input();
+        let output = gui.run(|_| {});
+        gui.draw(output);
         next_frame().await;
     }
 }
 
-fn take_drops(app: &mut App, dropped: &Receiver<PathBuf>) {
-    dropped.try_iter().for_each(|path| app.session.open(Wanted::File(path)));
+/// Passes on the first file of a drop that miniquad has received, as it does on macOS.
+fn forward_macroquad_drop(sender: &Sender<PathBuf>) {
+    let files = macroquad::input::get_dropped_files();
+    if let Some(path) = files.into_iter().find_map(|file| file.path) {
+        // The frame loop holds the receiver, so this cannot fail.
+        let _ = sender.send(path);
+    }
+}
+
+fn open_dropped_files(app: &mut App, dropped: &Receiver<PathBuf>) {
+    for path in dropped.try_iter() {
+        app.session.open(Wanted::File(path));
+    }
 }
 
 /// Waits until there is something new to draw.
-fn rest(app: &mut App, sockets: &InputSockets, dropped: &Receiver<PathBuf>) {
+fn wait_for_change(app: &mut App, sockets: &InputSockets, dropped: &Receiver<PathBuf>) {
     let started = Instant::now();
     while !app.session.poll() {
-        take_drops(app, dropped);
+        open_dropped_files(app, dropped);
         let pause = if started.elapsed() < LINGER { FRAME / 8 } else { 4 * FRAME };
         let patience = match sockets.wait(pause) {
             Some(true) => return,
             Some(false) => Duration::from_secs(10),
-            // Here only drawing a frame reveals input.
+            // Without a socket to wait on, only drawing a frame reveals input.
             None => {
                 thread::sleep(pause);
                 Duration::from_millis(100)

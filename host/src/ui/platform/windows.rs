@@ -1,0 +1,84 @@
+//! What miniquad lacks on Windows. It does not capture the mouse, so it misses a release outside
+//! the window. It also never reports a dropped file, and aborts on a dropped folder. A window
+//! procedure of ours therefore sees each message before miniquad's does.
+#![allow(unsafe_code)]
+
+use std::ffi::OsString;
+use std::os::windows::ffi::OsStringExt;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::mpsc::Sender;
+
+use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
+use windows_sys::Win32::Graphics::Gdi::WindowFromDC;
+use windows_sys::Win32::Graphics::OpenGL::wglGetCurrentDC;
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::{ReleaseCapture, SetCapture};
+use windows_sys::Win32::UI::Shell::{
+    DefSubclassProc, DragFinish, DragQueryFileW, HDROP, SetWindowSubclass,
+};
+use windows_sys::Win32::UI::WindowsAndMessaging::{
+    WM_DROPFILES, WM_LBUTTONDOWN, WM_LBUTTONUP, WM_MBUTTONDOWN, WM_MBUTTONUP, WM_RBUTTONDOWN,
+    WM_RBUTTONUP,
+};
+
+/// The bits of a mouse message that stand for the left, right and middle buttons.
+const BUTTONS_HELD: WPARAM = 0x01 | 0x02 | 0x10;
+
+static DROPPED_FILES: OnceLock<Sender<PathBuf>> = OnceLock::new();
+
+/// Call this on the window's thread, once the window is open.
+pub fn intercept_messages(dropped_files: Sender<PathBuf>) {
+    DROPPED_FILES.get_or_init(|| dropped_files);
+    // SAFETY: this thread's OpenGL context draws to our window. With no context the handles are
+    // null, and the calls fail harmlessly.
+    unsafe { SetWindowSubclass(WindowFromDC(wglGetCurrentDC()), Some(window_procedure), 0, 0) };
+}
+
+unsafe extern "system" fn window_procedure(
+    window: HWND,
+    message: u32,
+    wparam: WPARAM,
+    lparam: LPARAM,
+    _subclass_id: usize,
+    _data: usize,
+) -> LRESULT {
+    match message {
+        WM_LBUTTONDOWN | WM_MBUTTONDOWN | WM_RBUTTONDOWN => {
+            // SAFETY: Windows has just passed us this window, on its own thread.
+            unsafe { SetCapture(window) };
+        }
+        WM_LBUTTONUP | WM_MBUTTONUP | WM_RBUTTONUP if wparam & BUTTONS_HELD == 0 => {
+            // SAFETY: the call has no preconditions.
+            unsafe { ReleaseCapture() };
+        }
+        WM_DROPFILES => {
+            // SAFETY: this message carries a list of files, which miniquad will now never see.
+            let path = unsafe { take_first_path(wparam as HDROP) };
+            if let (Some(path), Some(sender)) = (path, DROPPED_FILES.get()) {
+                // The receiver is gone only while the window closes.
+                let _ = sender.send(path);
+            }
+            return 0;
+        }
+        _ => {}
+    }
+    // SAFETY: the message goes on to miniquad unchanged.
+    unsafe { DefSubclassProc(window, message, wparam, lparam) }
+}
+
+/// # Safety
+///
+/// `list` must come from a `WM_DROPFILES` message. It is freed, and must not be used again.
+unsafe fn take_first_path(list: HDROP) -> Option<PathBuf> {
+    // SAFETY: the list is valid, and the buffer has room for the name and its final zero.
+    unsafe {
+        let length = DragQueryFileW(list, 0, std::ptr::null_mut(), 0);
+        let mut name = vec![0; length as usize + 1];
+        let copied = DragQueryFileW(list, 0, name.as_mut_ptr(), length + 1);
+        DragFinish(list);
+        if copied == 0 {
+            return None;
+        }
+        Some(OsString::from_wide(&name[..copied as usize]).into())
+    }
+}
