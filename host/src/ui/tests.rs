@@ -39,13 +39,26 @@ impl Window {
 
     #[track_caller]
     fn until(&mut self, what: &str, mut condition: impl FnMut(&mut Self) -> bool) {
-        wait_until(what, || (self.harness.step(), condition(self)).1);
+        wait_until(what, || {
+            self.harness.step();
+            condition(self)
+        });
     }
 
+    /// Waits for a widget with exactly this label, so "Population 5" is not "Population 512".
     #[track_caller]
-    fn shows(&mut self, text: &str) {
-        self.until(text, |window| {
-            window.harness.query_all_by_label_contains(text).next().is_some()
+    fn shows(&mut self, label: &str) {
+        self.until(label, |window| window.harness.query_all_by_label(label).next().is_some());
+    }
+
+    /// Waits for a long text, such as a message, that has these whole words in it.
+    #[track_caller]
+    fn mentions(&mut self, words: &str) {
+        self.until(words, |window| {
+            window.harness.query_all_by_label_contains(words).any(|node| {
+                let text = node.value().unwrap_or_default();
+                has_whole_words(&text, words)
+            })
         });
     }
 
@@ -96,6 +109,13 @@ impl Window {
     }
 }
 
+fn has_whole_words(text: &str, words: &str) -> bool {
+    text.match_indices(words).any(|(start, _)| {
+        !text[..start].ends_with(char::is_alphanumeric)
+            && !text[start + words.len()..].starts_with(char::is_alphanumeric)
+    })
+}
+
 #[test]
 fn the_three_buttons_set_size_cell_size_and_colors() {
     let mut window = Window::new("rps");
@@ -127,7 +147,7 @@ fn a_frozen_world_says_so_and_what_to_try() {
     window.click("von Neumann");
     window.click("Run");
     window.shows("The world has stopped changing.");
-    window.shows("Lower K");
+    window.mentions("Lower K");
     window.click("Moore");
     window.until("it thaws", |window| !window.experiment().is_frozen());
 }
@@ -143,10 +163,10 @@ fn toggles_and_the_rule_string_keep_in_step() {
     window.enter(Role::TextInput, "Rule string", "345/2/4");
     window.until("the toggles follow", |window| window.param("survival") == Value::Set(0b111000));
     window.enter(Role::TextInput, "Rule string", "B9/S");
-    window.shows("cannot have 9 neighbors");
+    window.mentions("cannot have 9 neighbors");
     assert_eq!(window.param("states"), Value::Integer(4));
     window.enter(Role::TextInput, "Rule string", "Nonsense");
-    window.shows("Rule string: unknown rule `Nonsense`");
+    window.mentions("Rule string: unknown rule `Nonsense`");
 
     let population = window.experiment().status().world.population;
     window.enter(Role::TextInput, "Rule string", "R1/T2/C5/NM:P300,300");
@@ -180,7 +200,9 @@ fn each_rule_keeps_its_world_and_settings() {
     window.enter(Role::TextInput, "Size", "30 x 20");
     window.click("Drop them");
     window.click("Restart");
-    (0..3).for_each(|_| window.click("Step"));
+    for _ in 0..3 {
+        window.click("Step");
+    }
     window.click("Life");
     window.shows("Survival");
     window.click("More rules");
@@ -200,13 +222,14 @@ fn the_list_keys_and_wheel_work() {
     window.click("Figure eight");
     window.shows("Population 18");
     window.send([Event::Text("n".into()), Event::Text("a".into()), Event::Text("?".into())]);
-    ["Generation 1", "John Conway's Game of Life", "Zoom at the pointer"]
-        .into_iter()
-        .for_each(|text| window.shows(text));
+    window.shows("Generation 1");
+    window.mentions("John Conway's Game of Life");
+    window.shows("Zoom at the pointer");
     window.harness.key_press(Key::Escape);
     window.harness.run_steps(3);
 
-    let (pointer, before) = (pos2(500.0, 300.0), window.camera());
+    let pointer = pos2(500.0, 300.0);
+    let before = window.camera();
     let wheel = Event::MouseWheel {
         unit: egui::MouseWheelUnit::Line,
         delta: [0.0, 3.0].into(),
@@ -221,13 +244,32 @@ fn the_list_keys_and_wheel_work() {
 }
 
 #[test]
+fn a_russian_letter_is_the_shortcut_of_its_key() {
+    let press = |key| Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    let mut window = Window::new("life");
+    window.click("Glider");
+    window.shows("Population 5");
+    // The name of a key that types nothing must not be taken for letters: its C would clear.
+    window.send([press(Key::Escape), Event::Text("é".into())]);
+    window.send([press(Key::N), Event::Text("т".into())]);
+    window.shows("Generation 1");
+    window.shows("Population 5");
+}
+
+#[test]
 fn the_panel_follows_its_file_and_shows_its_errors() {
     let mut window = Window::new("rps");
     let controls = window.folder.path().join("presets/rps/controls.toml");
     support::write(&controls, "[[slider]]\nparam = 'colors'\nlabel = 'Species'");
     window.shows("Reset Species");
     support::write(&controls, "[[slider]]\nparam = 'colors'\nlable = 'Kinds'");
-    window.shows("presets/rps/controls.toml:3: unknown key `lable`");
+    window.mentions("presets/rps/controls.toml:3: unknown key `lable`");
     window.shows("Reset Species");
 }
 
@@ -242,8 +284,13 @@ fn a_selection_is_cut_and_pasted_exactly_where_it_is_shown() {
     window.harness.input_mut().events.push(Event::Cut);
     let mut copied = String::new();
     window.until("it is copied", |window| {
-        let mut commands = window.harness.output().platform_output.commands.iter();
-        commands.any(|command| matches!(command, egui::OutputCommand::CopyText(text) if (copied.clone_from(text), true).1))
+        for command in &window.harness.output().platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                copied.clone_from(text);
+                return true;
+            }
+        }
+        false
     });
     assert_eq!(copied, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
     window.shows("Population 0");
