@@ -4,17 +4,44 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{
+    AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, InputFocus, PropMode,
+    SELECTION_NOTIFY_EVENT, SelectionNotifyEvent, WindowClass,
+};
+use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
+use x11rb::{CURRENT_TIME, NONE};
+
 use crate::support::{replace_in, wait_until};
 use crate::workbench::Workbench;
 
 const WIDTH: usize = 1280;
 const HEIGHT: usize = 900;
 
+const RED: u32 = 0xff0001;
+/// The background of selected text.
+const SELECTED: u32 = 0x1f6fb5;
+/// With no births and no deaths, it stays as it is whether it runs or not.
+const RED_WORLD: &str = "rule = 'life'
+params = { birth = [], survival = [0, 1, 2, 3, 4, 5, 6, 7, 8] }
+world.size = [16, 16]
+palette.colors = ['#000000', '#ff0001']";
+
 struct Running(Child);
+
+impl Running {
+    fn wait_for_exit(&mut self) {
+        wait_until("the window closes", || self.0.try_wait().unwrap().is_some());
+        assert!(self.0.wait().unwrap().success());
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }
 
@@ -27,18 +54,11 @@ struct Screen<'a> {
 impl<'a> Screen<'a> {
     fn new(bench: &'a Workbench) -> Self {
         let mut server = Command::new("Xvfb");
-        server
-            .args([
-                "-displayfd",
-                "1",
-                "-nolisten",
-                "tcp",
-                "-screen",
-                "0",
-                &format!("{WIDTH}x{HEIGHT}x24"),
-                "-fbdir",
-            ])
-            .arg(bench.path(""));
+        // Without -noreset the server restarts whenever its last client leaves. That forgets the
+        // keyboard's layout, and refuses whoever connects meanwhile.
+        server.args(["-noreset", "-displayfd", "1", "-nolisten", "tcp"]);
+        server.args(["-screen", "0", &format!("{WIDTH}x{HEIGHT}x24")]);
+        server.arg("-fbdir").arg(bench.path(""));
         let mut server = Running(server.stdout(Stdio::piped()).spawn().unwrap());
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -49,22 +69,47 @@ impl<'a> Screen<'a> {
         Running(self.bench.command(options).env("DISPLAY", &self.display).spawn().unwrap())
     }
 
-    fn act(&self, script: &str) {
-        assert!(
-            Command::new("xdotool")
-                .args(script.split(' '))
-                .env("DISPLAY", &self.display)
-                .status()
-                .unwrap()
-                .success()
-        );
+    fn run(&self, program: &str, arguments: &str) -> String {
+        let mut command = Command::new(program);
+        let output =
+            command.args(arguments.split(' ')).env("DISPLAY", &self.display).output().unwrap();
+        assert!(output.status.success(), "{program} {arguments}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
     }
 
-    /// How many pixels right of the panel have this color. Xvfb's screen file ends with them.
+    /// xdotool takes a number of two or more digits for a keycode, which is a key's position.
+    fn act(&self, script: &str) {
+        self.run("xdotool", script);
+    }
+
+    fn window_id(&self) -> u32 {
+        self.run("xdotool", "search --name ^rulelab$").trim().parse().unwrap()
+    }
+
+    fn connect(&self) -> RustConnection {
+        x11rb::connect(Some(&self.display)).unwrap().0
+    }
+
+    /// Opens a still world of 16 × 16 cells, in which the live ones are red.
+    fn open_red_world(&self) -> Running {
+        self.bench.write("red.toml", RED_WORLD);
+        let window = self.open("red.toml");
+        wait_until("the world shows", || self.count(RED) > 1000);
+        window
+    }
+
+    /// Waits for a click on the cleared world to paint a cell, and returns its area in pixels.
+    fn wait_for_one_cell(&self) -> usize {
+        wait_until("a cell is painted", || self.count(RED) > 500);
+        self.count(RED)
+    }
+
+    /// How many pixels beside the panel and below the toolbar have this color. Xvfb's screen file
+    /// ends with the pixels.
     fn count(&self, rgb: u32) -> usize {
         let file = std::fs::read(self.bench.path("Xvfb_screen0")).unwrap();
         let pixels = file[file.len() - 4 * WIDTH * HEIGHT..].as_chunks().0;
-        let right = pixels.chunks(WIDTH).flat_map(|row| &row[400..]);
+        let right = pixels.chunks(WIDTH).skip(45).flat_map(|row| &row[400..]);
         right.filter(|&&pixel| u32::from_le_bytes(pixel) & 0xff_ffff == rgb).count()
     }
 }
@@ -102,9 +147,7 @@ fn spray_move_a_slider_switch_rules_and_edit_a_preset() {
     replace_in(&preset, "#010101", "#0000ff");
     wait_until("the edit shows", || screen.count(0x0000ff) > 5000 && screen.count(0x00ff00) > 1000);
     screen.act("key ctrl+q");
-    wait_until("the window closes", || {
-        window.0.try_wait().unwrap().is_some_and(|status| status.success())
-    });
+    window.wait_for_exit();
 }
 
 #[test]
@@ -135,6 +178,178 @@ fn a_killed_window_offers_its_world_at_the_next_start() {
     let _window = screen.open("");
     wait_until("the offer is taken", || {
         screen.act("mousemove 480 105 click 1");
-        screen.count(0xff0001) > 1000
+        screen.count(RED) > 1000
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn shortcuts_work_on_french_german_and_russian_keyboards() {
+    // The keycodes of A, Z and Q. On all of these keyboards, that of C is 54.
+    for (layout, a, z, q) in [("fr", 24, 25, 38), ("de", 38, 29, 24), ("ru", 38, 52, 24)] {
+        let bench = Workbench::new();
+        let screen = Screen::new(&bench);
+        screen.run("setxkbmap", layout);
+        let mut window = screen.open_red_world();
+        for (keys, effect, shows_red) in [
+            (format!("ctrl+{a}"), "the selection tints every cell", false),
+            ("Escape".into(), "the selection is gone", true),
+            ("54".into(), "the world is cleared", false),
+            (format!("ctrl+{z}"), "the clearing is undone", true),
+        ] {
+            screen.act(&format!("key {keys}"));
+            wait_until(&format!("{layout}: {effect}"), || (screen.count(RED) > 0) == shows_red);
+        }
+        screen.act(&format!("key ctrl+{q}"));
+        window.wait_for_exit();
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn dead_keys_and_altgr_type() {
+    let bench = Workbench::new();
+    let screen = Screen::new(&bench);
+    let _window = screen.open_red_world();
+    // Keycode 50 is Shift, 108 is AltGr and 65 is the space bar.  Each title starts with a different
+    // digit, so that each gets a file of its own.
+    for (layout, keys, title) in [
+        ("us -variant intl", "10 48 26 50+49 57 50+48 50+30 48 65", "1éñÜ'"),
+        ("de", "11 108+24 108+17 21 38", "2@[á"),
+        ("fr", "50+12 34 26 108+19", "3ê@"),
+        ("ru", "13 55 56 43", "4мир"),
+    ] {
+        screen.run("setxkbmap", layout);
+        screen.act("key ctrl+40");
+        wait_until("the preset's title is selected", || screen.count(SELECTED) > 200);
+        screen.act(&format!("key {keys} Return"));
+        wait_until(&format!("{title} is saved"), || {
+            preset_titles(&bench).iter().any(|saved| saved == title)
+        });
+        wait_until("the form is gone", || screen.count(SELECTED) == 0);
+    }
+}
+
+fn preset_titles(bench: &Workbench) -> Vec<String> {
+    let mut titles = Vec::new();
+    for file in std::fs::read_dir(bench.path("presets/life")).into_iter().flatten() {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap_or_default();
+        if let Ok(preset) = text.parse::<toml::Table>()
+            && let Some(toml::Value::String(title)) = preset.get("title")
+        {
+            titles.push(title.clone());
+        }
+    }
+    titles
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn what_is_released_outside_the_window_does_not_stay_down() {
+    let bench = Workbench::new();
+    let screen = Screen::new(&bench);
+    let _window = screen.open_red_world();
+    screen.act(&format!("windowsize {} 1100 900 key c", screen.window_id()));
+    wait_until("the world is cleared", || screen.count(RED) == 0);
+
+    // If Shift stayed down, the press would pan and paint nothing.
+    screen.act("keydown shift");
+    let connection = screen.connect();
+    connection.set_input_focus(InputFocus::NONE, NONE, CURRENT_TIME).unwrap().check().unwrap();
+    screen.act("keyup shift");
+    connection
+        .set_input_focus(InputFocus::NONE, InputFocus::POINTER_ROOT, CURRENT_TIME)
+        .unwrap()
+        .check()
+        .unwrap();
+    screen.act("mousemove 1000 400 mousedown 1");
+    let cell = screen.wait_for_one_cell();
+
+    // If the button stayed down, the way to the next click would be painted.
+    screen.act("mousemove 1200 400 mouseup 1 mousemove 1000 700 mousemove 500 700 click 1");
+    wait_until("a second cell is painted", || screen.count(RED) > cell * 3 / 2);
+    assert!(screen.count(RED) < 3 * cell);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_dropped_file_opens_and_a_dropped_folder_does_no_harm() {
+    let bench = Workbench::new();
+    let screen = Screen::new(&bench);
+    let _window = screen.open_red_world();
+    bench.write("a folder/blue.toml", RED_WORLD.replace("#ff0001", "#0100ff"));
+    for name in ["a%20folder", "a%20folder/blue.toml"] {
+        drop_on_window(&screen, &format!("file://{}\r\n", bench.path(name).display()));
+    }
+    wait_until("the file shows", || screen.count(0x0100ff) > 1000);
+}
+
+/// Plays a file manager's part in the XDND protocol.
+fn drop_on_window(screen: &Screen, uri_list: &str) {
+    let connection = screen.connect();
+    let atom =
+        |name: &str| connection.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+    let window = screen.window_id();
+    let mut proxy = NONE;
+    wait_until("the window accepts drops", || {
+        let property =
+            connection.get_property(false, window, atom("XdndProxy"), AtomEnum::WINDOW, 0, 1);
+        proxy = property
+            .unwrap()
+            .reply()
+            .unwrap()
+            .value32()
+            .and_then(|mut ids| ids.next())
+            .unwrap_or(NONE);
+        proxy != NONE
+    });
+    let source = connection.generate_id().unwrap();
+    let root = connection.setup().roots[0].root;
+    connection
+        .create_window(
+            0,
+            source,
+            root,
+            0,
+            0,
+            1,
+            1,
+            0,
+            WindowClass::INPUT_ONLY,
+            0,
+            &Default::default(),
+        )
+        .unwrap();
+    connection.set_selection_owner(source, atom("XdndSelection"), CURRENT_TIME).unwrap();
+    let message =
+        ClientMessageEvent::new(32, window, atom("XdndDrop"), [source, 0, CURRENT_TIME, 0, 0]);
+    connection.send_event(false, proxy, EventMask::NO_EVENT, message).unwrap();
+
+    wait_until("the drop is finished", || {
+        connection.flush().unwrap();
+        match connection.poll_for_event().unwrap() {
+            Some(Event::SelectionRequest(request)) => {
+                let (requestor, property) = (request.requestor, request.property);
+                connection
+                    .change_property8(
+                        PropMode::REPLACE,
+                        requestor,
+                        property,
+                        request.target,
+                        uri_list.as_bytes(),
+                    )
+                    .unwrap();
+                let reply = SelectionNotifyEvent {
+                    response_type: SELECTION_NOTIFY_EVENT,
+                    requestor,
+                    property,
+                    ..Default::default()
+                };
+                connection.send_event(false, requestor, EventMask::NO_EVENT, reply).unwrap();
+                false
+            }
+            Some(Event::ClientMessage(message)) => message.type_ == atom("XdndFinished"),
+            _ => false,
+        }
     });
 }
