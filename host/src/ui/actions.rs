@@ -50,62 +50,70 @@ pub enum Action {
 impl Action {
     pub fn perform(self, app: &mut App) {
         match self {
-            Self::About => app.dialogs.about ^= true,
-            Self::Keys => app.dialogs.keys ^= true,
-            Self::Panel => app.panel_hidden ^= true,
+            Self::About => app.dialogs.about = !app.dialogs.about,
+            Self::Keys => app.dialogs.keys = !app.dialogs.keys,
+            Self::Panel => app.panel_hidden = !app.panel_hidden,
             Self::Open => app.dialogs.chooser.ask_to_open(),
             Self::SaveAs => app.dialogs.chooser.ask_to_save(Output::World),
-            Self::SavePreset => app
-                .session
-                .experiment()
-                .into_iter()
-                .for_each(|own| app.dialogs.files.ask_for_preset(own)),
+            Self::SavePreset => {
+                if let Some(experiment) = app.session.experiment() {
+                    app.dialogs.files.ask_for_preset(experiment);
+                }
+            }
             Self::Instruments => app.instruments = Some(app.instruments != Some(true)),
             Self::Paste => app.wants_paste = true,
             Self::Quit => app.quitting = true,
-            _ => app
-                .current()
-                .into_iter()
-                .for_each(|(experiment, canvas)| self.perform_on(experiment, canvas)),
+            _ => {
+                if let Some((experiment, canvas)) = app.current() {
+                    self.perform_on(experiment, canvas);
+                }
+            }
         }
     }
 
+    /// The actions that need an open world.
     fn perform_on(self, experiment: &mut Experiment, canvas: &mut Canvas) {
-        let (rate, brush) = (experiment.config.speed.0.min(TOP_SPEED), canvas.brush(experiment));
-        let (middle, step_log) = (canvas.camera.screen.center(), experiment.config.step_log);
+        let rate = experiment.config.speed.0.min(TOP_SPEED);
+        let step_log = experiment.config.step_log;
+        let brush = canvas.brush(experiment);
+        let radius_step = 1 + brush.radius / 8;
+        let middle = canvas.camera.screen.center();
         match (self, canvas.selection.area) {
             (Self::RunOrPause, _) => experiment.toggle_running(),
             (Self::Step, _) => experiment.step(),
             (Self::StepBack, _) => experiment.step_back(),
             (Self::Pick, _) => {
-                canvas.inspected.into_iter().for_each(|(_, state)| canvas.pick(state))
+                if let Some((_, state)) = canvas.inspected {
+                    canvas.pick(state);
+                }
             }
             (Self::Restart, _) => experiment.restart(),
             (Self::Randomize, _) => experiment.randomize(),
             (Self::Clear, _) => experiment.clear(),
             (Self::Slower, _) => experiment.config.speed = Speed((rate / 2.0).round().max(1.0)),
-            (Self::Faster, _) => {
-                experiment.config.speed =
-                    if rate * 2.0 >= TOP_SPEED { Speed::UNLIMITED } else { Speed(rate * 2.0) }
+            (Self::Faster, _) if rate * 2.0 >= TOP_SPEED => {
+                experiment.config.speed = Speed::UNLIMITED
             }
+            (Self::Faster, _) => experiment.config.speed = Speed(rate * 2.0),
             (Self::ShorterSteps, _) => experiment.config.step_log = step_log.saturating_sub(1),
             (Self::LongerSteps, _) => {
-                experiment.config.step_log = (step_log + 1).min(Preset::MAX_STEP_LOG)
+                experiment.config.step_log = (step_log + 1).min(Preset::MAX_STEP_LOG);
             }
             (Self::ZoomIn, _) => canvas.camera.zoom_by(2.0, middle),
             (Self::ZoomOut, _) => canvas.camera.zoom_by(0.5, middle),
             (Self::Fit, _) => canvas.fit(experiment),
-            (Self::Follow, _) => canvas.camera.following ^= true,
+            (Self::Follow, _) => canvas.camera.following = !canvas.camera.following,
             (Self::Smaller, _) => {
-                canvas.set_radius(experiment, brush.radius.saturating_sub(1 + brush.radius / 8))
+                canvas.set_radius(experiment, brush.radius.saturating_sub(radius_step))
             }
-            (Self::Larger, _) => canvas.set_radius(experiment, brush.radius + 1 + brush.radius / 8),
+            (Self::Larger, _) => canvas.set_radius(experiment, brush.radius + radius_step),
             (Self::Select, _) => {
-                (canvas.selection.active, canvas.selection.area) = (!canvas.selection.active, None)
+                canvas.selection.active = !canvas.selection.active;
+                canvas.selection.area = None;
             }
             (Self::SelectAll, _) => {
-                (canvas.selection.active, canvas.selection.area) =
-                    (true, Some(experiment.occupied()))
+                canvas.selection.active = true;
+                canvas.selection.area = Some(experiment.occupied());
             }
             (Self::Transform(turn), _) => canvas.selection.turn(turn, experiment),
             (Self::Go(direction), _) => experiment.go(direction),

@@ -9,16 +9,16 @@ use super::canvas::{Canvas, Scene};
 use super::dialogs::{Dialogs, offers};
 use super::editor::Editor;
 use super::{instruments, messages, shortcuts, sidebar, status, theme, toolbar};
-use crate::session::Session;
+use crate::session::{Experiment, Session};
 
 const PANEL_WIDTH: f32 = 384.0;
 const INSTRUMENTS_WIDTH: f32 = 330.0;
-/// The two bars together.
+/// The height of the toolbar and the status bar together.
 const BARS_HEIGHT: f32 = 84.0;
 
 pub struct App {
     pub session: Session,
-    /// By rule id.
+    /// Each rule's canvas, by the rule's id.
     pub canvases: HashMap<String, Canvas>,
     pub dialogs: Dialogs,
     pub editor: Editor,
@@ -26,7 +26,8 @@ pub struct App {
     pub scene: Option<Scene>,
     pub quitting: bool,
     pub panel_hidden: bool,
-    /// Whether they show. At first they do if the window has room for them beside a square world.
+    /// Whether the instruments show. `None` until the first frame, which shows them if the window
+    /// has room for them beside a square world.
     pub instruments: Option<bool>,
     /// Asks the window for the clipboard's text, as a paste event.
     pub wants_paste: bool,
@@ -54,26 +55,50 @@ impl App {
     }
 
     /// The current rule's world and canvas, once it has opened.
-    pub fn current(&mut self) -> Option<(&mut crate::session::Experiment, &mut Canvas)> {
+    pub fn current(&mut self) -> Option<(&mut Experiment, &mut Canvas)> {
         let canvas = self.canvases.entry(self.session.current_id().to_owned()).or_default();
         Some((self.session.experiment()?, canvas))
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         let context = &ui.ctx().clone();
-        if !std::mem::replace(&mut self.styled, true) {
+        if !self.styled {
             theme::install(context);
+            self.styled = true;
         }
         self.session.poll();
         shortcuts::handle(context, self);
         let pasted = self.session.pasted.take();
         if let Some((experiment, canvas)) = self.current() {
-            experiment.copied.take().into_iter().for_each(|text| context.copy_text(text));
+            if let Some(text) = experiment.copied.take() {
+                context.copy_text(text);
+            }
             if let Some((clip, text)) = pasted {
                 canvas.selection.floating = Some(Floating { clip, text: Some(text) });
             }
         }
 
+        self.show_panels(ui);
+        messages::console(ui, self);
+        let canvas = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            self.scene = self.current().map(|(experiment, canvas)| canvas.show(ui, experiment));
+        });
+        offers::show(context, self, canvas.response.rect);
+        messages::show(context, self, canvas.response.rect);
+        super::dialogs::show(context, self);
+        if !context.input(|input| input.pointer.any_down()) {
+            for canvas in self.canvases.values_mut() {
+                canvas.stop_dragging();
+            }
+        }
+        // Sends what this frame asked for now, rather than a frame later.
+        if self.session.poll() {
+            context.request_repaint();
+        }
+    }
+
+    /// Each panel takes its room from what the earlier ones have left.
+    fn show_panels(&mut self, ui: &mut Ui) {
         let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
         Panel::bottom("status")
             .resizable(false)
@@ -93,26 +118,14 @@ impl App {
             .resizable(false)
             .frame(frame(10, 8))
             .show(ui, |ui| toolbar::controls(ui, self));
-        let size = context.content_rect().size();
-        let room = size.x - PANEL_WIDTH - INSTRUMENTS_WIDTH >= size.y - BARS_HEIGHT - 40.0;
-        if *self.instruments.get_or_insert(room) {
+        let size = ui.ctx().content_rect().size();
+        let has_room = size.x - PANEL_WIDTH - INSTRUMENTS_WIDTH >= size.y - BARS_HEIGHT - 40.0;
+        if *self.instruments.get_or_insert(has_room) {
             Panel::right("instruments")
                 .exact_size(INSTRUMENTS_WIDTH)
                 .resizable(false)
                 .frame(frame(12, 4))
                 .show(ui, |ui| instruments::show(ui, self));
         }
-        messages::console(ui, self);
-        let canvas = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
-            self.scene = self.current().map(|(experiment, canvas)| canvas.show(ui, experiment));
-        });
-        offers::show(context, self, canvas.response.rect);
-        messages::show(context, self, canvas.response.rect);
-        super::dialogs::show(context, self);
-        if !context.input(|input| input.pointer.any_down()) {
-            self.canvases.values_mut().for_each(Canvas::stop_dragging);
-        }
-        // Sends what this frame asked for now, rather than a frame later.
-        self.session.poll().then(|| context.request_repaint());
     }
 }

@@ -10,46 +10,55 @@ use crate::world::{Location, Problem, Result};
 pub struct Editor {
     /// Why the last file did not open. The user may dismiss it.
     problem: Option<Problem>,
-    failures: (Sender<Problem>, Receiver<Problem>),
+    failure_sender: Sender<Problem>,
+    failures: Receiver<Problem>,
 }
 
 impl Default for Editor {
     fn default() -> Self {
-        Self { problem: None, failures: mpsc::channel() }
+        let (failure_sender, failures) = mpsc::channel();
+        Self { problem: None, failure_sender, failures }
     }
 }
 
 impl Editor {
     pub fn open(&mut self, path: Result<PathBuf>) {
         self.problem = None;
-        let failures = self.failures.0.clone();
+        let failure_sender = self.failure_sender.clone();
         // An editor may not return until it is closed.
         thread::spawn(move || {
-            path.and_then(|path| launch(&path)).map_err(|problem| failures.send(problem))
+            if let Err(problem) = path.and_then(|path| launch(&path)) {
+                // If the window has closed meanwhile, there is nobody to tell.
+                let _ = failure_sender.send(problem);
+            }
         });
     }
 
     pub fn problem(&mut self) -> &mut Option<Problem> {
-        self.problem = self.failures.1.try_iter().last().or(self.problem.take());
+        if let Some(latest) = self.failures.try_iter().last() {
+            self.problem = Some(latest);
+        }
         &mut self.problem
     }
 }
 
 fn launch(path: &Path) -> Result<()> {
-    // Absolute, so that no name can be taken for an option.
+    // The path is made absolute, so that no name can be taken for an option.
     let path = std::path::absolute(path).map_err(Problem::new)?;
-    let words =
-        |variable| shlex::split(&env::var(variable).ok()?).filter(|words| !words.is_empty());
-    let edit = |words: Vec<String>| {
-        Command::new(&words[0])
-            .args(&words[1..])
-            .arg(&path)
-            .status()
-            .is_ok_and(|status| status.success())
-    };
-    if words("VISUAL").or_else(|| words("EDITOR")).is_some_and(edit) || open::that(&path).is_ok() {
+    if let Some(mut editor) = command_in("VISUAL").or_else(|| command_in("EDITOR"))
+        && editor.arg(&path).status().is_ok_and(|status| status.success())
+    {
         return Ok(());
     }
-    Err(Location::path(&path)
-        .problem("no editor would open this file; open it yourself, or name an editor in VISUAL"))
+    let cause = "no editor would open this file; open it yourself, or name an editor in VISUAL";
+    open::that(&path).map_err(|_| Location::path(&path).problem(cause))
+}
+
+/// The command line that an environment variable holds.
+fn command_in(variable: &str) -> Option<Command> {
+    let words = shlex::split(&env::var(variable).ok()?)?;
+    let (program, arguments) = words.split_first()?;
+    let mut command = Command::new(program);
+    command.args(arguments);
+    Some(command)
 }

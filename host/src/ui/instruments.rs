@@ -10,11 +10,11 @@ use crate::format::Output;
 use crate::session::Experiment;
 use crate::world::Update;
 
-/// What the panel needs beside its two plots.
-const REST: f32 = 400.0;
+/// The height of everything in the panel but its two plots.
+const HEIGHT_WITHOUT_PLOTS: f32 = 400.0;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
-    let height = (ui.available_height() - REST).clamp(170.0, 420.0);
+    let height = (ui.available_height() - HEIGHT_WITHOUT_PLOTS).clamp(170.0, 420.0);
     let Some((experiment, canvas)) = app.current() else { return };
     let mut chosen = None;
     verdict(ui, experiment);
@@ -37,7 +37,9 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         }
     });
     canvas.plots.show(ui, experiment, height);
-    chosen.into_iter().for_each(|output| app.dialogs.chooser.ask_to_save(output));
+    if let Some(output) = chosen {
+        app.dialogs.chooser.ask_to_save(output);
+    }
 }
 
 fn verdict(ui: &mut Ui, experiment: &Experiment) {
@@ -57,9 +59,11 @@ fn verdict(ui: &mut Ui, experiment: &Experiment) {
 
 fn timeline(ui: &mut Ui, experiment: &mut Experiment) {
     section(ui, "Timeline");
-    let (span, position) = (experiment.span(), experiment.position());
-    // Counted from the start, which a float then holds exactly in all but the longest runs.
-    let (first, length) = (*span.start(), span.end() - span.start());
+    let span = experiment.span();
+    let position = experiment.position();
+    let first = *span.start();
+    let length = span.end() - first;
+    // The slider counts from the start, so that its float is exact in all but the longest runs.
     let mut offset = position.saturating_sub(first);
     ui.add_enabled_ui(length > 0, |ui| {
         ui.spacing_mut().slider_width = ui.available_width();

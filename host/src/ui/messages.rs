@@ -6,113 +6,154 @@ use egui::{Align2, Label, Panel, RichText, ScrollArea, Ui, vec2};
 
 use super::app::App;
 use super::theme;
-use super::widgets::{card, grouped, named, note};
-use crate::session::Wanted;
+use super::widgets::{Clicks, card, grouped, named, note};
+use crate::session::{Experiment, Wanted};
 use crate::world::{Fate, Problem};
 
-const REMARK: Duration = Duration::from_millis(2500);
+const REMARK_DURATION: Duration = Duration::from_millis(2500);
 
-/// Shows cards over the `canvas`.
-pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
-    let width = (canvas.width() - 56.0).clamp(120.0, 760.0);
-    let problems = app.session.problems();
-    let mut notices = vec![app.editor.problem()];
-    notices.extend(app.session.notices());
-    notices.retain(|notice| notice.is_some());
-    if !problems.is_empty() || !notices.is_empty() {
-        card(context, "problems", Align2::CENTER_BOTTOM, canvas, theme::WARNING, |ui| {
-            ui.set_width(width);
-            let height = canvas.height() * 0.45;
-            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                for notice in notices {
-                    notice.iter().for_each(|notice| problem(ui, notice));
-                    notice.take_if(|_| ui.button("Dismiss").clicked());
-                }
-                problems.iter().for_each(|each| problem(ui, each));
-                if !problems.is_empty() {
-                    ui.label(note(
-                        "Until you mend and save this, the last good version that this window has seen stays in force.",
-                    ));
-                }
-            });
-        });
-    }
+/// Shows cards over the canvas, whose place on the screen is `area`.
+pub fn show(context: &egui::Context, app: &mut App, area: egui::Rect) {
+    problems_card(context, app, area);
     if app.session.is_opening() {
-        card(context, "opening", Align2::CENTER_CENTER, canvas, theme::HIGHLIGHT, |ui| {
-            drop(ui.add(Label::new("Opening…").extend()))
-        });
+        card(
+            context,
+            "opening",
+            Clicks::PassedOn,
+            Align2::CENTER_CENTER,
+            area,
+            theme::HIGHLIGHT,
+            |ui| {
+                ui.add(Label::new("Opening…").extend());
+            },
+        );
     }
-    let Some((experiment, own)) = app.current() else { return };
-    if let Some(frames) = experiment.recording.as_ref().map(|recording| recording.frames) {
-        card(context, "recording", Align2::RIGHT_TOP, canvas, theme::WARNING, |ui| {
-            ui.add(Label::new(format!("Recording: {} frames", grouped(frames.into()))).extend());
-            ui.button("Stop and save").clicked().then(|| experiment.stop_recording());
-        });
+    let Some((experiment, canvas)) = app.current() else { return };
+    recording_card(context, experiment, area);
+    if experiment.remark.as_ref().is_some_and(|(_, since)| since.elapsed() > REMARK_DURATION) {
+        experiment.remark = None;
     }
-    if experiment.remark.take_if(|(_, since)| since.elapsed() > REMARK).is_none()
-        && let Some((remark, _)) = &experiment.remark
-    {
-        card(context, "remark", Align2::CENTER_TOP, canvas, theme::HIGHLIGHT, |ui| {
-            drop(ui.add(Label::new(remark).extend()))
-        });
+    // These three share one place.
+    if let Some((remark, _)) = &experiment.remark {
+        card(
+            context,
+            "remark",
+            Clicks::PassedOn,
+            Align2::CENTER_TOP,
+            area,
+            theme::HIGHLIGHT,
+            |ui| {
+                ui.add(Label::new(remark).extend());
+            },
+        );
         context.request_repaint();
-    } else if let Some(floating) = &own.selection.floating {
-        let mut as_world = None;
-        card(context, "floating", Align2::CENTER_TOP, canvas, theme::HIGHLIGHT, |ui| {
-            ui.horizontal(|ui| {
-                ui.add(Label::new("Click to place it. T rotates, Esc cancels.").extend());
-                as_world = floating
-                    .text
-                    .as_ref()
-                    .filter(|_| ui.button("Open as a new world").clicked())
-                    .cloned();
-            });
-        });
-        if let Some(text) = as_world {
-            own.cancel();
+    } else if let Some(floating) = &canvas.selection.floating {
+        if let Some(text) = floating_card(context, floating.text.as_deref(), area) {
+            canvas.cancel();
             app.session.open(Wanted::Text(text));
         }
     } else if experiment.is_frozen() {
-        let controls = experiment.controls();
-        // A world of one color needs cells, not other settings.
-        let (empty, uniform) = (
-            experiment.fate() == Some(Fate::Empty),
-            experiment.frame().states.windows(2).all(|pair| pair[0] == pair[1]),
-        );
-        let advice = controls.when_frozen.as_deref().filter(|_| !uniform);
-        card(context, "frozen", Align2::CENTER_TOP, canvas, theme::HIGHLIGHT, |ui| {
-            ui.set_width(width.min(460.0));
-            ui.label(
-                RichText::new(if empty {
-                    "The world is empty."
-                } else {
-                    "The world has stopped changing."
-                })
-                .color(theme::HIGHLIGHT),
-            );
-            ui.label(advice.unwrap_or("Paint on it, press Randomize, or pick a preset.").trim());
-        });
+        frozen_card(context, experiment, area);
     }
 }
 
-fn problem(ui: &mut Ui, problem: &Problem) {
+fn card_width(area: egui::Rect) -> f32 {
+    (area.width() - 56.0).clamp(120.0, 760.0)
+}
+
+/// A notice stays until it is dismissed, and a problem in a file until the file is mended.
+fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
+    let problems = app.session.problems();
+    let mut notices = vec![app.editor.problem()];
+    notices.extend(app.session.notices());
+    if problems.is_empty() && notices.iter().all(|notice| notice.is_none()) {
+        return;
+    }
+    card(context, "problems", Clicks::Taken, Align2::CENTER_BOTTOM, area, theme::WARNING, |ui| {
+        ui.set_width(card_width(area));
+        let height = area.height() * 0.45;
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            for notice in notices {
+                let Some(problem) = notice else { continue };
+                describe(ui, problem);
+                if ui.button("Dismiss").clicked() {
+                    *notice = None;
+                }
+            }
+            for problem in &problems {
+                describe(ui, problem);
+            }
+            if !problems.is_empty() {
+                ui.label(note(
+                    "Until you mend and save this, the last good version that this window has seen stays in force.",
+                ));
+            }
+        });
+    });
+}
+
+fn recording_card(context: &egui::Context, experiment: &mut Experiment, area: egui::Rect) {
+    let Some(recording) = &experiment.recording else { return };
+    let progress = format!("Recording: {} frames", grouped(recording.frames.into()));
+    card(context, "recording", Clicks::Taken, Align2::RIGHT_TOP, area, theme::WARNING, |ui| {
+        ui.add(Label::new(progress).extend());
+        if ui.button("Stop and save").clicked() {
+            experiment.stop_recording();
+        }
+    });
+}
+
+/// Returns the `pasted` text if the user would rather open it as a world.
+fn floating_card(
+    context: &egui::Context,
+    pasted: Option<&str>,
+    area: egui::Rect,
+) -> Option<String> {
+    let mut to_open = None;
+    card(context, "floating", Clicks::Taken, Align2::CENTER_TOP, area, theme::HIGHLIGHT, |ui| {
+        ui.horizontal(|ui| {
+            ui.add(Label::new("Click to place it. T rotates, Esc cancels.").extend());
+            if let Some(text) = pasted
+                && ui.button("Open as a new world").clicked()
+            {
+                to_open = Some(text.to_owned());
+            }
+        });
+    });
+    to_open
+}
+
+fn frozen_card(context: &egui::Context, experiment: &Experiment, area: egui::Rect) {
+    let headline = match experiment.fate() {
+        Some(Fate::Empty) => "The world is empty.",
+        _ => "The world has stopped changing.",
+    };
+    // A world of one color needs cells, not the other settings that the rule advises.
+    let is_uniform = experiment.frame().states.windows(2).all(|pair| pair[0] == pair[1]);
+    let controls = experiment.controls();
+    let advice = match &controls.when_frozen {
+        Some(advice) if !is_uniform => advice.trim(),
+        _ => "Paint on it, press Randomize, or pick a preset.",
+    };
+    card(context, "frozen", Clicks::PassedOn, Align2::CENTER_TOP, area, theme::HIGHLIGHT, |ui| {
+        ui.set_width(card_width(area).min(460.0));
+        ui.label(RichText::new(headline).color(theme::HIGHLIGHT));
+        ui.label(advice);
+    });
+}
+
+fn describe(ui: &mut Ui, problem: &Problem) {
     let text = problem.to_string();
     let (headline, details) = text.split_once('\n').unwrap_or((&text, ""));
     ui.add(
         Label::new(RichText::new(format!("⚠ {headline}")).color(theme::WARNING)).selectable(true),
     );
     // A blank line sets a compiler's output apart from a remark of ours.
-    match details.strip_prefix('\n') {
-        Some(log) => drop(
-            ui.add(
-                Label::new(
-                    RichText::new(log.lines().take(200).collect::<Vec<_>>().join("\n")).monospace(),
-                )
-                .selectable(true),
-            ),
-        ),
-        None if details.is_empty() => {}
-        None => drop(ui.label(details)),
+    if let Some(log) = details.strip_prefix('\n') {
+        let lines: Vec<_> = log.lines().take(200).collect();
+        ui.add(Label::new(RichText::new(lines.join("\n")).monospace()).selectable(true));
+    } else if !details.is_empty() {
+        ui.label(details);
     }
 }
 

@@ -10,10 +10,10 @@ use super::widgets::{color32, grouped, named, note, section, state_name, swatch}
 use crate::session::Experiment;
 use crate::world::Sample;
 
-/// All lines of a plot together have no more points than this, and one line no more than that.
+/// The most points that the lines of one plot have together.
 const MOST_POINTS: usize = 12_000;
 const MOST_POINTS_IN_A_LINE: usize = 500;
-/// The samples that "Recent" shows.
+/// How many samples "Recent" shows.
 const RECENT: usize = 300;
 /// With more states, the legend leaves out those that are not in the plot, and lists the absent last.
 const FEW_STATES: usize = 8;
@@ -33,11 +33,15 @@ impl Default for Plots {
 
 impl Plots {
     pub fn show(&mut self, ui: &mut Ui, experiment: &Experiment, height: f32) {
-        let (all, position) = (experiment.chart().samples(), experiment.position());
+        let all = experiment.chart().samples();
+        let position = experiment.position();
         let now = all.partition_point(|sample| sample.generation <= position);
-        let first = if self.recent { now.saturating_sub(RECENT) } else { 0 };
-        let samples =
-            &all[first..if self.recent { all.len().min(first + RECENT) } else { all.len() }];
+        let samples = if self.recent {
+            let first = now.saturating_sub(RECENT);
+            &all[first..all.len().min(first + RECENT)]
+        } else {
+            all
+        };
         let colors: Vec<Color32> = experiment.colors().into_iter().map(color32).collect();
         let states: Vec<usize> =
             (0..colors.len()).filter(|state| !self.hidden.contains(state)).collect();
@@ -50,10 +54,11 @@ impl Plots {
         if colors.len() > FEW_STATES {
             // Looking back a little keeps the rows of a running world from jumping about.
             let lately = &all[now.saturating_sub(if experiment.running { 30 } else { 1 })..now];
-            let is_absent = |state: &usize| lately.iter().all(|own| own.count(*state) == Some(0));
+            let is_absent =
+                |state: &usize| lately.iter().all(|sample| sample.count(*state) == Some(0));
             listed.sort_by_cached_key(is_absent);
         }
-        let cursor = (position < *experiment.span().end()).then_some(position);
+        let cursor = if position < *experiment.span().end() { Some(position) } else { None };
 
         section(ui, "Cells in each state");
         let pointed = plot(ui, "counts", 0.62 * height, samples, cursor, grouped_briefly, |plot| {
@@ -94,8 +99,8 @@ impl Plots {
             .min_scrolled_height(3.0 * LEGEND_ROW);
         list.show_rows(ui, LEGEND_ROW, listed.len(), |ui, rows| {
             for &state in &listed[rows] {
-                let (name, hidden) =
-                    (state_name(experiment.traits(), state), self.hidden.contains(&state));
+                let name = state_name(experiment.traits(), state);
+                let hidden = self.hidden.contains(&state);
                 let count = sample.and_then(|sample| sample.count(state)).map(grouped);
                 let row = ui.horizontal(|ui| {
                     swatch(ui, colors[state], 13.0, Sense::hover());
@@ -109,7 +114,10 @@ impl Plots {
                     egui::Sides::new().height(LEGEND_ROW).show(
                         ui,
                         |ui| ui.add(Label::new(text(&name)).truncate()),
-                        |ui| (ui.add_space(10.0), ui.label(note(count.unwrap_or_default()))),
+                        |ui| {
+                            ui.add_space(10.0);
+                            ui.label(note(count.unwrap_or_default()));
+                        },
                     );
                 });
                 let row = ui.interact(row.response.rect, ui.id().with(state), Sense::click());
@@ -121,7 +129,9 @@ impl Plots {
                         (0..256).filter(|&other| other != state).collect();
                     self.hidden =
                         if self.hidden == others { Self::default().hidden } else { others };
-                } else if row.clicked() && !self.hidden.remove(&state) {
+                } else if row.clicked() && hidden {
+                    self.hidden.remove(&state);
+                } else if row.clicked() {
                     self.hidden.insert(state);
                 }
             }
@@ -129,20 +139,24 @@ impl Plots {
     }
 }
 
-/// At most about `most` samples, at generations that stay the same while the run grows.
+/// Thins the samples to about `most`, at generations that stay the same while the run grows.
 fn spread(samples: &[Sample], most: usize) -> Vec<&Sample> {
     let [first, .., last] = samples else { return samples.iter().collect() };
-    // Odd, so that a period of two still shows.
+    // The stride is odd, so that a period of two still shows.
     let stride = ((last.generation - first.generation) / most as u64 + 1).next_power_of_two() | 1;
     if samples.len() <= most {
         return samples.iter().collect();
     }
-    let (mut shown, mut rest) = (Vec::new(), samples);
+    let mut shown = Vec::new();
+    let mut rest = samples;
     while let [sample, ..] = rest {
         // On the plane, a sample without activity is often followed by one with it.
-        shown.push(rest.get(1).filter(|_| sample.activity.is_none()).unwrap_or(sample));
+        match rest.get(1) {
+            Some(next) if sample.activity.is_none() => shown.push(next),
+            _ => shown.push(sample),
+        }
         let due = (sample.generation / stride + 1).saturating_mul(stride);
-        rest = &rest[rest.partition_point(|own| own.generation < due).max(1)..];
+        rest = &rest[rest.partition_point(|later| later.generation < due).max(1)..];
     }
     shown.push(last);
     shown
@@ -155,11 +169,11 @@ fn plot<'a>(
     height: f32,
     samples: &'a [Sample],
     cursor: Option<u64>,
-    spell: impl Fn(f64) -> String,
+    format_value: impl Fn(f64) -> String,
     lines: impl FnOnce(&mut PlotUi),
 ) -> Option<(egui::Response, &'a Sample)> {
-    let [first, last] =
-        [samples.first(), samples.last()].map(|end| end.map_or(0.0, |own| own.generation as f64));
+    let first = samples.first().map_or(0.0, |sample| sample.generation as f64);
+    let last = samples.last().map_or(0.0, |sample| sample.generation as f64);
     let plot = Plot::new(name)
         .height(height)
         .allow_drag(false)
@@ -186,15 +200,18 @@ fn plot<'a>(
             egui_plot::AxisHints::new_y()
                 .min_thickness(42.0)
                 .label_spacing(8.0..=9.0)
-                .formatter(move |mark, _| spell(mark.value)),
+                .formatter(move |mark, _| format_value(mark.value)),
         ]);
     let shown = plot.show(ui, |plot| {
         lines(plot);
         let mark = |generation: u64| VLine::new("", generation as f64).color(theme::MUTED);
-        cursor
-            .into_iter()
-            .for_each(|cursor| plot.vline(mark(cursor).style(LineStyle::dashed_dense())));
-        let x = plot.pointer_coordinate().filter(|_| plot.response().hovered())?.x;
+        if let Some(cursor) = cursor {
+            plot.vline(mark(cursor).style(LineStyle::dashed_dense()));
+        }
+        if !plot.response().hovered() {
+            return None;
+        }
+        let x = plot.pointer_coordinate()?.x;
         let after = samples.partition_point(|sample| (sample.generation as f64) < x);
         let distance = |sample: &&Sample| (sample.generation as f64 - x).abs();
         let sample = (samples[after.saturating_sub(1)..].iter().take(2))
@@ -210,7 +227,8 @@ fn marks(GridInput { bounds: (min, max), .. }: GridInput, gaps: f64) -> Vec<Grid
     let least = (max - min) / gaps;
     let unit = 10f64.powf(least.log10().floor());
     let step_size =
-        unit * [1.0, 2.0, 5.0].into_iter().find(|own| own * unit >= least).unwrap_or(10.0);
+        unit * [1.0, 2.0, 5.0].into_iter().find(|factor| factor * unit >= least).unwrap_or(10.0);
+    // Adding zero turns -0 into 0, which would otherwise be labeled with its sign.
     let values =
         (0..8).map(|index| ((min / step_size).ceil() + f64::from(index)) * step_size + 0.0);
     values.filter(|&value| value <= max).map(|value| GridMark { value, step_size }).collect()
@@ -234,11 +252,12 @@ fn line(
     plot.line(Line::new("", points).color(color).width(1.5).allow_hover(false));
 }
 
-/// The legend has the states that are left out.
+/// Lists the most numerous of the `states`. The legend has the rest.
 fn tooltip(ui: &mut Ui, experiment: &Experiment, sample: &Sample, states: &[usize]) {
     const MOST_LISTED: usize = 12;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (LEGEND_ROW, 0.0);
+    ui.spacing_mut().interact_size.y = LEGEND_ROW;
+    ui.spacing_mut().item_spacing.y = 0.0;
     ui.label(format!("At generation {}", grouped(sample.generation.into())));
     if let Some(activity) = sample.activity {
         ui.label(note(format!("{:.2}% changed", 100.0 * activity)));
@@ -247,7 +266,8 @@ fn tooltip(ui: &mut Ui, experiment: &Experiment, sample: &Sample, states: &[usiz
     listed.sort_by_key(|&state| std::cmp::Reverse(sample.count(state)));
     listed.truncate(MOST_LISTED);
     listed.sort_unstable();
-    for (state, colors) in listed.into_iter().zip(std::iter::repeat(&experiment.colors())) {
+    let colors = experiment.colors();
+    for state in listed {
         ui.horizontal(|ui| {
             swatch(ui, colors[state], 13.0, Sense::hover());
             let count = grouped(sample.count(state).unwrap_or(0));

@@ -10,50 +10,60 @@ use super::widgets::{grouped, note, state_name, swatch, toggle};
 use crate::session::Experiment;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
-    let printed = app.session.console.lines().total > 0;
-    let (keys_shown, output_shown) = (app.dialogs.keys, app.dialogs.console);
-    let (mut keys, mut output) = (false, false);
+    let has_output = app.session.console.lines().total > 0;
+    let mut keys_shown = app.dialogs.keys;
+    let mut output_shown = app.dialogs.console;
     let left = |ui: &mut Ui| {
         if let Some((experiment, canvas)) = app.current() {
-            let status = experiment.status();
-            let speed = match status.speed.filter(|_| experiment.running) {
-                _ if experiment.is_stuck() => "The rule is not responding".into(),
-                _ if status.stepping => "Stepping…".into(),
-                Some(rate) if rate < 9.95 => format!("{rate:.1} generations/s"),
-                Some(rate) => format!("{} generations/s", grouped(rate.round() as u128)),
-                None => if experiment.running { "Running" } else { "Paused" }.into(),
-            };
-            field(
-                ui,
-                140.0,
-                format!("Generation {}", grouped(status.world.generation.into())).into(),
-            );
-            field(ui, 150.0, format!("Population {}", grouped(status.world.population)).into());
-            field(ui, 100.0, format!("Seed {}", status.world.seed).into());
-            field(ui, 130.0, speed.into());
-            field(ui, 90.0, format!("Engine {}", status.world.engine).into());
-            if let Some(fate) = experiment.fate() {
-                field(ui, 0.0, RichText::new(fate.to_string()).color(theme::GOOD));
-            }
-            if experiment.is_loading() {
-                field(ui, 60.0, RichText::new("Loading…").color(theme::HIGHLIGHT));
-            } else {
-                inspector(ui, experiment, canvas);
-            }
+            figures(ui, experiment, canvas);
         }
     };
     let right = |ui: &mut Ui| {
-        keys = toggle(ui, keys_shown, "Keys").on_hover_text(Action::Keys.help()).clicked();
-        if printed
-            && toggle(ui, output_shown, "Output")
-                .on_hover_text("What the rule and its compiler printed.")
-                .clicked()
-        {
-            output = true;
+        if toggle(ui, keys_shown, "Keys").on_hover_text(Action::Keys.help()).clicked() {
+            keys_shown = !keys_shown;
+        }
+        let help = "What the rule and its compiler printed.";
+        if has_output && toggle(ui, output_shown, "Output").on_hover_text(help).clicked() {
+            output_shown = !output_shown;
         }
     };
     egui::Sides::new().show(ui, left, right);
-    (app.dialogs.keys, app.dialogs.console) = (keys_shown ^ keys, output_shown ^ output);
+    app.dialogs.keys = keys_shown;
+    app.dialogs.console = output_shown;
+}
+
+fn figures(ui: &mut Ui, experiment: &Experiment, canvas: &Canvas) {
+    let world = &experiment.status().world;
+    field(ui, 140.0, format!("Generation {}", grouped(world.generation.into())).into());
+    field(ui, 150.0, format!("Population {}", grouped(world.population)).into());
+    field(ui, 100.0, format!("Seed {}", world.seed).into());
+    field(ui, 130.0, speed_text(experiment).into());
+    field(ui, 90.0, format!("Engine {}", world.engine).into());
+    if let Some(fate) = experiment.fate() {
+        field(ui, 0.0, RichText::new(fate.to_string()).color(theme::GOOD));
+    }
+    if experiment.is_loading() {
+        field(ui, 60.0, RichText::new("Loading…").color(theme::HIGHLIGHT));
+    } else {
+        inspector(ui, experiment, canvas);
+    }
+}
+
+fn speed_text(experiment: &Experiment) -> String {
+    let status = experiment.status();
+    if experiment.is_stuck() {
+        "The rule is not responding".into()
+    } else if status.stepping {
+        "Stepping…".into()
+    } else if !experiment.running {
+        "Paused".into()
+    } else {
+        match status.speed {
+            Some(rate) if rate < 9.95 => format!("{rate:.1} generations/s"),
+            Some(rate) => format!("{} generations/s", grouped(rate.round() as u128)),
+            None => "Running".into(),
+        }
+    }
 }
 
 fn inspector(ui: &mut Ui, experiment: &Experiment, canvas: &Canvas) {

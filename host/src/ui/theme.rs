@@ -35,11 +35,13 @@ pub fn install(context: &egui::Context) {
         style.spacing.scroll = egui::style::ScrollStyle::thin();
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
         visuals.extreme_bg_color = Color32::from_rgb(0x0d, 0x0f, 0x14);
-        (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (ACCENT, Stroke::new(1.0, Color32::WHITE));
-        (visuals.slider_trailing_fill, visuals.error_fg_color) = (true, WARNING);
+        visuals.selection.bg_fill = ACCENT;
+        visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
+        visuals.slider_trailing_fill = true;
+        visuals.error_fg_color = WARNING;
         visuals.handle_shape = egui::style::HandleShape::Circle;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.fg_stroke.color = TEXT;
@@ -51,24 +53,30 @@ pub fn install(context: &egui::Context) {
             (&mut widgets.active, 30),
         ] {
             let fill = Color32::from_rgb(0x2f + shade, 0x35 + shade, 0x42 + shade);
-            (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, TEXT);
-            (state.corner_radius, state.expansion) = (CornerRadius::same(5), 0.0);
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.fg_stroke.color = TEXT;
+            state.corner_radius = CornerRadius::same(5);
+            state.expansion = 0.0;
         }
     });
 }
 
-/// A three-armed spiral.
 pub fn icon() -> Icon {
-    fn spiral<const BYTES: usize>() -> [u8; BYTES] {
-        let side = (BYTES / 4).isqrt();
-        std::array::from_fn(|byte| {
-            let [x, y] =
-                [byte / 4 % side, byte / 4 / side].map(|at| (at as f32 + 0.5) / side as f32 - 0.5);
-            let arm =
-                (3.0 * (y.atan2(x) / std::f32::consts::TAU + 2.5 * x.hypot(y) + 1.0)) as usize % 3;
-            [[0xe6, 0x9f, 0x00, 0xff], [0x56, 0xb4, 0xe9, 0xff], [0x00, 0x9e, 0x73, 0xff]][arm]
-                [byte % 4]
-        })
-    }
     Icon { small: spiral(), medium: spiral(), big: spiral() }
+}
+
+/// A square RGBA picture of a three-armed spiral.
+fn spiral<const BYTES: usize>() -> [u8; BYTES] {
+    const ARMS: [[u8; 4]; 3] =
+        [[0xe6, 0x9f, 0x00, 0xff], [0x56, 0xb4, 0xe9, 0xff], [0x00, 0x9e, 0x73, 0xff]];
+    let side = (BYTES / 4).isqrt();
+    let from_center = |pixel: usize| (pixel as f32 + 0.5) / side as f32 - 0.5;
+    let mut bytes = [0; BYTES];
+    for (index, pixel) in bytes.chunks_exact_mut(4).enumerate() {
+        let (x, y) = (from_center(index % side), from_center(index / side));
+        let turns = y.atan2(x) / std::f32::consts::TAU + 2.5 * x.hypot(y) + 1.0;
+        pixel.copy_from_slice(&ARMS[(3.0 * turns) as usize % 3]);
+    }
+    bytes
 }

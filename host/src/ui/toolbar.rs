@@ -42,9 +42,9 @@ pub fn controls(ui: &mut Ui, app: &mut App) {
                 (Action::Randomize, "Randomize"),
                 (Action::Clear, "Clear"),
             ];
-            actions
-                .into_iter()
-                .for_each(|(action, label)| button(ui, action, label, Button::new(label)));
+            for (action, label) in actions {
+                button(ui, action, label, Button::new(label));
+            }
             speed(ui, app);
             button(ui, Action::Fit, "Fit", Button::new("Fit"));
             if let Some(following) = following {
@@ -79,12 +79,8 @@ fn speed(ui: &mut Ui, app: &mut App) {
                 .logarithmic(true)
                 .clamping(SliderClamping::Never)
                 .show_value(false);
-            if ui
-                .add(slider)
-                .labelled_by(label.id)
-                .on_hover_text("Steps a second. The right end is unlimited.")
-                .changed()
-            {
+            let help = "Steps a second. The right end is unlimited.";
+            if ui.add(slider).labelled_by(label.id).on_hover_text(help).changed() {
                 experiment.config.speed =
                     if rate >= TOP_SPEED { Speed::UNLIMITED } else { Speed(rate.round().max(1.0)) };
             }

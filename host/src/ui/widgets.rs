@@ -73,8 +73,13 @@ pub fn entry(ui: &mut Ui, salt: &str, current: &str, label: Id, width: f32) -> O
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     }
     let canceled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    ((editing || response.lost_focus()) && !response.has_focus() && !canceled && text != current)
-        .then_some(text)
+    let left = (editing || response.lost_focus()) && !response.has_focus();
+    if left && !canceled && text != current { Some(text) } else { None }
+}
+
+/// A window that can be neither resized nor collapsed.
+pub fn fixed_window(title: &str) -> Window<'_> {
+    Window::new(title).collapsible(false).resizable(false).default_width(500.0)
 }
 
 /// A small window in the middle. Returns whether the user has closed it, or `contents` is done.
@@ -84,16 +89,24 @@ pub fn dialog(
     contents: impl FnOnce(&mut Ui) -> bool,
 ) -> bool {
     let mut open = true;
-    let window = Window::new(title).collapsible(false).resizable(false).default_width(500.0);
-    let shown =
-        window.anchor(Align2::CENTER_CENTER, [0.0, -80.0]).open(&mut open).show(context, contents);
+    let window = fixed_window(title).anchor(Align2::CENTER_CENTER, [0.0, -80.0]);
+    let shown = window.open(&mut open).show(context, contents);
     !open || shown.and_then(|shown| shown.inner) == Some(true)
+}
+
+/// What becomes of a click on a card.
+#[derive(PartialEq)]
+pub enum Clicks {
+    Taken,
+    /// The card has nothing to click, so the brush works through it.
+    PassedOn,
 }
 
 /// A message over the world. Returns its place.
 pub fn card(
     context: &egui::Context,
     id: &str,
+    clicks: Clicks,
     align: Align2,
     canvas: egui::Rect,
     color: Color32,
@@ -108,8 +121,7 @@ pub fn card(
         .pivot(align)
         .fixed_pos(align.pos_in_rect(&canvas.shrink(14.0)))
         .fade_in(false);
-    // The brush works through the cards that have nothing to click.
-    area.interactable(!matches!(id, "opening" | "remark" | "frozen"))
+    area.interactable(clicks == Clicks::Taken)
         .show(context, |ui| frame.show(ui, contents))
         .response
         .rect

@@ -5,6 +5,7 @@ use egui::{Pos2, Vec2, pos2};
 use crate::world::{Rect, View};
 
 const MAX_ZOOM: f64 = 256.0;
+/// The bits after the point, in the fixed-point numbers that place the camera.
 const FRACTION: u32 = 20;
 
 fn fixed(cells: f64) -> i128 {
@@ -56,10 +57,11 @@ impl Camera {
         self.center = cells.map(fixed);
     }
 
-    /// Moves the center by `points` times this many cells.
-    fn shift(&mut self, points: Vec2, cells: f64) {
-        self.center = [0, 1]
-            .map(|axis| self.center[axis].saturating_add(fixed(f64::from(points[axis]) * cells)));
+    /// Moves the center by a distance on the screen.
+    fn shift(&mut self, points: Vec2, cells_per_point: f64) {
+        self.center = [0, 1].map(|axis| {
+            self.center[axis].saturating_add(fixed(f64::from(points[axis]) * cells_per_point))
+        });
     }
 
     pub fn zoom_to_fit(&self, area: Rect) -> f64 {
@@ -98,14 +100,16 @@ impl Camera {
 
     /// Zooms so that the cell under `anchor` stays there.
     pub fn zoom_by(&mut self, factor: f64, anchor: Pos2) {
-        let (offset, old) = (anchor - self.screen.center(), self.zoom);
-        (self.zoom, self.fitted) = ((old * factor).min(MAX_ZOOM), false);
-        self.shift(offset, 1.0 / old - 1.0 / self.zoom);
+        let old_zoom = self.zoom;
+        self.zoom = (old_zoom * factor).min(MAX_ZOOM);
+        self.fitted = false;
+        self.shift(anchor - self.screen.center(), 1.0 / old_zoom - 1.0 / self.zoom);
     }
 
     pub fn pan(&mut self, by: Vec2) {
         self.shift(by, -1.0 / self.zoom);
-        (self.fitted, self.following) = (false, false);
+        self.fitted = false;
+        self.following = false;
     }
 
     /// Keeps `world` from being lost off the screen, or shrunk to nothing.
@@ -144,8 +148,8 @@ impl Camera {
     }
 
     pub fn visible(self) -> Rect {
-        let ((left, top), (right, bottom)) =
-            (self.cell_at(self.screen.min), self.cell_at(self.screen.max));
+        let (left, top) = self.cell_at(self.screen.min);
+        let (right, bottom) = self.cell_at(self.screen.max);
         Rect { left, top, right: right.max(left) + 1, bottom: bottom.max(top) + 1 }
     }
 
@@ -163,7 +167,8 @@ impl Camera {
 #[test]
 fn cells_stay_apart_far_from_the_origin() {
     let screen = egui::Rect::from_min_size(Pos2::ZERO, Vec2::splat(800.0));
-    let (mut camera, far) = (Camera { screen, ..Camera::default() }, (1 << 59) + 77);
+    let mut camera = Camera { screen, ..Camera::default() };
+    let far = (1 << 59) + 77;
     camera.fit_pattern(Rect::new(far, -far, 3, 3));
     camera.pan(Vec2::new(-camera.zoom as f32, 0.0));
     assert_eq!(camera.cell_at(screen.center()), (far + 2, 1 - far));

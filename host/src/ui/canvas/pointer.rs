@@ -11,8 +11,9 @@ use crate::world::{Edges, Rect, fresh_seed};
 
 /// A held spray makes a new pass this often, in seconds.
 const SPRAY_PASS: f64 = 0.12;
-/// In points for each cell, on the plane.
+/// On the plane, the brush works only at this zoom or closer, in points for each cell.
 const FARTHEST_PAINTING: f64 = 0.25;
+/// The zoom factor of one notch of the wheel.
 const WHEEL_ZOOM: f64 = 1.25;
 
 pub enum Drag {
@@ -25,11 +26,12 @@ pub enum Drag {
 impl Canvas {
     /// Goes through the events one by one: a fast stroke, or a whole click, fits in one frame.
     pub(super) fn follow_pointer(&mut self, ui: &Ui, experiment: &mut Experiment) {
-        let (events, now, pointer) =
-            ui.input(|input| (input.events.clone(), input.time, input.pointer.latest_pos()));
+        let events = ui.input(|input| input.events.clone());
+        let now = ui.input(|input| input.time);
+        let pointer = ui.input(|input| input.pointer.latest_pos());
         let screen = self.camera.screen;
         let menu_open = egui::Popup::is_any_open(ui.ctx());
-        let is_ours = |point: Pos2| {
+        let is_on_world = |point: Pos2| {
             screen.contains(point)
                 && !menu_open
                 && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
@@ -43,7 +45,7 @@ impl Canvas {
                         self.selection.shift(None, by, experiment);
                     }
                 }
-                Event::PointerButton { pos, button, modifiers, .. } if is_ours(pos) => {
+                Event::PointerButton { pos, button, modifiers, .. } if is_on_world(pos) => {
                     let pans = button != PointerButton::Primary || modifiers.shift;
                     self.drag = if pans {
                         Some(Drag::Pan(pos))
@@ -51,9 +53,9 @@ impl Canvas {
                         self.press(self.camera.cell_at(pos), now, experiment)
                     };
                 }
-                Event::PointerMoved(pos) => self.drag_to(pos, false, experiment),
+                Event::PointerMoved(pos) => self.drag_to(pos, experiment),
                 Event::MouseWheel { unit, delta, .. }
-                    if let Some(pos) = pointer.filter(|&pos| is_ours(pos)) =>
+                    if let Some(pos) = pointer.filter(|&pos| is_on_world(pos)) =>
                 {
                     let notches = match unit {
                         MouseWheelUnit::Point => delta.y / POINTS_PER_NOTCH,
@@ -69,8 +71,9 @@ impl Canvas {
             && sprays
             && now - *since > SPRAY_PASS
         {
-            (*seed, *since) = (fresh_seed(), now);
-            self.drag_to(pos, true, experiment);
+            *seed = fresh_seed();
+            *since = now;
+            self.paint_to(self.camera.cell_at(pos), experiment);
         }
     }
 
@@ -96,13 +99,23 @@ impl Canvas {
         }
     }
 
-    fn drag_to(&mut self, point: Pos2, even_in_place: bool, experiment: &mut Experiment) {
-        let (cell, brush) = (self.camera.cell_at(point), self.brush(experiment));
+    /// Continues the stroke to `cell`.
+    fn paint_to(&mut self, cell: (i64, i64), experiment: &mut Experiment) {
+        let brush = self.brush(experiment);
+        if let Some(Drag::Paint { last, seed, .. }) = &mut self.drag {
+            experiment.paint(&brush, [*last, cell], *seed, false);
+            *last = cell;
+        }
+    }
+
+    fn drag_to(&mut self, point: Pos2, experiment: &mut Experiment) {
+        let cell = self.camera.cell_at(point);
         match &mut self.drag {
-            Some(Drag::Pan(last)) => self.camera.pan(point - std::mem::replace(last, point)),
-            Some(Drag::Paint { last, seed, .. }) if even_in_place || *last != cell => {
-                experiment.paint(&brush, [std::mem::replace(last, cell), cell], *seed, false);
+            Some(Drag::Pan(last)) => {
+                self.camera.pan(point - *last);
+                *last = point;
             }
+            Some(Drag::Paint { last, .. }) if *last != cell => self.paint_to(cell, experiment),
             Some(Drag::Select((x, y))) => {
                 let spanned = Rect::new(*x, *y, 1, 1).union(Rect::new(cell.0, cell.1, 1, 1));
                 self.selection.area = spanned.intersection(experiment.settings().extent());

@@ -8,7 +8,7 @@ use crate::ui::theme;
 use crate::ui::widgets::color32;
 use crate::world::{Clip, Color, Rect, Transform};
 
-/// A larger preview shows only some of its runs.
+/// The preview of a floating pattern draws at most this many runs of cells, and skips the rest.
 const MOST_PREVIEWED: usize = 40_000;
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Selection {
         }
     }
 
-    /// Turns what floats, or else what is selected.
+    /// Turns the floating pattern, or the selection if there is none.
     pub fn turn(&mut self, turn: Transform, experiment: &mut Experiment) {
         if let Some(floating) = &mut self.floating {
             floating.clip = floating.clip.turned(turn);
@@ -83,18 +83,20 @@ impl Selection {
                 StrokeKind::Outside,
             );
         };
-        self.area.into_iter().for_each(|area| outline(area.moved(dragged.0, dragged.1)));
-        let Some((floating, cell)) = self.floating.as_ref().zip(hovered) else { return };
-        let ((dx, dy), runs) = (floating.offset(cell), &floating.clip.runs);
+        if let Some(area) = self.area {
+            outline(area.moved(dragged.0, dragged.1));
+        }
+        let (Some(floating), Some(cell)) = (&self.floating, hovered) else { return };
+        let (dx, dy) = floating.offset(cell);
         outline(floating.clip.frame.moved(dx, dy));
         let visible = camera.visible().moved(-dx, -dy);
-        let rows = &runs[runs.partition_point(|run| run.y < visible.top)
-            ..runs.partition_point(|run| run.y < visible.bottom)];
-        for run in rows
-            .iter()
-            .step_by(rows.len() / MOST_PREVIEWED + 1)
-            .filter(|run| run.rect().intersection(visible).is_some())
-        {
+        let runs = &floating.clip.runs;
+        let first = runs.partition_point(|run| run.y < visible.top);
+        let end = runs.partition_point(|run| run.y < visible.bottom);
+        for run in runs[first..end].iter().step_by((end - first) / MOST_PREVIEWED + 1) {
+            if run.rect().intersection(visible).is_none() {
+                continue;
+            }
             let color = colors.get(usize::from(run.state)).copied().map_or(Color32::WHITE, color32);
             let shown = camera.area_on_screen(run.rect().moved(dx, dy));
             let shown = egui::Rect::from_min_size(shown.min, shown.size().max(Vec2::splat(1.0)));

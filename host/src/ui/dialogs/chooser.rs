@@ -10,9 +10,9 @@ use crate::world::{Location, Result};
 
 #[derive(Default)]
 pub struct Chooser {
-    /// Made when first needed, since that looks at the disks.
+    /// The dialog is made when it is first needed, because making one lists the disks.
     dialog: Option<FileDialog>,
-    /// For a name that is typed without one.
+    /// The extension for a name that is typed without one.
     extension: &'static str,
 }
 
@@ -25,14 +25,14 @@ impl Chooser {
     fn dialog(&mut self) -> &mut FileDialog {
         const OPENS: &str = "Patterns, presets and rules";
         self.dialog.get_or_insert_with(|| {
-            let dialog = FileDialog::new()
+            let mut dialog = FileDialog::new()
                 .default_size([790.0, 550.0])
                 .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
                 .add_file_filter(OPENS, Filter::new(may_open))
                 .default_file_filter(OPENS);
-            let mut dialog = Output::ALL.iter().fold(dialog, |dialog, (_, extension, name)| {
-                dialog.add_save_extension(name, extension)
-            });
+            for (_, extension, name) in Output::ALL {
+                dialog = dialog.add_save_extension(name, extension);
+            }
             dialog.labels_mut().title_select_file =
                 "Open (type to search; the pencil takes a whole path)".into();
             dialog
@@ -43,9 +43,11 @@ impl Chooser {
         self.dialog().pick_file();
     }
 
-    /// The user may still choose another kind.
+    /// Proposes this `kind` of file, but the user may still choose another.
     pub fn ask_to_save(&mut self, kind: Output) {
-        for (_, extension, name) in Output::ALL.into_iter().filter(|own| own.0 == kind) {
+        if let Some((_, extension, name)) =
+            Output::ALL.into_iter().find(|(output, ..)| *output == kind)
+        {
             let config = self.dialog().config_mut();
             config.default_file_name = format!("world.{extension}");
             config.default_save_extension = Some(name.into());
@@ -65,13 +67,17 @@ impl Chooser {
         if dialog.mode() == DialogMode::SaveFile {
             return Some(Chosen::Save(completed(dialog.take_picked()?, self.extension)));
         }
-        // The dialog itself takes Enter in its search box only for leaving the box.
+        if let Some(path) = dialog.take_picked() {
+            return Some(Chosen::Open(path));
+        }
+        // In its search box, the dialog takes Enter only for leaving the box. We open the match.
         let entered = had_focus && context.input(|input| input.key_pressed(Key::Enter));
-        let found = dialog.selected_entry().filter(|entry| entered && entry.is_file());
-        let found =
-            found.map(|entry| entry.to_path_buf()).filter(|_| *dialog.state() == DialogState::Open);
-        let Some(path) = found else { return dialog.take_picked().map(Chosen::Open) };
-        // It has no way to be closed, so a new one takes its place.
+        let entry = dialog.selected_entry()?;
+        if !entered || !entry.is_file() || *dialog.state() != DialogState::Open {
+            return None;
+        }
+        let path = entry.to_path_buf();
+        // The dialog has no way to be closed, so a new one takes its place.
         self.dialog = None;
         self.dialog().storage_mut().last_picked_dir = path.parent().map(Into::into);
         Some(Chosen::Open(path))
@@ -83,7 +89,7 @@ fn may_open(path: &Path) -> bool {
     Pattern::has_extension(&extension) || ["toml", "rule"].contains(&&*extension)
 }
 
-/// With `~` as the home folder, and with `extension` if it has none.
+/// Reads `~` as the home folder, and adds `extension` to a name that has none.
 fn completed(typed: PathBuf, extension: &str) -> Result<PathBuf> {
     let tilde = typed.ancestors().find(|folder| folder.ends_with("~") && !folder.exists());
     let at_home =

@@ -13,7 +13,7 @@ use crate::ui::app::App;
 use crate::ui::canvas::Canvas;
 use crate::ui::theme;
 use crate::ui::widgets::{dialog, grouped, note, row};
-use crate::world::{Edges, World};
+use crate::world::{Edges, Result, World};
 
 #[derive(Default)]
 pub struct Files {
@@ -24,7 +24,7 @@ pub struct Files {
 
 struct PresetForm {
     title: String,
-    /// `None` until the user chooses.
+    /// Whether to save the cells too. It is `None` until the user chooses.
     cells: Option<bool>,
     focused: bool,
 }
@@ -32,48 +32,61 @@ struct PresetForm {
 impl Files {
     pub fn ask_for_preset(&mut self, experiment: &Experiment) {
         // A built-in preset is replaced only if the user types its title.
-        let own = experiment.preset.as_ref().filter(|preset| preset.file.path.is_some());
-        let title = own.map_or_else(|| "My preset".into(), |preset| preset.title());
+        let title = match &experiment.preset {
+            Some(preset) if preset.file.path.is_some() => preset.title(),
+            _ => "My preset".into(),
+        };
         self.preset = Some(PresetForm { title, cells: None, focused: false });
     }
 
     pub fn close(&mut self) {
-        (self.picture, self.preset) = (None, None);
+        self.picture = None;
+        self.preset = None;
     }
 }
 
 pub fn show(context: &egui::Context, app: &mut App) {
-    let chosen = app.dialogs.chooser.show(context);
-    let (mut picture, mut preset) =
-        (app.dialogs.files.picture.take(), app.dialogs.files.preset.take());
-    match (chosen, app.current()) {
-        (Some(Chosen::Save(Ok(path))), Some((experiment, canvas))) => {
-            let options = options_for(experiment, canvas);
-            match Output::of(&path) {
-                Ok(Output::Png | Output::Gif) => picture = Some((path, options)),
-                _ => experiment.save_as(path, Options { every: 1, ..options }),
-            }
-        }
-        (Some(Chosen::Save(Err(problem))), Some((experiment, _))) => {
-            experiment.fail_to_save(problem)
-        }
-        (Some(Chosen::Save(_)), None) | (None, _) => {}
-        (Some(Chosen::Open(path)), _) => app.session.open(Wanted::File(path)),
+    match app.dialogs.chooser.show(context) {
+        Some(Chosen::Open(path)) => app.session.open(Wanted::File(path)),
+        Some(Chosen::Save(path)) => save(app, path),
+        None => {}
     }
-    if let Some(experiment) = app.session.experiment() {
-        picture.take_if(|(path, options)| {
-            let moves = Output::of(path) == Ok(Output::Gif);
-            let title = if moves { "Record a GIF" } else { "Save a picture" };
-            dialog(context, title, |ui| picture_form(ui, experiment, path, options, moves))
-        });
-        preset.take_if(|form| {
-            dialog(context, "Save as preset", |ui| preset_form(ui, experiment, form))
-        });
+    let Some(experiment) = app.session.experiment() else { return };
+    let files = &mut app.dialogs.files;
+    if let Some((path, options)) = &mut files.picture {
+        let title = if is_gif(path) { "Record a GIF" } else { "Save a picture" };
+        let done = dialog(context, title, |ui| picture_form(ui, experiment, path, options));
+        if done {
+            files.picture = None;
+        }
     }
-    (app.dialogs.files.picture, app.dialogs.files.preset) = (picture, preset);
+    if let Some(form) = &mut files.preset {
+        let done = dialog(context, "Save as preset", |ui| preset_form(ui, experiment, form));
+        if done {
+            files.preset = None;
+        }
+    }
 }
 
-/// As the window shows it.
+/// A picture or an animation first gets a form for its options. Anything else is saved at once.
+fn save(app: &mut App, path: Result<PathBuf>) {
+    let Some((experiment, canvas)) = app.current() else { return };
+    let path = match path {
+        Ok(path) => path,
+        Err(problem) => return experiment.fail_to_save(problem),
+    };
+    let options = options_for(experiment, canvas);
+    match Output::of(&path) {
+        Ok(Output::Png | Output::Gif) => app.dialogs.files.picture = Some((path, options)),
+        _ => experiment.save_as(path, Options { every: 1, ..options }),
+    }
+}
+
+fn is_gif(path: &Path) -> bool {
+    Output::of(path) == Ok(Output::Gif)
+}
+
+/// The options that save the world as the window shows it.
 fn options_for(experiment: &Experiment, canvas: &Canvas) -> Options {
     let settings = experiment.settings();
     Options {
@@ -93,36 +106,32 @@ fn picture_form(
     experiment: &mut Experiment,
     path: &Path,
     options: &mut Options,
-    moves: bool,
 ) -> bool {
     ui.label(note(path.display().to_string()));
-    let crop = match moves {
-        true => Crop::new(options.area, options.scale, Crop::GIF_SIDE),
-        false => Crop::new(experiment.occupied(), options.scale, Crop::PNG_SIDE),
+    let animated = is_gif(path);
+    let crop = if animated {
+        Crop::new(options.area, options.scale, Crop::GIF_SIDE)
+    } else {
+        Crop::new(experiment.occupied(), options.scale, Crop::PNG_SIDE)
     };
-    row(
-        ui,
-        "Scale",
-        "Pixels for each cell. What would be too large is scaled down.",
-        |ui, label| {
-            ui.add(DragValue::new(&mut options.scale).range(1..=256).speed(0.1)).labelled_by(label);
-            let (width, height) = crop.size();
-            ui.label(note(format!(
-                "{} × {} pixels",
-                grouped(width as u128),
-                grouped(height as u128)
-            )));
-        },
-    );
-    if moves {
+    let help = "Pixels for each cell. What would be too large is scaled down.";
+    row(ui, "Scale", help, |ui, label| {
+        ui.add(DragValue::new(&mut options.scale).range(1..=256).speed(0.1)).labelled_by(label);
+        let (width, height) = crop.size();
+        ui.label(note(format!("{} × {} pixels", grouped(width as u128), grouped(height as u128))));
+    });
+    if animated {
         row(ui, "Every", "Generations from one frame to the next.", |ui, label| {
             ui.add(DragValue::new(&mut options.every).range(1..=World::MAX_NUMBER).speed(0.1))
                 .labelled_by(label);
             ui.label(note("generations; it plays at the present speed"));
         });
     }
-    let agreed = ui.button(if moves { "Start recording" } else { "Save" }).clicked();
-    agreed.then(|| experiment.save_as(path.into(), *options)).is_some()
+    let agreed = ui.button(if animated { "Start recording" } else { "Save" }).clicked();
+    if agreed {
+        experiment.save_as(path.into(), *options);
+    }
+    agreed
 }
 
 /// Returns whether it is done.
@@ -132,7 +141,8 @@ fn preset_form(ui: &mut Ui, experiment: &mut Experiment, form: &mut PresetForm) 
         field.response.response.clone().labelled_by(label);
         field
     });
-    if !std::mem::replace(&mut form.focused, true) {
+    if !form.focused {
+        form.focused = true;
         let all = CCursorRange::two(CCursor::new(0), CCursor::new(form.title.chars().count()));
         field.state.cursor.set_char_range(Some(all));
         field.state.store(ui.ctx(), field.response.id);
@@ -157,5 +167,8 @@ fn preset_form(ui: &mut Ui, experiment: &mut Experiment, form: &mut PresetForm) 
         && ui.memory(|memory| memory.focused().is_none());
     let titled = !form.title.trim().is_empty();
     let agreed = ui.add_enabled(titled, egui::Button::new("Save")).clicked() || (entered && titled);
-    agreed.then(|| experiment.save_preset(&form.title, cells)).is_some()
+    if agreed {
+        experiment.save_preset(&form.title, cells);
+    }
+    agreed
 }

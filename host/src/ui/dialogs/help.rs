@@ -8,7 +8,8 @@ use crate::ui::theme;
 use crate::ui::widgets::{color32, note, section, state_name};
 
 pub fn about(ui: &mut Ui, experiment: &Experiment) {
-    let (controls, rule) = (experiment.controls(), experiment.rule());
+    let controls = experiment.controls();
+    let rule = experiment.rule();
     ui.heading(controls.title.as_ref().unwrap_or(&rule.description.title));
     ui.label(controls.about.trim());
     if let Some(about) = experiment.config.about.as_ref().filter(|about| !about.trim().is_empty()) {

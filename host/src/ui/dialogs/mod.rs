@@ -1,4 +1,4 @@
-//! The small windows: About, Keys, New rule, and the question before cells are dropped.
+//! The small windows that open over the world.
 
 mod chooser;
 mod files;
@@ -6,14 +6,14 @@ mod help;
 mod new_rule;
 pub mod offers;
 
-use egui::{Align2, ScrollArea, Window, vec2};
+use egui::{Align2, ScrollArea, Ui, vec2};
 
 use self::chooser::Chooser;
 use self::files::Files;
 use self::new_rule::NewRule;
-use crate::catalog::Language;
+use crate::session::Experiment;
 use crate::ui::app::App;
-use crate::ui::widgets::{dialog, grouped};
+use crate::ui::widgets::{dialog, fixed_window, grouped};
 
 /// Which windows are open.
 #[derive(Default)]
@@ -32,62 +32,70 @@ pub struct Dialogs {
 
 impl Dialogs {
     pub fn close_all(&mut self) {
-        (self.about, self.keys, self.new_rule) = (false, false, None);
+        self.about = false;
+        self.keys = false;
+        self.new_rule = None;
         self.files.close();
     }
 
     pub fn ask_for_new_rule(&mut self) {
-        self.new_rule = Some(NewRule {
-            id: String::new(),
-            language: Language::Rust,
-            problem: None,
-            focused: false,
-        });
+        self.new_rule = Some(NewRule::new());
     }
 }
 
 pub fn show(context: &egui::Context, app: &mut App) {
-    let screen = context.content_rect();
-    let window =
-        |title| Window::new(title).collapsible(false).resizable(false).default_width(500.0);
-    let corner = |title| {
-        window(title).pivot(Align2::RIGHT_TOP).default_pos(screen.right_top() + vec2(-16.0, 56.0))
-    };
-    let scroll = || {
-        ScrollArea::vertical()
-            .max_height(screen.height() - 170.0)
-            .min_scrolled_height(screen.height() - 170.0)
-    };
     if let Some(experiment) = app.session.experiment() {
-        corner("About this rule")
-            .open(&mut app.dialogs.about)
-            .show(context, |ui| scroll().show(ui, |ui| help::about(ui, experiment)));
-    }
-    corner("Keys and mouse")
-        .open(&mut app.dialogs.keys)
-        .show(context, |ui| scroll().show(ui, help::keys));
-    files::show(context, app);
-    if let Some(experiment) = app.session.experiment()
-        && let Some((_, cells)) = experiment.dropping
-    {
-        window("Drop cells?").anchor(Align2::CENTER_CENTER, [0.0, -80.0]).show(context, |ui| {
-            let cells = if cells == 1 {
-                "1 cell lies".into()
-            } else {
-                format!("{} cells lie", grouped(cells))
-            };
-            ui.label(format!("{cells} outside the new world. Undo can bring dropped cells back."));
-            ui.horizontal(|ui| {
-                for (label, agreed) in [("Drop them", true), ("Keep the old size", false)] {
-                    if ui.button(label).clicked() {
-                        experiment.answer_dropping(agreed);
-                    }
-                }
-            });
+        corner_window(context, "About this rule", &mut app.dialogs.about, |ui| {
+            help::about(ui, experiment)
         });
+    }
+    corner_window(context, "Keys and mouse", &mut app.dialogs.keys, help::keys);
+    files::show(context, app);
+    if let Some(experiment) = app.session.experiment() {
+        ask_about_dropping(context, experiment);
     }
     if let Some(mut form) = app.dialogs.new_rule.take() {
         let done = dialog(context, "Start a new rule", |ui| new_rule::show(ui, &mut form, app));
-        app.dialogs.new_rule = (!done).then_some(form);
+        if !done {
+            app.dialogs.new_rule = Some(form);
+        }
     }
+}
+
+/// A scrolling window at the top right, which can stay open while the user works.
+fn corner_window(
+    context: &egui::Context,
+    title: &str,
+    open: &mut bool,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let screen = context.content_rect();
+    let height = screen.height() - 170.0;
+    fixed_window(title)
+        .pivot(Align2::RIGHT_TOP)
+        .default_pos(screen.right_top() + vec2(-16.0, 56.0))
+        .open(open)
+        .show(context, |ui| {
+            ScrollArea::vertical()
+                .max_height(height)
+                .min_scrolled_height(height)
+                .show(ui, contents);
+        });
+}
+
+/// Asks before a smaller world drops the cells that lie outside it.
+fn ask_about_dropping(context: &egui::Context, experiment: &mut Experiment) {
+    let Some((_, count)) = experiment.dropping else { return };
+    let cells =
+        if count == 1 { "1 cell lies".into() } else { format!("{} cells lie", grouped(count)) };
+    fixed_window("Drop cells?").anchor(Align2::CENTER_CENTER, [0.0, -80.0]).show(context, |ui| {
+        ui.label(format!("{cells} outside the new world. Undo can bring dropped cells back."));
+        ui.horizontal(|ui| {
+            for (label, agreed) in [("Drop them", true), ("Keep the old size", false)] {
+                if ui.button(label).clicked() {
+                    experiment.answer_dropping(agreed);
+                }
+            }
+        });
+    });
 }

@@ -8,10 +8,16 @@ use crate::ui::theme;
 use crate::ui::widgets::{choice, row};
 
 pub struct NewRule {
-    pub id: String,
-    pub language: Language,
-    pub problem: Option<String>,
-    pub focused: bool,
+    id: String,
+    language: Language,
+    problem: Option<String>,
+    focused: bool,
+}
+
+impl NewRule {
+    pub fn new() -> Self {
+        Self { id: String::new(), language: Language::Rust, problem: None, focused: false }
+    }
 }
 
 /// Returns whether the rule has been made.
@@ -22,7 +28,8 @@ pub fn show(ui: &mut Ui, form: &mut NewRule, app: &mut App) -> bool {
         ui.add(TextEdit::singleline(&mut form.id).hint_text("my-rule").margin(vec2(6.0, 4.0)))
             .labelled_by(label)
     });
-    if !std::mem::replace(&mut form.focused, true) {
+    if !form.focused {
+        form.focused = true;
         field.request_focus();
     }
     row(ui, "Language", "", |ui, _| {
@@ -43,11 +50,14 @@ pub fn show(ui: &mut Ui, form: &mut NewRule, app: &mut App) -> bool {
         return false;
     }
     match app.session.new_rule(form.id.trim(), form.language) {
-        Ok(source) => app.editor.open(Ok(source)),
+        Ok(source) => {
+            app.editor.open(Ok(source));
+            true
+        }
         Err(problem) => {
-            (form.problem, form.focused) = (Some(problem.to_string()), false);
-            return false;
+            form.problem = Some(problem.to_string());
+            form.focused = false;
+            false
         }
     }
-    true
 }

@@ -7,40 +7,52 @@ use egui::{Align2, RichText, ScrollArea};
 use crate::session::Wanted;
 use crate::ui::app::App;
 use crate::ui::theme;
-use crate::ui::widgets::{card, grouped};
+use crate::ui::widgets::{Clicks, card, grouped};
 
 pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
     let offers = app.session.autosave.offers.clone();
     if offers.is_empty() {
         return;
     }
-    let own = card(context, "offers", Align2::LEFT_TOP, canvas, theme::HIGHLIGHT, |ui| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        if app.dialogs.offers_folded {
-            return app.dialogs.offers_folded = !ui.small_button("Earlier worlds…").clicked();
-        }
-        ui.label(RichText::new("Go on where you left off?").color(theme::HIGHLIGHT));
-        ScrollArea::vertical().max_height(165.0).min_scrolled_height(165.0).show(ui, |ui| {
-            for offer in offers {
-                let known = app.session.rules.iter().find(|(id, _)| *id == offer.rule);
-                let rule = known.map_or(&offer.rule, |(_, title)| title);
-                let title: String = offer.title.as_ref().unwrap_or(rule).chars().take(32).collect();
-                let generation =
-                    offer.generation.map(|own| format!(", generation {}", grouped(own.into())));
-                let ago = ago(offer.saved.elapsed().unwrap_or_default());
-                let button =
-                    ui.button(format!("Restore {title}{}, {ago}", generation.unwrap_or_default()));
-                if button.on_hover_text(format!("{rule}\n{}", offer.path.display())).clicked() {
-                    app.session.open(Wanted::Leftover(offer.path));
-                    app.dialogs.offers_folded = true;
+    let place =
+        card(context, "offers", Clicks::Taken, Align2::LEFT_TOP, canvas, theme::HIGHLIGHT, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            if app.dialogs.offers_folded {
+                if ui.small_button("Earlier worlds…").clicked() {
+                    app.dialogs.offers_folded = false;
                 }
+                return;
+            }
+            ui.label(RichText::new("Go on where you left off?").color(theme::HIGHLIGHT));
+            ScrollArea::vertical().max_height(165.0).min_scrolled_height(165.0).show(ui, |ui| {
+                for offer in offers {
+                    let known = app.session.rules.iter().find(|(id, _)| *id == offer.rule);
+                    let rule = known.map_or(&offer.rule, |(_, title)| title);
+                    let title: String =
+                        offer.title.as_ref().unwrap_or(rule).chars().take(32).collect();
+                    let generation = offer
+                        .generation
+                        .map(|generation| format!(", generation {}", grouped(generation.into())));
+                    let ago = ago(offer.saved.elapsed().unwrap_or_default());
+                    let button = ui.button(format!(
+                        "Restore {title}{}, {ago}",
+                        generation.unwrap_or_default()
+                    ));
+                    if button.on_hover_text(format!("{rule}\n{}", offer.path.display())).clicked() {
+                        app.session.open(Wanted::Leftover(offer.path));
+                        app.dialogs.offers_folded = true;
+                    }
+                }
+            });
+            if ui.button("No, thanks").clicked() {
+                app.session.autosave.dismiss();
             }
         });
-        ui.button("No, thanks").clicked().then(|| app.session.autosave.dismiss());
-    });
     // Whoever has gone on to something else wants to see the world.
     let pressed = context.input(|input| input.pointer.press_origin());
-    app.dialogs.offers_folded |= pressed.is_some_and(|at| !own.contains(at));
+    if pressed.is_some_and(|position| !place.contains(position)) {
+        app.dialogs.offers_folded = true;
+    }
 }
 
 fn ago(time: Duration) -> String {

@@ -11,8 +11,9 @@ use crate::world::{Color, Frame};
 #[derive(Default)]
 pub struct Backdrop {
     texture: Option<quad::Texture2D>,
-    /// What the texture holds.
-    uploaded: (Arc<Frame>, Vec<Color>),
+    /// The frame and the palette that the texture was made from.
+    frame: Arc<Frame>,
+    colors: Vec<Color>,
     pixels: Vec<[u8; 4]>,
 }
 
@@ -21,7 +22,8 @@ impl Backdrop {
         let [red, green, blue, _] = theme::OUTSIDE.to_array();
         quad::clear_background(quad::Color::from_rgba(red, green, blue, 255));
         let Some(scene) = scene else { return };
-        let (Color([red, green, blue]), world) = (scene.colors[0], scene.world);
+        let Color([red, green, blue]) = scene.colors[0];
+        let world = scene.world;
         quad::draw_rectangle(
             world.min.x,
             world.min.y,
@@ -30,15 +32,15 @@ impl Backdrop {
             quad::Color::from_rgba(red, green, blue, 255),
         );
 
-        let (view, visible) = (scene.frame.view, scene.covered.intersect(world));
+        let visible = scene.covered.intersect(world);
         if scene.frame.states.is_empty() || !visible.is_positive() {
             return;
         }
-        let per_point = view.width() as f32 / scene.covered.width();
-        let (corner, size) =
-            ((visible.min - scene.covered.min) * per_point, visible.size() * per_point);
+        let texels_per_point = scene.frame.view.width() as f32 / scene.covered.width();
+        let corner = (visible.min - scene.covered.min) * texels_per_point;
+        let size = visible.size() * texels_per_point;
         let texture = self.upload(scene);
-        let shrunk = per_point > quad::screen_dpi_scale();
+        let shrunk = texels_per_point > quad::screen_dpi_scale();
         texture.set_filter(if shrunk {
             quad::FilterMode::Linear
         } else {
@@ -54,21 +56,26 @@ impl Backdrop {
 
     fn upload(&mut self, Scene { frame, colors, .. }: &Scene) -> &quad::Texture2D {
         let (width, height) = (frame.view.width(), frame.view.height());
-        let fresh = Arc::ptr_eq(&self.uploaded.0, frame) && self.uploaded.1 == *colors;
-        if !fresh {
+        let is_current = Arc::ptr_eq(&self.frame, frame) && self.colors == *colors;
+        if !is_current {
             // A frame may be a moment older than the palette, and hold a state that is gone.
             let mut table = [[0, 0, 0, 255]; 256];
-            table
-                .iter_mut()
-                .zip(colors)
-                .for_each(|(pixel, color)| pixel[..3].copy_from_slice(&color.0));
+            for (pixel, color) in table.iter_mut().zip(colors) {
+                pixel[..3].copy_from_slice(&color.0);
+            }
             self.pixels.clear();
             self.pixels.extend(frame.states.iter().map(|&state| table[usize::from(state)]));
-            self.uploaded = (frame.clone(), colors.clone());
-            self.texture
-                .take_if(|texture| texture.size() != quad::vec2(width as f32, height as f32));
-            if let Some(texture) = &self.texture {
-                texture.update_from_bytes(width as u32, height as u32, self.pixels.as_flattened());
+            self.frame = frame.clone();
+            self.colors = colors.clone();
+            match &self.texture {
+                Some(texture) if texture.size() == quad::vec2(width as f32, height as f32) => {
+                    texture.update_from_bytes(
+                        width as u32,
+                        height as u32,
+                        self.pixels.as_flattened(),
+                    );
+                }
+                _ => self.texture = None,
             }
         }
         self.texture.get_or_insert_with(|| {

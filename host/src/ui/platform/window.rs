@@ -149,7 +149,10 @@ fn listen_to_x11(gui: &mut Gui, dropped_files: Sender<PathBuf>) {
 #[cfg(target_os = "linux")]
 async fn suit_screen(gui: &mut Gui) {
     use macroquad::miniquad::window::{dpi_scale, screen_size, set_window_size};
-    let Some(screen) = super::x11::screen_size().filter(|_| dpi_scale() > 1.0) else { return };
+    if dpi_scale() <= 1.0 {
+        return;
+    }
+    let Some(screen) = super::x11::screen_size() else { return };
     // Leave room for the title bar and for the desktop's bars.
     let [width, height] = [0, 1].map(|axis| (SIZE[axis] * dpi_scale()).min(0.92 * screen[axis]));
     let started = Instant::now();

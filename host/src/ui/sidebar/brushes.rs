@@ -7,35 +7,35 @@ use egui::{
 use super::params::{NUMBER_WIDTH, RESET_WIDTH};
 use crate::session::Experiment;
 use crate::ui::canvas::Canvas;
-use crate::ui::widgets::{choice, color32, named, note, row, section, state_name, swatch};
+use crate::ui::widgets::{
+    color32, named, note, row, section, state_name, swatch, toggle, with_help,
+};
 use crate::world::Stroke;
 
 const SWATCH: f32 = 19.0;
-/// With more states, the swatches bear their numbers.
-const TOLD_BY_COLOR: usize = 10;
+/// With more states than this, colors are hard to tell apart, so the swatches show numbers too.
+const MOST_UNNUMBERED: usize = 10;
 
 pub fn show(ui: &mut Ui, experiment: &Experiment, canvas: &mut Canvas) {
     section(ui, "Brush");
     let brushes = experiment.controls().all_brushes();
     canvas.brush_index = canvas.brush_index.min(brushes.len() - 1);
-    canvas.picked.take_if(|state| usize::from(*state) >= experiment.traits().states.len());
-    let options: Vec<_> = brushes
-        .iter()
-        .enumerate()
-        .map(|(index, brush)| (index, &*brush.label, &*brush.help))
-        .collect();
-    // While selecting, no brush is lit, and a click on one returns to painting.
-    let lit = if canvas.selection.active || canvas.picked.is_some() {
-        usize::MAX
-    } else {
-        canvas.brush_index
-    };
-    let mut chosen = lit;
-    ui.horizontal_wrapped(|ui| choice(ui, &mut chosen, &options));
-    if chosen != lit {
-        canvas.choose_brush(chosen);
+    let state_count = experiment.traits().states.len();
+    if canvas.picked.is_some_and(|state| usize::from(state) >= state_count) {
+        canvas.picked = None;
     }
-    if experiment.traits().states.len() > 2 {
+    // While selecting, no brush is lit, and a click on one returns to painting.
+    let lit = !canvas.selection.active && canvas.picked.is_none();
+    ui.horizontal_wrapped(|ui| {
+        for (index, brush) in brushes.iter().enumerate() {
+            let is_current = lit && index == canvas.brush_index;
+            if with_help(toggle(ui, is_current, &brush.label), &brush.help).clicked() && !is_current
+            {
+                canvas.choose_brush(index);
+            }
+        }
+    });
+    if state_count > 2 {
         let help = "Paint with one state. I picks the one under the pointer.";
         row(ui, "One state", help, |ui, _| ui.vertical(|ui| picker(ui, experiment, canvas)));
     }
@@ -55,43 +55,47 @@ pub fn show(ui: &mut Ui, experiment: &Experiment, canvas: &mut Canvas) {
 }
 
 fn picker(ui: &mut Ui, experiment: &Experiment, canvas: &mut Canvas) {
-    let picked = canvas.picked.filter(|_| !canvas.selection.active);
-    (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing) = (SWATCH, vec2(3.0, 3.0));
+    let picked = if canvas.selection.active { None } else { canvas.picked };
+    ui.spacing_mut().interact_size.y = SWATCH;
+    ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
     ui.add_space(3.0);
-    let numbered = experiment.traits().states.len() > TOLD_BY_COLOR;
+    let numbered = experiment.traits().states.len() > MOST_UNNUMBERED;
     let height = 4.5 * (SWATCH + 3.0);
-    ScrollArea::vertical().id_salt("states").max_height(height).min_scrolled_height(height).show(
-        ui,
-        |ui| {
-            ui.horizontal_wrapped(|ui| {
-                for (state, color) in (0..=u8::MAX).zip(experiment.colors()) {
-                    let name = state_name(experiment.traits(), state.into());
-                    let square =
-                        named(swatch(ui, color, SWATCH, Sense::click()), &format!("Paint {name}"));
-                    if numbered {
-                        let dark = Rgba::from(color32(color)).intensity() < 0.25;
-                        let ink = if dark { Color32::WHITE } else { Color32::BLACK };
-                        let (at, font) = (square.rect.center(), FontId::proportional(10.0));
-                        ui.painter().text(at, Align2::CENTER_CENTER, state, font, ink);
-                    }
-                    if picked == Some(state) {
-                        for (width, rim) in [(3.5, Color32::BLACK), (2.0, Color32::WHITE)] {
-                            ui.painter().rect_stroke(
-                                square.rect,
-                                3.0,
-                                (width, rim),
-                                StrokeKind::Inside,
-                            );
-                        }
-                    }
-                    if square.on_hover_text(name).clicked() {
-                        canvas.pick(state);
-                    }
+    let area =
+        ScrollArea::vertical().id_salt("states").max_height(height).min_scrolled_height(height);
+    area.show(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for (state, color) in (0..=u8::MAX).zip(experiment.colors()) {
+                let name = state_name(experiment.traits(), state.into());
+                let square =
+                    named(swatch(ui, color, SWATCH, Sense::click()), &format!("Paint {name}"));
+                if numbered {
+                    draw_number(ui, square.rect, state, color32(color));
                 }
-            });
-        },
-    );
+                if picked == Some(state) {
+                    draw_rim(ui, square.rect);
+                }
+                if square.on_hover_text(name).clicked() {
+                    canvas.pick(state);
+                }
+            }
+        });
+    });
     if let Some(state) = picked {
         ui.label(note(state_name(experiment.traits(), state.into())));
+    }
+}
+
+fn draw_number(ui: &Ui, square: egui::Rect, state: u8, background: Color32) {
+    let is_dark = Rgba::from(background).intensity() < 0.25;
+    let ink = if is_dark { Color32::WHITE } else { Color32::BLACK };
+    let font = FontId::proportional(10.0);
+    ui.painter().text(square.center(), Align2::CENTER_CENTER, state, font, ink);
+}
+
+/// White on black shows on any color.
+fn draw_rim(ui: &Ui, square: egui::Rect) {
+    for stroke in [(3.5, Color32::BLACK), (2.0, Color32::WHITE)] {
+        ui.painter().rect_stroke(square, 3.0, stroke, StrokeKind::Inside);
     }
 }

@@ -12,7 +12,9 @@ use crate::world::{Clip, Transform};
 pub fn show(ui: &mut Ui, app: &mut App) {
     let Some((experiment, canvas)) = app.current() else { return };
     let selection = &mut canvas.selection;
-    let (selected, floats) = (selection.area.is_some(), selection.floating.is_some());
+    let selected = selection.area.is_some();
+    let floats = selection.floating.is_some();
+
     let mut chosen = None;
     let mut button = |ui: &mut Ui, action: Action, button: Button, enabled: bool| {
         if ui.add_enabled(enabled, button).on_hover_text(action.help()).clicked() {
@@ -78,10 +80,12 @@ pub fn show(ui: &mut Ui, app: &mut App) {
                 (Action::Fill, "Fill"),
                 (Action::FillAtRandom, "Random fill"),
             ];
-            actions
-                .into_iter()
-                .for_each(|(action, label)| button(ui, action, Button::new(label), true));
+            for (action, label) in actions {
+                button(ui, action, Button::new(label), true);
+            }
         });
     }
-    chosen.into_iter().for_each(|action| action.perform(app));
+    if let Some(action) = chosen {
+        action.perform(app);
+    }
 }

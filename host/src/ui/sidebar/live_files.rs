@@ -14,7 +14,8 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         .experiment()
         .and_then(|experiment| Some(experiment.preset.as_ref()?.file.clone()));
     let source = app.session.source_file();
-    let named = app.session.experiment().map(|own| own.named_files()).unwrap_or_default();
+    let named_files =
+        app.session.experiment().map(|experiment| experiment.named_files()).unwrap_or_default();
     ui.horizontal_wrapped(|ui| {
         let mut button = |label: &str, name: Option<&str>| {
             let help = format!(
@@ -26,7 +27,10 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         if button("Edit preset", preset.as_ref().map(|file| &*file.name))
             && let Some(file) = &preset
         {
-            app.editor.open(file.path.clone().map_or_else(|| workbench.editable(&file.name), Ok));
+            match &file.path {
+                Some(path) => app.editor.open(Ok(path.clone())),
+                None => app.editor.open(workbench.editable(&file.name)),
+            }
         }
         if button("Edit controls", Some(&controls)) {
             app.editor.open(workbench.editable(&controls));
@@ -36,8 +40,12 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         {
             app.editor.open(workbench.editable(&source));
         }
-        for file in named {
-            let name = file.as_ref().map_or_else(String::clone, |path| workbench.name_of(path));
+        for file in named_files {
+            // A built-in file has only a name until it is copied to the workbench.
+            let name = match &file {
+                Ok(path) => workbench.name_of(path),
+                Err(built_in) => built_in.clone(),
+            };
             let label = format!("Edit {}", name.rsplit(['/', '\\']).next().unwrap_or_default());
             if button(&label, Some(&name)) {
                 app.editor.open(file.or_else(|name| workbench.editable(&name)));

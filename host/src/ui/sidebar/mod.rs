@@ -15,16 +15,18 @@ use super::app::App;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
     rules::show(ui, app);
-    let mut saves = false;
+    let mut save_clicked = false;
     if let Some((experiment, canvas)) = app.current() {
         // Each rule's fields keep their own drafts.
         ui.push_id(experiment.rule().id().to_owned(), |ui| {
-            saves = presets::show(ui, experiment);
+            save_clicked = presets::show(ui, experiment);
             params::show(ui, experiment);
             brushes::show(ui, experiment, canvas);
         });
     }
-    saves.then(|| Action::SavePreset.perform(app));
+    if save_clicked {
+        Action::SavePreset.perform(app);
+    }
     edit::show(ui, app);
     if let Some(experiment) = app.session.experiment() {
         ui.push_id(("world", experiment.rule().id().to_owned()), |ui| world::show(ui, experiment));

@@ -12,7 +12,8 @@ pub const NUMBER_WIDTH: f32 = 68.0;
 pub const RESET_WIDTH: f32 = 20.0;
 
 pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
-    let (rule, params) = (experiment.rule().clone(), experiment.settings().params);
+    let rule = experiment.rule().clone();
+    let params = experiment.settings().params;
     let sliders = experiment.controls().all_sliders(&rule.description);
     if !sliders.is_empty() {
         section(ui, "Parameters");
@@ -20,7 +21,8 @@ pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
     let presets = rule.description.adapt(&experiment.config.settings.params);
     for slider in &sliders {
         let Ok(param) = rule.description.param(&slider.param) else { continue };
-        let (value, preset) = (&params[&param.key], &presets[&param.key]);
+        let value = &params[&param.key];
+        let preset = &presets[&param.key];
         let changed = ui.push_id(&param.key, |ui| {
             row(ui, &slider.label, &slider.help, |ui, label| {
                 let size =
@@ -30,7 +32,10 @@ pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
                     ui.set_min_size(size);
                     control(ui, slider, &param.kind, value, label)
                 });
-                changed.inner.or_else(|| reset(ui, &slider.label, value, preset).map(Ok))
+                if changed.inner.is_some() {
+                    return changed.inner;
+                }
+                reset(ui, &slider.label, value, preset).map(Ok)
             })
         });
         match changed.inner {
@@ -42,15 +47,16 @@ pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
     notation(ui, experiment);
 }
 
+/// Returns the preset's value if the user asks for it.
 fn reset(ui: &mut Ui, label: &str, value: &Value, preset: &Value) -> Option<Value> {
     ui.spacing_mut().button_padding.x = 2.0;
     let button = ui.add_enabled(value != preset, Button::new("⟲").frame(false));
-    named(button, &format!("Reset {label}"))
-        .on_hover_text(format!("Back to {preset}"))
-        .clicked()
-        .then(|| preset.clone())
+    let button =
+        named(button, &format!("Reset {label}")).on_hover_text(format!("Back to {preset}"));
+    if button.clicked() { Some(preset.clone()) } else { None }
 }
 
+/// Returns the value that the user has given, or why the typed text is none.
 fn control(
     ui: &mut Ui,
     slider: &Slider,
@@ -63,32 +69,33 @@ fn control(
             number(ui, slider, kind, value, label).map(Ok)
         }
         (ParamKind::Bool, &Value::Bool(mut on)) => {
-            ui.checkbox(&mut on, "").labelled_by(label).changed().then_some(Ok(Value::Bool(on)))
+            let checkbox = ui.checkbox(&mut on, "").labelled_by(label);
+            if checkbox.changed() { Some(Ok(Value::Bool(on))) } else { None }
         }
         (ParamKind::Choice(keys), Value::Text(chosen)) => {
             ui.spacing_mut().item_spacing.x = 4.0;
             ui.spacing_mut().button_padding.x = 6.0;
-            let clicked = |key: &&String| {
-                with_help(toggle(ui, *key == chosen, &slider.label_of(key)), &slider.help).clicked()
-            };
-            keys.iter()
-                .filter(clicked)
-                .collect::<Vec<_>>()
-                .pop()
-                .map(|key| Ok(Value::Text(key.clone())))
+            let mut clicked = None;
+            for key in keys {
+                let button = toggle(ui, key == chosen, &slider.label_of(key));
+                if with_help(button, &slider.help).clicked() {
+                    clicked = Some(Ok(Value::Text(key.clone())));
+                }
+            }
+            clicked
         }
         (&ParamKind::Set { min, max }, &Value::Set(bits)) => {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().button_padding.x = 7.0;
-            let clicked = |member: &u8| {
-                let button = toggle(ui, bits >> member & 1 == 1, &member.to_string());
-                named(button, &format!("{} {member}", slider.label)).clicked()
-            };
-            (min..=max)
-                .filter(clicked)
-                .collect::<Vec<_>>()
-                .pop()
-                .map(|member| Ok(Value::Set(bits ^ 1 << member)))
+            let mut clicked = None;
+            for member in min..=max {
+                let bit = 1 << member;
+                let button = toggle(ui, bits & bit != 0, &member.to_string());
+                if named(button, &format!("{} {member}", slider.label)).clicked() {
+                    clicked = Some(Ok(Value::Set(bits ^ bit)));
+                }
+            }
+            clicked
         }
         _ => entry(ui, "text", &value.to_string(), label, ui.available_width())
             .map(|text| kind.parse(&slider.param, &text)),
@@ -102,8 +109,10 @@ fn number(
     value: &Value,
     label: Id,
 ) -> Option<Value> {
-    let ((least, most), before) = (kind.limits()?, value.number()?);
-    let (whole, mut number) = (matches!(kind, ParamKind::Integer { .. }), before);
+    let (least, most) = kind.limits()?;
+    let before = value.number()?;
+    let whole = matches!(kind, ParamKind::Integer { .. });
+    let mut number = before;
     // A new version of the rule may have narrower limits than its controls file.
     let [min, max] =
         [slider.min.unwrap_or(least), slider.max.unwrap_or(most)].map(|end| end.clamp(least, most));
@@ -113,7 +122,7 @@ fn number(
         egui::Slider::new(&mut number, min..=max).clamping(SliderClamping::Never).show_value(false);
     let step = slider.step.unwrap_or(if whole { 1.0 } else { 0.0 });
     let bar = ui.add(bar.logarithmic(slider.logarithmic).step_by(step)).labelled_by(label);
-    let mut touched = with_help(bar, &slider.help).changed();
+    let bar_changed = with_help(bar, &slider.help).changed();
 
     let speed =
         if slider.logarithmic { before.abs().max(min.abs()) / 100.0 } else { (max - min) / 300.0 };
@@ -123,13 +132,15 @@ fn number(
         .custom_formatter(|number, _| if whole { format!("{number:.0}") } else { brief(number) });
     // Leaving the field as it was must not round the value to what it shows.
     let field = field
-        .custom_parser(|text| (text != brief(before)).then(|| text.trim().parse().ok()).flatten());
+        .custom_parser(|text| if text == brief(before) { None } else { text.trim().parse().ok() });
     ui.spacing_mut().button_padding.x = 2.0;
-    touched |= ui
-        .add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field)
-        .labelled_by(label)
-        .changed();
-    kind.clamp(&Value::Real(number)).filter(|_| touched && number.is_finite())
+    let field =
+        ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field).labelled_by(label);
+    if (bar_changed || field.changed()) && number.is_finite() {
+        kind.clamp(&Value::Real(number))
+    } else {
+        None
+    }
 }
 
 /// At most four significant digits, and no long tail of zeros.

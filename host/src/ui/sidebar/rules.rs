@@ -7,7 +7,7 @@ use crate::ui::app::App;
 use crate::ui::theme;
 use crate::ui::widgets::{named, toggle};
 
-/// The other rules are in a list.
+/// This many rules get a button, and the others are in a list.
 const RULE_BUTTONS: usize = 2;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
@@ -29,11 +29,14 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         });
     });
     ui.add_space(2.0);
-    let (rules, current) = (app.session.rules.clone(), app.session.current_id().to_owned());
+    let rules = app.session.rules.clone();
+    let current = app.session.current_id().to_owned();
     let (first, others) = rules.split_at(rules.len().min(RULE_BUTTONS));
     ui.horizontal_wrapped(|ui| {
         for (id, title) in first {
-            toggle(ui, *id == current, title).clicked().then(|| app.session.select(id));
+            if toggle(ui, *id == current, title).clicked() {
+                app.session.select(id);
+            }
         }
         let shown = match others.iter().find(|(id, _)| *id == current) {
             Some((_, title)) => {
@@ -49,9 +52,9 @@ pub fn show(ui: &mut Ui, app: &mut App) {
                 ui,
                 |ui| {
                     for (id, title) in others {
-                        ui.selectable_label(*id == current, title)
-                            .clicked()
-                            .then(|| app.session.select(id));
+                        if ui.selectable_label(*id == current, title).clicked() {
+                            app.session.select(id);
+                        }
                     }
                 },
             )

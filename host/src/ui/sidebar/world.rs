@@ -7,91 +7,75 @@ use crate::session::Experiment;
 use crate::ui::widgets::{choice, entry, grouped, note, row, section};
 use crate::world::{Edges, Size, Update, World, quoted};
 
+const FIELD_WIDTH: f32 = 130.0;
+
+const EDGES: [(Edges, &str, &str); 3] = [
+    (Edges::Wrap, "Wrap", "Opposite edges meet, as on a doughnut."),
+    (Edges::Dead, "Dead", "Every cell beyond the edge is dead."),
+    (Edges::Infinite, "Infinite", "There is no edge. The size is then only that of a random fill."),
+];
+
+const UPDATES: [(Update, &str, &str); 2] = [
+    (Update::Sync, "All at once", "Synchronous: every cell looks at the last generation."),
+    (
+        Update::Async,
+        "Random order",
+        "Asynchronous: one cell after another, each once in a generation.",
+    ),
+];
+
 pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
     section(ui, "World");
     let mut settings = experiment.settings();
     row(ui, "Edges", "What lies beyond the edge of the world.", |ui, _| {
-        choice(
-            ui,
-            &mut settings.edges,
-            &[
-                (Edges::Wrap, "Wrap", "Opposite edges meet, as on a doughnut."),
-                (Edges::Dead, "Dead", "Every cell beyond the edge is dead."),
-                (
-                    Edges::Infinite,
-                    "Infinite",
-                    "There is no edge. The size is then only that of a random fill.",
-                ),
-            ],
-        );
+        choice(ui, &mut settings.edges, &EDGES);
     });
     row(ui, "Update", "The order in which cells change.", |ui, _| {
-        choice(
-            ui,
-            &mut settings.update,
-            &[
-                (
-                    Update::Sync,
-                    "All at once",
-                    "Synchronous: every cell looks at the last generation.",
-                ),
-                (
-                    Update::Async,
-                    "Random order",
-                    "Asynchronous: one cell after another, each once in a generation.",
-                ),
-            ],
-        );
+        choice(ui, &mut settings.update, &UPDATES);
     });
-    let size = row(
-        ui,
-        "Size",
-        "Width × height in cells. The middle of the world is kept.",
-        |ui, label| {
-            entry(
-                ui,
-                "size",
-                &format!("{} × {}", settings.size.width(), settings.size.height()),
-                label,
-                130.0,
-            )
-        },
-    );
-    match size.map(|text| {
-        text.parse::<Size>().or_else(|cause| format!("{text}x{text}").parse().map_err(|_| cause))
-    }) {
+    match size(ui, settings.size) {
         Some(Ok(size)) => settings.size = size,
         Some(Err(cause)) => experiment.notice = Some(cause.into()),
         None => {}
     }
     experiment.configure(settings);
+    step_size(ui, experiment);
+    seed(ui, experiment);
+}
 
-    row(
-        ui,
-        "Step size",
-        "Generations in each step, as a power of two. Long steps let HashLife leap ahead.",
-        |ui, label| {
-            let exponent = DragValue::new(&mut experiment.config.step_log)
-                .range(0..=Preset::MAX_STEP_LOG)
-                .speed(0.1)
-                .prefix("2^");
-            ui.add(exponent.update_while_editing(false)).labelled_by(label);
-            ui.label(note(format!("= {}", grouped(1 << experiment.config.step_log))));
-        },
-    );
+/// Returns the size that the user has entered, if any. A single number is the side of a square.
+fn size(ui: &mut Ui, current: Size) -> Option<Result<Size, String>> {
+    let help = "Width × height in cells. The middle of the world is kept.";
+    let shown = format!("{} × {}", current.width(), current.height());
+    let text = row(ui, "Size", help, |ui, label| entry(ui, "size", &shown, label, FIELD_WIDTH))?;
+    match format!("{text}x{text}").parse() {
+        Ok(square) => Some(Ok(square)),
+        Err(_) => Some(text.parse()),
+    }
+}
 
+fn step_size(ui: &mut Ui, experiment: &mut Experiment) {
+    let help = "Generations in each step, as a power of two. Long steps let HashLife leap ahead.";
+    row(ui, "Step size", help, |ui, label| {
+        let exponent = DragValue::new(&mut experiment.config.step_log)
+            .range(0..=Preset::MAX_STEP_LOG)
+            .speed(0.1)
+            .prefix("2^");
+        ui.add(exponent.update_while_editing(false)).labelled_by(label);
+        ui.label(note(format!("= {}", grouped(1 << experiment.config.step_log))));
+    });
+}
+
+fn seed(ui: &mut Ui, experiment: &mut Experiment) {
     let help = "The same seed gives the same run. Enter one to restart with it.";
-    let current = experiment.status().world.seed.to_string();
-    if let Some(text) = row(ui, "Seed", help, |ui, label| entry(ui, "seed", &current, label, 130.0))
-    {
-        match text.trim().parse().ok().filter(|&seed| seed <= World::MAX_NUMBER) {
-            Some(seed) => experiment.restart_with_seed(seed),
-            None => {
-                experiment.notice = Some(
-                    format!("the seed must be a whole number from 0 up, not {}", quoted(&text))
-                        .into(),
-                )
-            }
+    let shown = experiment.status().world.seed.to_string();
+    let entered = row(ui, "Seed", help, |ui, label| entry(ui, "seed", &shown, label, FIELD_WIDTH));
+    let Some(text) = entered else { return };
+    match text.trim().parse() {
+        Ok(seed) if seed <= World::MAX_NUMBER => experiment.restart_with_seed(seed),
+        _ => {
+            let cause = format!("the seed must be a whole number from 0 up, not {}", quoted(&text));
+            experiment.notice = Some(cause.into());
         }
     }
 }

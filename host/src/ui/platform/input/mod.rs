@@ -148,7 +148,7 @@ impl InputAdapter {
     fn press(&mut self, stroke: Keystroke, mods: KeyMods) {
         self.set_modifiers(keys::modifiers_after(self.system, mods, stroke.code, true));
         let is_shortcut = self.modifiers.ctrl || self.modifiers.command;
-        let typed = stroke.printable_character().filter(|_| !is_shortcut);
+        let typed = if is_shortcut { None } else { stroke.printable_character() };
 
         // Windows and macOS compose dead keys themselves, and Wayland's are hidden by miniquad.
         if let Some(accent) = stroke.x11.and_then(|key| Accent::from_keysym(key.keysym)) {
