@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use rulelab_sdk::{Probability, chance};
 
 use super::random::pick;
-use super::region::change_rows;
-use super::sheet::Blocks;
+use super::region::{Blocks, change_rows};
 use crate::world::block::Key;
 use crate::world::{Rect, Stroke};
 

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::bytes::asynchronous::step_sites;
-use super::bytes::synchronous::check_states;
+use super::bytes::check_states;
+use super::bytes::finite::asynchronous::step_sites;
 use super::random::{Purpose, Random};
 use crate::plugin::{Instance, Isa, Moment, Plugin, Rows};
 use crate::world::{Edges, Params, Parsed, Value};

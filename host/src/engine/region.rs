@@ -3,9 +3,16 @@
 use rulelab_sdk::{Probability, chance};
 
 use super::random::pick;
-use super::sheet::Blocks;
-use crate::world::block::{Key, for_each_block};
+use crate::world::block::{Block, Key, for_each_block};
 use crate::world::{Clip, Fill, Rect, Run};
+
+/// Cells that can be read and written a block at a time.
+pub trait Blocks {
+    /// The blocks that overlap `area` and may hold cells; `None` if there are more than `limit`.
+    fn occupied(&self, area: Rect, limit: usize) -> Option<Vec<Key>>;
+    fn read(&self, key: Key) -> Block;
+    fn write(&mut self, key: Key, block: &Block);
+}
 
 /// The most blocks that one edit may touch.
 pub const MOST_BLOCKS: usize = 1 << 19;

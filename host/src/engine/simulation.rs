@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::sheet::{StepContext, StepError, StepGoal};
 use super::space::{Admitted, Space};
+use super::step::{StepContext, StepError, StepGoal};
 use super::{Machine, brush, region};
 use crate::plugin::{Instance, Plugin};
 use crate::world::block::for_each_block;

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use super::bits::BitRule;
-use super::board::{Board, Layout};
-use super::finite::Finite;
-use super::plane::{Plane, suits_hash};
+use super::finite::{Board, Finite, Layout};
+use super::infinite::{Plane, suits_hash};
 use super::random::Filler;
-use super::sheet::{Blocks, StepContext, StepError, StepGoal};
+use super::region::Blocks;
+use super::step::{StepContext, StepError, StepGoal};
 use super::{EngineChoice, Machine, vector};
 use crate::world::block::Key;
 use crate::world::{

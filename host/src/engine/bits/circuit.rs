@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::diagram::Diagram;
-use crate::engine::bytes::synchronous::check_states;
+use crate::engine::bytes::check_states;
 use crate::plugin::{Instance, Isa, Moment, Rows};
 
 pub trait Word:

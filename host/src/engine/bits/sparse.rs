@@ -7,7 +7,7 @@ use std::array::from_fn;
 
 use super::circuit::pick;
 use super::diagram::{Diagram, STRIP, Values};
-use super::tiles::Words;
+use super::infinite::Words;
 
 /// A bit for each square of a tile and for each that touches it: ten rows of ten.
 pub type Squares = u128;

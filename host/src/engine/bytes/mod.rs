@@ -1,7 +1,8 @@
 //! The `bytes` engine: one byte a cell, and the rule's own `step`. It runs every rule.
 
-pub mod asynchronous;
-pub mod synchronous;
-mod tiles;
+mod calls;
+pub mod finite;
+mod infinite;
 
-pub use tiles::ByteTiles;
+pub use calls::check_states;
+pub use infinite::ByteTiles;

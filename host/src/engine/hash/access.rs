@@ -4,7 +4,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::Universe;
 use super::leaves::Leaves;
-use crate::engine::sheet::{Blocks, Sheet, StepContext, StepError, StepGoal};
+use crate::engine::infinite::Sheet;
+use crate::engine::region::Blocks;
+use crate::engine::step::{StepContext, StepError, StepGoal};
 use crate::world::block::{Block, EMPTY_BLOCK, Key};
 use crate::world::tree::{BLOCK_LEVEL, LEAF_LEVEL, quarter, root_rect};
 use crate::world::{Frame, Rect, Tree, TreeBuilder, View};

@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use super::pool::{Entry, mix};
 use crate::engine::bits::{BitRule, Kernel, with_circuit};
-use crate::engine::bytes::synchronous::check_states;
-use crate::engine::sheet::StepContext;
+use crate::engine::bytes::check_states;
+use crate::engine::step::StepContext;
 use crate::engine::vector;
 use crate::plugin::{Moment, Rows};
 

@@ -14,7 +14,7 @@ use foldhash::HashMap;
 use self::leaves::{BitLeaves, ByteLeaves, Leaves};
 use self::pool::{Entry, Pool};
 use super::bits::BitRule;
-use super::sheet::Sheet;
+use super::infinite::Sheet;
 use crate::world::tree::BLOCK_LEVEL;
 use crate::world::{Tree, surrounded};
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::leaves::Leaves;
 use super::pool::Pool;
 use super::{Node, Universe};
-use crate::engine::sheet::{StepContext, StepError, StepGoal};
+use crate::engine::step::{StepContext, StepError, StepGoal};
 use crate::world::Tree;
 
 /// Time and memory are checked as a step begins, and then once for this many nodes computed.

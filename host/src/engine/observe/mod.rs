@@ -1,12 +1,12 @@
 //! Measures a world, and finds out its fate.
 
 mod difference;
-mod judge;
+mod period;
 mod shape;
 
 use std::sync::Arc;
 
-use self::judge::Judge;
+use self::period::Judge;
 use self::shape::Shape;
 use super::Simulation;
 use crate::world::{Cells, Census, Edges, Fate, Sample, Update, Verdict};

@@ -1,7 +1,7 @@
 //! A finite world of bytes, laid out as the ABI wants it: with a halo, and padded rows.
 
-use super::sheet::Blocks;
-use super::vector;
+use crate::engine::region::Blocks;
+use crate::engine::vector;
 use crate::plugin::{Isa, Rows};
 use crate::world::block::{Block, EMPTY_BLOCK, Key, ORIGIN_Y};
 use crate::world::{Cells, Census, Edges, Frame, Rect, Size, View};

@@ -3,11 +3,14 @@
 //! Nothing cheap predicts whether HashLife will pay. So on `auto`, a run that is going to be long
 //! tries it for a while, and keeps whichever engine proves faster. All give the same cells.
 
+mod plane_engine;
+
 use std::time::{Duration, Instant};
 
+pub use self::plane_engine::{Sheet, bounds_of_bits, keys_in, span_of_bits};
 use super::bits::{BitRule, BitTiles};
 use super::bytes::ByteTiles;
-use super::sheet::{Sheet, StepContext, StepError, StepGoal};
+use super::step::{StepContext, StepError, StepGoal};
 use super::{EngineChoice, Machine, hash};
 use crate::plugin::Instance;
 use crate::world::{Rect, Tree};

@@ -1,12 +1,15 @@
 //! A finite world. Its home is a board of bytes, which `bits` packs for as long as it runs.
 
+mod board;
+pub mod wavefront;
+
 use std::time::Duration;
 
+pub use self::board::{Board, Layout};
 use super::Machine;
 use super::bits::{BitBoard, BitRule};
-use super::board::{Board, Layout};
-use super::bytes::{asynchronous, synchronous};
-use super::sheet::StepContext;
+use super::bytes::finite::{asynchronous, synchronous};
+use super::step::StepContext;
 use crate::plugin::{Isa, Moment};
 use crate::world::{Rect, Update};
 

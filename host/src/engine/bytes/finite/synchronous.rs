@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::engine::board::{Board, Layout};
-use crate::engine::{Machine, vector, wavefront};
+use crate::engine::Machine;
+use crate::engine::bytes::check_states;
+use crate::engine::finite::{Board, Layout, wavefront};
 use crate::plugin::{Instance, Isa, Moment, Rows};
 use crate::world::Edges;
 
@@ -54,14 +55,6 @@ pub fn step(
     };
     *work = Some(spent?);
     Ok(())
-}
-
-pub fn check_states(rule: &Instance, isa: Isa, cells: &[u8]) -> Result<(), String> {
-    let (highest, last) = (vector::highest(isa, cells), rule.states() - 1);
-    if usize::from(highest) <= last {
-        return Ok(());
-    }
-    Err(format!("it wrote the invalid state {highest}; its states end at {last}"))
 }
 
 /// Boards larger than this together do not stay in the cache from one generation to the next.

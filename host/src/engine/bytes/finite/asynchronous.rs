@@ -1,7 +1,7 @@
 //! One asynchronous generation: every cell once, in place, in a fresh seeded order.
 
-use super::synchronous::check_states;
-use crate::engine::board::Board;
+use crate::engine::bytes::check_states;
+use crate::engine::finite::Board;
 use crate::engine::random::{Purpose, Random};
 use crate::plugin::{Instance, Isa, Moment, Rows};
 use crate::world::Edges;

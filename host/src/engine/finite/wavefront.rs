@@ -8,7 +8,7 @@
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::Machine;
+use crate::engine::Machine;
 
 /// Advances the middle of three strips from the generation given, counted from the pass's start.
 pub type Step<'a, Strip> = &'a (dyn Fn([&mut Strip; 3], usize) -> Result<(), String> + Sync);

@@ -1,62 +1,9 @@
-//! What the engines have in common.
+//! What the engines on the infinite plane have in common.
 
-use std::time::Instant;
-
-use super::Machine;
-use crate::plugin::Instance;
-use crate::world::block::{Block, Key};
+use crate::engine::region::Blocks;
+use crate::engine::step::{StepContext, StepError, StepGoal};
+use crate::world::block::Key;
 use crate::world::{Frame, Rect, Tree, TreeBuilder, View};
-
-/// How far to advance.
-#[derive(Clone, Copy)]
-pub struct StepGoal {
-    /// At most this many, and above 0.
-    pub generations: u64,
-    /// Whether more goals like this one will follow, as in a running window.
-    pub repeats: bool,
-    /// A long step returns about now, with no generation done, and goes on at the next call.
-    pub deadline: Instant,
-}
-
-#[derive(Debug)]
-pub enum StepError {
-    /// The rule went wrong, and the cells are unusable.
-    Fault(String),
-    /// The run cannot go on, but the world is intact.
-    Limit(String),
-}
-
-impl StepError {
-    pub(super) fn out_of_memory(machine: &Machine) -> Self {
-        let limit = machine.resources.memory.mib;
-        Self::Limit(format!(
-            "the pattern needs more than the limit of {limit} MiB; raise it with --memory"
-        ))
-    }
-
-    pub(super) fn out_of_plane() -> Self {
-        Self::Limit(
-            "the pattern would leave the plane, which ends 2^60 cells from the origin".into(),
-        )
-    }
-}
-
-/// Everything that a step depends on, but for the cells.
-#[derive(Clone, Copy)]
-pub struct StepContext<'a> {
-    pub rule: &'a Instance,
-    pub machine: &'a Machine,
-    pub generation: u64,
-    pub seed: u64,
-}
-
-/// Cells that can be read and written a block at a time.
-pub trait Blocks {
-    /// The blocks that overlap `area` and may hold cells; `None` if there are more than `limit`.
-    fn occupied(&self, area: Rect, limit: usize) -> Option<Vec<Key>>;
-    fn read(&self, key: Key) -> Block;
-    fn write(&mut self, key: Key, block: &Block);
-}
 
 /// An engine on the infinite plane.
 pub trait Sheet: Blocks {

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::kernel::{Around, Kernel, Missing, PAD, Sums};
 use super::{BitRule, with_circuit};
-use crate::engine::board::Board;
-use crate::engine::{Machine, vector, wavefront};
+use crate::engine::finite::{Board, wavefront};
+use crate::engine::{Machine, vector};
 use crate::plugin::Isa;
 use crate::world::{Edges, Size};
 

@@ -9,9 +9,9 @@ use super::diagram::Diagram;
 use super::kernel::{Around, Kernel, Missing, PAD, Sums};
 use super::sparse::{self, HeadlessRun, Squares};
 use super::{BitRule, with_circuit};
-use crate::engine::sheet::{
-    Blocks, Sheet, StepContext, StepError, StepGoal, bounds_of_bits, keys_in,
-};
+use crate::engine::infinite::{Sheet, bounds_of_bits, keys_in};
+use crate::engine::region::Blocks;
+use crate::engine::step::{StepContext, StepError, StepGoal};
 use crate::engine::vector;
 use crate::plugin::Isa;
 use crate::world::block::{Block, EMPTY_BLOCK, Key};

@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::synchronous::check_states;
-use crate::engine::sheet::{
-    Blocks, Sheet, StepContext, StepError, StepGoal, keys_in, span_of_bits,
-};
+use super::check_states;
+use crate::engine::infinite::{Sheet, keys_in, span_of_bits};
+use crate::engine::region::Blocks;
+use crate::engine::step::{StepContext, StepError, StepGoal};
 use crate::engine::vector;
 use crate::plugin::{Instance, Isa, Moment, Rows};
 use crate::world::Rect;

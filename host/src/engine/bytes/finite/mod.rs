@@ -1,0 +1,4 @@
+//! Generations of a finite world, in either order.
+
+pub mod asynchronous;
+pub mod synchronous;

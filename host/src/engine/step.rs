@@ -1,0 +1,49 @@
+//! What every engine is given for a step, and how a step can fail.
+
+use std::time::Instant;
+
+use super::Machine;
+use crate::plugin::Instance;
+
+/// How far to advance.
+#[derive(Clone, Copy)]
+pub struct StepGoal {
+    /// At most this many, and above 0.
+    pub generations: u64,
+    /// Whether more goals like this one will follow, as in a running window.
+    pub repeats: bool,
+    /// A long step returns about now, with no generation done, and goes on at the next call.
+    pub deadline: Instant,
+}
+
+#[derive(Debug)]
+pub enum StepError {
+    /// The rule went wrong, and the cells are unusable.
+    Fault(String),
+    /// The run cannot go on, but the world is intact.
+    Limit(String),
+}
+
+impl StepError {
+    pub(super) fn out_of_memory(machine: &Machine) -> Self {
+        let limit = machine.resources.memory.mib;
+        Self::Limit(format!(
+            "the pattern needs more than the limit of {limit} MiB; raise it with --memory"
+        ))
+    }
+
+    pub(super) fn out_of_plane() -> Self {
+        Self::Limit(
+            "the pattern would leave the plane, which ends 2^60 cells from the origin".into(),
+        )
+    }
+}
+
+/// Everything that a step depends on, but for the cells.
+#[derive(Clone, Copy)]
+pub struct StepContext<'a> {
+    pub rule: &'a Instance,
+    pub machine: &'a Machine,
+    pub generation: u64,
+    pub seed: u64,
+}
