@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::space::{Admitted, Space};
+use super::space::{Space, SpaceBuilder};
 use super::step::{StepContext, StepError, StepGoal};
 use super::{Machine, brush, region};
 use crate::plugin::{Instance, Plugin};
@@ -58,19 +58,19 @@ impl Simulation {
     ) -> Result<Self, String> {
         let &World { ref settings, seed, generation, .. } = world;
         let rule = Instance::new(plugin, &settings.params)?;
-        let admitted =
-            Admitted::new(StepContext { rule: &rule, machine, generation, seed }, settings)?;
+        let builder =
+            SpaceBuilder::new(StepContext { rule: &rule, machine, generation, seed }, settings)?;
         let space = match &world.content {
             Content::Cells(cells) if settings.edges == Edges::Infinite => {
-                admitted.of_tree(cells.tree(), fill, |_| false)?
+                builder.of_tree(cells.tree(), fill, |_| false)?
             }
             content => {
-                let mut board = admitted.board()?;
+                let mut board = builder.board()?;
                 match content {
                     Content::Cells(cells) => board.load(cells)?,
-                    Content::Random => admitted.redraw(&mut board, fill, |_| true),
+                    Content::Random => builder.redraw(&mut board, fill, |_| true),
                 }
-                admitted.of_board(board, fill)?
+                builder.of_board(board, fill)?
             }
         };
         plugin.beacon.set_generation(generation);
@@ -92,7 +92,7 @@ impl Simulation {
         settings: &WorldSettings,
     ) -> Result<Traits, String> {
         let rule = Instance::new(plugin, &settings.params)?;
-        Admitted::new(StepContext { rule: &rule, machine, generation: 0, seed: 0 }, settings)?;
+        SpaceBuilder::new(StepContext { rule: &rule, machine, generation: 0, seed: 0 }, settings)?;
         Ok(rule.traits.clone())
     }
 
@@ -138,7 +138,7 @@ impl Simulation {
         may_drop: bool,
     ) -> Result<(), Refusal> {
         let rule = Instance::new(&self.plugin, &settings.params)?;
-        let admitted = Admitted::new(
+        let builder = SpaceBuilder::new(
             StepContext {
                 rule: &rule,
                 machine: &self.machine,
@@ -149,9 +149,9 @@ impl Simulation {
         )?;
         let redraws = |state| refill && !fill.spares.contains(state);
         self.space = if settings.edges == Edges::Infinite {
-            admitted.of_tree(self.space.cells(&self.machine).tree(), fill, redraws)?
+            builder.of_tree(self.space.cells(&self.machine).tree(), fill, redraws)?
         } else {
-            let (mut board, old) = (admitted.board()?, self.settings.extent());
+            let (mut board, old) = (builder.board()?, self.settings.extent());
             if !may_drop && !settings.extent().contains(old) {
                 self.space.copy_to(&mut board, &self.machine);
                 match self.space.population(&self.machine)
@@ -162,13 +162,13 @@ impl Simulation {
                 }
             }
             if !old.contains(settings.extent()) {
-                admitted.redraw(&mut board, ground, |_| true);
+                builder.redraw(&mut board, ground, |_| true);
             }
             self.space.copy_to(&mut board, &self.machine);
             if refill {
-                admitted.redraw(&mut board, fill, redraws);
+                builder.redraw(&mut board, fill, redraws);
             }
-            admitted.of_board(board, fill)?
+            builder.of_board(board, fill)?
         };
         (self.rule, self.settings) = (rule, settings.clone());
         Ok(())
@@ -176,19 +176,19 @@ impl Simulation {
 
     /// Redraws all that `fill` does not spare, at generation 0. The plane is emptied around it.
     fn begin_anew(&mut self, fill: &Fill, seed: u64) -> Result<(), String> {
-        let admitted = Admitted::new(
+        let builder = SpaceBuilder::new(
             StepContext { rule: &self.rule, machine: &self.machine, generation: 0, seed },
             &self.settings,
         )?;
-        let mut board = admitted.board()?;
+        let mut board = builder.board()?;
         if self.settings.edges != Edges::Infinite {
             self.space.copy_to(&mut board, &self.machine);
         }
         // An empty plane has nothing to spare, or nothing could ever fill it.
-        admitted.redraw(&mut board, fill, |state| {
+        builder.redraw(&mut board, fill, |state| {
             self.settings.edges == Edges::Infinite || !fill.spares.contains(state)
         });
-        (self.space, self.seed, self.generation) = (admitted.of_board(board, fill)?, seed, 0);
+        (self.space, self.seed, self.generation) = (builder.of_board(board, fill)?, seed, 0);
         Ok(())
     }
 
@@ -233,13 +233,13 @@ impl Simulation {
         if generations == 0 {
             return Err(StepError::Limit("this is the last generation, 2^63 - 1".into()));
         }
-        let setting = StepContext {
+        let context = StepContext {
             rule: &self.rule,
             machine: &self.machine,
             generation: self.generation,
             seed: self.seed,
         };
-        let done = self.space.advance(setting, StepGoal { generations, ..goal })?;
+        let done = self.space.advance(context, StepGoal { generations, ..goal })?;
         self.generation += done;
         self.plugin.beacon.set_generation(self.generation);
         Ok(done)
@@ -281,7 +281,11 @@ impl Simulation {
             generation: self.generation,
             seed: self.seed,
             population: self.population(),
-            bounds: if let Space::Plane(plane) = &self.space { plane.sheet.bounds() } else { None },
+            bounds: if let Space::Plane(plane) = &self.space {
+                plane.engine.bounds()
+            } else {
+                None
+            },
             engine: self.engine().into(),
         }
     }

@@ -20,17 +20,17 @@ pub enum Space {
 }
 
 /// A setup for which there is an engine, and enough memory to begin.
-pub struct Admitted<'a> {
-    setting: StepContext<'a>,
+pub struct SpaceBuilder<'a> {
+    context: StepContext<'a>,
     settings: &'a WorldSettings,
     bits: Option<BitRule>,
 }
 
-impl<'a> Admitted<'a> {
+impl<'a> SpaceBuilder<'a> {
     /// Refuses a combination by name, before anything is allocated for it.
-    pub fn new(setting: StepContext<'a>, settings: &'a WorldSettings) -> Result<Self, String> {
+    pub fn new(context: StepContext<'a>, settings: &'a WorldSettings) -> Result<Self, String> {
         let (StepContext { rule, machine, .. }, infinite) =
-            (setting, settings.edges == Edges::Infinite);
+            (context, settings.edges == Edges::Infinite);
         let (choice, synchronous) = (machine.resources.engine, settings.update == Update::Sync);
         // A rule that fails here fails again in its first step, where that is properly reported.
         let bits = (synchronous && choice != EngineChoice::Bytes)
@@ -54,27 +54,27 @@ impl<'a> Admitted<'a> {
             }
             _ => "",
         };
-        let admitted = Self { setting, settings, bits };
+        let builder = Self { context, settings, bits };
         if !refusal.is_empty() {
             return Err(refusal.into());
         }
         if !infinite {
-            admitted.check_board()?;
+            builder.check_board()?;
         }
-        Ok(admitted)
+        Ok(builder)
     }
 
     fn layout(&self) -> Layout {
         Layout {
             size: self.settings.size,
             edges: self.settings.edges,
-            range: self.setting.rule.traits.range,
+            range: self.context.rule.traits.range,
         }
     }
 
     fn check_board(&self) -> Result<(), String> {
         let bytes = Finite::bytes_needed(self.layout(), self.settings.update, self.bits.is_some());
-        self.setting
+        self.context
             .machine
             .resources
             .memory
@@ -87,7 +87,7 @@ impl<'a> Admitted<'a> {
     }
 
     fn filler(&self, fill: &Fill) -> Filler {
-        Filler::new(fill, self.setting.rule.states(), self.setting.seed, self.setting.generation)
+        Filler::new(fill, self.context.rule.states(), self.context.seed, self.context.generation)
     }
 
     /// Redraws the cells that `redraws` chooses by their state.
@@ -98,7 +98,7 @@ impl<'a> Admitted<'a> {
 
     /// A space with the cells of `board`. Those in states that the rule lacks are redrawn.
     pub fn of_board(&self, mut board: Board, fill: &Fill) -> Result<Space, String> {
-        let (states, isa) = (self.setting.rule.states(), self.setting.machine.resources.isa);
+        let (states, isa) = (self.context.rule.states(), self.context.machine.resources.isa);
         if usize::from(vector::highest(isa, board.lines_mut())) >= states {
             self.redraw(&mut board, fill, |state| usize::from(state) >= states);
         }
@@ -122,7 +122,7 @@ impl<'a> Admitted<'a> {
         fill: &Fill,
         redraws: impl Fn(u8) -> bool,
     ) -> Result<Space, String> {
-        let StepContext { rule, machine, .. } = self.setting;
+        let StepContext { rule, machine, .. } = self.context;
         let redraws = |state| state != 0 && (usize::from(state) >= rule.states() || redraws(state));
         if tree.leaves.as_flattened().as_flattened().iter().any(|&state| redraws(state)) {
             self.filler(fill).fill_row(
@@ -141,16 +141,16 @@ impl Space {
     pub fn engine(&self) -> &'static str {
         match self {
             Self::Finite(finite) => finite.engine(),
-            Self::Plane(plane) => plane.sheet.name(),
+            Self::Plane(plane) => plane.engine.name(),
         }
     }
 
-    pub fn advance(&mut self, setting: StepContext, goal: StepGoal) -> Result<u64, StepError> {
+    pub fn advance(&mut self, context: StepContext, goal: StepGoal) -> Result<u64, StepError> {
         match self {
             Self::Finite(finite) => {
-                finite.advance(setting, goal.generations).map_err(StepError::Fault)
+                finite.advance(context, goal.generations).map_err(StepError::Fault)
             }
-            Self::Plane(plane) => plane.advance(setting, goal),
+            Self::Plane(plane) => plane.advance(context, goal),
         }
     }
 
@@ -158,14 +158,14 @@ impl Space {
     pub fn blocks(&mut self, area: Rect, machine: &Machine) -> &dyn Blocks {
         match self {
             Self::Finite(finite) => finite.board_for(area, machine),
-            Self::Plane(plane) => &*plane.sheet,
+            Self::Plane(plane) => &*plane.engine,
         }
     }
 
     pub fn blocks_mut(&mut self, machine: &Machine) -> &mut dyn Blocks {
         match self {
             Self::Finite(finite) => finite.edit(machine),
-            Self::Plane(plane) => &mut *plane.sheet,
+            Self::Plane(plane) => &mut *plane.engine,
         }
     }
 
@@ -183,30 +183,29 @@ impl Space {
     pub fn copy_to(&mut self, board: &mut Board, machine: &Machine) {
         match self {
             Self::Finite(finite) => board.copy_from(finite.board_for(board.rect(), machine)),
-            Self::Plane(plane) => {
-                Key::covering(board.rect()).for_each(|key| board.write(key, &plane.sheet.read(key)))
-            }
+            Self::Plane(plane) => Key::covering(board.rect())
+                .for_each(|key| board.write(key, &plane.engine.read(key))),
         }
     }
 
     pub fn population(&mut self, machine: &Machine) -> u128 {
         match self {
             Self::Finite(finite) => finite.population(machine.resources.isa).into(),
-            Self::Plane(plane) => plane.sheet.population(),
+            Self::Plane(plane) => plane.engine.population(),
         }
     }
 
     pub fn is_still(&self) -> bool {
         match self {
             Self::Finite(finite) => finite.is_still(),
-            Self::Plane(plane) => plane.sheet.is_still(),
+            Self::Plane(plane) => plane.engine.is_still(),
         }
     }
 
     pub fn census(&mut self, machine: &Machine) -> Census {
         match self {
             Self::Finite(finite) => finite.board_for(Rect::PLANE, machine).census(),
-            Self::Plane(plane) => plane.sheet.tree().census(),
+            Self::Plane(plane) => plane.engine.tree().census(),
         }
     }
 
@@ -215,14 +214,14 @@ impl Space {
             Self::Finite(finite) => {
                 finite.board_for(view.cells(), machine).render(view, machine.resources.isa)
             }
-            Self::Plane(plane) => plane.sheet.render(view),
+            Self::Plane(plane) => plane.engine.render(view),
         }
     }
 
     pub fn cells(&mut self, machine: &Machine) -> Cells {
         match self {
             Self::Finite(finite) => finite.board_for(Rect::PLANE, machine).cells(),
-            Self::Plane(plane) => Cells::Tree(plane.sheet.tree()),
+            Self::Plane(plane) => Cells::Tree(plane.engine.tree()),
         }
     }
 }

@@ -21,14 +21,14 @@ const WORTH_SHARING: usize = 1 << 22;
 static NOTHING: [u64; TILE] = [0; TILE];
 
 pub struct BitBoard {
-    shape: Shape,
+    stepper: ColumnStepper,
     columns: Vec<Column>,
     /// Generations since packing.
     age: u64,
 }
 
 #[derive(Clone, Copy)]
-struct Shape {
+struct ColumnStepper {
     rule: BitRule,
     size: Size,
     wraps: bool,
@@ -47,7 +47,7 @@ struct Half {
     offset: usize,
     /// For each tile, whether it differs from two generations before. If none around a tile does,
     /// its next generation is already in the other half.
-    stirred: Vec<bool>,
+    changed: Vec<bool>,
 }
 
 impl Half {
@@ -56,7 +56,7 @@ impl Half {
         Self {
             offset: storage.as_ptr().align_offset(64).min(7),
             storage,
-            stirred: vec![true; height.div_ceil(TILE)],
+            changed: vec![true; height.div_ceil(TILE)],
         }
     }
 
@@ -73,12 +73,12 @@ impl Half {
 impl BitBoard {
     pub fn pack(rule: BitRule, board: &Board, machine: &Machine) -> Self {
         let size = board.layout.size;
-        let shape = Shape { rule, size, wraps: board.layout.edges == Edges::Wrap };
+        let stepper = ColumnStepper { rule, size, wraps: board.layout.edges == Edges::Wrap };
         let column = |index| Column { index, halves: [(); 2].map(|()| Half::new(size.height())) };
         let mut columns: Vec<Column> = (0..size.width().div_ceil(64)).map(column).collect();
         let (rows, isa): (Vec<&[u8]>, _) =
             (board.rows(board.rect()).map(|(_, row)| row).collect(), machine.resources.isa);
-        share(&mut columns, shape.pool(machine), |_, columns| {
+        split_among_threads(&mut columns, stepper.pool(machine), |_, columns| {
             vector::with(
                 isa,
                 #[inline(always)]
@@ -99,13 +99,13 @@ impl BitBoard {
                 },
             );
         });
-        Self { shape, columns, age: 0 }
+        Self { stepper, columns, age: 0 }
     }
 
     /// Writes the cells of `rows`, of which the first is row number `top`.
     pub fn unpack(&self, top: usize, rows: &mut [&mut [u8]], machine: &Machine) {
         let isa = machine.resources.isa;
-        share(rows, self.shape.pool(machine), |first, rows| {
+        split_among_threads(rows, self.stepper.pool(machine), |first, rows| {
             vector::with(
                 isa,
                 #[inline(always)]
@@ -169,9 +169,9 @@ impl BitBoard {
 
     /// Advances by at least one generation and at most `most`, and returns by how many.
     pub fn advance(&mut self, machine: &Machine, most: u64) -> Result<u64, String> {
-        let (shape, age, isa, count) =
-            (self.shape, self.age, machine.resources.isa, self.columns.len());
-        let pool = shape.pool(machine);
+        let (stepper, age, isa, count) =
+            (self.stepper, self.age, machine.resources.isa, self.columns.len());
+        let pool = stepper.pool(machine);
         let generations = wavefront::most_generations(count, machine)
             .min(most.min(MOST_PER_PASS as u64) as usize);
         if generations == 0 {
@@ -181,7 +181,7 @@ impl BitBoard {
                     std::mem::take(&mut self.columns[index].halves[(age as usize + 1) % 2]);
                 let around = [count - 1, 0, 1]
                     .map(|offset| &self.columns[(index + offset) % count].halves[age as usize % 2]);
-                shape.step(isa, index, around, &mut out, age);
+                stepper.step(isa, index, around, &mut out, age);
                 self.columns[index].halves[(age as usize + 1) % 2] = out;
             }
         } else {
@@ -189,12 +189,12 @@ impl BitBoard {
                 &mut self.columns,
                 generations,
                 pool,
-                &|[west, own, east]: [&mut Column; 3], generation| {
-                    let (age, [even, odd]) = (age + generation as u64, &mut own.halves);
+                &|[west, center, east]: [&mut Column; 3], generation| {
+                    let (age, [even, odd]) = (age + generation as u64, &mut center.halves);
                     let (from, out) = if age % 2 == 0 { (even, odd) } else { (odd, even) };
-                    shape.step(
+                    stepper.step(
                         isa,
-                        own.index,
+                        center.index,
                         [&west.halves[age as usize % 2], from, &east.halves[age as usize % 2]],
                         out,
                         age,
@@ -209,7 +209,7 @@ impl BitBoard {
 }
 
 /// Gives each thread a part of `items`, with the index of its first.
-fn share<T: Send>(
+fn split_among_threads<T: Send>(
     items: &mut [T],
     pool: Option<&ThreadPool>,
     work: impl Fn(usize, &mut [T]) + Sync,
@@ -221,7 +221,7 @@ fn share<T: Send>(
     });
 }
 
-impl Shape {
+impl ColumnStepper {
     fn pool<'a>(&self, machine: &'a Machine) -> Option<&'a ThreadPool> {
         (self.size.cells() >= WORTH_SHARING).then(|| machine.pool()).flatten()
     }
@@ -232,7 +232,7 @@ impl Shape {
         let short = (64 * (last + 1) - self.size.width()) as u32;
         let missing = Missing {
             west: if index == 0 { short } else { 0 },
-            own: if index == last { short } else { 0 },
+            center: if index == last { short } else { 0 },
         };
         let present = [self.wraps || index > 0, true, self.wraps || index < last];
         let words = around.map(Half::words);
@@ -241,15 +241,15 @@ impl Shape {
                 if present[side] && (inside || self.wraps) { words[side][y] } else { 0 }
             })
         };
-        let (tiles, mut sums) = (out.stirred.len(), Sums::<{ TILE + 2 * PAD }>::new());
+        let (tiles, mut sums) = (out.changed.len(), Sums::<{ TILE + 2 * PAD }>::new());
         with_circuit!(isa, self.rule, |circuit| for tile in 0..tiles {
             let near = [
                 if tile == 0 { tiles - 1 } else { tile - 1 },
                 tile,
                 if tile + 1 == tiles { 0 } else { tile + 1 },
             ];
-            if !around.iter().any(|half| near.iter().any(|&near| half.stirred[near])) {
-                out.stirred[tile] = false;
+            if !around.iter().any(|half| near.iter().any(|&near| half.changed[near])) {
+                out.changed[tile] = false;
                 continue;
             }
             let (top, bottom) = (tile * TILE, height.min((tile + 1) * TILE));
@@ -269,7 +269,7 @@ impl Shape {
                 _ => circuit.step(around, missing, &mut sums, target),
             };
             // The first generation has none two before it.
-            out.stirred[tile] = differing != 0 || age == 0;
+            out.changed[tile] = differing != 0 || age == 0;
         });
     }
 }

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 
 use super::diagram::Diagram;
 use super::kernel::{Around, Kernel, Missing, PAD, Sums};
-use super::sparse::{self, HeadlessRun, Squares};
+use super::sparse::{self, SquareBatch, Squares};
 use super::{BitRule, with_circuit};
-use crate::engine::infinite::{Sheet, bounds_of_bits, keys_in};
+use crate::engine::infinite::{PlaneEngine, bounds_of_bits, keys_in};
 use crate::engine::region::Blocks;
 use crate::engine::step::{StepContext, StepError, StepGoal};
 use crate::engine::vector;
@@ -34,10 +34,10 @@ pub struct BitTiles {
     /// A bit for each tile to compute in the next step.
     awake: Vec<u64>,
     /// Whether a tile has ever been made beyond the plane.
-    strayed: bool,
+    beyond_plane: bool,
     /// After an edit, all tiles are computed twice before any may sleep.
-    forced: u8,
-    space: Box<sparse::Space>,
+    forced_steps: u8,
+    scratch: Box<sparse::Scratch>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -83,9 +83,9 @@ impl BitTiles {
             before,
             free: Vec::new(),
             awake: vec![0],
-            strayed: false,
-            forced: 2,
-            space: Box::default(),
+            beyond_plane: false,
+            forced_steps: 2,
+            scratch: Box::default(),
         }
     }
 
@@ -98,7 +98,7 @@ impl BitTiles {
         });
         self.numbers.insert(key, number);
         self.awake.resize(self.links.len().div_ceil(64), 0);
-        self.strayed |= !Rect::PLANE.contains(key.rect());
+        self.beyond_plane |= !Rect::PLANE.contains(key.rect());
         let around = std::array::from_fn(|side| {
             self.numbers
                 .get(&key.moved(side as i64 % 3 - 1, side as i64 / 3 - 1))
@@ -106,12 +106,12 @@ impl BitTiles {
                 .unwrap_or(0)
         });
         self.links[number as usize] = Links { key, around, ..Links::default() };
-        self.announce(number, number);
+        self.link_neighbors(number, number);
         number
     }
 
     /// Makes the neighbors of `tile` know it as `number`.
-    fn announce(&mut self, tile: u32, number: u32) {
+    fn link_neighbors(&mut self, tile: u32, number: u32) {
         for (side, neighbor) in self.links[tile as usize]
             .around
             .into_iter()
@@ -157,33 +157,39 @@ impl BitTiles {
 
     /// Computes each tile of `stepped` into `before`, and wakes the tiles that see a difference.
     fn step_tiles(&mut self, isa: Isa, stepped: &[u32]) {
-        let (mut sums, mut stirs) = (Sums::<{ 64 + 2 * PAD }>::new(), vec![0; stepped.len()]);
-        with_circuit!(
-            isa,
-            self.rule,
-            |circuit| for (&tile, stirs) in stepped.iter().zip(&mut stirs) {
-                let around = self.links[tile as usize].words_around(&self.now);
-                let out = &mut self.before[tile as usize].0;
-                let (first, last) = (out[0], out[63]);
-                let differing = circuit.step(around, Missing::default(), &mut sums, out);
-                *stirs = seen_by(first ^ out[0], differing, last ^ out[63]);
-            }
-        );
-        stepped.iter().zip(stirs).for_each(|(&tile, stirs)| self.wake(tile, stirs));
+        let (mut sums, mut to_wake) = (Sums::<{ 64 + 2 * PAD }>::new(), vec![0; stepped.len()]);
+        with_circuit!(isa, self.rule, |circuit| for (&tile, to_wake) in
+            stepped.iter().zip(&mut to_wake)
+        {
+            let around = self.links[tile as usize].words_around(&self.now);
+            let out = &mut self.before[tile as usize].0;
+            let (first, last) = (out[0], out[63]);
+            let differing = circuit.step(around, Missing::default(), &mut sums, out);
+            *to_wake = seen_by(first ^ out[0], differing, last ^ out[63]);
+        });
+        stepped.iter().zip(to_wake).for_each(|(&tile, to_wake)| self.wake(tile, to_wake));
     }
 
     /// The same, but only for the squares that are awake.
     #[inline(always)]
     fn step_squares(&mut self, diagram: &Diagram, stepped: &[u32]) {
-        let mut batch =
-            HeadlessRun::new(diagram, &self.now, &mut self.before, &mut self.space, stepped.len());
+        let mut batch = SquareBatch::new(
+            diagram,
+            &self.now,
+            &mut self.before,
+            &mut self.scratch,
+            stepped.len(),
+        );
         for &tile in stepped {
             let links = &mut self.links[tile as usize];
-            batch.add(&links.around, if self.forced > 0 { sparse::OWN } else { links.squares });
+            batch.add(
+                &links.around,
+                if self.forced_steps > 0 { sparse::WHOLE_TILE } else { links.squares },
+            );
             links.squares = 0;
         }
-        for (tile, stirred) in batch.finish() {
-            for (side, share) in sparse::shares(stirred) {
+        for (tile, changed) in batch.finish() {
+            for (side, share) in sparse::shares(changed) {
                 let neighbor = self.wake_side(tile, side);
                 self.links[neighbor].squares |= share;
             }
@@ -226,11 +232,11 @@ impl Blocks for BitTiles {
     fn write(&mut self, key: Key, block: &Block) {
         let tile = self.numbers.get(&key).copied().unwrap_or_else(|| self.create(key));
         let rows = block.each_ref().map(|row| vector::pack(row));
-        (self.now[tile as usize], self.forced) = (Words(*self.rows(&rows)), 2);
+        (self.now[tile as usize], self.forced_steps) = (Words(*self.rows(&rows)), 2);
     }
 }
 
-impl Sheet for BitTiles {
+impl PlaneEngine for BitTiles {
     fn name(&self) -> &'static str {
         "bits"
     }
@@ -240,7 +246,7 @@ impl Sheet for BitTiles {
         StepContext { machine, .. }: StepContext,
         goal: StepGoal,
     ) -> Result<u64, StepError> {
-        if self.forced > 0 {
+        if self.forced_steps > 0 {
             for tile in Vec::from_iter(self.numbers.values().copied()) {
                 let rows = self.rows(&self.now[tile as usize].0);
                 self.wake(
@@ -250,14 +256,14 @@ impl Sheet for BitTiles {
             }
         }
         let stepped = self.awake_tiles();
-        if self.forced == 0 && stepped.is_empty() && goal.generations >= 2 {
+        if self.forced_steps == 0 && stepped.is_empty() && goal.generations >= 2 {
             return Ok(goal.generations & !1);
         }
         if self.links.len() * Self::TILE_BYTES > machine.resources.memory.bytes() {
             return Err(StepError::out_of_memory(machine));
         }
         let inside = |&tile: &u32| Rect::PLANE.contains(self.links[tile as usize].key.rect());
-        if self.strayed && !stepped.iter().all(inside) {
+        if self.beyond_plane && !stepped.iter().all(inside) {
             return Err(StepError::out_of_plane());
         }
         self.awake.fill(0);
@@ -270,12 +276,12 @@ impl Sheet for BitTiles {
             _ => self.step_tiles(machine.resources.isa, &stepped),
         }
         std::mem::swap(&mut self.now, &mut self.before);
-        self.forced = self.forced.saturating_sub(1);
+        self.forced_steps = self.forced_steps.saturating_sub(1);
         for tile in stepped {
             let index = tile as usize;
             let asleep = self.awake[index / 64] >> (index % 64) & 1 == 0;
             if asleep && self.now[index] == EMPTY && self.before[index] == EMPTY {
-                self.announce(tile, 0);
+                self.link_neighbors(tile, 0);
                 self.numbers.remove(&self.links[index].key);
                 self.free.push(tile);
             }
@@ -298,21 +304,22 @@ impl Sheet for BitTiles {
     }
 
     fn is_still(&self) -> bool {
-        self.forced < 2 && self.now == self.before
+        self.forced_steps < 2 && self.now == self.before
     }
 
     fn render_block(&self, key: Key, frame: &mut Frame) {
-        let (own, level) = (key.rect(), frame.view.level.min(6));
+        let (square, level) = (key.rect(), frame.view.level.min(6));
         let (Some(part), Some(&tile)) =
-            (own.intersection(frame.view.cells()), self.numbers.get(&key))
+            (square.intersection(frame.view.cells()), self.numbers.get(&key))
         else {
             return;
         };
         let side = 1usize << level;
         let rows = self.rows(&self.now[tile as usize].0);
-        let rows = &rows[(part.top - own.top) as usize..][..part.height() as usize];
+        let rows = &rows[(part.top - square.top) as usize..][..part.height() as usize];
         for (y, rows) in (part.top..).step_by(side).zip(rows.chunks(side)) {
-            let mut columns = rows.iter().fold(0, |all, row| all | row) >> (part.left - own.left)
+            let mut columns = rows.iter().fold(0, |all, row| all | row)
+                >> (part.left - square.left)
                 & u64::MAX >> (64 - part.width());
             while columns != 0 {
                 let first = columns.trailing_zeros() >> level << level;

@@ -10,7 +10,7 @@ use super::diagram::{Diagram, STRIP, Values};
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Missing {
     pub west: u32,
-    pub own: u32,
+    pub center: u32,
 }
 
 /// Working space for a tile of up to `LENGTH` − 2 × `PAD` rows: the row sums, from the row above to the one
@@ -26,7 +26,7 @@ impl<const LENGTH: usize> Sums<LENGTH> {
     }
 }
 
-/// The western, the own and the eastern words of a tile's rows, and of the rows next to them.
+/// The western, the middle and the eastern words of a tile's rows, and of the rows next to them.
 pub struct Around<'a> {
     pub rows: [&'a [u64]; 3],
     pub above: [u64; 3],
@@ -49,8 +49,8 @@ pub trait Kernel: Copy {
 
 /// For each cell of a word: its western neighbor, itself, and its eastern neighbor.
 #[inline(always)]
-fn abreast([west, own, east]: [u64; 3], missing: Missing) -> [u64; 3] {
-    [own << 1 | west << missing.west >> 63, own, own >> 1 | east << 63 >> missing.own]
+fn abreast([west, center, east]: [u64; 3], missing: Missing) -> [u64; 3] {
+    [center << 1 | west << missing.west >> 63, center, center >> 1 | east << 63 >> missing.center]
 }
 
 impl<C: Circuit> Kernel for C {
@@ -63,23 +63,23 @@ impl<C: Circuit> Kernel for C {
         out: &mut [u64],
     ) -> u64 {
         let height = out.len();
-        let [west, own, east] = around.rows;
-        let (west, own, east) = (&west[..height], &own[..height], &east[..height]);
+        let [west, center, east] = around.rows;
+        let (west, center, east) = (&west[..height], &center[..height], &east[..height]);
         let sum = |words| row_sums(abreast(words, missing));
         let (low, high) =
             (&mut sums.0[PAD - 1..][..height + 2], &mut sums.1[PAD - 1..][..height + 2]);
         (low[0], high[0]) = sum(around.above);
         (low[height + 1], high[height + 1]) = sum(around.below);
         for y in 0..height {
-            (low[y + 1], high[y + 1]) = sum([west[y], own[y], east[y]]);
+            (low[y + 1], high[y + 1]) = sum([west[y], center[y], east[y]]);
         }
         let mut differing = 0;
         for y in 0..height {
             let next = self.next(
-                own[y],
+                center[y],
                 [low[y], low[y + 1], low[y + 2]],
                 [high[y], high[y + 1], high[y + 2]],
-            ) & u64::MAX >> missing.own;
+            ) & u64::MAX >> missing.center;
             differing |= next ^ out[y];
             out[y] = next;
         }
@@ -115,8 +115,8 @@ impl<const LENGTH: usize> Spread<LENGTH> {
 
     #[inline(always)]
     fn fill(&mut self, around: Around, missing: Missing, height: usize) {
-        let [west, own, east] = around.rows;
-        let (west, own, east) = (&west[..height], &own[..height], &east[..height]);
+        let [west, center, east] = around.rows;
+        let (west, center, east) = (&west[..height], &center[..height], &east[..height]);
         let [a, b, c] = &mut self.0;
         let (a, b, c) = (
             &mut a[PAD - 1..][..height + 2],
@@ -126,7 +126,7 @@ impl<const LENGTH: usize> Spread<LENGTH> {
         [a[0], b[0], c[0]] = abreast(around.above, missing);
         [a[height + 1], b[height + 1], c[height + 1]] = abreast(around.below, missing);
         for y in 0..height {
-            [a[y + 1], b[y + 1], c[y + 1]] = abreast([west[y], own[y], east[y]], missing);
+            [a[y + 1], b[y + 1], c[y + 1]] = abreast([west[y], center[y], east[y]], missing);
         }
     }
 
@@ -152,7 +152,7 @@ impl Kernel for &Diagram {
         for (top, out) in (0..).step_by(STRIP).zip(out.chunks_mut(STRIP)) {
             let next = self.next(|place| spread.cells(place, top), &mut values);
             for (out, next) in out.iter_mut().zip(next) {
-                let next = next & u64::MAX >> missing.own;
+                let next = next & u64::MAX >> missing.center;
                 differing |= next ^ *out;
                 *out = next;
             }

@@ -32,7 +32,7 @@ const OF_SIDE: [Squares; 9] = {
     }
     sides
 };
-pub const OWN: Squares = OF_SIDE[4];
+pub const WHOLE_TILE: Squares = OF_SIDE[4];
 
 /// Each of the 3×3 tiles that has some of `squares`, and those as that tile numbers them.
 #[inline(always)]
@@ -56,23 +56,23 @@ pub fn transposed(words: &[u64; 64]) -> [u64; 64] {
 const CROWDED: u32 = 14;
 
 /// One step's work on the tiles that are awake.
-pub struct HeadlessRun<'a> {
+pub struct SquareBatch<'a> {
     diagram: &'a Diagram,
     now: &'a [Words],
     /// The generation before last, which is overwritten with the next.
     out: &'a mut [Words],
-    space: &'a mut Space,
+    scratch: &'a mut Scratch,
     /// For each square that waits: its tile's place in `stirred`, and its first neighbor's bit.
     waiting: [(u32, u8); STRIP],
     length: usize,
     /// Each tile, and the squares that see a difference in it.
-    stirred: Vec<(u32, Squares)>,
+    changed: Vec<(u32, Squares)>,
 }
 
 /// Working space, which is too large to clear for each step.
 #[derive(Default)]
 #[repr(C, align(64))]
-pub struct Space {
+pub struct Scratch {
     /// For each place in the 3×3 squares around those that wait, those squares.
     around: [[u64; STRIP]; 9],
     /// What they were in the generation before last.
@@ -80,23 +80,23 @@ pub struct Space {
     strip: Strip,
 }
 
-impl<'a> HeadlessRun<'a> {
+impl<'a> SquareBatch<'a> {
     pub fn new(
         diagram: &'a Diagram,
         now: &'a [Words],
         out: &'a mut [Words],
-        space: &'a mut Space,
+        scratch: &'a mut Scratch,
         tiles: usize,
     ) -> Self {
-        let (waiting, stirred) = ([(0, 0); STRIP], Vec::with_capacity(tiles));
-        Self { diagram, now, out, space, waiting, length: 0, stirred }
+        let (waiting, changed) = ([(0, 0); STRIP], Vec::with_capacity(tiles));
+        Self { diagram, now, out, scratch, waiting, length: 0, changed }
     }
 
     /// Takes in the `awake` squares of the middle one of 3×3 `tiles`.
     #[inline(always)]
     pub fn add(&mut self, tiles: &[u32; 9], awake: Squares) {
-        let (tile, index) = (tiles[4], self.stirred.len() as u32);
-        self.stirred.push((tile, 0));
+        let (tile, index) = (tiles[4], self.changed.len() as u32);
+        self.changed.push((tile, 0));
         // Long enough for an index that is only masked.
         let mut words = [&self.now[0].0; 16];
         words.iter_mut().zip(tiles).for_each(|(words, &tile)| *words = &self.now[tile as usize].0);
@@ -110,13 +110,14 @@ impl<'a> HeadlessRun<'a> {
                 let (corner, lane) =
                     (40 * half + bits.trailing_zeros() as usize, self.length % STRIP);
                 bits &= bits - 1;
-                let space = &mut *self.space;
-                for (place, around) in space.around.iter_mut().enumerate() {
+                let scratch = &mut *self.scratch;
+                for (place, around) in scratch.around.iter_mut().enumerate() {
                     let (side, word) = HOMES[corner + place / 3 * 10 + place % 3];
                     around[lane] = words[usize::from(side % 16)][usize::from(word % 64)];
                 }
                 (self.waiting[lane], self.length) = ((index, corner as u8), lane + 1);
-                space.old[lane] = self.out[tile as usize].0[usize::from(HOMES[corner + 11].1 % 64)];
+                scratch.old[lane] =
+                    self.out[tile as usize].0[usize::from(HOMES[corner + 11].1 % 64)];
                 if self.length == STRIP {
                     self.compute_singles();
                 }
@@ -129,18 +130,18 @@ impl<'a> HeadlessRun<'a> {
         if self.length > 0 {
             self.compute_singles();
         }
-        self.stirred
+        self.changed
     }
 
     #[inline(always)]
     fn compute_singles(&mut self) {
-        let Space { around, old, strip } = self.space;
+        let Scratch { around, old, strip } = self.scratch;
         let (next, seen) = strip.next(self.diagram, |place, lane| around[place][lane], old);
         for (lane, &(index, corner)) in self.waiting[..self.length].iter().enumerate() {
-            let (tile, stirred) = &mut self.stirred[index as usize];
+            let (tile, changed) = &mut self.changed[index as usize];
             let word = HOMES[usize::from(corner + 11)].1;
             self.out[*tile as usize].0[usize::from(word % 64)] = next[lane];
-            *stirred |= Squares::from(seen[lane]) << corner;
+            *changed |= Squares::from(seen[lane]) << corner;
         }
         self.length = 0;
     }
@@ -148,7 +149,7 @@ impl<'a> HeadlessRun<'a> {
     /// The upper or the lower half of the latest tile.
     #[inline(always)]
     fn compute_half(&mut self, words: &[&[u64; 64]; 16], half: usize) {
-        let Some((tile, stirred)) = self.stirred.last_mut() else { return };
+        let Some((tile, changed)) = self.changed.last_mut() else { return };
         // Its four rows of squares, and those above and below them.
         let mut lines = [[0; 6 * 8]; 3];
         for row in 0..6 {
@@ -156,19 +157,19 @@ impl<'a> HeadlessRun<'a> {
             let line = |side: u8| {
                 &words[usize::from(side % 16)].as_chunks::<8>().0[usize::from(first / 8 % 8)]
             };
-            let (west, own, east) = (line(side - 1)[7], *line(side), line(side + 1)[0]);
+            let (west, center, east) = (line(side - 1)[7], *line(side), line(side + 1)[0]);
             for x in 0..8 {
-                lines[0][8 * row + x] = if x == 0 { west } else { own[x - 1] };
-                lines[1][8 * row + x] = own[x];
-                lines[2][8 * row + x] = if x == 7 { east } else { own[x + 1] };
+                lines[0][8 * row + x] = if x == 0 { west } else { center[x - 1] };
+                lines[1][8 * row + x] = center[x];
+                lines[2][8 * row + x] = if x == 7 { east } else { center[x + 1] };
             }
         }
         let around = |place: usize, lane: usize| lines[place % 3][place / 3 * 8 + lane];
         let out = &mut self.out[*tile as usize].0.as_chunks_mut().0[half];
-        let (next, seen) = self.space.strip.next(self.diagram, around, out);
+        let (next, seen) = self.scratch.strip.next(self.diagram, around, out);
         *out = *next;
         let seen = (0..STRIP).fold(0, |all, lane| all | seen[lane] << (lane / 8 * 10 + lane % 8));
-        *stirred |= Squares::from(seen) << (40 * half);
+        *changed |= Squares::from(seen) << (40 * half);
     }
 }
 
@@ -196,8 +197,8 @@ impl Strip {
         const EAST: u64 = WEST << 7;
         for n in 0..STRIP {
             let line = |first: usize| {
-                let [west, own, east] = [0, 1, 2].map(|dx| around(first + dx, n));
-                [pick(WEST, own << 1, west >> 7), own, pick(EAST, own >> 1, east << 7)]
+                let [west, center, east] = [0, 1, 2].map(|dx| around(first + dx, n));
+                [pick(WEST, center << 1, west >> 7), center, pick(EAST, center >> 1, east << 7)]
             };
             let (above, level, below) = (line(0), line(3), line(6));
             for dx in 0..3 {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::check_states;
-use crate::engine::infinite::{Sheet, keys_in, span_of_bits};
+use crate::engine::infinite::{PlaneEngine, keys_in, span_of_bits};
 use crate::engine::region::Blocks;
 use crate::engine::step::{StepContext, StepError, StepGoal};
 use crate::engine::vector;
@@ -57,10 +57,13 @@ impl ByteTiles {
 
         let mut changes = Vec::new();
         for key in Key::covering(area) {
-            let own = key.rect();
-            let band =
-                Rect { top: own.top.max(area.top), bottom: own.bottom.min(area.bottom), ..own };
-            let (first, old) = ((band.top - own.top) as usize, self.block(key));
+            let square = key.rect();
+            let band = Rect {
+                top: square.top.max(area.top),
+                bottom: square.bottom.min(area.bottom),
+                ..square
+            };
+            let (first, old) = ((band.top - square.top) as usize, self.block(key));
             let old = &old[first..][..band.height() as usize];
             let mut rows = old.to_vec();
             copy_overlap((next, area, padded), (rows.as_flattened_mut(), band, 64));
@@ -183,7 +186,7 @@ impl Blocks for ByteTiles {
     }
 }
 
-impl Sheet for ByteTiles {
+impl PlaneEngine for ByteTiles {
     fn name(&self) -> &'static str {
         "bytes"
     }

@@ -163,7 +163,7 @@ impl Board {
 
     pub fn differences(&self, other: &Self, isa: Isa) -> u64 {
         let pairs = self.rows(self.rect()).zip(other.rows(self.rect()));
-        pairs.map(|((_, own), (_, other))| vector::differences(isa, own, other)).sum()
+        pairs.map(|((_, row), (_, other))| vector::differences(isa, row, other)).sum()
     }
 
     pub fn same_cells(&self, other: &Self) -> bool {

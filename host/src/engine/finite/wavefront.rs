@@ -30,7 +30,7 @@ pub fn ring<Strip: Send>(
     let lengths: Vec<usize> = (0..count).map(|arc| (strips.len() + arc) / count).collect();
     let advance =
         |arc: &mut [&mut Strip], index: usize, generation| match &mut arc[index - 1..=index + 1] {
-            [before, own, after] => step([before, own, after], generation),
+            [before, strip, after] => step([before, strip, after], generation),
             _ => Ok(()),
         };
     let wave = |arc: &mut [&mut Strip]| {

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Universe;
 use super::leaves::Leaves;
-use crate::engine::infinite::Sheet;
+use crate::engine::infinite::PlaneEngine;
 use crate::engine::region::Blocks;
 use crate::engine::step::{StepContext, StepError, StepGoal};
 use crate::world::block::{Block, EMPTY_BLOCK, Key};
@@ -100,8 +100,8 @@ impl<L: Leaves> Universe<L> {
 
     /// `node`, which covers `square`, with the part that `key` covers replaced by `block`.
     fn with_block(&mut self, node: u32, square: Rect, key: Key, block: &Block) -> u32 {
-        let (level, own) = (square.width().ilog2() as u8, key.rect());
-        if square.intersection(own).is_none() {
+        let (level, target) = (square.width().ilog2() as u8, key.rect());
+        if square.intersection(target).is_none() {
             return node;
         }
         if level > L::LEVEL {
@@ -111,9 +111,12 @@ impl<L: Leaves> Universe<L> {
             return self.node(level, children);
         }
         let (mut leaf, side) = (L::Leaf::default(), 1 << level);
-        for (y, row) in block[(square.top - own.top) as usize..][..side].iter().enumerate() {
-            let eights =
-                row[(square.left - own.left) as usize..][..side].as_chunks().0.iter().enumerate();
+        for (y, row) in block[(square.top - target.top) as usize..][..side].iter().enumerate() {
+            let eights = row[(square.left - target.left) as usize..][..side]
+                .as_chunks()
+                .0
+                .iter()
+                .enumerate();
             eights.for_each(|(index, cells)| L::set_eight(&mut leaf, 8 * index, y, cells));
         }
         self.leaf(leaf)
@@ -187,9 +190,9 @@ impl<L: Leaves> Blocks for Universe<L> {
     }
 
     fn read(&self, key: Key) -> Block {
-        let (mut block, own) = (EMPTY_BLOCK, key.rect());
-        self.walk(self.root, root_rect(self.level), own, L::LEVEL, &mut |leaf, square| {
-            self.copy_leaf(leaf, square.moved(-own.left, -own.top), &mut block);
+        let (mut block, target) = (EMPTY_BLOCK, key.rect());
+        self.walk(self.root, root_rect(self.level), target, L::LEVEL, &mut |leaf, square| {
+            self.copy_leaf(leaf, square.moved(-target.left, -target.top), &mut block);
             Some(())
         });
         block
@@ -205,14 +208,14 @@ impl<L: Leaves> Blocks for Universe<L> {
     }
 }
 
-impl<L: Leaves> Sheet for Universe<L> {
+impl<L: Leaves> PlaneEngine for Universe<L> {
     fn name(&self) -> &'static str {
         "hash"
     }
 
-    fn advance(&mut self, setting: StepContext, goal: StepGoal) -> Result<u64, StepError> {
+    fn advance(&mut self, context: StepContext, goal: StepGoal) -> Result<u64, StepError> {
         // The next try starts afresh, since an edit may have made room.
-        self.leap(setting, goal).inspect_err(|_| self.ceiling = 63)
+        self.leap(context, goal).inspect_err(|_| self.ceiling = 63)
     }
 
     fn population(&mut self) -> u128 {

@@ -71,11 +71,11 @@ impl<L: Leaves> Universe<L> {
     }
 
     fn mark(&self, number: u32, level: u8, with_futures: bool, marks: &mut [Marks; 2]) {
-        let own = &mut marks[usize::from(level == L::LEVEL)];
-        if own.has(number) {
+        let marked = &mut marks[usize::from(level == L::LEVEL)];
+        if marked.has(number) {
             return;
         }
-        own.words[number as usize / 64] |= 1 << (number % 64);
+        marked.words[number as usize / 64] |= 1 << (number % 64);
         if level > L::LEVEL {
             let node = self.nodes.get(number);
             for below in node.children.into_iter().chain(with_futures.then_some(node.future)) {

@@ -16,7 +16,7 @@ pub trait Leaves {
     /// The middle of four leaves after `generations`, which is at most half a leaf's side.
     fn future(
         &mut self,
-        setting: &StepContext,
+        context: &StepContext,
         quarters: [&Self::Leaf; 4],
         generations: usize,
     ) -> Result<Self::Leaf, String>;
@@ -62,11 +62,11 @@ impl Leaves for BitLeaves {
     #[inline]
     fn future(
         &mut self,
-        setting: &StepContext,
+        context: &StepContext,
         quarters: [&BitLeaf; 4],
         generations: usize,
     ) -> Result<BitLeaf, String> {
-        Ok(with_circuit!(setting.machine.resources.isa, self.rule, |circuit| evolve(
+        Ok(with_circuit!(context.machine.resources.isa, self.rule, |circuit| evolve(
             circuit,
             quarters,
             generations
@@ -124,7 +124,7 @@ impl Leaves for ByteLeaves {
 
     fn future(
         &mut self,
-        setting: &StepContext,
+        context: &StepContext,
         quarters: [&Self::Leaf; 4],
         generations: usize,
     ) -> Result<Self::Leaf, String> {
@@ -132,7 +132,7 @@ impl Leaves for ByteLeaves {
         // line, between copies of it that are shifted by a row. Where rows meet, cells go wrong,
         // but no faster than at any edge.
         const STRIDE: usize = 256 + 64;
-        let (isa, [lines, next]) = (setting.machine.resources.isa, &mut self.scratch);
+        let (isa, [lines, next]) = (context.machine.resources.isa, &mut self.scratch);
         lines.resize(3 * STRIDE, 0);
         next.resize(256, 0);
         let mut cells = [0; 256];
@@ -154,14 +154,14 @@ impl Leaves for ByteLeaves {
                 line[1..=length].copy_from_slice(&cells[from..][..length]);
             }
             let src = Rows { cells: &lines[..], first: STRIDE + 1, stride: STRIDE };
-            setting.rule.step(
+            context.rule.step(
                 src,
                 Rows { cells: next, first: 0, stride: 256 },
                 (length, 1),
                 Moment::default(),
                 isa,
             )?;
-            check_states(setting.rule, isa, &next[..length])?;
+            check_states(context.rule, isa, &next[..length])?;
             // Columns that have gone wrong, or that cannot reach the middle, wake nothing.
             let columns = !(u128::MAX << (8 * (8 + 2 * left))) << (8 * (4 - left));
             changed = differing_rows(&cells[first..], &next[..length], columns) << top;

@@ -14,12 +14,12 @@ use foldhash::HashMap;
 use self::leaves::{BitLeaves, ByteLeaves, Leaves};
 use self::pool::{Entry, Pool};
 use super::bits::BitRule;
-use super::infinite::Sheet;
+use super::infinite::PlaneEngine;
 use crate::world::tree::BLOCK_LEVEL;
 use crate::world::{Tree, surrounded};
 
 /// A universe that holds `tree`, with leaves of bits if the rule suits them.
-pub fn load(tree: &Tree, bits: Option<BitRule>, states: usize) -> Box<dyn Sheet> {
+pub fn load(tree: &Tree, bits: Option<BitRule>, states: usize) -> Box<dyn PlaneEngine> {
     match bits {
         Some(rule) => Box::new(Universe::new(BitLeaves::new(rule), states, tree)),
         None => Box::new(Universe::new(ByteLeaves::default(), states, tree)),

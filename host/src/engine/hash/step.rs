@@ -12,24 +12,24 @@ use crate::world::Tree;
 const CHECK_EVERY: u32 = 256;
 
 /// Why a step was left unfinished. All futures found so far are kept, so little is lost.
-enum Break {
+enum Interruption {
     Late,
     Full,
     Fault(String),
 }
 
-struct Stride<'a> {
-    setting: StepContext<'a>,
+struct StepState<'a> {
+    context: StepContext<'a>,
     /// The step is 2^this generations.
     log: u8,
     deadline: Instant,
     countdown: u32,
-    reason: Option<Break>,
+    reason: Option<Interruption>,
 }
 
 impl<L: Leaves> Universe<L> {
     /// Takes the largest step that is a power of two and fits both the goal and the memory.
-    pub(super) fn leap(&mut self, setting: StepContext, goal: StepGoal) -> Result<u64, StepError> {
+    pub(super) fn leap(&mut self, context: StepContext, goal: StepGoal) -> Result<u64, StepError> {
         loop {
             let log = (goal.generations.ilog2() as u8).min(self.ceiling);
             // With room for the pattern to grow at the speed of light on every side.
@@ -37,57 +37,57 @@ impl<L: Leaves> Universe<L> {
             while level < (self.level + 2).max(log + 3) {
                 (root, level) = (self.surround(root, level), level + 1);
             }
-            let mut stride =
-                Stride { setting, log, deadline: goal.deadline, countdown: 1, reason: None };
+            let mut state =
+                StepState { context, log, deadline: goal.deadline, countdown: 1, reason: None };
             let future =
-                self.future(root, level, &mut stride).map(|future| self.trimmed(future, level - 1));
-            let halt = match (future, stride.reason) {
+                self.future(root, level, &mut state).map(|future| self.trimmed(future, level - 1));
+            let error = match (future, state.reason) {
                 (Some((root, level)), _) if level <= Tree::MAX_LEVEL => {
                     // Returning after several generations may be an oscillation.
                     self.still = log == 0 && (root, level) == (self.root, self.level);
                     (self.root, self.level, self.fresh) = (root, level, false);
                     // A step that left much room suggests that a larger one would fit.
                     if log == self.ceiling
-                        && self.bytes() < setting.machine.resources.memory.bytes() / 4
+                        && self.bytes() < context.machine.resources.memory.bytes() / 4
                     {
                         self.ceiling += 1;
                     }
                     return Ok(1 << log);
                 }
                 (Some(_), _) => StepError::out_of_plane(),
-                (None, Some(Break::Fault(cause))) => return Err(StepError::Fault(cause)),
-                (None, Some(Break::Late) | None) => return Ok(0),
-                (None, Some(Break::Full)) => {
+                (None, Some(Interruption::Fault(cause))) => return Err(StepError::Fault(cause)),
+                (None, Some(Interruption::Late) | None) => return Ok(0),
+                (None, Some(Interruption::Full)) => {
                     let was_fresh = self.fresh;
-                    self.collect(setting.machine.resources.memory.bytes() / 2, !was_fresh);
+                    self.collect(context.machine.resources.memory.bytes() / 2, !was_fresh);
                     if !was_fresh {
                         continue;
                     }
-                    StepError::out_of_memory(setting.machine)
+                    StepError::out_of_memory(context.machine)
                 }
             };
             // Half as far at least, and much less if it was very far: each try can be costly.
-            self.ceiling = (log * 3 / 4).min(log.checked_sub(1).ok_or(halt)?);
+            self.ceiling = (log * 3 / 4).min(log.checked_sub(1).ok_or(error)?);
         }
     }
 
-    /// The middle of `node` after the stride, or after a quarter of its side if that is less.
+    /// The middle of `node` after the step, or after a quarter of its side if that is less.
     #[inline(always)]
-    fn future(&mut self, node: u32, level: u8, stride: &mut Stride) -> Option<u32> {
-        let (known, log) = (self.nodes.get(node), stride.log.min(level - 2));
+    fn future(&mut self, node: u32, level: u8, state: &mut StepState) -> Option<u32> {
+        let (known, log) = (self.nodes.get(node), state.log.min(level - 2));
         if known.future_log == log + 1 || node == 0 {
             return Some(known.future);
         }
-        self.compute(node, level, log, stride)
+        self.compute(node, level, log, state)
     }
 
-    fn compute(&mut self, node: u32, level: u8, log: u8, stride: &mut Stride) -> Option<u32> {
-        stride.countdown -= 1;
-        if stride.countdown == 0 {
-            self.check_limits(stride)?;
+    fn compute(&mut self, node: u32, level: u8, log: u8, state: &mut StepState) -> Option<u32> {
+        state.countdown -= 1;
+        if state.countdown == 0 {
+            self.check_limits(state)?;
         }
         let future = if level == L::LEVEL + 1 {
-            self.leaf_future(self.children(node), 1 << log, stride)?
+            self.leaf_future(self.children(node), 1 << log, state)?
         } else {
             let [a, b, c, d] = self.children(node);
             let [nw, ne, sw, se] =
@@ -105,7 +105,7 @@ impl<L: Leaves> Universe<L> {
             );
             let mut nine = [a, north, b, west, middle, east, c, south, d];
             for square in &mut nine {
-                *square = self.future(*square, level - 1, stride)?;
+                *square = self.future(*square, level - 1, state)?;
             }
             let quarters = [0, 1, 3, 4]
                 .map(|first| [nine[first], nine[first + 1], nine[first + 3], nine[first + 4]]);
@@ -113,13 +113,13 @@ impl<L: Leaves> Universe<L> {
             if log == level - 2 {
                 four = self.nodes_of(level - 1, quarters);
                 for square in &mut four {
-                    *square = self.future(*square, level - 1, stride)?;
+                    *square = self.future(*square, level - 1, state)?;
                 }
             } else {
-                // The stride is used up, so the second half takes no time.
+                // The step is used up, so the second half takes no time.
                 for (square, quarter) in four.iter_mut().zip(quarters) {
                     *square = match level - 2 == L::LEVEL {
-                        true => self.leaf_future(quarter, 0, stride)?,
+                        true => self.leaf_future(quarter, 0, state)?,
                         false => self.node(
                             level - 2,
                             [0, 1, 2, 3].map(|index| self.children(quarter[index])[3 - index]),
@@ -152,33 +152,33 @@ impl<L: Leaves> Universe<L> {
         &mut self,
         quarters: [u32; 4],
         generations: usize,
-        stride: &mut Stride,
+        state: &mut StepState,
     ) -> Option<u32> {
         if quarters == [0; 4] {
             return Some(0);
         }
         match self.rule.future(
-            &stride.setting,
+            &state.context,
             quarters.map(|leaf| self.leaves.get(leaf)),
             generations,
         ) {
             Ok(leaf) => Some(self.leaf(leaf)),
             Err(cause) => {
-                stride.reason = Some(Break::Fault(cause));
+                state.reason = Some(Interruption::Fault(cause));
                 None
             }
         }
     }
 
     #[cold]
-    fn check_limits(&self, stride: &mut Stride) -> Option<()> {
-        stride.countdown = CHECK_EVERY;
+    fn check_limits(&self, state: &mut StepState) -> Option<()> {
+        state.countdown = CHECK_EVERY;
         let numbers_left = self.nodes.len().max(self.leaves.len()) < Pool::<Node>::MOST - (1 << 20);
-        if self.bytes() > stride.setting.machine.resources.memory.bytes() || !numbers_left {
-            stride.reason = Some(Break::Full);
-        } else if Instant::now() > stride.deadline {
-            stride.reason = Some(Break::Late);
+        if self.bytes() > state.context.machine.resources.memory.bytes() || !numbers_left {
+            state.reason = Some(Interruption::Full);
+        } else if Instant::now() > state.deadline {
+            state.reason = Some(Interruption::Late);
         }
-        stride.reason.is_none().then_some(())
+        state.reason.is_none().then_some(())
     }
 }

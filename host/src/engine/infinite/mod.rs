@@ -7,7 +7,7 @@ mod plane_engine;
 
 use std::time::{Duration, Instant};
 
-pub use self::plane_engine::{Sheet, bounds_of_bits, keys_in, span_of_bits};
+pub use self::plane_engine::{PlaneEngine, bounds_of_bits, keys_in, span_of_bits};
 use super::bits::{BitRule, BitTiles};
 use super::bytes::ByteTiles;
 use super::step::{StepContext, StepError, StepGoal};
@@ -27,13 +27,13 @@ const CLOSE: f64 = 4.0;
 const MANY_BLOCKS: usize = 20_000;
 
 pub struct Plane {
-    pub sheet: Box<dyn Sheet>,
+    pub engine: Box<dyn PlaneEngine>,
     bits: Option<BitRule>,
     /// `None` if there is no choice of engine.
-    race: Option<Race>,
+    auto: Option<AutoChoice>,
 }
 
-struct Race {
+struct AutoChoice {
     phase: Phase,
     turn: Duration,
     /// What the present turn has taken, and brought.
@@ -62,23 +62,24 @@ impl Plane {
         tree: &Tree,
     ) -> Result<Self, StepError> {
         let choice = machine.resources.engine;
-        let (races, blocks) =
+        let (is_auto, blocks) =
             (choice == EngineChoice::Auto && suits_hash(rule), tree.block_count());
         // A soup has about 85 distinct nodes a block, and a machine made of parts only a few.
         let repeats =
             blocks > 100 && ((tree.leaves.len() + tree.branches.len()) as u128) < 16 * blocks;
         let hashes =
-            choice == EngineChoice::Hash || (races && (repeats || !fits(blocks, bits, machine)));
-        let sheet = if hashes {
+            choice == EngineChoice::Hash || (is_auto && (repeats || !fits(blocks, bits, machine)));
+        let engine = if hashes {
             hash::load(tree, bits, rule.states())
         } else {
             direct(tree, bits, machine)?
         };
         Ok(Self {
-            sheet,
+            engine,
             bits,
-            race: races
-                .then(|| Race::new(if hashes { Phase::Hash } else { Phase::Direct }, FIRST_TURN)),
+            auto: is_auto.then(|| {
+                AutoChoice::new(if hashes { Phase::Hash } else { Phase::Direct }, FIRST_TURN)
+            }),
         })
     }
 
@@ -87,29 +88,29 @@ impl Plane {
         fits(blocks as u128, self.bits, machine)
     }
 
-    pub fn advance(&mut self, setting: StepContext, mut goal: StepGoal) -> Result<u64, StepError> {
-        self.reconsider(setting, goal);
-        let Some(race) = &mut self.race else { return self.sheet.advance(setting, goal) };
-        if let Phase::Trial { step, .. } = race.phase {
+    pub fn advance(&mut self, context: StepContext, mut goal: StepGoal) -> Result<u64, StepError> {
+        self.reconsider(context, goal);
+        let Some(auto) = &mut self.auto else { return self.engine.advance(context, goal) };
+        if let Phase::Trial { step, .. } = auto.phase {
             goal.generations = goal.generations.min(step);
         }
         let started = Instant::now();
-        let done = match self.sheet.advance(setting, goal) {
+        let done = match self.engine.advance(context, goal) {
             // Either engine may still hold what is too much for the other.
-            Err(StepError::Limit(_)) if race.phase == Phase::Direct => {
-                self.switch(setting, Phase::Hash, FIRST_TURN);
+            Err(StepError::Limit(_)) if auto.phase == Phase::Direct => {
+                self.switch(context, Phase::Hash, FIRST_TURN);
                 return Ok(0);
             }
-            Err(StepError::Limit(_)) if race.phase != Phase::Hash => {
-                let turn = 4 * race.turn;
-                self.switch(setting, Phase::Direct, turn);
+            Err(StepError::Limit(_)) if auto.phase != Phase::Hash => {
+                let turn = 4 * auto.turn;
+                self.switch(context, Phase::Direct, turn);
                 return Ok(0);
             }
             done => done?,
         };
-        (race.time, race.generations) =
-            (race.time + started.elapsed(), race.generations.saturating_add(done));
-        if let Phase::Trial { step, .. } = &mut race.phase
+        (auto.time, auto.generations) =
+            (auto.time + started.elapsed(), auto.generations.saturating_add(done));
+        if let Phase::Trial { step, .. } = &mut auto.phase
             && done == *step
         {
             *step = step.saturating_mul(2);
@@ -117,60 +118,60 @@ impl Plane {
         Ok(done)
     }
 
-    fn reconsider(&mut self, setting: StepContext, goal: StepGoal) {
-        let Some(race) = &mut self.race else { return };
-        let (long, turn) = (goal.generations >= LONG_STEP, race.turn);
-        let seconds = race.time.as_secs_f64();
-        let rate = race.generations as f64 / seconds;
-        match race.phase {
-            Phase::Direct if race.time >= turn && long => {
+    fn reconsider(&mut self, context: StepContext, goal: StepGoal) {
+        let Some(auto) = &mut self.auto else { return };
+        let (long, turn) = (goal.generations >= LONG_STEP, auto.turn);
+        let seconds = auto.time.as_secs_f64();
+        let rate = auto.generations as f64 / seconds;
+        match auto.phase {
+            Phase::Direct if auto.time >= turn && long => {
                 if goal.repeats || goal.generations as f64 / rate > TURNS_AHEAD * turn.as_secs_f64()
                 {
                     let trial = Phase::Trial { to_beat: rate, step: 1 };
-                    return self.switch(setting, trial, turn);
+                    return self.switch(context, trial, turn);
                 }
-                *race = Race::new(Phase::Direct, turn);
+                *auto = AutoChoice::new(Phase::Direct, turn);
             }
-            Phase::Trial { mut to_beat, step } if race.time >= turn => {
+            Phase::Trial { mut to_beat, step } if auto.time >= turn => {
                 // An unfinished step is half done, on average.
                 let rate = rate + step.min(goal.generations) as f64 / 2.0 / seconds;
                 // A pattern that has grown since would now slow the direct engine too.
                 if (to_beat / CLOSE..to_beat).contains(&rate) {
-                    to_beat = direct_rate(&self.sheet.tree(), self.bits, setting).unwrap_or(0.0);
+                    to_beat = direct_rate(&self.engine.tree(), self.bits, context).unwrap_or(0.0);
                 }
-                *race = Race::new(Phase::Trial { to_beat, step }, 2 * turn);
+                *auto = AutoChoice::new(Phase::Trial { to_beat, step }, 2 * turn);
                 if rate < to_beat {
-                    self.switch(setting, Phase::Direct, 2 * turn);
+                    self.switch(context, Phase::Direct, 2 * turn);
                 }
             }
             Phase::Hash | Phase::Trial { .. }
-                if goal.repeats && !long && race.time >= FIRST_TURN =>
+                if goal.repeats && !long && auto.time >= FIRST_TURN =>
             {
-                *race = Race::new(race.phase, turn);
-                if self.sheet.occupied(Rect::PLANE, MANY_BLOCKS).is_some() {
-                    self.switch(setting, Phase::Direct, FIRST_TURN);
+                *auto = AutoChoice::new(auto.phase, turn);
+                if self.engine.occupied(Rect::PLANE, MANY_BLOCKS).is_some() {
+                    self.switch(context, Phase::Direct, FIRST_TURN);
                 }
             }
             _ => {}
         }
     }
 
-    fn switch(&mut self, setting: StepContext, phase: Phase, turn: Duration) {
-        let (started, tree) = (Instant::now(), self.sheet.tree());
-        let sheet = match phase {
-            Phase::Direct => direct(&tree, self.bits, setting.machine).ok(),
-            _ => Some(hash::load(&tree, self.bits, setting.rule.states())),
+    fn switch(&mut self, context: StepContext, phase: Phase, turn: Duration) {
+        let (started, tree) = (Instant::now(), self.engine.tree());
+        let engine = match phase {
+            Phase::Direct => direct(&tree, self.bits, context.machine).ok(),
+            _ => Some(hash::load(&tree, self.bits, context.rule.states())),
         };
         // Turns are long beside the switches between them.
-        self.race = Some(Race::new(
-            if sheet.is_some() { phase } else { Phase::Hash },
+        self.auto = Some(AutoChoice::new(
+            if engine.is_some() { phase } else { Phase::Hash },
             turn.max(4 * started.elapsed()),
         ));
-        sheet.into_iter().for_each(|sheet| self.sheet = sheet);
+        engine.into_iter().for_each(|engine| self.engine = engine);
     }
 }
 
-impl Race {
+impl AutoChoice {
     fn new(phase: Phase, turn: Duration) -> Self {
         Self { phase, turn, time: Duration::ZERO, generations: 0 }
     }
@@ -186,14 +187,14 @@ fn fits(blocks: u128, bits: Option<BitRule>, machine: &Machine) -> bool {
 }
 
 /// Generations a second, timed on a copy. `None` if it cannot run.
-fn direct_rate(tree: &Tree, bits: Option<BitRule>, setting: StepContext) -> Option<f64> {
-    let mut sheet = direct(tree, bits, setting.machine).ok()?;
+fn direct_rate(tree: &Tree, bits: Option<BitRule>, context: StepContext) -> Option<f64> {
+    let mut engine = direct(tree, bits, context.machine).ok()?;
     let goal = StepGoal { generations: 1, repeats: false, deadline: Instant::now() };
     // Nothing sleeps in the first two generations.
-    (0..2).try_for_each(|_| sheet.advance(setting, goal).map(drop)).ok()?;
+    (0..2).try_for_each(|_| engine.advance(context, goal).map(drop)).ok()?;
     let (started, mut generations) = (Instant::now(), 0);
     while generations == 0 || started.elapsed() < FIRST_TURN / 10 {
-        generations += sheet.advance(setting, goal).ok()?;
+        generations += engine.advance(context, goal).ok()?;
     }
     Some(generations as f64 / started.elapsed().as_secs_f64())
 }
@@ -202,15 +203,15 @@ fn direct(
     tree: &Tree,
     bits: Option<BitRule>,
     machine: &Machine,
-) -> Result<Box<dyn Sheet>, StepError> {
+) -> Result<Box<dyn PlaneEngine>, StepError> {
     // The blocks alone, without the room to step them: a run that is short of it says so itself.
     if !fits(tree.block_count() / 2, bits, machine) {
         return Err(StepError::out_of_memory(machine));
     }
-    let mut sheet: Box<dyn Sheet> = match bits {
+    let mut engine: Box<dyn PlaneEngine> = match bits {
         Some(rule) => Box::new(BitTiles::new(rule)),
         None => Box::<ByteTiles>::default(),
     };
-    tree.for_each_block(&mut |key, block| sheet.write(key, block));
-    Ok(sheet)
+    tree.for_each_block(&mut |key, block| engine.write(key, block));
+    Ok(engine)
 }

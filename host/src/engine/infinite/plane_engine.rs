@@ -6,10 +6,10 @@ use crate::world::block::Key;
 use crate::world::{Frame, Rect, Tree, TreeBuilder, View};
 
 /// An engine on the infinite plane.
-pub trait Sheet: Blocks {
+pub trait PlaneEngine: Blocks {
     fn name(&self) -> &'static str;
     /// Returns how many generations it took.
-    fn advance(&mut self, setting: StepContext, goal: StepGoal) -> Result<u64, StepError>;
+    fn advance(&mut self, context: StepContext, goal: StepGoal) -> Result<u64, StepError>;
     fn population(&mut self) -> u128;
     fn bounds(&self) -> Option<Rect>;
     /// Whether the last step left every cell as it was, and so would the next.

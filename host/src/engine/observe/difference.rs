@@ -48,7 +48,10 @@ impl Pair<'_> {
                 _ if inner == Some(index) => nodes[side],
                 _ => 0,
             });
-            total = add(total, self.count(children, level - 1, inner.filter(|&own| own == index)));
+            total = add(
+                total,
+                self.count(children, level - 1, inner.filter(|&corner| corner == index)),
+            );
         }
         if inner.is_none() {
             self.known.insert((nodes, level), total);

@@ -6,7 +6,7 @@ mod shape;
 
 use std::sync::Arc;
 
-use self::period::Judge;
+use self::period::PeriodDetector;
 use self::shape::Shape;
 use super::Simulation;
 use crate::world::{Cells, Census, Edges, Fate, Sample, Update, Verdict};
@@ -17,7 +17,7 @@ pub struct Observer {
     /// Whether a pattern that travels around a torus is a spaceship, rather than periodic.
     ships_on_torus: bool,
     pub verdict: Option<Verdict>,
-    judge: Judge,
+    detector: PeriodDetector,
     /// The plane's last two readings, the newer first, each with its generation.
     readings: [Option<Arc<(u64, Cells, Census)>>; 2],
 }
@@ -65,7 +65,7 @@ impl Observer {
 
     /// A generation that must be judged, to confirm or refute a suspected repeat.
     pub fn appointment(&self) -> Option<u64> {
-        self.judge.appointment().filter(|_| self.verdict.is_none())
+        self.detector.required_generation().filter(|_| self.verdict.is_none())
     }
 
     /// Looks for a verdict. Call it at most once a generation; any but an appointment may be skipped.
@@ -92,7 +92,7 @@ impl Observer {
                 _ if !fits => None,
                 _ => Shape::of_grid(world.cells(), edges == Edges::Wrap && self.ships_on_torus),
             };
-            self.judge.see(generation, shape)
+            self.detector.observe(generation, shape)
         };
     }
 }

@@ -15,7 +15,7 @@ const MOST_FINGERPRINTS: usize = 1 << 16;
 const MOST_KEPT_BYTES: usize = 4 << 20;
 
 #[derive(Default)]
-pub struct Judge {
+pub struct PeriodDetector {
     /// The last generation with each fingerprint.
     seen: HashMap<u64, u64>,
     order: VecDeque<u64>,
@@ -23,27 +23,27 @@ pub struct Judge {
     kept: VecDeque<Shape>,
     kept_bytes: usize,
     last: u64,
-    suspect: Option<Suspect>,
+    candidate: Option<Candidate>,
 }
 
-struct Suspect {
+struct Candidate {
     generation: u64,
     shape: Shape,
     /// The periods still to try, the shortest last.
     periods: Vec<u64>,
 }
 
-impl Judge {
-    pub fn appointment(&self) -> Option<u64> {
-        let suspect = self.suspect.as_ref()?;
-        Some(suspect.generation + suspect.periods.last()?)
+impl PeriodDetector {
+    pub fn required_generation(&self) -> Option<u64> {
+        let candidate = self.candidate.as_ref()?;
+        Some(candidate.generation + candidate.periods.last()?)
     }
 
     /// `shape` is `None` for a generation that cannot be compared.
-    pub fn see(&mut self, generation: u64, shape: Option<Shape>) -> Option<Verdict> {
-        match self.appointment() {
+    pub fn observe(&mut self, generation: u64, shape: Option<Shape>) -> Option<Verdict> {
+        match self.required_generation() {
             Some(due) if due > generation => return None,
-            Some(_) => return self.try_suspect(generation, shape),
+            Some(_) => return self.try_candidate(generation, shape),
             None => {}
         }
         let shape = shape?;
@@ -59,16 +59,16 @@ impl Judge {
             return Some(Verdict { fate: fate(gap, by), generation });
         }
         // If generations were skipped, the gap may be several periods.
-        self.suspect = Some(Suspect { generation, shape, periods: divisors(gap) });
+        self.candidate = Some(Candidate { generation, shape, periods: divisors(gap) });
         None
     }
 
-    fn try_suspect(&mut self, generation: u64, shape: Option<Shape>) -> Option<Verdict> {
-        let suspect = self.suspect.as_mut()?;
-        suspect.periods.pop();
-        let by = suspect.shape.moved_to(&shape?)?;
-        let fate = fate(generation - suspect.generation, by);
-        Some(Verdict { fate, generation: suspect.generation })
+    fn try_candidate(&mut self, generation: u64, shape: Option<Shape>) -> Option<Verdict> {
+        let candidate = self.candidate.as_mut()?;
+        candidate.periods.pop();
+        let by = candidate.shape.moved_to(&shape?)?;
+        let fate = fate(generation - candidate.generation, by);
+        Some(Verdict { fate, generation: candidate.generation })
     }
 
     /// Returns how long ago this fingerprint was last seen.
@@ -131,20 +131,22 @@ mod tests {
 
     #[test]
     fn sparse_looks_still_give_the_shortest_period() {
-        let (mut judge, mut generation) = (Judge::default(), 0);
+        let (mut detector, mut generation) = (PeriodDetector::default(), 0);
         let verdict = loop {
-            if let Some(verdict) = judge.see(generation, shape(generation % 12)) {
+            if let Some(verdict) = detector.observe(generation, shape(generation % 12)) {
                 break verdict;
             }
-            generation = judge.appointment().unwrap_or(generation + 35);
+            generation = detector.required_generation().unwrap_or(generation + 35);
         };
         assert_eq!(verdict, Verdict { fate: Fate::Periodic { period: 12 }, generation: 420 });
     }
 
     #[test]
     fn a_fingerprint_alone_is_no_verdict() {
-        let mut judge = Judge::default();
-        judge.note(0, shape(6).unwrap().fingerprint());
-        assert!((1..50).all(|generation| judge.see(generation, shape(generation)).is_none()));
+        let mut detector = PeriodDetector::default();
+        detector.note(0, shape(6).unwrap().fingerprint());
+        assert!(
+            (1..50).all(|generation| detector.observe(generation, shape(generation)).is_none())
+        );
     }
 }
