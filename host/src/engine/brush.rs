@@ -18,7 +18,8 @@ pub fn paint(
     extent: Rect,
     states: usize,
 ) -> Result<(), String> {
-    let (paints, density) = (stroke.paints.below(states), Probability::new(stroke.density));
+    let paints = stroke.paints.below(states);
+    let density = Probability::new(stroke.density);
     let (top, spans) = spans(stroke).ok_or("that stroke is too long; zoom in to paint")?;
     let keys: BTreeSet<Key> = spans
         .iter()
@@ -42,7 +43,9 @@ pub fn paint(
 
 /// The first row under a stroke, and the cells under it in each row from there on.
 fn spans(stroke: &Stroke) -> Option<(i64, Vec<Option<Rect>>)> {
-    let ((x0, y0), (x1, y1), radius) = (stroke.from, stroke.to, i64::from(stroke.radius));
+    let (x0, y0) = stroke.from;
+    let (x1, y1) = stroke.to;
+    let radius = i64::from(stroke.radius);
     let steps =
         Some(x0.abs_diff(x1).max(y0.abs_diff(y1)).max(1)).filter(|&steps| steps <= LONGEST)? as i64;
     let top = y0.min(y1) - radius;

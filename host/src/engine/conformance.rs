@@ -29,30 +29,38 @@ pub enum Conformance {
 
 /// An error means that the rule refuses these parameters, as it may.
 pub fn check(plugin: &Arc<Plugin>, params: &Params) -> Result<Conformance, String> {
-    let (rule, twin) = (Instance::new(plugin, params)?, Instance::new(plugin, params)?);
+    let rule = Instance::new(plugin, params)?;
+    let twin = Instance::new(plugin, params)?;
     let started = Instant::now();
     let all = || {
         let first = Sample::new(&rule, 0);
         let digest = xxh3_64(&first.next(&rule)?);
-        for round in (0..ROUNDS).take_while(|&round| round < 2 || started.elapsed() < BUDGET) {
+        for round in 0..ROUNDS {
+            if round >= 2 && started.elapsed() >= BUDGET {
+                break;
+            }
             let sample = Sample::new(&rule, round);
             let expected = sample.next(&rule)?;
-            consistency(&rule, &twin, &sample, &expected)?;
-            claims(&rule, &sample, &expected)?;
-            sites(&rule, round)?;
+            check_consistency(&rule, &twin, &sample, &expected)?;
+            check_claims(&rule, &sample, &expected)?;
+            check_sites(&rule, round)?;
         }
-        notation(plugin, &rule, params, &first)?;
-        long_run(plugin, &rule, first.part(0, 0, 8, 4))?;
+        check_notation(plugin, &rule, params, &first)?;
+        check_long_run(plugin, &rule, first.part(0, 0, 8, 4))?;
         Ok(digest)
     };
-    Ok(all().map_or_else(Conformance::Failed, Conformance::Passed))
+    Ok(match all() {
+        Ok(digest) => Conformance::Passed(digest),
+        Err(fault) => Conformance::Failed(fault),
+    })
 }
 
 fn require(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.into()) }
 }
 
-fn consistency(
+/// Tests that the results depend on no instance, tiling, instruction set or thread.
+fn check_consistency(
     rule: &Instance,
     twin: &Instance,
     sample: &Sample,
@@ -86,10 +94,10 @@ fn consistency(
         );
         require(sample.next_with(rule, isa, 0xa5)? == expected, &fault)?;
     }
-    threads(rule, sample)
+    check_threads(rule, sample)
 }
 
-fn threads(rule: &Instance, sample: &Sample) -> Result<(), String> {
+fn check_threads(rule: &Instance, sample: &Sample) -> Result<(), String> {
     let samples = [1, 2, 3, 4].map(|number| Sample::new(rule, sample.moment.seed + 100 * number));
     let alone = samples.iter().map(|sample| sample.next(rule)).collect::<Result<Vec<_>, _>>()?;
     // Long enough for the threads to overlap even on a busy machine.
@@ -101,8 +109,11 @@ fn threads(rule: &Instance, sample: &Sample) -> Result<(), String> {
         }
     };
     let agree = thread::scope(|scope| {
-        let running: Vec<_> =
-            samples.iter().zip(&alone).map(|(s, e)| scope.spawn(move || repeat(s, e))).collect();
+        let running: Vec<_> = samples
+            .iter()
+            .zip(&alone)
+            .map(|(sample, expected)| scope.spawn(move || repeat(sample, expected)))
+            .collect();
         running.into_iter().all(|thread| thread.join().unwrap_or(false))
     });
     require(
@@ -111,7 +122,8 @@ fn threads(rule: &Instance, sample: &Sample) -> Result<(), String> {
     )
 }
 
-fn claims(rule: &Instance, sample: &Sample, expected: &[u8]) -> Result<(), String> {
+/// Tests that the rule is as pure and as quiescent as it says.
+fn check_claims(rule: &Instance, sample: &Sample, expected: &[u8]) -> Result<(), String> {
     let now = sample.moment;
     let shift = 1 + now.seed;
     for (moment, what) in [
@@ -134,7 +146,8 @@ fn claims(rule: &Instance, sample: &Sample, expected: &[u8]) -> Result<(), Strin
     Ok(())
 }
 
-fn sites(rule: &Instance, round: u64) -> Result<(), String> {
+/// Tests that the `sites` extension, if there is one, agrees with `step`.
+fn check_sites(rule: &Instance, round: u64) -> Result<(), String> {
     let sample = Sample::new(rule, round);
     let mut random = Random::new(Purpose::Test, round, 2, 0);
     // A site costs the square of the range.
@@ -143,8 +156,11 @@ fn sites(rule: &Instance, round: u64) -> Result<(), String> {
         for edges in [Edges::Wrap, Edges::Dead] {
             let list: Vec<[u32; 2]> =
                 (0..count).map(|_| [width, height].map(|side| random.below(side) as u32)).collect();
-            let (mut fast, mut slow) = (sample.cells.clone(), sample.cells.clone());
-            let (first, stride, extent) = (sample.stride() + 1, sample.stride(), (width, height));
+            let mut fast = sample.cells.clone();
+            let mut slow = sample.cells.clone();
+            let first = sample.stride() + 1;
+            let stride = sample.stride();
+            let extent = (width, height);
             let world = Rows { cells: &mut fast[..], first, stride };
             let Some(result) = rule.update_sites(world, extent, edges, &list, sample.moment) else {
                 return Ok(());
@@ -171,9 +187,12 @@ fn sites(rule: &Instance, round: u64) -> Result<(), String> {
 }
 
 /// Some faults wait for a late generation.
-fn long_run(plugin: &Plugin, rule: &Instance, mut sample: Sample) -> Result<(), String> {
+fn check_long_run(plugin: &Plugin, rule: &Instance, mut sample: Sample) -> Result<(), String> {
     let started = Instant::now();
-    for generation in (0..GENERATIONS).take_while(|_| started.elapsed() < 3 * BUDGET) {
+    for generation in 0..GENERATIONS {
+        if started.elapsed() >= 3 * BUDGET {
+            break;
+        }
         sample.moment.generation = generation;
         plugin.beacon.set_generation(generation);
         let next = sample.next_with(rule, Isa::best(), 0xa5);
@@ -184,7 +203,7 @@ fn long_run(plugin: &Plugin, rule: &Instance, mut sample: Sample) -> Result<(), 
     Ok(())
 }
 
-fn notation(
+fn check_notation(
     plugin: &Arc<Plugin>,
     rule: &Instance,
     params: &Params,
@@ -224,7 +243,9 @@ struct Sample {
 impl Sample {
     fn new(rule: &Instance, round: u64) -> Self {
         let mut random = Random::new(Purpose::Test, round, 0, 0);
-        let (width, height, range) = (131, 23, rule.traits.range);
+        let width = 131;
+        let height = 23;
+        let range = rule.traits.range;
         // With many states, few neighborhoods would do anything unless some rounds use only a few.
         let states = if round.is_multiple_of(2) { rule.states() } else { rule.states().min(3) };
         let empty = [0, 0, 50, 85][round as usize % 4];
@@ -257,7 +278,8 @@ impl Sample {
     fn next(&self, rule: &Instance) -> Result<Vec<u8>, String> {
         let [one, other] =
             [0xa5, 0x5a].map(|background| self.next_with(rule, Isa::best(), background));
-        let (one, other) = (one?, other?);
+        let one = one?;
+        let other = other?;
         let unwritten = one.iter().zip(&other).any(|pair| pair == (&0xa5, &0x5a));
         require(!unwritten, "`step` leaves some cells of its rectangle unwritten")?;
         check_states(rule, Isa::Baseline, &one)?;
@@ -274,7 +296,8 @@ impl Sample {
         for (line, row) in src[corner..].chunks_mut(stride).zip(self.cells.chunks(self.stride())) {
             line[..row.len()].copy_from_slice(row);
         }
-        let (before, mut dst) = (src.clone(), vec![background; length]);
+        let before = src.clone();
+        let mut dst = vec![background; length];
         let from = Rows { cells: &src[..], first: corner + self.range * (stride + 1), stride };
         let to = Rows { cells: &mut dst[..], first: corner, stride };
         rule.step(from, to, (self.width, self.height), self.moment, isa)

@@ -19,7 +19,7 @@ pub enum EngineChoice {
     Hash,
 }
 
-/// None of these changes a run's cells.
+/// The user's choices of how to compute. None of them changes a run's cells.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Resources {
     pub engine: EngineChoice,
@@ -41,7 +41,11 @@ impl Machine {
     /// The threads, started on first use; `None` if there is to be only one.
     pub(super) fn pool(&self) -> Option<&rayon::ThreadPool> {
         let threads = self.resources.threads;
+        if threads <= 1 {
+            return None;
+        }
+        // If the system refuses more threads, one does all the work.
         let start = || rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok();
-        self.pool.get_or_init(|| (threads > 1).then(start).flatten()).as_ref()
+        self.pool.get_or_init(start).as_ref()
     }
 }

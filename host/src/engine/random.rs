@@ -55,7 +55,8 @@ pub struct Filler {
 
 impl Filler {
     pub fn new(fill: &Fill, states: usize, seed: u64, generation: u64) -> Self {
-        let (background, states) = (fill.background.below(states), fill.states.below(states));
+        let background = fill.background.below(states);
+        let states = fill.states.below(states);
         let density = Probability::new(if states.is_empty() { 0.0 } else { fill.density });
         Self { states, background, density, seed, generation }
     }

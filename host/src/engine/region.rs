@@ -30,13 +30,16 @@ pub fn change_rows(
 ) {
     for key in keys {
         let mut block = world.read(key);
-        key.rows_in(&mut block, area).for_each(|(x, y, row)| change(x, y, row));
+        for (x, y, row) in key.rows_in(&mut block, area) {
+            change(x, y, row);
+        }
         world.write(key, &block);
     }
 }
 
 pub fn copy(world: &dyn Blocks, area: Rect) -> Result<Clip, String> {
-    let (mut runs, mut cells) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut cells = 0;
     for key in world.occupied(area, MOST_BLOCKS).ok_or_else(too_large)? {
         for (x, y, row) in key.rows_in(&mut world.read(key), area) {
             runs.extend(Run::of_row(x, y, row).inspect(|run| cells += u128::from(run.length)));
@@ -48,9 +51,11 @@ pub fn copy(world: &dyn Blocks, area: Rect) -> Result<Clip, String> {
     runs.sort_unstable_by_key(|run| (run.y, run.x));
     // Runs were cut where blocks meet.
     runs.dedup_by(|next, run| {
-        ((run.rect().right, run.y, run.state) == (next.x, next.y, next.state))
-            .then(|| run.length += next.length)
-            .is_some()
+        let continues = run.rect().right == next.x && run.y == next.y && run.state == next.state;
+        if continues {
+            run.length += next.length;
+        }
+        continues
     });
     Ok(Clip { runs, frame: area })
 }
@@ -59,7 +64,9 @@ pub fn paste(world: &mut dyn Blocks, clip: &Clip) {
     for_each_block(clip.runs.iter().copied(), |key, pasted| {
         let mut block = world.read(key);
         let cells = block.as_flattened_mut().iter_mut().zip(pasted.as_flattened());
-        cells.for_each(|(cell, &state)| *cell = if state == 0 { *cell } else { state });
+        for (cell, &state) in cells {
+            *cell = if state == 0 { *cell } else { state };
+        }
         world.write(key, &block);
     });
 }
@@ -86,8 +93,9 @@ pub fn fill(
     states: usize,
     seed: u64,
 ) {
-    let (drawn, background, density) =
-        (fill.states.below(states), fill.background.below(states), Probability::new(fill.density));
+    let drawn = fill.states.below(states);
+    let background = fill.background.below(states);
+    let density = Probability::new(fill.density);
     change_rows(world, keys, area, |left, y, row| {
         for (x, cell) in (left..).zip(row).filter(|(_, cell)| !fill.spares.contains(**cell)) {
             let among =

@@ -98,7 +98,8 @@ impl Simulation {
 
     /// Applies all of `edit`, or none of it.
     pub fn apply(&mut self, edit: &Edit) -> Result<(), Refusal> {
-        let (states, extent) = (self.rule.states(), self.settings.extent());
+        let states = self.rule.states();
+        let extent = self.settings.extent();
         match edit {
             Edit::Start { world, fill } => {
                 *self = Self::new(&self.plugin, &self.machine, world, fill)?
@@ -151,7 +152,8 @@ impl Simulation {
         self.space = if settings.edges == Edges::Infinite {
             builder.of_tree(self.space.cells(&self.machine).tree(), fill, redraws)?
         } else {
-            let (mut board, old) = (builder.board()?, self.settings.extent());
+            let mut board = builder.board()?;
+            let old = self.settings.extent();
             if !may_drop && !settings.extent().contains(old) {
                 self.space.copy_to(&mut board, &self.machine);
                 match self.space.population(&self.machine)
@@ -170,7 +172,8 @@ impl Simulation {
             }
             builder.of_board(board, fill)?
         };
-        (self.rule, self.settings) = (rule, settings.clone());
+        self.rule = rule;
+        self.settings = settings.clone();
         Ok(())
     }
 
@@ -188,7 +191,9 @@ impl Simulation {
         builder.redraw(&mut board, fill, |state| {
             self.settings.edges == Edges::Infinite || !fill.spares.contains(state)
         });
-        (self.space, self.seed, self.generation) = (builder.of_board(board, fill)?, seed, 0);
+        self.space = builder.of_board(board, fill)?;
+        self.seed = seed;
+        self.generation = 0;
         Ok(())
     }
 
@@ -211,8 +216,9 @@ impl Simulation {
             ));
         }
         if !clip.runs.iter().all(|run| self.settings.extent().contains(run.rect())) {
-            let (width, height, size) =
-                (clip.frame.width(), clip.frame.height(), self.settings.size);
+            let width = clip.frame.width();
+            let height = clip.frame.height();
+            let size = self.settings.size;
             let world = if self.settings.edges == Edges::Infinite {
                 "plane".into()
             } else {

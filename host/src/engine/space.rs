@@ -29,9 +29,10 @@ pub struct SpaceBuilder<'a> {
 impl<'a> SpaceBuilder<'a> {
     /// Refuses a combination by name, before anything is allocated for it.
     pub fn new(context: StepContext<'a>, settings: &'a WorldSettings) -> Result<Self, String> {
-        let (StepContext { rule, machine, .. }, infinite) =
-            (context, settings.edges == Edges::Infinite);
-        let (choice, synchronous) = (machine.resources.engine, settings.update == Update::Sync);
+        let StepContext { rule, machine, .. } = context;
+        let infinite = settings.edges == Edges::Infinite;
+        let choice = machine.resources.engine;
+        let synchronous = settings.update == Update::Sync;
         // A rule that fails here fails again in its first step, where that is properly reported.
         let bits = (synchronous && choice != EngineChoice::Bytes)
             .then(|| BitRule::learn(rule, machine.resources.isa).ok().flatten())
@@ -92,13 +93,17 @@ impl<'a> SpaceBuilder<'a> {
 
     /// Redraws the cells that `redraws` chooses by their state.
     pub fn redraw(&self, board: &mut Board, fill: &Fill, redraws: impl Fn(u8) -> bool) {
-        let (filler, all) = (self.filler(fill), board.rect());
-        board.rows_mut(all).for_each(|(y, row)| filler.fill_row(y, row, &redraws));
+        let filler = self.filler(fill);
+        let all = board.rect();
+        for (y, row) in board.rows_mut(all) {
+            filler.fill_row(y, row, &redraws);
+        }
     }
 
     /// A space with the cells of `board`. Those in states that the rule lacks are redrawn.
     pub fn of_board(&self, mut board: Board, fill: &Fill) -> Result<Space, String> {
-        let (states, isa) = (self.context.rule.states(), self.context.machine.resources.isa);
+        let states = self.context.rule.states();
+        let isa = self.context.machine.resources.isa;
         if usize::from(vector::highest(isa, board.lines_mut())) >= states {
             self.redraw(&mut board, fill, |state| usize::from(state) >= states);
         }
@@ -110,7 +115,9 @@ impl<'a> SpaceBuilder<'a> {
             ))));
         }
         let mut builder = TreeBuilder::default();
-        Key::covering(board.rect()).for_each(|key| builder.add_block(key, &board.read(key)));
+        for key in Key::covering(board.rect()) {
+            builder.add_block(key, &board.read(key));
+        }
         self.of_tree(Cow::Owned(builder.join_blocks()), fill, |_| false)
     }
 
@@ -183,8 +190,11 @@ impl Space {
     pub fn copy_to(&mut self, board: &mut Board, machine: &Machine) {
         match self {
             Self::Finite(finite) => board.copy_from(finite.board_for(board.rect(), machine)),
-            Self::Plane(plane) => Key::covering(board.rect())
-                .for_each(|key| board.write(key, &plane.engine.read(key))),
+            Self::Plane(plane) => {
+                for key in Key::covering(board.rect()) {
+                    board.write(key, &plane.engine.read(key));
+                }
+            }
         }
     }
 

@@ -95,7 +95,10 @@ impl TruthTable {
         #[cfg(not(target_arch = "x86_64"))]
         let able = false;
         let byte = |low: usize| (0..8).map(|high| u8::from(answers[high << 6 | low]) << high).sum();
-        (able && isa.min(Isa::best()) == Isa::Avx512).then(|| Self(std::array::from_fn(byte)))
+        if !able || isa.min(Isa::best()) != Isa::Avx512 {
+            return None;
+        }
+        Some(Self(std::array::from_fn(byte)))
     }
 
     /// Each bit of `out` becomes the answer for that bit of all `inputs`, the lowest first.
@@ -136,6 +139,7 @@ impl TruthTable {
 
 /// Starts loading `item` into the cache.
 #[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 pub fn prefetch<T>(item: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has this instruction, and it changes nothing.
@@ -144,5 +148,4 @@ pub fn prefetch<T>(item: &T) {
             std::ptr::from_ref(item).cast(),
         );
     }
-    let _ = item;
 }

@@ -58,7 +58,8 @@ impl Circuit for ThreeOrFour {
     #[inline(always)]
     fn next<W: Word>(&self, alive: W, low: [W; 3], high: [W; 3]) -> W {
         // The 3×3 block holds ones + 2 × (carry + twos + 2 × fours) cells: 3, or 4 with this one.
-        let ((ones, carry), (twos, fours)) = (row_sums(low), row_sums(high));
+        let (ones, carry) = row_sums(low);
+        let (twos, fours) = row_sums(high);
         let one_pair = (carry ^ twos) & !fours;
         let two_pairs = (carry & twos & !fours) | (!carry & !twos & fours);
         (ones & one_pair) | (!ones & alive & two_pairs)
@@ -72,8 +73,10 @@ pub struct Totals([[u64; 2]; 10]);
 impl Circuit for Totals {
     #[inline(always)]
     fn next<W: Word>(&self, alive: W, low: [W; 3], high: [W; 3]) -> W {
-        let ((ones, carry), (twos, fours)) = (row_sums(low), row_sums(high));
-        let (twos, more) = (carry ^ twos, carry & twos);
+        let (ones, carry) = row_sums(low);
+        let (twos, fours) = row_sums(high);
+        let more = carry & twos;
+        let twos = carry ^ twos;
         let at =
             |total: usize| pick(alive, W::of_mask(self.0[total][0]), W::of_mask(self.0[total][1]));
         let pair = |total: usize| pick(ones, at(total), at(total + 1));
@@ -100,14 +103,13 @@ impl BitRule {
         // The neighborhoods stand side by side, and the middle of each is read off.
         const WIDTH: usize = 3 * 512;
         let stride = WIDTH + 2;
-        let (mut cells, mut next) = (vec![0; 3 * stride], [0; WIDTH]);
+        let mut cells = vec![0; 3 * stride];
+        let mut next = [0; WIDTH];
         for (block, bit) in (0..512).flat_map(|block| (0..9).map(move |bit| (block, bit))) {
             cells[bit / 3 * stride + 3 * block + bit % 3] = (block >> bit & 1) as u8;
         }
-        let (src, dst) = (
-            Rows { cells: &cells[..], first: stride + 1, stride },
-            Rows { cells: &mut next[..], first: 0, stride: WIDTH },
-        );
+        let src = Rows { cells: &cells[..], first: stride + 1, stride };
+        let dst = Rows { cells: &mut next[..], first: 0, stride: WIDTH };
         rule.step(src, dst, (WIDTH, 1), Moment::default(), Isa::Baseline)?;
         check_states(rule, Isa::Baseline, &next)?;
 
@@ -120,7 +122,9 @@ impl BitRule {
             (0..512usize).map(|block| (block.count_ones() as usize, block >> 4 & 1, table[block]))
         };
         let mut totals = [[0; 2]; 10];
-        answers().for_each(|(total, alive, answer)| totals[total][alive] = mask(answer));
+        for (total, alive, answer) in answers() {
+            totals[total][alive] = mask(answer);
+        }
         let three_or_four = |total| [total == 3, total == 3 || total == 4].map(mask);
         if answers().any(|(total, alive, answer)| totals[total][alive] != mask(answer)) {
             Self::Diagram(Diagram::new(table, isa))

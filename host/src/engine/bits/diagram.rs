@@ -27,7 +27,7 @@ pub struct Diagram {
     order: [usize; 9],
     levels: (Level<2, 2>, Level<2, 12>, Level<8, 16>, Level<16, 1>),
     root: u8,
-    /// Only where it is faster than the nodes.
+    /// A look-up table that replaces the nodes, if the processor has one and it is faster.
     table: Option<TruthTable>,
 }
 
@@ -40,7 +40,7 @@ struct Level<const CHOICES: usize, const MOST: usize> {
     end: u8,
 }
 
-/// Working space.
+/// Working space: a strip of words for each of a diagram's values.
 #[repr(align(64))]
 pub struct Values<W>([[W; STRIP]; MOST_VALUES]);
 
@@ -122,11 +122,12 @@ impl<const CHOICES: usize, const MOST: usize> Level<CHOICES, MOST> {
             return group[0];
         }
         let known = (self.first..self.end).zip(&self.nodes).find(|&(_, node)| node == group);
-        known.map(|(number, _)| number).unwrap_or_else(|| {
-            self.nodes[usize::from(self.end - self.first)] = *group;
-            self.end += 1;
-            self.end - 1
-        })
+        if let Some((number, _)) = known {
+            return number;
+        }
+        self.nodes[usize::from(self.end - self.first)] = *group;
+        self.end += 1;
+        self.end - 1
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! A finite world as columns of words.
+//! A finite world as columns that are 64 cells wide, with one word for each row.
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -27,6 +27,7 @@ pub struct BitBoard {
     age: u64,
 }
 
+/// What every column needs in order to advance.
 #[derive(Clone, Copy)]
 struct ColumnStepper {
     rule: BitRule,
@@ -40,6 +41,7 @@ struct Column {
     halves: [Half; 2],
 }
 
+/// One generation of a column: a word for each row.
 #[derive(Default)]
 struct Half {
     storage: Vec<u64>,
@@ -74,10 +76,11 @@ impl BitBoard {
     pub fn pack(rule: BitRule, board: &Board, machine: &Machine) -> Self {
         let size = board.layout.size;
         let stepper = ColumnStepper { rule, size, wraps: board.layout.edges == Edges::Wrap };
-        let column = |index| Column { index, halves: [(); 2].map(|()| Half::new(size.height())) };
+        let column =
+            |index| Column { index, halves: [Half::new(size.height()), Half::new(size.height())] };
         let mut columns: Vec<Column> = (0..size.width().div_ceil(64)).map(column).collect();
-        let (rows, isa): (Vec<&[u8]>, _) =
-            (board.rows(board.rect()).map(|(_, row)| row).collect(), machine.resources.isa);
+        let rows: Vec<&[u8]> = board.rows(board.rect()).map(|(_, row)| row).collect();
+        let isa = machine.resources.isa;
         split_among_threads(&mut columns, stepper.pool(machine), |_, columns| {
             vector::with(
                 isa,
@@ -169,8 +172,10 @@ impl BitBoard {
 
     /// Advances by at least one generation and at most `most`, and returns by how many.
     pub fn advance(&mut self, machine: &Machine, most: u64) -> Result<u64, String> {
-        let (stepper, age, isa, count) =
-            (self.stepper, self.age, machine.resources.isa, self.columns.len());
+        let stepper = self.stepper;
+        let age = self.age;
+        let isa = machine.resources.isa;
+        let count = self.columns.len();
         let pool = stepper.pool(machine);
         let generations = wavefront::most_generations(count, machine)
             .min(most.min(MOST_PER_PASS as u64) as usize);
@@ -190,7 +195,8 @@ impl BitBoard {
                 generations,
                 pool,
                 &|[west, center, east]: [&mut Column; 3], generation| {
-                    let (age, [even, odd]) = (age + generation as u64, &mut center.halves);
+                    let age = age + generation as u64;
+                    let [even, odd] = &mut center.halves;
                     let (from, out) = if age % 2 == 0 { (even, odd) } else { (odd, even) };
                     stepper.step(
                         isa,
@@ -223,12 +229,13 @@ fn split_among_threads<T: Send>(
 
 impl ColumnStepper {
     fn pool<'a>(&self, machine: &'a Machine) -> Option<&'a ThreadPool> {
-        (self.size.cells() >= WORTH_SHARING).then(|| machine.pool()).flatten()
+        if self.size.cells() >= WORTH_SHARING { machine.pool() } else { None }
     }
 
     /// Advances one column from the generation `age`.
     fn step(&self, isa: Isa, index: usize, around: [&Half; 3], out: &mut Half, age: u64) {
-        let (height, last) = (self.size.height(), (self.size.width() - 1) / 64);
+        let height = self.size.height();
+        let last = (self.size.width() - 1) / 64;
         let short = (64 * (last + 1) - self.size.width()) as u32;
         let missing = Missing {
             west: if index == 0 { short } else { 0 },
@@ -241,7 +248,8 @@ impl ColumnStepper {
                 if present[side] && (inside || self.wraps) { words[side][y] } else { 0 }
             })
         };
-        let (tiles, mut sums) = (out.changed.len(), Sums::<{ TILE + 2 * PAD }>::new());
+        let tiles = out.changed.len();
+        let mut sums = Sums::<{ TILE + 2 * PAD }>::new();
         with_circuit!(isa, self.rule, |circuit| for tile in 0..tiles {
             let near = [
                 if tile == 0 { tiles - 1 } else { tile - 1 },
@@ -252,7 +260,8 @@ impl ColumnStepper {
                 out.changed[tile] = false;
                 continue;
             }
-            let (top, bottom) = (tile * TILE, height.min((tile + 1) * TILE));
+            let top = tile * TILE;
+            let bottom = height.min((tile + 1) * TILE);
             let around = Around {
                 rows: std::array::from_fn(|side| {
                     if present[side] { &words[side][top..] } else { &NOTHING[..] }

@@ -35,7 +35,8 @@ pub struct BitTiles {
     awake: Vec<u64>,
     /// Whether a tile has ever been made beyond the plane.
     beyond_plane: bool,
-    /// After an edit, all tiles are computed twice before any may sleep.
+    /// How many more steps must compute every tile. An edit calls for two, since a tile may sleep
+    /// only when both of its generations follow from the rule.
     forced_steps: u8,
     scratch: Box<sparse::Scratch>,
 }
@@ -69,12 +70,14 @@ fn seen_by(first: u64, all: u64, last: u64) -> u16 {
 }
 
 impl BitTiles {
-    /// Both halves and the links, for a tile and for the empty ones that it may keep awake.
+    /// The memory of both generations and the links, for a tile and for the empty ones that it may keep awake.
     pub const BLOCK_BYTES: usize = 2 * Self::TILE_BYTES;
     const TILE_BYTES: usize = 2 * size_of::<Words>() + 128;
 
     pub fn new(rule: BitRule) -> Self {
-        let (links, now, before) = (vec![Links::default()], vec![EMPTY], vec![EMPTY]);
+        let links = vec![Links::default()];
+        let now = vec![EMPTY];
+        let before = vec![EMPTY];
         Self {
             rule,
             numbers: HashMap::default(),
@@ -90,12 +93,15 @@ impl BitTiles {
     }
 
     fn create(&mut self, key: Key) -> u32 {
-        let number = self.free.pop().unwrap_or_else(|| {
-            self.links.push(Links::default());
-            self.now.push(EMPTY);
-            self.before.push(EMPTY);
-            self.links.len() as u32 - 1
-        });
+        let number = match self.free.pop() {
+            Some(number) => number,
+            None => {
+                self.links.push(Links::default());
+                self.now.push(EMPTY);
+                self.before.push(EMPTY);
+                self.links.len() as u32 - 1
+            }
+        };
         self.numbers.insert(key, number);
         self.awake.resize(self.links.len().div_ceil(64), 0);
         self.beyond_plane |= !Rect::PLANE.contains(key.rect());
@@ -112,13 +118,10 @@ impl BitTiles {
 
     /// Makes the neighbors of `tile` know it as `number`.
     fn link_neighbors(&mut self, tile: u32, number: u32) {
-        for (side, neighbor) in self.links[tile as usize]
-            .around
-            .into_iter()
-            .enumerate()
-            .filter(|&(_, neighbor)| neighbor != 0)
-        {
-            self.links[neighbor as usize].around[8 - side] = number;
+        for (side, neighbor) in self.links[tile as usize].around.into_iter().enumerate() {
+            if neighbor != 0 {
+                self.links[neighbor as usize].around[8 - side] = number;
+            }
         }
     }
 
@@ -143,7 +146,7 @@ impl BitTiles {
         neighbor as usize
     }
 
-    /// In the order of memory, which the processor then fetches ahead.
+    /// The tiles to compute next. They come in the order of memory, so the processor fetches ahead.
     fn awake_tiles(&self) -> Vec<u32> {
         let mut tiles = Vec::with_capacity(self.links.len().min(1024));
         for (first, mut bits) in (0..).step_by(64).zip(self.awake.iter().copied()) {
@@ -157,20 +160,24 @@ impl BitTiles {
 
     /// Computes each tile of `stepped` into `before`, and wakes the tiles that see a difference.
     fn step_tiles(&mut self, isa: Isa, stepped: &[u32]) {
-        let (mut sums, mut to_wake) = (Sums::<{ 64 + 2 * PAD }>::new(), vec![0; stepped.len()]);
+        let mut sums = Sums::<{ 64 + 2 * PAD }>::new();
+        let mut to_wake = vec![0; stepped.len()];
         with_circuit!(isa, self.rule, |circuit| for (&tile, to_wake) in
             stepped.iter().zip(&mut to_wake)
         {
             let around = self.links[tile as usize].words_around(&self.now);
             let out = &mut self.before[tile as usize].0;
-            let (first, last) = (out[0], out[63]);
+            let first = out[0];
+            let last = out[63];
             let differing = circuit.step(around, Missing::default(), &mut sums, out);
             *to_wake = seen_by(first ^ out[0], differing, last ^ out[63]);
         });
-        stepped.iter().zip(to_wake).for_each(|(&tile, to_wake)| self.wake(tile, to_wake));
+        for (&tile, to_wake) in stepped.iter().zip(to_wake) {
+            self.wake(tile, to_wake);
+        }
     }
 
-    /// The same, but only for the squares that are awake.
+    /// Like [`step_tiles`](Self::step_tiles), but computes only the 8×8 squares that are awake.
     #[inline(always)]
     fn step_squares(&mut self, diagram: &Diagram, stepped: &[u32]) {
         let mut batch = SquareBatch::new(
@@ -219,20 +226,21 @@ impl Blocks for BitTiles {
     }
 
     fn read(&self, key: Key) -> Block {
-        let (mut block, words) =
-            (EMPTY_BLOCK, &self.now[self.numbers.get(&key).map_or(0, |&tile| tile as usize)]);
-        block
-            .iter_mut()
-            .zip(*self.rows(&words.0))
-            .filter(|&(_, word)| word != 0)
-            .for_each(|(row, word)| vector::unpack(word, row));
+        let mut block = EMPTY_BLOCK;
+        let words = &self.now[self.numbers.get(&key).map_or(0, |&tile| tile as usize)];
+        for (row, word) in block.iter_mut().zip(*self.rows(&words.0)) {
+            if word != 0 {
+                vector::unpack(word, row);
+            }
+        }
         block
     }
 
     fn write(&mut self, key: Key, block: &Block) {
         let tile = self.numbers.get(&key).copied().unwrap_or_else(|| self.create(key));
         let rows = block.each_ref().map(|row| vector::pack(row));
-        (self.now[tile as usize], self.forced_steps) = (Words(*self.rows(&rows)), 2);
+        self.now[tile as usize] = Words(*self.rows(&rows));
+        self.forced_steps = 2;
     }
 }
 
@@ -308,7 +316,8 @@ impl PlaneEngine for BitTiles {
     }
 
     fn render_block(&self, key: Key, frame: &mut Frame) {
-        let (square, level) = (key.rect(), frame.view.level.min(6));
+        let square = key.rect();
+        let level = frame.view.level.min(6);
         let (Some(part), Some(&tile)) =
             (square.intersection(frame.view.cells()), self.numbers.get(&key))
         else {

@@ -1,7 +1,22 @@
-//! One generation of a tile that is a word wide. Bit n of a word is column n.
+//! One generation of a tile that is 64 cells wide, computed for all of a row's cells at once.
 //!
-//! The words of a column lie one after another, so a vector holds several rows, and no bit ever
-//! has to cross from one lane to another.
+//! A row is one word, and bit n is column n. Shifting the word by one bit, and filling the gap from
+//! the next tile, lines every cell up with its western or its eastern neighbor. Three rows in three
+//! such positions make nine words, in which bit n spells out the 3×3 block around column n. Any
+//! formula of AND, OR and XOR over those words then updates 64 cells with no branch.
+//!
+//! There are two kinds of formula. A rule that only counts its neighbors is a [`Circuit`]: a first
+//! loop adds each row's three words into a two-bit sum, held as a word of low bits and a word of
+//! high bits, and a second loop adds the sums of three rows and applies the rule. Each row's sum is
+//! computed once and used three times. Any other rule is a [`Diagram`], which reads all nine words.
+//!
+//! A tile's words lie one after another in memory, so the compiler turns these loops into vector
+//! code with one row in each lane, and no bit ever has to cross between lanes. That depends on the
+//! loops' plain shape and on their being inlined into `vector::with`: measure before changing either.
+//!
+//! The new generation overwrites the one before last, and the kernel reports whether they differ.
+//! Where nothing differs, the region has period 1 or 2, and its next generation is already in the
+//! other buffer. `finite.rs` and `infinite.rs` let such tiles sleep.
 
 use super::circuit::{Circuit, row_sums};
 use super::diagram::{Diagram, STRIP, Values};
@@ -64,10 +79,12 @@ impl<C: Circuit> Kernel for C {
     ) -> u64 {
         let height = out.len();
         let [west, center, east] = around.rows;
-        let (west, center, east) = (&west[..height], &center[..height], &east[..height]);
+        let west = &west[..height];
+        let center = &center[..height];
+        let east = &east[..height];
         let sum = |words| row_sums(abreast(words, missing));
-        let (low, high) =
-            (&mut sums.0[PAD - 1..][..height + 2], &mut sums.1[PAD - 1..][..height + 2]);
+        let low = &mut sums.0[PAD - 1..][..height + 2];
+        let high = &mut sums.1[PAD - 1..][..height + 2];
         (low[0], high[0]) = sum(around.above);
         (low[height + 1], high[height + 1]) = sum(around.below);
         for y in 0..height {
@@ -89,7 +106,8 @@ impl<C: Circuit> Kernel for C {
     #[inline(always)]
     fn step_square(self, rows: &mut [u32; 32], generations: usize) {
         for _ in 0..generations {
-            let (mut low, mut high) = ([0; 34], [0; 34]);
+            let mut low = [0; 34];
+            let mut high = [0; 34];
             for y in 0..32 {
                 (low[y + 1], high[y + 1]) = row_sums([rows[y] << 1, rows[y], rows[y] >> 1]);
             }
@@ -116,13 +134,13 @@ impl<const LENGTH: usize> Spread<LENGTH> {
     #[inline(always)]
     fn fill(&mut self, around: Around, missing: Missing, height: usize) {
         let [west, center, east] = around.rows;
-        let (west, center, east) = (&west[..height], &center[..height], &east[..height]);
+        let west = &west[..height];
+        let center = &center[..height];
+        let east = &east[..height];
         let [a, b, c] = &mut self.0;
-        let (a, b, c) = (
-            &mut a[PAD - 1..][..height + 2],
-            &mut b[PAD - 1..][..height + 2],
-            &mut c[PAD - 1..][..height + 2],
-        );
+        let a = &mut a[PAD - 1..][..height + 2];
+        let b = &mut b[PAD - 1..][..height + 2];
+        let c = &mut c[PAD - 1..][..height + 2];
         [a[0], b[0], c[0]] = abreast(around.above, missing);
         [a[height + 1], b[height + 1], c[height + 1]] = abreast(around.below, missing);
         for y in 0..height {
@@ -146,7 +164,8 @@ impl Kernel for &Diagram {
         _: &mut Sums<LENGTH>,
         out: &mut [u64],
     ) -> u64 {
-        let (mut spread, mut values) = (Spread::<LENGTH>::new(), Values::default());
+        let mut spread = Spread::<LENGTH>::new();
+        let mut values = Values::default();
         spread.fill(around, missing, out.len());
         let mut differing = 0;
         for (top, out) in (0..).step_by(STRIP).zip(out.chunks_mut(STRIP)) {
@@ -162,7 +181,8 @@ impl Kernel for &Diagram {
 
     #[inline(always)]
     fn step_square(self, rows: &mut [u32; 32], generations: usize) {
-        let (mut spread, mut values) = ([[0; 34]; 3], Values::default());
+        let mut spread = [[0; 34]; 3];
+        let mut values = Values::default();
         for _ in 0..generations {
             for (y, &row) in rows.iter().enumerate() {
                 [spread[0][y + 1], spread[1][y + 1], spread[2][y + 1]] = [row << 1, row, row >> 1];

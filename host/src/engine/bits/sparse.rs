@@ -14,7 +14,8 @@ pub type Squares = u128;
 
 /// For each bit of [`Squares`], which of the 3×3 tiles has the square, and as which word.
 const HOMES: [(u8, u8); 256] = {
-    let (mut homes, mut bit) = ([(0, 0); 256], 0);
+    let mut homes = [(0, 0); 256];
+    let mut bit = 0;
     while bit < 100 {
         let (x, y) = (bit % 10 + 7, bit / 10 + 7);
         homes[bit as usize] = (y / 8 * 3 + x / 8, y % 8 * 8 + x % 8);
@@ -25,7 +26,8 @@ const HOMES: [(u8, u8); 256] = {
 
 /// For each of the 3×3 tiles, its squares.
 const OF_SIDE: [Squares; 9] = {
-    let (mut sides, mut bit) = ([0; 9], 0);
+    let mut sides = [0; 9];
+    let mut bit = 0;
     while bit < 100 {
         sides[HOMES[bit].0 as usize] |= 1 << bit;
         bit += 1;
@@ -62,7 +64,8 @@ pub struct SquareBatch<'a> {
     /// The generation before last, which is overwritten with the next.
     out: &'a mut [Words],
     scratch: &'a mut Scratch,
-    /// For each square that waits: its tile's place in `stirred`, and its first neighbor's bit.
+    /// For each square that waits for a full strip: its tile's place in `changed`,
+    /// and its first neighbor's bit.
     waiting: [(u32, u8); STRIP],
     length: usize,
     /// Each tile, and the squares that see a difference in it.
@@ -75,7 +78,7 @@ pub struct SquareBatch<'a> {
 pub struct Scratch {
     /// For each place in the 3×3 squares around those that wait, those squares.
     around: [[u64; STRIP]; 9],
-    /// What they were in the generation before last.
+    /// The waiting squares as they were in the generation before last.
     old: [u64; STRIP],
     strip: Strip,
 }
@@ -88,18 +91,22 @@ impl<'a> SquareBatch<'a> {
         scratch: &'a mut Scratch,
         tiles: usize,
     ) -> Self {
-        let (waiting, changed) = ([(0, 0); STRIP], Vec::with_capacity(tiles));
+        let waiting = [(0, 0); STRIP];
+        let changed = Vec::with_capacity(tiles);
         Self { diagram, now, out, scratch, waiting, length: 0, changed }
     }
 
     /// Takes in the `awake` squares of the middle one of 3×3 `tiles`.
     #[inline(always)]
     pub fn add(&mut self, tiles: &[u32; 9], awake: Squares) {
-        let (tile, index) = (tiles[4], self.changed.len() as u32);
+        let tile = tiles[4];
+        let index = self.changed.len() as u32;
         self.changed.push((tile, 0));
-        // Long enough for an index that is only masked.
+        // With 16 entries, a masked index needs no check of the bounds.
         let mut words = [&self.now[0].0; 16];
-        words.iter_mut().zip(tiles).for_each(|(words, &tile)| *words = &self.now[tile as usize].0);
+        for (words, &tile) in words.iter_mut().zip(tiles) {
+            *words = &self.now[tile as usize].0;
+        }
         for half in 0..2 {
             let mut bits = (awake >> (11 + 40 * half)) as u64 & ((1 << 40) - 1);
             if bits.count_ones() >= CROWDED {
@@ -107,15 +114,16 @@ impl<'a> SquareBatch<'a> {
                 continue;
             }
             while bits != 0 {
-                let (corner, lane) =
-                    (40 * half + bits.trailing_zeros() as usize, self.length % STRIP);
+                let corner = 40 * half + bits.trailing_zeros() as usize;
+                let lane = self.length % STRIP;
                 bits &= bits - 1;
                 let scratch = &mut *self.scratch;
                 for (place, around) in scratch.around.iter_mut().enumerate() {
                     let (side, word) = HOMES[corner + place / 3 * 10 + place % 3];
                     around[lane] = words[usize::from(side % 16)][usize::from(word % 64)];
                 }
-                (self.waiting[lane], self.length) = ((index, corner as u8), lane + 1);
+                self.waiting[lane] = (index, corner as u8);
+                self.length = lane + 1;
                 scratch.old[lane] =
                     self.out[tile as usize].0[usize::from(HOMES[corner + 11].1 % 64)];
                 if self.length == STRIP {
@@ -146,7 +154,7 @@ impl<'a> SquareBatch<'a> {
         self.length = 0;
     }
 
-    /// The upper or the lower half of the latest tile.
+    /// Computes the whole upper or lower half of the tile that was added last.
     #[inline(always)]
     fn compute_half(&mut self, words: &[&[u64; 64]; 16], half: usize) {
         let Some((tile, changed)) = self.changed.last_mut() else { return };
@@ -157,7 +165,9 @@ impl<'a> SquareBatch<'a> {
             let line = |side: u8| {
                 &words[usize::from(side % 16)].as_chunks::<8>().0[usize::from(first / 8 % 8)]
             };
-            let (west, center, east) = (line(side - 1)[7], *line(side), line(side + 1)[0]);
+            let west = line(side - 1)[7];
+            let center = *line(side);
+            let east = line(side + 1)[0];
             for x in 0..8 {
                 lines[0][8 * row + x] = if x == 0 { west } else { center[x - 1] };
                 lines[1][8 * row + x] = center[x];
@@ -200,7 +210,9 @@ impl Strip {
                 let [west, center, east] = [0, 1, 2].map(|dx| around(first + dx, n));
                 [pick(WEST, center << 1, west >> 7), center, pick(EAST, center >> 1, east << 7)]
             };
-            let (above, level, below) = (line(0), line(3), line(6));
+            let above = line(0);
+            let level = line(3);
+            let below = line(6);
             for dx in 0..3 {
                 self.places[dx][n] = level[dx] << 8 | above[dx] >> 56;
                 self.places[dx + 3][n] = level[dx];

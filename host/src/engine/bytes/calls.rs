@@ -4,7 +4,8 @@ use crate::engine::vector;
 use crate::plugin::{Instance, Isa};
 
 pub fn check_states(rule: &Instance, isa: Isa, cells: &[u8]) -> Result<(), String> {
-    let (highest, last) = (vector::highest(isa, cells), rule.states() - 1);
+    let highest = vector::highest(isa, cells);
+    let last = rule.states() - 1;
     if usize::from(highest) <= last {
         return Ok(());
     }

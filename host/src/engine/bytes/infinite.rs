@@ -17,7 +17,7 @@ const WORTH_SHARING: usize = 128;
 
 #[derive(Default)]
 pub struct ByteTiles {
-    /// None is empty.
+    /// Only the blocks that hold cells.
     blocks: HashMap<Key, Box<Block>>,
     /// Where cells have changed since the last step began. A pure rule can act only near there.
     changes: Vec<Rect>,
@@ -37,9 +37,11 @@ impl ByteTiles {
         moment: Moment,
         [patch, next]: &mut [Vec<u8>; 2],
     ) -> Result<Vec<Change>, String> {
-        let (width, height, range) =
-            (area.width() as usize, area.height() as usize, rule.traits.range);
-        let (around, padded) = (area.grown(range as i64), width.next_multiple_of(64));
+        let width = area.width() as usize;
+        let height = area.height() as usize;
+        let range = rule.traits.range;
+        let around = area.grown(range as i64);
+        let padded = width.next_multiple_of(64);
         let stride = padded + 2 * range;
         patch.clear();
         patch.resize(stride * (height + 2 * range), 0);
@@ -49,10 +51,8 @@ impl ByteTiles {
             }
         }
         next.resize(padded * height, 0);
-        let (src, dst) = (
-            Rows { cells: &patch[..], first: range * (stride + 1), stride },
-            Rows { cells: &mut next[..], first: 0, stride: padded },
-        );
+        let src = Rows { cells: &patch[..], first: range * (stride + 1), stride };
+        let dst = Rows { cells: &mut next[..], first: 0, stride: padded };
         rule.step(src, dst, (width, height), Moment { x: area.left, y: area.top, ..moment }, isa)?;
 
         let mut changes = Vec::new();
@@ -63,13 +63,15 @@ impl ByteTiles {
                 bottom: square.bottom.min(area.bottom),
                 ..square
             };
-            let (first, old) = ((band.top - square.top) as usize, self.block(key));
+            let first = (band.top - square.top) as usize;
+            let old = self.block(key);
             let old = &old[first..][..band.height() as usize];
             let mut rows = old.to_vec();
             copy_overlap((next, area, padded), (rows.as_flattened_mut(), band, 64));
             check_states(rule, isa, rows.as_flattened())?;
-            let area = differing(isa, band, &rows, old);
-            changes.extend(area.map(|area| Change { key, area, first, rows }));
+            if let Some(area) = differing(isa, band, &rows, old) {
+                changes.push(Change { key, area, first, rows });
+            }
         }
         Ok(changes)
     }
@@ -109,8 +111,8 @@ fn within_range(sources: impl Iterator<Item = Rect>, range: usize) -> Vec<Rect> 
     let corner = |key: Key| Key { x: key.x & -blocks, y: key.y & -blocks };
     let mut areas: HashMap<Key, Rect> = HashMap::default();
     for area in sources.map(|source| source.grown(range as i64)) {
-        let (first, last) =
-            (corner(Key::at(area.left, area.top)), Key::at(area.right - 1, area.bottom - 1));
+        let first = corner(Key::at(area.left, area.top));
+        let last = Key::at(area.right - 1, area.bottom - 1);
         for y in (first.y..=last.y).step_by(blocks as usize) {
             for key in (first.x..=last.x).step_by(blocks as usize).map(|x| Key { x, y }) {
                 let square = key.rect().union(key.moved(blocks - 1, blocks - 1).rect());
@@ -141,7 +143,8 @@ fn copy_overlap(
     let lines = to[first(to_area, to_stride)..].chunks_mut(to_stride);
     let rows = from[first(from_area, from_stride)..].chunks(from_stride);
     let pairs = lines.zip(rows).take(part.height() as usize);
-    // The usual widths, as constants, copy without a call.
+    // The usual widths, as constants, copy without a call. This is a hot loop, so measure before
+    // changing its shape.
     match part.width() as usize {
         1 => pairs.for_each(|(line, row)| line[0] = row[0]),
         64 => pairs.for_each(|(line, row)| line[..64].copy_from_slice(&row[..64])),
@@ -151,7 +154,8 @@ fn copy_overlap(
 
 /// The bounds of the cells in which two versions of a block's rows in `band` differ.
 fn differing(isa: Isa, band: Rect, a: &[[u8; 64]], b: &[[u8; 64]]) -> Option<Rect> {
-    let (mut columns, mut rows) = ([0u8; 64], 0u64);
+    let mut columns = [0u8; 64];
+    let mut rows = 0u64;
     vector::with(
         isa,
         #[inline(always)]
@@ -208,24 +212,26 @@ impl PlaneEngine for ByteTiles {
         if (self.blocks.len() + awake) * Self::BLOCK_BYTES / 2 > machine.resources.memory.bytes() {
             return Err(StepError::out_of_memory(machine));
         }
-        let (isa, moment) =
-            (machine.resources.isa, Moment { generation, seed, ..Moment::default() });
+        let isa = machine.resources.isa;
+        let moment = Moment { generation, seed, ..Moment::default() };
         let mut buffers = std::mem::take(&mut self.buffers);
         let next = |buffers: &mut _, area: &Rect| self.next(rule, isa, *area, moment, buffers);
-        let changes: Result<Vec<Vec<Change>>, String> =
-            match (awake >= WORTH_SHARING).then(|| machine.pool()).flatten() {
-                Some(pool) => {
-                    pool.install(|| areas.par_iter().map_init(Default::default, next).collect())
-                }
-                None => areas.iter().map(|area| next(&mut buffers, area)).collect(),
-            };
+        let pool = if awake >= WORTH_SHARING { machine.pool() } else { None };
+        let changes: Result<Vec<Vec<Change>>, String> = match pool {
+            Some(pool) => {
+                pool.install(|| areas.par_iter().map_init(Default::default, next).collect())
+            }
+            None => areas.iter().map(|area| next(&mut buffers, area)).collect(),
+        };
         self.buffers = buffers;
         let changes = changes.map_err(StepError::Fault)?;
         if !changes.iter().flatten().all(|change| Rect::PLANE.contains(change.area)) {
             return Err(StepError::out_of_plane());
         }
         self.changes.clear();
-        changes.into_iter().flatten().for_each(|change| self.put(change));
+        for change in changes.into_iter().flatten() {
+            self.put(change);
+        }
         Ok(1)
     }
 

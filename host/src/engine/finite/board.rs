@@ -1,4 +1,8 @@
-//! A finite world of bytes, laid out as the ABI wants it: with a halo, and padded rows.
+//! A finite world of bytes, laid out as the ABI wants it.
+//!
+//! Each row is padded to a multiple of 64 cells. Around the world lies a *halo* as wide as the
+//! rule's range, with the cells that the rule sees beyond the edges. To *seal* a row or a board is
+//! to bring its padding and its halo up to date.
 
 use crate::engine::region::Blocks;
 use crate::engine::vector;
@@ -30,7 +34,8 @@ impl Layout {
     /// Rewrites the padding of one whole `line`, which a rule may have used as scratch, and its halo.
     #[inline]
     pub fn seal_line(self, line: &mut [u8]) {
-        let (start, width) = (self.margin(), self.size.width());
+        let start = self.margin();
+        let width = self.size.width();
         let end = start + width;
         if width % 64 != 0 {
             line[end..start + width.next_multiple_of(64)].fill(0);
@@ -66,7 +71,8 @@ impl Board {
     }
 
     fn index(&self, x: i64, y: i64) -> usize {
-        let (Layout { range, .. }, rect) = (self.layout, self.rect());
+        let Layout { range, .. } = self.layout;
+        let rect = self.rect();
         let line = self.offset + (range + (y - rect.top) as usize) * self.layout.stride();
         line + self.layout.margin() + (x - rect.left) as usize
     }
@@ -100,17 +106,24 @@ impl Board {
     /// Brings the whole halo up to date.
     pub fn seal(&mut self) {
         let layout = self.layout;
-        self.lines_mut().chunks_mut(layout.stride()).for_each(|line| layout.seal_line(line));
+        for line in self.lines_mut().chunks_mut(layout.stride()) {
+            layout.seal_line(line);
+        }
         self.seal_top_and_bottom();
     }
 
+    /// Brings the halo's rows up to date, from rows that are already sealed.
     pub fn seal_top_and_bottom(&mut self) {
-        let (Layout { size, edges, range }, stride) = (self.layout, self.layout.stride());
+        if self.layout.edges != Edges::Wrap {
+            return;
+        }
+        let Layout { size, range, .. } = self.layout;
+        let stride = self.layout.stride();
         let lines = &mut self.storage[self.offset..];
         let mut copy = |from: usize, to: usize| {
             lines.copy_within(from * stride..(from + 1) * stride, to * stride)
         };
-        for offset in (0..range).filter(|_| edges == Edges::Wrap) {
+        for offset in 0..range {
             copy(range + offset, range + size.height() + offset);
             copy(range + size.height() - 1 - offset, range - 1 - offset);
         }
@@ -119,9 +132,9 @@ impl Board {
     /// Copies the cells that both boards have.
     pub fn copy_from(&mut self, other: &Self) {
         let Some(both) = self.rect().intersection(other.rect()) else { return };
-        self.rows_mut(both)
-            .zip(other.rows(both))
-            .for_each(|((_, to), (_, from))| to.copy_from_slice(from));
+        for ((_, to), (_, from)) in self.rows_mut(both).zip(other.rows(both)) {
+            to.copy_from_slice(from);
+        }
     }
 
     /// Enters `cells` on an empty board, or refuses them if some lie outside it.
@@ -129,13 +142,14 @@ impl Board {
         match cells {
             Cells::Grid { rect, states } if self.rect().contains(*rect) => {
                 let rows = states.chunks(rect.width() as usize);
-                self.rows_mut(*rect).zip(rows).for_each(|((_, to), from)| to.copy_from_slice(from));
+                for ((_, to), from) in self.rows_mut(*rect).zip(rows) {
+                    to.copy_from_slice(from);
+                }
             }
             _ => {
-                cells
-                    .census()
-                    .bounds
-                    .map_or(Ok(()), |bounds| self.layout.size.check_fit(bounds))?;
+                if let Some(bounds) = cells.census().bounds {
+                    self.layout.size.check_fit(bounds)?;
+                }
                 for run in cells.runs() {
                     let first = self.index(run.x, run.y);
                     self.storage[first..][..run.length as usize].fill(run.state);
@@ -152,7 +166,9 @@ impl Board {
 
     pub fn census(&self) -> Census {
         let mut census = Census::default();
-        self.rows(self.rect()).for_each(|(y, row)| census.add_row(self.rect().left, y, row));
+        for (y, row) in self.rows(self.rect()) {
+            census.add_row(self.rect().left, y, row);
+        }
         census
     }
 
@@ -198,26 +214,28 @@ impl Board {
 
 impl Blocks for Board {
     fn occupied(&self, area: Rect, limit: usize) -> Option<Vec<Key>> {
-        let keys: Vec<Key> =
-            area.intersection(self.rect()).into_iter().flat_map(Key::covering).collect();
+        let Some(area) = area.intersection(self.rect()) else { return Some(Vec::new()) };
+        let keys: Vec<Key> = Key::covering(area).collect();
         (keys.len() <= limit).then_some(keys)
     }
 
     fn read(&self, key: Key) -> Block {
         let mut block = EMPTY_BLOCK;
         if let Some(part) = key.rect().intersection(self.rect()) {
-            key.rows_in(&mut block, part)
-                .zip(self.rows(part))
-                .for_each(|((_, _, to), (_, from))| to.copy_from_slice(from));
+            for ((_, _, to), (_, from)) in key.rows_in(&mut block, part).zip(self.rows(part)) {
+                to.copy_from_slice(from);
+            }
         }
         block
     }
 
     fn write(&mut self, key: Key, block: &Block) {
         if let Some(part) = key.rect().intersection(self.rect()) {
-            self.rows_mut(part)
-                .zip(key.rows_in(&mut block.clone(), part))
-                .for_each(|((_, to), (_, _, from))| to.copy_from_slice(from));
+            for ((_, to), (_, _, from)) in
+                self.rows_mut(part).zip(key.rows_in(&mut block.clone(), part))
+            {
+                to.copy_from_slice(from);
+            }
         }
     }
 }

@@ -69,7 +69,8 @@ impl Finite {
 
     pub fn edit(&mut self, machine: &Machine) -> &mut Board {
         self.board_for(Rect::PLANE, machine);
-        (self.packed, self.edited) = (None, true);
+        self.packed = None;
+        self.edited = true;
         &mut self.board
     }
 
@@ -90,7 +91,8 @@ impl Finite {
     pub fn changed(&self, isa: Isa) -> Option<u64> {
         match &self.packed {
             Some(packed) => packed.changed(isa),
-            None => (!self.edited).then(|| self.board.differences(&self.other, isa)),
+            None if self.edited => None,
+            None => Some(self.board.differences(&self.other, isa)),
         }
     }
 
@@ -101,10 +103,8 @@ impl Finite {
         most: u64,
     ) -> Result<u64, String> {
         let Self { board, other, .. } = self;
-        let (isa, moment) = (
-            machine.resources.isa,
-            Moment { x: board.rect().left, y: board.rect().top, generation, seed },
-        );
+        let isa = machine.resources.isa;
+        let moment = Moment { x: board.rect().left, y: board.rect().top, generation, seed };
         if let Some(bits) = self.bits {
             self.stale = true;
             return self

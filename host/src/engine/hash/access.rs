@@ -2,8 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Universe;
 use super::leaves::Leaves;
+use super::{NO_CEILING, Universe};
 use crate::engine::infinite::PlaneEngine;
 use crate::engine::region::Blocks;
 use crate::engine::step::{StepContext, StepError, StepGoal};
@@ -19,7 +19,8 @@ fn square_of(level: u8) -> Rect {
 }
 
 impl<L: Leaves> Universe<L> {
-    /// `known` has the number here of each of the tree's branches that has been imported.
+    /// Copies a node of `tree` into the pools, and returns its number there. `known` has the new
+    /// numbers of the branches that have been copied so far.
     pub(super) fn import(
         &mut self,
         tree: &Tree,
@@ -31,7 +32,9 @@ impl<L: Leaves> Universe<L> {
             let mut leaf = L::Leaf::default();
             tree.for_each_node(node, square_of(level), LEAF_LEVEL, &mut |part, at| {
                 let rows = (at.top as usize..).zip(&tree.leaves[part as usize]);
-                rows.for_each(|(y, cells)| L::set_eight(&mut leaf, at.left as usize, y, cells));
+                for (y, cells) in rows {
+                    L::set_eight(&mut leaf, at.left as usize, y, cells);
+                }
             });
             return self.leaf(leaf);
         }
@@ -52,7 +55,10 @@ impl<L: Leaves> Universe<L> {
         known: &mut HashMap<(u32, u8), u32>,
         block: &mut Block,
     ) -> u32 {
-        if let Some(&exported) = known.get(&(node, level)).or((node == 0).then_some(&0)) {
+        if node == 0 {
+            return 0;
+        }
+        if let Some(&exported) = known.get(&(node, level)) {
             return exported;
         }
         let exported = if level == L::LEVEL {
@@ -92,15 +98,17 @@ impl<L: Leaves> Universe<L> {
         } else if square.width() <= 1 << level {
             visit(node, square)
         } else {
-            (0..4).try_for_each(|index| {
-                self.walk(self.children(node)[index], quarter(square, index), area, level, visit)
-            })
+            for (index, child) in self.children(node).into_iter().enumerate() {
+                self.walk(child, quarter(square, index), area, level, visit)?;
+            }
+            Some(())
         }
     }
 
     /// `node`, which covers `square`, with the part that `key` covers replaced by `block`.
     fn with_block(&mut self, node: u32, square: Rect, key: Key, block: &Block) -> u32 {
-        let (level, target) = (square.width().ilog2() as u8, key.rect());
+        let level = square.width().ilog2() as u8;
+        let target = key.rect();
         if square.intersection(target).is_none() {
             return node;
         }
@@ -110,21 +118,27 @@ impl<L: Leaves> Universe<L> {
             });
             return self.node(level, children);
         }
-        let (mut leaf, side) = (L::Leaf::default(), 1 << level);
+        let mut leaf = L::Leaf::default();
+        let side = 1 << level;
         for (y, row) in block[(square.top - target.top) as usize..][..side].iter().enumerate() {
             let eights = row[(square.left - target.left) as usize..][..side]
                 .as_chunks()
                 .0
                 .iter()
                 .enumerate();
-            eights.for_each(|(index, cells)| L::set_eight(&mut leaf, 8 * index, y, cells));
+            for (index, cells) in eights {
+                L::set_eight(&mut leaf, 8 * index, y, cells);
+            }
         }
         self.leaf(leaf)
     }
 
     fn count(&mut self, node: u32, level: u8) -> u128 {
-        if level == L::LEVEL || node == 0 {
-            return if node == 0 { 0 } else { L::population(self.leaves.get(node)).into() };
+        if node == 0 {
+            return 0;
+        }
+        if level == L::LEVEL {
+            return L::population(self.leaves.get(node)).into();
         }
         if let Some(&known) = self.populations.get(&node) {
             return known;
@@ -152,7 +166,8 @@ impl<L: Leaves> Universe<L> {
 
     /// How far the cells keep from the side of the root along which the `near` quarters lie.
     fn margin(&self, near: [usize; 2], of_leaf: impl Fn(Rect, i64) -> i64) -> Option<i64> {
-        let (mut nodes, mut margin) = (HashSet::from_iter([self.root]), 0);
+        let mut nodes = HashSet::from_iter([self.root]);
+        let mut margin = 0;
         for level in (L::LEVEL..self.level).rev() {
             let along = |quarters: [usize; 2]| -> HashSet<u32> {
                 nodes
@@ -165,14 +180,13 @@ impl<L: Leaves> Universe<L> {
             margin += i64::from(nearest.is_empty()) << level;
             nodes = if nearest.is_empty() { along(near.map(|index| 3 - index)) } else { nearest };
         }
-        let (mut row, side) = ([0; 16], 1 << L::LEVEL);
+        let mut row = [0; 16];
+        let side = 1 << L::LEVEL;
         let rows = nodes.iter().flat_map(|&leaf| (0..side).map(move |y| (leaf, y))).filter_map(
             |(leaf, y)| {
                 L::get_row(self.leaves.get(leaf), y as usize, &mut row);
-                let (first, last) = (
-                    row.iter().position(|&state| state != 0)?,
-                    row.iter().rposition(|&state| state != 0)?,
-                );
+                let first = row.iter().position(|&state| state != 0)?;
+                let last = row.iter().rposition(|&state| state != 0)?;
                 Some(Rect { left: first as i64, right: last as i64 + 1, top: y, bottom: y + 1 })
             },
         );
@@ -184,13 +198,19 @@ impl<L: Leaves> Blocks for Universe<L> {
     fn occupied(&self, area: Rect, limit: usize) -> Option<Vec<Key>> {
         let mut keys = Vec::new();
         let mut add = |_, square: Rect| {
-            (keys.len() < limit).then(|| keys.push(Key::at(square.left, square.top)))
+            if keys.len() == limit {
+                return None;
+            }
+            keys.push(Key::at(square.left, square.top));
+            Some(())
         };
-        self.walk(self.root, root_rect(self.level), area, BLOCK_LEVEL, &mut add).map(|()| keys)
+        self.walk(self.root, root_rect(self.level), area, BLOCK_LEVEL, &mut add)?;
+        Some(keys)
     }
 
     fn read(&self, key: Key) -> Block {
-        let (mut block, target) = (EMPTY_BLOCK, key.rect());
+        let mut block = EMPTY_BLOCK;
+        let target = key.rect();
         self.walk(self.root, root_rect(self.level), target, L::LEVEL, &mut |leaf, square| {
             self.copy_leaf(leaf, square.moved(-target.left, -target.top), &mut block);
             Some(())
@@ -200,11 +220,13 @@ impl<L: Leaves> Blocks for Universe<L> {
 
     fn write(&mut self, key: Key, block: &Block) {
         while !root_rect(self.level).contains(key.rect()) && self.level < Tree::MAX_LEVEL {
-            (self.root, self.level) = (self.surround(self.root, self.level), self.level + 1);
+            self.root = self.surround(self.root, self.level);
+            self.level += 1;
         }
         let root = self.with_block(self.root, root_rect(self.level), key, block);
-        ((self.root, self.level), self.still, self.fresh) =
-            (self.trimmed(root, self.level), false, false);
+        self.set_root(root, self.level);
+        self.still = false;
+        self.fresh = false;
     }
 }
 
@@ -214,8 +236,12 @@ impl<L: Leaves> PlaneEngine for Universe<L> {
     }
 
     fn advance(&mut self, context: StepContext, goal: StepGoal) -> Result<u64, StepError> {
-        // The next try starts afresh, since an edit may have made room.
-        self.leap(context, goal).inspect_err(|_| self.ceiling = 63)
+        let result = self.leap(context, goal);
+        if result.is_err() {
+            // The next try starts with long steps again, since an edit may have made room.
+            self.ceiling = NO_CEILING;
+        }
+        result
     }
 
     fn population(&mut self) -> u128 {
@@ -240,7 +266,9 @@ impl<L: Leaves> PlaneEngine for Universe<L> {
     }
 
     fn render(&self, view: View) -> Frame {
-        let (mut frame, area, mut row) = (Frame::empty(view), view.cells(), [0; 16]);
+        let mut frame = Frame::empty(view);
+        let area = view.cells();
+        let mut row = [0; 16];
         // The root itself straddles the samples at the origin.
         let level = view.level.clamp(L::LEVEL, self.level - 1);
         self.walk(self.root, root_rect(self.level), area, level, &mut |node, square| {

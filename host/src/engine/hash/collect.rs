@@ -3,6 +3,10 @@
 use super::leaves::Leaves;
 use super::{Node, Universe};
 
+/// Nodes and leaves are numbered separately, so each kind has its own set of marks.
+const NODES: usize = 0;
+const LEAVES: usize = 1;
+
 /// A set of numbers that tells each member's rank, which is its new number.
 struct Marks {
     words: Vec<u64>,
@@ -24,11 +28,11 @@ impl Marks {
     /// Counts the members, and returns how many there are.
     fn count(&mut self) -> usize {
         let mut total = 0;
-        let rank = |word: &u64| {
+        self.ranks = Vec::with_capacity(self.words.len());
+        for word in &self.words {
+            self.ranks.push(total);
             total += word.count_ones();
-            total - word.count_ones()
-        };
-        self.ranks = self.words.iter().map(rank).collect();
+        }
         total as usize
     }
 
@@ -39,47 +43,50 @@ impl Marks {
 }
 
 impl<L: Leaves> Universe<L> {
-    /// Keeps the root, and `with_futures` those that it leads to, if they fit in `room` bytes.
+    /// Drops every node that is no part of the pattern. With `with_futures`, the futures of the nodes
+    /// that are kept stay too, if it all fits in `room` bytes.
     pub(super) fn collect(&mut self, room: usize, with_futures: bool) {
-        // For nodes, and for leaves.
         let mut marks = [Marks::new(self.nodes.len()), Marks::new(self.leaves.len())];
         self.mark(self.root, self.level, with_futures, &mut marks);
-        let kept = self.nodes.bytes() / self.nodes.len() * marks[0].count()
-            + self.leaves.bytes() / self.leaves.len() * marks[1].count();
+        let kept = self.nodes.bytes() / self.nodes.len() * marks[NODES].count()
+            + self.leaves.bytes() / self.leaves.len() * marks[LEAVES].count();
         if with_futures && kept > room {
             return self.collect(room, false);
         }
-        self.leaves.retain(|number, leaf| marks[1].has(number).then_some(leaf));
+        self.leaves.retain(|number, leaf| marks[LEAVES].has(number).then_some(leaf));
         self.nodes.retain(|number, node| {
-            let below = &marks[usize::from(node.level == L::LEVEL + 1)];
-            marks[0].has(number).then(|| {
-                let (future, future_log) = if below.has(node.future) {
-                    (below.rank(node.future), node.future_log)
-                } else {
-                    (0, 0)
-                };
-                Node {
-                    children: node.children.map(|child| below.rank(child)),
-                    future,
-                    future_log,
-                    ..node
-                }
-            })
+            let below = &marks[if node.level == L::LEVEL + 1 { LEAVES } else { NODES }];
+            if !marks[NODES].has(number) {
+                return None;
+            }
+            let mut moved = Node {
+                children: node.children.map(|child| below.rank(child)),
+                level: node.level,
+                ..Node::default()
+            };
+            if below.has(node.future) {
+                moved.future = below.rank(node.future);
+                moved.future_log = node.future_log;
+            }
+            Some(moved)
         });
-        (self.root, self.fresh) = (marks[0].rank(self.root), true);
+        (self.root, self.fresh) = (marks[NODES].rank(self.root), true);
         self.populations.clear();
     }
 
     fn mark(&self, number: u32, level: u8, with_futures: bool, marks: &mut [Marks; 2]) {
-        let marked = &mut marks[usize::from(level == L::LEVEL)];
+        let marked = &mut marks[if level == L::LEVEL { LEAVES } else { NODES }];
         if marked.has(number) {
             return;
         }
         marked.words[number as usize / 64] |= 1 << (number % 64);
         if level > L::LEVEL {
             let node = self.nodes.get(number);
-            for below in node.children.into_iter().chain(with_futures.then_some(node.future)) {
-                self.mark(below, level - 1, with_futures, marks);
+            for child in node.children {
+                self.mark(child, level - 1, with_futures, marks);
+            }
+            if with_futures {
+                self.mark(node.future, level - 1, with_futures, marks);
             }
         }
     }

@@ -132,7 +132,8 @@ impl Leaves for ByteLeaves {
         // line, between copies of it that are shifted by a row. Where rows meet, cells go wrong,
         // but no faster than at any edge.
         const STRIDE: usize = 256 + 64;
-        let (isa, [lines, next]) = (context.machine.resources.isa, &mut self.scratch);
+        let isa = context.machine.resources.isa;
+        let [lines, next] = &mut self.scratch;
         lines.resize(3 * STRIDE, 0);
         next.resize(256, 0);
         let mut cells = [0; 256];
@@ -149,7 +150,8 @@ impl Leaves for ByteLeaves {
                 break;
             }
             let top = awake.trailing_zeros();
-            let (first, length) = (16 * top as usize, 16 * (awake.ilog2() + 1 - top) as usize);
+            let first = 16 * top as usize;
+            let length = 16 * (awake.ilog2() + 1 - top) as usize;
             for (line, from) in lines.chunks_mut(STRIDE).zip([first - 16, first, first + 16]) {
                 line[1..=length].copy_from_slice(&cells[from..][..length]);
             }

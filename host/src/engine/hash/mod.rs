@@ -1,7 +1,26 @@
 //! The `hash` engine: Bill Gosper's HashLife, for any pure range-1 rule.
 //!
-//! The plane is a quadtree in which equal squares are one node. Each node remembers the future of
-//! its middle, so whatever repeats, in space or in time, is computed once.
+//! **Space.** The plane is a quadtree. A node of level n is a square of 2^n cells a side, made of
+//! four nodes of level n − 1, down to small leaves that hold real cells. Nodes never change, and a
+//! pool (`pool.rs`) hands out the same number for the same four children. So a square that occurs
+//! a million times is stored once, and comparing two squares is comparing two numbers.
+//!
+//! **Time.** A cell's influence travels one cell a generation. A node therefore holds all that is
+//! needed to know its middle half, as far ahead as a quarter of its side. That square is the node's
+//! *future*, and the node caches it. To compute it (`step.rs`), cut the node into nine overlapping
+//! squares of half the side and take their futures, which covers half the time. Those nine results
+//! form four overlapping squares, whose futures cover the other half and together make the answer.
+//! For a shorter step the second round only takes the middles, and no time passes in it. Just above
+//! the leaves the recursion ends, and the rule is run on the cells (`leaves.rs`).
+//!
+//! A pattern that repeats itself, in space or in time, keeps meeting nodes whose futures are known,
+//! and a step of twice the length then costs little more. A chaotic one keeps making new nodes, and
+//! runs slower than on a direct engine.
+//!
+//! **Memory.** Nothing is freed until the limit is reached. Then `collect.rs` drops the nodes that
+//! the root does not lead to, and if that is not enough the steps get shorter. An edit (`access.rs`)
+//! makes new nodes from the changed block up to a new root, so every cached future stays true. Only
+//! a change of rule makes them wrong.
 
 mod access;
 mod collect;
@@ -17,6 +36,9 @@ use super::bits::BitRule;
 use super::infinite::PlaneEngine;
 use crate::world::tree::BLOCK_LEVEL;
 use crate::world::{Tree, surrounded};
+
+/// No step is as long as 2^63 generations.
+const NO_CEILING: u8 = 63;
 
 /// A universe that holds `tree`, with leaves of bits if the rule suits them.
 pub fn load(tree: &Tree, bits: Option<BitRule>, states: usize) -> Box<dyn PlaneEngine> {
@@ -68,7 +90,8 @@ impl Entry for Node {
 
 impl<L: Leaves> Universe<L> {
     fn new(rule: L, states: usize, tree: &Tree) -> Self {
-        let (nodes, leaves) = (Pool::new(), Pool::new());
+        let nodes = Pool::new();
+        let leaves = Pool::new();
         let mut universe = Self {
             rule,
             states,
@@ -76,14 +99,14 @@ impl<L: Leaves> Universe<L> {
             leaves,
             root: 0,
             level: tree.level,
-            ceiling: 63,
+            ceiling: NO_CEILING,
             fresh: true,
             still: false,
             populations: HashMap::default(),
         };
-        universe.root =
+        let root =
             universe.import(tree, tree.root, tree.level, &mut vec![None; tree.branches.len()]);
-        (universe.root, universe.level) = universe.trimmed(universe.root, universe.level);
+        universe.set_root(root, tree.level);
         universe
     }
 
@@ -110,6 +133,13 @@ impl<L: Leaves> Universe<L> {
     fn surround(&mut self, node: u32, level: u8) -> u32 {
         let children = surrounded(self.children(node)).map(|quarter| self.node(level, quarter));
         self.node(level + 1, children)
+    }
+
+    /// Makes `node` the whole pattern, without the empty space around it.
+    fn set_root(&mut self, node: u32, level: u8) {
+        let (root, level) = self.trimmed(node, level);
+        self.root = root;
+        self.level = level;
     }
 
     /// The smallest root with the same cells.

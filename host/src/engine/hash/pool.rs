@@ -2,7 +2,7 @@
 
 use crate::engine::vector::prefetch;
 
-/// In items.
+/// How many items a large pool reserves address space for.
 const RESERVE: usize = 1 << 25;
 
 pub trait Entry: Copy + Default {
@@ -27,7 +27,7 @@ pub struct Pool<T> {
 }
 
 impl<T: Entry> Pool<T> {
-    /// So that a number leaves a spare bit.
+    /// The most items that a pool can hold, so that a number always leaves a spare bit in its slot.
     pub const MOST: usize = 1 << 30;
 
     pub fn new() -> Self {
@@ -38,7 +38,7 @@ impl<T: Entry> Pool<T> {
         self.items.len()
     }
 
-    /// Allows for a table that has just grown.
+    /// The memory in use, counting three slots an item, as in a table that has just grown.
     pub fn bytes(&self) -> usize {
         self.items.len() * (size_of::<T>() + 3 * size_of::<u32>())
     }
@@ -48,7 +48,7 @@ impl<T: Entry> Pool<T> {
         &self.items[number as usize]
     }
 
-    /// For the parts that are no part of the item's identity.
+    /// The caller may change only what neither `hash` nor `same` looks at.
     #[inline(always)]
     pub fn get_mut(&mut self, number: u32) -> &mut T {
         &mut self.items[number as usize]
@@ -57,7 +57,8 @@ impl<T: Entry> Pool<T> {
     /// The first slot to try, and the spare bits.
     #[inline(always)]
     fn place(&self, item: &T) -> (usize, u32) {
-        let (hash, mask) = (item.hash(), self.slots.len() - 1);
+        let hash = item.hash();
+        let mask = self.slots.len() - 1;
         ((hash >> 32) as usize & mask, hash as u32 & !(mask as u32))
     }
 
@@ -69,7 +70,8 @@ impl<T: Entry> Pool<T> {
 
     #[inline(always)]
     pub fn intern(&mut self, item: T) -> u32 {
-        let ((mut index, tag), mask) = (self.place(&item), self.slots.len() - 1);
+        let (mut index, tag) = self.place(&item);
+        let mask = self.slots.len() - 1;
         while self.slots[index] != 0 {
             let number = self.slots[index] ^ tag;
             if number as usize <= mask && self.items[number as usize].same(&item) {
@@ -88,10 +90,14 @@ impl<T: Entry> Pool<T> {
 
     /// Keeps the items for which `keep` gives a new form, numbered in their old order.
     pub fn retain(&mut self, mut keep: impl FnMut(u32, T) -> Option<T>) {
-        let mut number = 0..;
-        self.items.retain_mut(|item| {
-            number.next().and_then(|number| keep(number, *item)).map(|new| *item = new).is_some()
-        });
+        let mut kept = 0;
+        for number in 0..self.items.len() {
+            if let Some(item) = keep(number as u32, self.items[number]) {
+                self.items[kept] = item;
+                kept += 1;
+            }
+        }
+        self.items.truncate(kept);
         self.rebuild();
     }
 
@@ -114,7 +120,9 @@ impl<T: Entry> Pool<T> {
         self.slots = vec![0; (3 * self.items.len() / 2 + 3).next_power_of_two().max(1024)];
         let mask = self.slots.len() - 1;
         for number in 1..self.items.len() {
-            self.items.get(number + 16).into_iter().for_each(|soon| self.expect(soon));
+            if let Some(soon) = self.items.get(number + 16) {
+                self.expect(soon);
+            }
             let (mut index, tag) = self.place(&self.items[number]);
             while self.slots[index] != 0 {
                 index = (index + 1) & mask;

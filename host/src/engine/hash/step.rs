@@ -18,11 +18,13 @@ enum Interruption {
     Fault(String),
 }
 
+/// What the recursion carries through one step.
 struct StepState<'a> {
     context: StepContext<'a>,
     /// The step is 2^this generations.
     log: u8,
     deadline: Instant,
+    /// How many nodes to compute before the limits are checked again.
     countdown: u32,
     reason: Option<Interruption>,
 }
@@ -32,10 +34,12 @@ impl<L: Leaves> Universe<L> {
     pub(super) fn leap(&mut self, context: StepContext, goal: StepGoal) -> Result<u64, StepError> {
         loop {
             let log = (goal.generations.ilog2() as u8).min(self.ceiling);
-            // With room for the pattern to grow at the speed of light on every side.
-            let (mut root, mut level) = (self.root, self.level);
+            // Empty space is added, so that the pattern can grow at the speed of light on every side.
+            let mut root = self.root;
+            let mut level = self.level;
             while level < (self.level + 2).max(log + 3) {
-                (root, level) = (self.surround(root, level), level + 1);
+                root = self.surround(root, level);
+                level += 1;
             }
             let mut state =
                 StepState { context, log, deadline: goal.deadline, countdown: 1, reason: None };
@@ -43,9 +47,11 @@ impl<L: Leaves> Universe<L> {
                 self.future(root, level, &mut state).map(|future| self.trimmed(future, level - 1));
             let error = match (future, state.reason) {
                 (Some((root, level)), _) if level <= Tree::MAX_LEVEL => {
-                    // Returning after several generations may be an oscillation.
+                    // Only a single generation proves stillness. After several, it may be an oscillator.
                     self.still = log == 0 && (root, level) == (self.root, self.level);
-                    (self.root, self.level, self.fresh) = (root, level, false);
+                    self.root = root;
+                    self.level = level;
+                    self.fresh = false;
                     // A step that left much room suggests that a larger one would fit.
                     if log == self.ceiling
                         && self.bytes() < context.machine.resources.memory.bytes() / 4
@@ -66,15 +72,20 @@ impl<L: Leaves> Universe<L> {
                     StepError::out_of_memory(context.machine)
                 }
             };
-            // Half as far at least, and much less if it was very far: each try can be costly.
-            self.ceiling = (log * 3 / 4).min(log.checked_sub(1).ok_or(error)?);
+            if log == 0 {
+                return Err(error);
+            }
+            // The next try goes at most half as far, and much less after a very long one, since
+            // each try can be costly.
+            self.ceiling = (log * 3 / 4).min(log - 1);
         }
     }
 
     /// The middle of `node` after the step, or after a quarter of its side if that is less.
     #[inline(always)]
     fn future(&mut self, node: u32, level: u8, state: &mut StepState) -> Option<u32> {
-        let (known, log) = (self.nodes.get(node), state.log.min(level - 2));
+        let known = self.nodes.get(node);
+        let log = state.log.min(level - 2);
         if known.future_log == log + 1 || node == 0 {
             return Some(known.future);
         }
@@ -118,19 +129,21 @@ impl<L: Leaves> Universe<L> {
             } else {
                 // The step is used up, so the second half takes no time.
                 for (square, quarter) in four.iter_mut().zip(quarters) {
-                    *square = match level - 2 == L::LEVEL {
-                        true => self.leaf_future(quarter, 0, state)?,
-                        false => self.node(
+                    *square = if level - 2 == L::LEVEL {
+                        self.leaf_future(quarter, 0, state)?
+                    } else {
+                        self.node(
                             level - 2,
                             [0, 1, 2, 3].map(|index| self.children(quarter[index])[3 - index]),
-                        ),
+                        )
                     };
                 }
             }
             self.node(level - 1, four)
         };
         let known = self.nodes.get_mut(node);
-        (known.future, known.future_log) = (future, log + 1);
+        known.future = future;
+        known.future_log = log + 1;
         Some(future)
     }
 

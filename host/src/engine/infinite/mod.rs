@@ -62,8 +62,8 @@ impl Plane {
         tree: &Tree,
     ) -> Result<Self, StepError> {
         let choice = machine.resources.engine;
-        let (is_auto, blocks) =
-            (choice == EngineChoice::Auto && suits_hash(rule), tree.block_count());
+        let is_auto = choice == EngineChoice::Auto && suits_hash(rule);
+        let blocks = tree.block_count();
         // A soup has about 85 distinct nodes a block, and a machine made of parts only a few.
         let repeats =
             blocks > 100 && ((tree.leaves.len() + tree.branches.len()) as u128) < 16 * blocks;
@@ -108,8 +108,8 @@ impl Plane {
             }
             done => done?,
         };
-        (auto.time, auto.generations) =
-            (auto.time + started.elapsed(), auto.generations.saturating_add(done));
+        auto.time += started.elapsed();
+        auto.generations = auto.generations.saturating_add(done);
         if let Phase::Trial { step, .. } = &mut auto.phase
             && done == *step
         {
@@ -120,7 +120,8 @@ impl Plane {
 
     fn reconsider(&mut self, context: StepContext, goal: StepGoal) {
         let Some(auto) = &mut self.auto else { return };
-        let (long, turn) = (goal.generations >= LONG_STEP, auto.turn);
+        let long = goal.generations >= LONG_STEP;
+        let turn = auto.turn;
         let seconds = auto.time.as_secs_f64();
         let rate = auto.generations as f64 / seconds;
         match auto.phase {
@@ -157,7 +158,8 @@ impl Plane {
     }
 
     fn switch(&mut self, context: StepContext, phase: Phase, turn: Duration) {
-        let (started, tree) = (Instant::now(), self.engine.tree());
+        let started = Instant::now();
+        let tree = self.engine.tree();
         let engine = match phase {
             Phase::Direct => direct(&tree, self.bits, context.machine).ok(),
             _ => Some(hash::load(&tree, self.bits, context.rule.states())),
@@ -167,7 +169,9 @@ impl Plane {
             if engine.is_some() { phase } else { Phase::Hash },
             turn.max(4 * started.elapsed()),
         ));
-        engine.into_iter().for_each(|engine| self.engine = engine);
+        if let Some(engine) = engine {
+            self.engine = engine;
+        }
     }
 }
 
@@ -191,8 +195,11 @@ fn direct_rate(tree: &Tree, bits: Option<BitRule>, context: StepContext) -> Opti
     let mut engine = direct(tree, bits, context.machine).ok()?;
     let goal = StepGoal { generations: 1, repeats: false, deadline: Instant::now() };
     // Nothing sleeps in the first two generations.
-    (0..2).try_for_each(|_| engine.advance(context, goal).map(drop)).ok()?;
-    let (started, mut generations) = (Instant::now(), 0);
+    for _ in 0..2 {
+        engine.advance(context, goal).ok()?;
+    }
+    let started = Instant::now();
+    let mut generations = 0;
     while generations == 0 || started.elapsed() < FIRST_TURN / 10 {
         generations += engine.advance(context, goal).ok()?;
     }

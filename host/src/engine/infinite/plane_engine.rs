@@ -14,28 +14,27 @@ pub trait PlaneEngine: Blocks {
     fn bounds(&self) -> Option<Rect>;
     /// Whether the last step left every cell as it was, and so would the next.
     fn is_still(&self) -> bool;
-    /// Enters the cells of one occupied block that lie in the view.
+    /// Draws the cells of one occupied block that lie in the view.
     fn render_block(&self, key: Key, frame: &mut Frame) {
         let mut block = self.read(key);
-        key.rows_in(&mut block, frame.view.cells())
-            .for_each(|(x, y, row)| frame.add_row(x, y, row));
+        for (x, y, row) in key.rows_in(&mut block, frame.view.cells()) {
+            frame.add_row(x, y, row);
+        }
     }
 
     fn render(&self, view: View) -> Frame {
         let mut frame = Frame::empty(view);
-        self.occupied(view.cells(), usize::MAX)
-            .into_iter()
-            .flatten()
-            .for_each(|key| self.render_block(key, &mut frame));
+        for key in self.occupied(view.cells(), usize::MAX).unwrap_or_default() {
+            self.render_block(key, &mut frame);
+        }
         frame
     }
 
     fn tree(&self) -> Tree {
         let mut builder = TreeBuilder::default();
-        self.occupied(Rect::PLANE, usize::MAX)
-            .into_iter()
-            .flatten()
-            .for_each(|key| builder.add_block(key, &self.read(key)));
+        for key in self.occupied(Rect::PLANE, usize::MAX).unwrap_or_default() {
+            builder.add_block(key, &self.read(key));
+        }
         builder.join_blocks()
     }
 }
@@ -57,7 +56,7 @@ pub fn bounds_of_bits(rows: &[u64; 64]) -> Option<Rect> {
     span_of_bits(rows.iter().fold(0, |all, row| all | row), occupied)
 }
 
-/// The same, from a bit for each column and a bit for each row.
+/// The bounds of the cells in a block, from a bit for each column and a bit for each row.
 pub fn span_of_bits(columns: u64, rows: u64) -> Option<Rect> {
     Some(Rect {
         left: columns.trailing_zeros().into(),

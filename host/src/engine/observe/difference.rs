@@ -38,7 +38,9 @@ impl Pair<'_> {
                 cells().filter(|&(a, b)| a | b != 0).count() as u128,
             ];
         }
-        if let Some(&known) = self.known.get(&(nodes, level)).filter(|_| inner.is_none()) {
+        if inner.is_none()
+            && let Some(&known) = self.known.get(&(nodes, level))
+        {
             return known;
         }
         let mut total = [0; 2];

@@ -18,8 +18,16 @@ pub struct Observer {
     ships_on_torus: bool,
     pub verdict: Option<Verdict>,
     detector: PeriodDetector,
-    /// The plane's last two readings, the newer first, each with its generation.
-    readings: [Option<Arc<(u64, Cells, Census)>>; 2],
+    /// The plane as it was last read.
+    latest: Option<Arc<PlaneReading>>,
+    /// The plane as it was read before that, which activity is measured against.
+    previous: Option<Arc<PlaneReading>>,
+}
+
+struct PlaneReading {
+    generation: u64,
+    cells: Cells,
+    census: Census,
 }
 
 impl Observer {
@@ -29,13 +37,16 @@ impl Observer {
 
     /// On the plane, activity is known only if the generation before was read too.
     pub fn sample(&mut self, world: &mut Simulation) -> Sample {
-        let (generation, cells) = (world.generation(), world.settings().size.cells());
+        let generation = world.generation();
+        let cells = world.settings().size.cells();
         let finite = world.settings().edges != Edges::Infinite;
         let (mut counts, activity) = if !finite {
             let now = self.read_plane(world);
-            let before = self.readings[1].as_ref().filter(|before| before.0 + 1 == generation);
-            let activity = before.map(|before| difference::share(&before.1.tree(), &now.1.tree()));
-            (now.2.counts.clone(), activity)
+            let before =
+                self.previous.as_ref().filter(|before| before.generation + 1 == generation);
+            let activity =
+                before.map(|before| difference::share(&before.cells.tree(), &now.cells.tree()));
+            (now.census.counts.clone(), activity)
         } else {
             let mut counts = world.census().counts;
             counts[0] = cells as u128 - counts.iter().sum::<u128>();
@@ -52,34 +63,45 @@ impl Observer {
         }
     }
 
-    fn read_plane(&mut self, world: &mut Simulation) -> Arc<(u64, Cells, Census)> {
-        if let Some(now) = self.readings[0].as_ref().filter(|now| now.0 == world.generation()) {
+    fn read_plane(&mut self, world: &mut Simulation) -> Arc<PlaneReading> {
+        if let Some(now) = &self.latest
+            && now.generation == world.generation()
+        {
             return now.clone();
         }
         let cells = world.cells();
         let census = cells.census();
-        let now = Arc::new((world.generation(), cells, census));
-        self.readings = [Some(now.clone()), self.readings[0].take()];
+        let now = Arc::new(PlaneReading { generation: world.generation(), cells, census });
+        self.previous = self.latest.replace(now.clone());
         now
     }
 
     /// A generation that must be judged, to confirm or refute a suspected repeat.
     pub fn appointment(&self) -> Option<u64> {
-        self.detector.required_generation().filter(|_| self.verdict.is_none())
+        if self.verdict.is_some() {
+            return None;
+        }
+        self.detector.required_generation()
     }
 
-    /// Looks for a verdict. Call it at most once a generation; any but an appointment may be skipped.
+    /// Looks for a verdict. Call it at most once a generation. Any generation may be skipped, except
+    /// the one that [`appointment`](Self::appointment) names.
     pub fn judge(&mut self, world: &mut Simulation) {
         if self.verdict.is_some() {
             return;
         }
-        let (generation, settings, traits) = (world.generation(), world.settings(), world.traits());
-        let (pure, quiescent, edges) = (traits.pure, traits.quiescent, settings.edges);
+        let generation = world.generation();
+        let settings = world.settings();
+        let traits = world.traits();
+        let pure = traits.pure;
+        let quiescent = traits.quiescent;
+        let edges = settings.edges;
         // With chance in the rule or in the order, the same cells may have another future. Still
         // cells are an exception: a pure rule that changed none of them in one order never will.
         let repeats = pure && settings.update == Update::Sync;
         let fits = settings.size.cells() <= Shape::MOST_CELLS;
-        let (empty, still) = (world.population() == 0, pure && world.is_still());
+        let empty = world.population() == 0;
+        let still = pure && world.is_still();
         self.verdict = if empty && (quiescent || still) {
             Some(Verdict { fate: Fate::Empty, generation })
         } else if still {
@@ -87,8 +109,10 @@ impl Observer {
         } else {
             let shape = match edges {
                 _ if !repeats => None,
-                Edges::Infinite => Some(self.read_plane(world))
-                    .and_then(|reading| Shape::of_plane(&reading.1, &reading.2)),
+                Edges::Infinite => {
+                    let reading = self.read_plane(world);
+                    Shape::of_plane(&reading.cells, &reading.census)
+                }
                 _ if !fits => None,
                 _ => Shape::of_grid(world.cells(), edges == Edges::Wrap && self.ships_on_torus),
             };

@@ -18,6 +18,7 @@ const MOST_KEPT_BYTES: usize = 4 << 20;
 pub struct PeriodDetector {
     /// The last generation with each fingerprint.
     seen: HashMap<u64, u64>,
+    /// The fingerprints in `seen`, the oldest first.
     order: VecDeque<u64>,
     /// The latest generations, with none skipped, up to `last`.
     kept: VecDeque<Shape>,
@@ -26,6 +27,7 @@ pub struct PeriodDetector {
     candidate: Option<Candidate>,
 }
 
+/// A generation whose fingerprint had been seen before.
 struct Candidate {
     generation: u64,
     shape: Shape,
@@ -34,6 +36,7 @@ struct Candidate {
 }
 
 impl PeriodDetector {
+    /// The next generation that must be observed, to test a candidate period.
     pub fn required_generation(&self) -> Option<u64> {
         let candidate = self.candidate.as_ref()?;
         Some(candidate.generation + candidate.periods.last()?)
@@ -47,9 +50,11 @@ impl PeriodDetector {
             None => {}
         }
         let shape = shape?;
-        if std::mem::replace(&mut self.last, generation) + 1 != generation {
-            (self.kept, self.kept_bytes) = (VecDeque::new(), 0);
+        if self.last + 1 != generation {
+            self.kept.clear();
+            self.kept_bytes = 0;
         }
+        self.last = generation;
         let Some(gap) = self.note(generation, shape.fingerprint()) else {
             self.keep(shape);
             return None;
@@ -77,8 +82,10 @@ impl PeriodDetector {
             return Some(generation - earlier).filter(|&gap| gap > 0);
         }
         self.order.push_back(fingerprint);
-        if self.order.len() > MOST_FINGERPRINTS {
-            self.order.pop_front().and_then(|oldest| self.seen.remove(&oldest));
+        if self.order.len() > MOST_FINGERPRINTS
+            && let Some(oldest) = self.order.pop_front()
+        {
+            self.seen.remove(&oldest);
         }
         None
     }
@@ -87,7 +94,9 @@ impl PeriodDetector {
         let bytes = |shape: &Shape| size_of::<Shape>() + shape.cells.capacity();
         self.kept_bytes += bytes(&shape);
         self.kept.push_back(shape);
-        while let Some(oldest) = self.kept.pop_front_if(|_| self.kept_bytes > MOST_KEPT_BYTES) {
+        while self.kept_bytes > MOST_KEPT_BYTES
+            && let Some(oldest) = self.kept.pop_front()
+        {
             self.kept_bytes -= bytes(&oldest);
         }
     }
@@ -101,17 +110,23 @@ fn fate(period: u64, by: (i64, i64)) -> Fate {
     }
 }
 
-/// From the largest down. What is left after the factors below 2^20 counts as one prime.
+/// The divisors, from the largest down.
+/// What is left after the factors below 2^20 counts as one prime.
 fn divisors(mut number: u64) -> Vec<u64> {
-    let (mut all, mut factor) = (vec![1], 2);
+    let mut all = vec![1];
+    let mut factor = 2;
     while number > 1 {
         if factor * factor > number || factor > 1 << 20 {
             factor = number;
         }
-        let (known, mut power) = (all.len(), 1);
+        let known = all.len();
+        let mut power = 1;
         while number.is_multiple_of(factor) {
-            (number, power) = (number / factor, power * factor);
-            (0..known).for_each(|index| all.push(all[index] * power));
+            number /= factor;
+            power *= factor;
+            for index in (0..known) {
+                all.push(all[index] * power);
+            }
         }
         factor += 1;
     }
@@ -131,7 +146,8 @@ mod tests {
 
     #[test]
     fn sparse_looks_still_give_the_shortest_period() {
-        let (mut detector, mut generation) = (PeriodDetector::default(), 0);
+        let mut detector = PeriodDetector::default();
+        let mut generation = 0;
         let verdict = loop {
             if let Some(verdict) = detector.observe(generation, shape(generation % 12)) {
                 break verdict;

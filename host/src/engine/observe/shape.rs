@@ -18,7 +18,10 @@ impl Shape {
     const MOST_POPULATION: u128 = 1 << 22;
 
     pub fn of_plane(cells: &Cells, census: &Census) -> Option<Self> {
-        let bounds = census.bounds.filter(|_| census.population() <= Self::MOST_POPULATION)?;
+        if census.population() > Self::MOST_POPULATION {
+            return None;
+        }
+        let bounds = census.bounds?;
         let moved = |run: Run| Run { x: run.x - bounds.left, y: run.y - bounds.top, ..run };
         let cells = cells.runs().map(moved).collect::<Runs>().into_bytes();
         Some(Self { cells, corner: (bounds.left, bounds.top), torus: None })
@@ -30,15 +33,20 @@ impl Shape {
         if !rolls {
             return Some(Self { cells: states, corner: (0, 0), torus: None });
         }
-        let (width, mut rows) = (rect.width() as usize, Vec::new());
+        let width = rect.width() as usize;
+        let mut rows = Vec::new();
         let mut columns = vec![0; width];
         for row in states.chunks(width) {
-            columns.iter_mut().zip(row).for_each(|(column, state)| *column |= state);
+            for (column, state) in columns.iter_mut().zip(row) {
+                *column |= state;
+            }
             rows.push(row.iter().fold(0, |any, state| any | state));
         }
         let (x, y) = (after_widest_gap(&columns), after_widest_gap(&rows));
         states.rotate_left(y * width);
-        states.chunks_mut(width).for_each(|row| row.rotate_left(x));
+        for row in states.chunks_mut(width) {
+            row.rotate_left(x);
+        }
         let torus = Some((width as i64, rows.len() as i64));
         Some(Self { cells: states, corner: (x as i64, y as i64), torus })
     }

@@ -25,7 +25,9 @@ pub fn step(
     }
     Random::new(Purpose::Order, moment.seed, moment.generation, 0).shuffle(order);
 
-    let (cells, first, stride) = (board.lines_mut(), layout.margin(), layout.stride());
+    let cells = board.lines_mut();
+    let first = layout.margin();
+    let stride = layout.stride();
     let mut sites = Vec::with_capacity(BATCH);
     for batch in order.chunks(BATCH) {
         sites.clear();
@@ -58,19 +60,24 @@ pub fn step_sites(
     moment: Moment,
 ) -> Result<(), String> {
     let range = rule.traits.range;
-    let (side, stride) = (2 * range + 1, 64 + 2 * range);
-    let (mut patch, mut next) = (vec![0; side * stride], [0; 64]);
+    let side = 2 * range + 1;
+    let stride = 64 + 2 * range;
+    let mut patch = vec![0; side * stride];
+    let mut next = [0; 64];
     let resolve = |shifted: usize, length: usize| {
         let index = shifted as isize - range as isize;
         let inside = (0..length as isize).contains(&index);
         if inside {
             Some(index as usize)
+        } else if edges == Edges::Wrap {
+            Some(index.rem_euclid(length as isize) as usize)
         } else {
-            (edges == Edges::Wrap).then(|| index.rem_euclid(length as isize) as usize)
+            None
         }
     };
     for &[column, row] in sites {
-        let (column, row) = (column as usize, row as usize);
+        let column = column as usize;
+        let row = row as usize;
         for (dy, line) in patch.chunks_mut(stride).enumerate() {
             let y = resolve(row + dy, height);
             for (dx, cell) in line[..side].iter_mut().enumerate() {

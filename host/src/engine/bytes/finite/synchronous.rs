@@ -26,16 +26,20 @@ pub fn step(
     moment: Moment,
     work: &mut Option<Duration>,
 ) -> Result<(), String> {
-    let (layout, isa) = (current.layout, machine.resources.isa);
-    let (size, stride) = (layout.size, layout.stride());
-    let pool = work.is_none_or(|work| work > WORTH_SHARING).then(|| machine.pool()).flatten();
+    let layout = current.layout;
+    let isa = machine.resources.isa;
+    let size = layout.size;
+    let stride = layout.stride();
+    let worth_sharing = work.is_none_or(|work| work > WORTH_SHARING);
+    let pool = if worth_sharing { machine.pool() } else { None };
     let threads = pool.map_or(1, rayon::ThreadPool::current_num_threads);
     // A rule with a wide range reads its halo again for each band, so none is left thin.
     let bands = size.height() / (BAND_BYTES / stride).max(8 * layout.range);
     let band_rows = size.height().div_ceil(bands.max(threads));
 
     let band = |(number, lines): (usize, &mut [u8])| -> Result<Duration, String> {
-        let (started, row) = (Instant::now(), number * band_rows);
+        let started = Instant::now();
+        let row = number * band_rows;
         step_lines(
             rule,
             isa,
@@ -70,8 +74,11 @@ pub fn step_several(
     moment: Moment,
     most: u64,
 ) -> Option<Result<u64, String>> {
-    let (layout, isa) = (boards[0].layout, machine.resources.isa);
-    let (stride, range, height) = (layout.stride(), layout.range, layout.size.height());
+    let layout = boards[0].layout;
+    let isa = machine.resources.isa;
+    let stride = layout.stride();
+    let range = layout.range;
+    let height = layout.size.height();
     let band_rows = (2 * BAND_BYTES / stride).max(16 * range);
     let generations = wavefront::most_generations(height / band_rows, machine)
         .min(MOST_PER_PASS)
@@ -98,8 +105,9 @@ pub fn step_several(
             let [even, odd] = &mut band.lines;
             let (from, to) =
                 if generation % 2 == 0 { (&**even, &mut **odd) } else { (&**odd, &mut **even) };
-            let (above, below, rows) =
-                (&*above.lines[generation % 2], &*below.lines[generation % 2], from.len() / stride);
+            let above = &*above.lines[generation % 2];
+            let below = &*below.lines[generation % 2];
+            let rows = from.len() / stride;
             // A rule needs its halo in one piece, so the rows at either end are stepped from copies.
             let mut ends = ENDS.take();
             ends.clear();
@@ -119,10 +127,8 @@ pub fn step_several(
             for (cells, first, count) in
                 [(head, 0, range), (from, range, rows - 2 * range), (tail, rows - range, range)]
             {
-                let (src, lines) = (
-                    Rows { cells, first: halo + layout.margin(), stride },
-                    &mut to[first * stride..][..count * stride],
-                );
+                let src = Rows { cells, first: halo + layout.margin(), stride };
+                let lines = &mut to[first * stride..][..count * stride];
                 let here = Moment {
                     y: moment.y + (band.top + first) as i64,
                     generation: moment.generation + generation as u64,
@@ -138,10 +144,12 @@ pub fn step_several(
 }
 
 thread_local! {
-    /// Kept between bands, since allocating it each time makes threads wait for the kernel.
+    /// Copies of the rows at a band's ends. The buffer is kept between bands, since allocating it
+/// each time makes threads wait for the kernel.
     static ENDS: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
+/// Whole rows from number `top` on, in the even and the odd generation.
 struct Band<'a> {
     top: usize,
     lines: [&'a mut [u8]; 2],
@@ -165,6 +173,8 @@ fn step_lines(
         moment,
         isa,
     )?;
-    lines.chunks_exact_mut(stride).for_each(|line| layout.seal_line(line));
+    for line in lines.chunks_exact_mut(stride) {
+        layout.seal_line(line);
+    }
     check_states(rule, isa, lines)
 }
