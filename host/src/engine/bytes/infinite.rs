@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::check_states;
+use super::calls::{check_states, step_in_pieces};
 use crate::engine::infinite::{PlaneEngine, keys_in, span_of_bits};
 use crate::engine::region::Blocks;
 use crate::engine::step::{StepContext, StepError, StepGoal};
@@ -53,7 +53,14 @@ impl ByteTiles {
         next.resize(padded * height, 0);
         let src = Rows { cells: &patch[..], first: range * (stride + 1), stride };
         let dst = Rows { cells: &mut next[..], first: 0, stride: padded };
-        rule.step(src, dst, (width, height), Moment { x: area.left, y: area.top, ..moment }, isa)?;
+        step_in_pieces(
+            rule,
+            src,
+            dst,
+            (width, height),
+            Moment { x: area.left, y: area.top, ..moment },
+            isa,
+        )?;
 
         let mut changes = Vec::new();
         for key in Key::covering(area) {

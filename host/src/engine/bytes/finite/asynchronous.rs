@@ -1,13 +1,10 @@
 //! One asynchronous generation: every cell once, in place, in a fresh seeded order.
 
-use crate::engine::bytes::check_states;
+use crate::engine::bytes::calls::{check_states, sites_per_call};
 use crate::engine::finite::Board;
 use crate::engine::random::{Purpose, Random};
 use crate::plugin::{Instance, Isa, Moment, Rows};
 use crate::world::Edges;
-
-/// Sites handed to the rule in one call.
-const BATCH: usize = 4096;
 
 /// `order` is scratch, kept between generations to save allocating it.
 pub fn step(
@@ -28,8 +25,9 @@ pub fn step(
     let cells = board.lines_mut();
     let first = layout.margin();
     let stride = layout.stride();
-    let mut sites = Vec::with_capacity(BATCH);
-    for batch in order.chunks(BATCH) {
+    let batch_size = sites_per_call(layout.range);
+    let mut sites = Vec::with_capacity(batch_size);
+    for batch in order.chunks(batch_size) {
         sites.clear();
         sites.extend(batch.iter().map(|site| site.map(u32::from)));
         let world = Rows { cells: &mut *cells, first, stride };

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use crate::engine::Machine;
-use crate::engine::bytes::check_states;
+use crate::engine::bytes::calls::{check_states, step_in_pieces};
 use crate::engine::finite::{Board, Layout, wavefront};
 use crate::plugin::{Instance, Isa, Moment, Rows};
 use crate::world::Edges;
@@ -166,7 +166,8 @@ fn step_lines(
 ) -> Result<(), String> {
     let stride = layout.stride();
     let extent = (layout.size.width(), lines.len() / stride);
-    rule.step(
+    step_in_pieces(
+        rule,
         src,
         Rows { cells: &mut *lines, first: layout.margin(), stride },
         extent,
