@@ -1,5 +1,7 @@
 //! What the engines on the infinite plane have in common.
 
+use std::cmp::Ordering;
+
 use crate::engine::region::Blocks;
 use crate::engine::step::{StepContext, StepError, StepGoal};
 use crate::world::block::Key;
@@ -30,12 +32,25 @@ pub trait PlaneEngine: Blocks {
         frame
     }
 
+    /// The whole pattern. Every engine numbers the leaves alike, in the order in which a walk
+    /// down the quadtree first meets them, because a seeded redraw goes by those numbers.
     fn tree(&self) -> Tree {
+        let mut keys = self.occupied(Rect::PLANE, usize::MAX).unwrap_or_default();
+        keys.sort_unstable_by(quadtree_order);
         let mut builder = TreeBuilder::default();
-        for key in self.occupied(Rect::PLANE, usize::MAX).unwrap_or_default() {
+        for key in keys {
             builder.add_block(key, &self.read(key));
         }
         builder.join_blocks()
+    }
+}
+
+/// Z-order: the largest square that parts two blocks decides, by row first and then by column.
+fn quadtree_order(a: &Key, b: &Key) -> Ordering {
+    if (a.y ^ b.y).leading_zeros() <= (a.x ^ b.x).leading_zeros() {
+        a.y.cmp(&b.y)
+    } else {
+        a.x.cmp(&b.x)
     }
 }
 
