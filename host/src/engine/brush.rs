@@ -1,7 +1,5 @@
 //! Which cells a stroke touches, and what it does to them.
 
-use std::collections::BTreeSet;
-
 use rulelab_sdk::{Probability, chance};
 
 use super::random::pick;
@@ -11,55 +9,117 @@ use crate::world::{Rect, Stroke};
 
 const LONGEST: u64 = 1 << 17;
 
-/// Paints within `extent`, for a rule with this many `states`.
-pub fn paint(
-    world: &mut dyn Blocks,
-    stroke: &Stroke,
+/// The cells under a stroke: a disc at each step along a line.
+pub struct Footprint<'a> {
+    stroke: &'a Stroke,
+    steps: i64,
+    /// How far the disc reaches to either side, in each of its rows from the top.
+    half_widths: Vec<i32>,
+    /// The first row under the stroke.
+    top: i64,
+    /// The row after the last.
+    bottom: i64,
+    /// The world's cells. The stroke is cut off there.
     extent: Rect,
-    states: usize,
-) -> Result<(), String> {
-    let paints = stroke.paints.below(states);
-    let density = Probability::new(stroke.density);
-    let (top, spans) = spans(stroke).ok_or("that stroke is too long; zoom in to paint")?;
-    let keys: BTreeSet<Key> = spans
-        .iter()
-        .filter_map(|&span| span?.intersection(extent))
-        .flat_map(Key::covering)
-        .collect();
-    change_rows(world, keys, extent, |left, y, row| {
-        let Some(&Some(span)) = usize::try_from(y - top).ok().and_then(|index| spans.get(index))
-        else {
-            return;
-        };
-        for (x, cell) in (left..).zip(row).filter(|(x, _)| (span.left..span.right).contains(x)) {
-            let bits = |stream| chance(stroke.seed, 0, x, y, stream);
-            if !paints.is_empty() && !stroke.spares.contains(*cell) && density.happens(bits(0)) {
-                *cell = pick(&paints, bits(1));
-            }
-        }
-    });
-    Ok(())
 }
 
-/// The first row under a stroke, and the cells under it in each row from there on.
-fn spans(stroke: &Stroke) -> Option<(i64, Vec<Option<Rect>>)> {
-    let (x0, y0) = stroke.from;
-    let (x1, y1) = stroke.to;
-    let radius = i64::from(stroke.radius);
-    let steps =
-        Some(x0.abs_diff(x1).max(y0.abs_diff(y1)).max(1)).filter(|&steps| steps <= LONGEST)? as i64;
-    let top = y0.min(y1) - radius;
-    let mut rows = vec![None; (y0.abs_diff(y1) as i64 + 2 * radius + 1) as usize];
-    // The half cell makes small discs round rather than pointed.
-    let reach: Vec<i64> =
-        (-radius..=radius).map(|dy| (radius * (radius + 1) - dy * dy).isqrt()).collect();
-    for step in 0..=steps {
-        let along =
-            |from: i64, to: i64| from + (2 * (to - from) * step + steps).div_euclid(2 * steps);
-        let (x, y) = (along(x0, x1), along(y0, y1));
-        for (y, &reach) in (y - radius..).zip(&reach) {
-            Rect::new(x - reach, y, 2 * reach as u64 + 1, 1).add_to(&mut rows[(y - top) as usize]);
+impl<'a> Footprint<'a> {
+    pub fn of(stroke: &'a Stroke, extent: Rect) -> Result<Self, String> {
+        let (x0, y0) = stroke.from;
+        let (x1, y1) = stroke.to;
+        let steps = x0.abs_diff(x1).max(y0.abs_diff(y1)).max(1);
+        if steps > LONGEST {
+            return Err("that stroke is too long; zoom in to paint".into());
         }
+        if stroke.radius > Stroke::MAX_RADIUS {
+            return Err(format!(
+                "that brush is too large; its radius may be up to {}",
+                Stroke::MAX_RADIUS
+            ));
+        }
+        let radius = i64::from(stroke.radius);
+        // The half cell makes small discs round rather than pointed.
+        let half_width = |dy: i64| (radius * (radius + 1) - dy * dy).isqrt() as i32;
+        Ok(Self {
+            stroke,
+            steps: steps as i64,
+            half_widths: (-radius..=radius).map(half_width).collect(),
+            top: y0.min(y1) - radius,
+            bottom: y0.max(y1) + radius + 1,
+            extent,
+        })
     }
-    Some((top, rows))
+
+    /// The center of each disc, rounded to the nearest cell.
+    fn centers(&self) -> impl Iterator<Item = (i64, i64)> {
+        let Stroke { from, to, .. } = *self.stroke;
+        let steps = self.steps;
+        (0..=steps).map(move |step| {
+            let along =
+                |from: i64, to: i64| from + (2 * (to - from) * step + steps).div_euclid(2 * steps);
+            (along(from.0, to.0), along(from.1, to.1))
+        })
+    }
+
+    /// The blocks that the stroke touches. This is quick even for one that is too large to paint.
+    pub fn blocks(&self) -> Vec<Key> {
+        let radius = i64::from(self.stroke.radius);
+        let first = Key::at(0, self.top).y;
+        // The stroke's bounds within each row of blocks.
+        let mut bands = vec![None; (Key::at(0, self.bottom - 1).y - first + 1) as usize];
+        for (x, y) in self.centers() {
+            for row in Key::at(0, y - radius).y..=Key::at(0, y + radius).y {
+                let band = Key { x: 0, y: row }.rect();
+                // Of a band's rows, the disc is widest in the one nearest to its center.
+                let dy = y.clamp(band.top, band.bottom - 1) - y;
+                let reach = i64::from(self.half_widths[(radius + dy) as usize]);
+                Rect { left: x - reach, right: x + reach + 1, ..band }
+                    .add_to(&mut bands[(row - first) as usize]);
+            }
+        }
+        let within_world = bands.into_iter().filter_map(|band| band?.intersection(self.extent));
+        within_world.flat_map(Key::covering).collect()
+    }
+
+    /// The first and the last column of each row from `top` on, counted from the stroke's start.
+    fn spans(&self) -> (Vec<i32>, Vec<i32>) {
+        let height = (self.bottom - self.top) as usize;
+        let mut firsts = vec![i32::MAX; height];
+        let mut lasts = vec![i32::MIN; height];
+        for (x, y) in self.centers() {
+            let x = (x - self.stroke.from.0) as i32;
+            let row = (y - i64::from(self.stroke.radius) - self.top) as usize;
+            let spans = firsts[row..].iter_mut().zip(&mut lasts[row..]);
+            for ((first, last), half_width) in spans.zip(&self.half_widths) {
+                *first = (*first).min(x - half_width);
+                *last = (*last).max(x + half_width);
+            }
+        }
+        (firsts, lasts)
+    }
+
+    /// Paints within these blocks, for a rule with this many `states`.
+    pub fn paint(&self, world: &mut dyn Blocks, keys: Vec<Key>, states: usize) {
+        let stroke = self.stroke;
+        let paints = stroke.paints.below(states);
+        if paints.is_empty() || keys.is_empty() {
+            return;
+        }
+        let density = Probability::new(stroke.density);
+        let (firsts, lasts) = self.spans();
+        change_rows(world, keys, self.extent, |left, y, row| {
+            if !(self.top..self.bottom).contains(&y) {
+                return;
+            }
+            let index = (y - self.top) as usize;
+            let span = i64::from(firsts[index])..=i64::from(lasts[index]);
+            for (x, cell) in (left..).zip(row) {
+                let bits = |stream| chance(stroke.seed, 0, x, y, stream);
+                let under_brush = span.contains(&(x - stroke.from.0));
+                if under_brush && !stroke.spares.contains(*cell) && density.happens(bits(0)) {
+                    *cell = pick(&paints, bits(1));
+                }
+            }
+        });
+    }
 }

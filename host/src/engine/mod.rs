@@ -1,9 +1,15 @@
 //! Ways to advance and edit a world. Nothing here does I/O, or knows any rule.
+//!
+//! A [`Simulation`] owns a rule's instance and a `Space`, which is `finite` or `infinite`. The
+//! engines `bytes` and `bits` each have a half for either kind, and `hash` runs only on the plane.
+//! `builder` chooses the engine, and `editor` changes cells through any of them.
 
 mod bits;
 mod brush;
+mod builder;
 mod bytes;
 mod conformance;
+mod editor;
 mod finite;
 mod hash;
 mod infinite;

@@ -3,10 +3,13 @@
 //! Seeded runs must give the same cells in every release. So the generator is a named one, and
 //! the sampling is done here: `rand` may change its own methods between versions.
 
+use std::hint::select_unpredictable;
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use rulelab_sdk::Probability;
 
+use super::step::StepContext;
 use crate::world::Fill;
 
 #[derive(Clone, Copy)]
@@ -49,29 +52,47 @@ pub struct Filler {
     states: Vec<u8>,
     background: Vec<u8>,
     density: Probability,
+    /// For each state, whether its cells are redrawn.
+    redraws: [bool; 256],
     seed: u64,
     generation: u64,
 }
 
 impl Filler {
-    pub fn new(fill: &Fill, states: usize, seed: u64, generation: u64) -> Self {
-        let background = fill.background.below(states);
-        let states = fill.states.below(states);
-        let density = Probability::new(if states.is_empty() { 0.0 } else { fill.density });
-        Self { states, background, density, seed, generation }
+    /// `redraws` chooses the cells to redraw by their state.
+    pub fn new(fill: &Fill, context: StepContext, redraws: impl Fn(u8) -> bool) -> Self {
+        let states = fill.states.below(context.rule.states());
+        Self {
+            density: Probability::new(if states.is_empty() { 0.0 } else { fill.density }),
+            states,
+            background: fill.background.below(context.rule.states()),
+            redraws: std::array::from_fn(|state| redraws(state as u8)),
+            seed: context.seed,
+            generation: context.generation,
+        }
     }
 
-    /// Redraws the cells of row `y` that `redraws` chooses by their state.
-    pub fn fill_row(&self, y: i64, row: &mut [u8], redraws: impl Fn(u8) -> bool) {
+    pub fn redraws_any(&self, cells: &[u8]) -> bool {
+        cells.iter().any(|&state| self.redraws[usize::from(state)])
+    }
+
+    /// Each row has a generator of its own, so rows may be skipped or filled in any order.
+    pub fn fill_row(&self, y: i64, row: &mut [u8]) {
+        if !self.redraws_any(row) {
+            return;
+        }
         let mut random = Random::new(Purpose::Fill, self.seed, self.generation, y);
         for cell in row {
             // Drawn for spared cells too, so that they do not shift the others.
             let bits = random.0.next_u64();
-            let among =
-                if self.density.happens(bits as u32) { &self.states } else { &self.background };
-            if redraws(*cell) {
-                *cell = pick(among, (bits >> 32) as u32);
-            }
+            // Both choices are random, so a branch would often be mispredicted.
+            let among = select_unpredictable(
+                self.density.happens(bits as u32),
+                &self.states,
+                &self.background,
+            );
+            let drawn = pick(among, (bits >> 32) as u32);
+            *cell = select_unpredictable(self.redraws[usize::from(*cell)], drawn, *cell);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Edits to a part of the world, for any engine, a block at a time.
 
+use foldhash::HashSet;
 use rulelab_sdk::{Probability, chance};
 
 use super::random::pick;
@@ -12,13 +13,6 @@ pub trait Blocks {
     fn occupied(&self, area: Rect, limit: usize) -> Option<Vec<Key>>;
     fn read(&self, key: Key) -> Block;
     fn write(&mut self, key: Key, block: &Block);
-}
-
-/// The most blocks that one edit may touch.
-pub const MOST_BLOCKS: usize = 1 << 19;
-
-fn too_large() -> String {
-    "that area is too large to edit at once; select less".into()
 }
 
 /// Calls `change` with the position and the cells of each row of `area` within these blocks.
@@ -37,15 +31,46 @@ pub fn change_rows(
     }
 }
 
-pub fn copy(world: &dyn Blocks, area: Rect) -> Result<Clip, String> {
-    let mut runs = Vec::new();
-    let mut cells = 0;
-    for key in world.occupied(area, MOST_BLOCKS).ok_or_else(too_large)? {
-        for (x, y, row) in key.rows_in(&mut world.read(key), area) {
-            runs.extend(Run::of_row(x, y, row).inspect(|run| cells += u128::from(run.length)));
+/// How many cells of `area`, which is no larger than a finite world, are not in state 0.
+pub fn population(world: &dyn Blocks, area: Rect) -> u128 {
+    let mut total = 0;
+    for key in world.occupied(area, usize::MAX).unwrap_or_default() {
+        for (_, _, row) in key.rows_in(&mut world.read(key), area) {
+            total += row.iter().filter(|&&state| state != 0).count() as u128;
         }
-        if cells > Clip::MAX_CELLS {
+    }
+    total
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct ClipSize {
+    pub runs: usize,
+    pub cells: usize,
+}
+
+/// How large a copy of `area` within these blocks would be, found without allocating it.
+pub fn measure(world: &dyn Blocks, keys: &[Key], area: Rect) -> Result<ClipSize, String> {
+    let mut size = ClipSize::default();
+    for &key in keys {
+        for (x, y, row) in key.rows_in(&mut world.read(key), area) {
+            for run in Run::of_row(x, y, row) {
+                size.runs += 1;
+                size.cells += run.length as usize;
+            }
+        }
+        if size.cells as u128 > Clip::MAX_CELLS {
             return Err(Clip::too_many());
+        }
+    }
+    Ok(size)
+}
+
+/// The cells of `area` within these blocks. `size` is what [`measure`] found.
+pub fn copy(world: &dyn Blocks, keys: &[Key], area: Rect, size: ClipSize) -> Clip {
+    let mut runs = Vec::with_capacity(size.runs);
+    for &key in keys {
+        for (x, y, row) in key.rows_in(&mut world.read(key), area) {
+            runs.extend(Run::of_row(x, y, row));
         }
     }
     runs.sort_unstable_by_key(|run| (run.y, run.x));
@@ -57,7 +82,48 @@ pub fn copy(world: &dyn Blocks, area: Rect) -> Result<Clip, String> {
         }
         continues
     });
-    Ok(Clip { runs, frame: area })
+    Clip { runs, frame: area }
+}
+
+/// The blocks that `runs` touch, or `None` if there are more than `limit`.
+pub fn blocks_under(runs: &[Run], limit: usize) -> Option<Vec<Key>> {
+    let mut keys = HashSet::default();
+    for key in runs.iter().flat_map(|run| Key::covering(run.rect())) {
+        keys.insert(key);
+        if keys.len() > limit {
+            return None;
+        }
+    }
+    Some(keys.into_iter().collect())
+}
+
+/// The working memory for cutting `runs` into blocks with [`for_each_block`], and listing those.
+pub fn bytes_to_split(runs: impl Iterator<Item = Run>) -> usize {
+    const PIECE_BYTES: u128 = 16;
+    const LISTED_BLOCK_BYTES: u128 = 24;
+    let mut runs = runs.peekable();
+    let mut most_pieces = 0;
+    let mut blocks = 0;
+    // The pieces of one row of blocks are held at a time.
+    while let Some(&first) = runs.peek() {
+        let row = Key::at(0, first.y).y;
+        let mut bounds = first.rect();
+        let mut pieces = 0;
+        while let Some(run) = runs.next_if(|run| Key::at(0, run.y).y == row) {
+            pieces += count_covering(run.rect());
+            bounds = bounds.union(run.rect());
+        }
+        most_pieces = most_pieces.max(pieces);
+        blocks += pieces.min(count_covering(bounds));
+    }
+    usize::try_from(most_pieces * PIECE_BYTES + blocks * LISTED_BLOCK_BYTES).unwrap_or(usize::MAX)
+}
+
+/// How many blocks overlap `area`.
+pub fn count_covering(area: Rect) -> u128 {
+    let first = Key::at(area.left, area.top);
+    let last = Key::at(area.right - 1, area.bottom - 1);
+    (last.x - first.x + 1) as u128 * (last.y - first.y + 1) as u128
 }
 
 pub fn paste(world: &mut dyn Blocks, clip: &Clip) {
@@ -71,20 +137,7 @@ pub fn paste(world: &mut dyn Blocks, clip: &Clip) {
     });
 }
 
-/// The blocks that filling `area` must visit. Where it only erases, empty ones do not count.
-pub fn blocks_to_fill(
-    world: &dyn Blocks,
-    area: Rect,
-    fill: &Fill,
-    states: usize,
-) -> Result<Vec<Key>, String> {
-    if fill.density == 0.0 && fill.background.below(states).iter().all(|&state| state == 0) {
-        return world.occupied(area, MOST_BLOCKS).ok_or_else(too_large);
-    }
-    let keys: Vec<Key> = Key::covering(area).take(MOST_BLOCKS + 1).collect();
-    if keys.len() > MOST_BLOCKS { Err(too_large()) } else { Ok(keys) }
-}
-
+/// Redraws the cells of `area` within these blocks, for a rule with this many `states`.
 pub fn fill(
     world: &mut dyn Blocks,
     keys: Vec<Key>,

@@ -5,24 +5,56 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::space::{Space, SpaceBuilder};
+use super::Machine;
+use super::builder::{Carryover, SpaceBuilder};
+use super::editor::Editor;
+use super::space::Space;
 use super::step::{StepContext, StepError, StepGoal};
-use super::{Machine, brush, region};
 use crate::plugin::{Instance, Plugin};
-use crate::world::block::for_each_block;
 use crate::world::{
-    Cells, Census, Clip, Content, Edges, Edit, Fill, Frame, Rect, Traits, View, World,
-    WorldSettings,
+    Cells, Census, Clip, Content, Edges, Edit, Fill, Frame, Rect, Traits, Value, View, World,
+    WorldSettings, quoted,
 };
 
 pub struct Simulation {
     plugin: Arc<Plugin>,
     machine: Rc<Machine>,
-    rule: Instance,
+    rule: Rule,
     settings: WorldSettings,
     seed: u64,
     generation: u64,
     space: Space,
+}
+
+/// A rule's instance, and the size of the files that it was made from.
+struct Rule {
+    instance: Instance,
+    file_bytes: usize,
+}
+
+impl Rule {
+    /// Files that are past the memory limit are refused before the rule reads them.
+    fn new(
+        plugin: &Arc<Plugin>,
+        machine: &Machine,
+        settings: &WorldSettings,
+    ) -> Result<Self, String> {
+        let mut file_bytes = 0;
+        for value in settings.params.values() {
+            if let Value::File { name, contents, .. } = value {
+                file_bytes += contents.len();
+                machine
+                    .resources
+                    .memory
+                    .check(format_args!("the file {}", quoted(name)), file_bytes)?;
+            }
+        }
+        Ok(Self { instance: Instance::new(plugin, &settings.params)?, file_bytes })
+    }
+
+    fn context<'a>(&'a self, machine: &'a Machine, generation: u64, seed: u64) -> StepContext<'a> {
+        StepContext { rule: &self.instance, machine, generation, seed, file_bytes: self.file_bytes }
+    }
 }
 
 /// What is cheap enough to report with every frame.
@@ -37,6 +69,7 @@ pub struct Summary {
 }
 
 /// Why an edit changed nothing.
+#[derive(Debug)]
 pub enum Refusal {
     Because(String),
     /// It would lose this many cells, and the user has not agreed.
@@ -57,22 +90,8 @@ impl Simulation {
         fill: &Fill,
     ) -> Result<Self, String> {
         let &World { ref settings, seed, generation, .. } = world;
-        let rule = Instance::new(plugin, &settings.params)?;
-        let builder =
-            SpaceBuilder::new(StepContext { rule: &rule, machine, generation, seed }, settings)?;
-        let space = match &world.content {
-            Content::Cells(cells) if settings.edges == Edges::Infinite => {
-                builder.of_tree(cells.tree(), fill, |_| false)?
-            }
-            content => {
-                let mut board = builder.board()?;
-                match content {
-                    Content::Cells(cells) => board.load(cells)?,
-                    Content::Random => builder.redraw(&mut board, fill, |_| true),
-                }
-                builder.of_board(board, fill)?
-            }
-        };
+        let mut space = Space::default();
+        let rule = start(plugin, machine, &mut space, world, fill)?;
         plugin.beacon.set_generation(generation);
         Ok(Self {
             plugin: plugin.clone(),
@@ -91,39 +110,38 @@ impl Simulation {
         machine: &Machine,
         settings: &WorldSettings,
     ) -> Result<Traits, String> {
-        let rule = Instance::new(plugin, &settings.params)?;
-        SpaceBuilder::new(StepContext { rule: &rule, machine, generation: 0, seed: 0 }, settings)?;
-        Ok(rule.traits.clone())
+        let rule = Rule::new(plugin, machine, settings)?;
+        SpaceBuilder::new(rule.context(machine, 0, 0), settings)?;
+        Ok(rule.instance.traits.clone())
     }
 
     /// Applies all of `edit`, or none of it.
     pub fn apply(&mut self, edit: &Edit) -> Result<(), Refusal> {
-        let states = self.rule.states();
-        let extent = self.settings.extent();
         match edit {
             Edit::Start { world, fill } => {
-                *self = Self::new(&self.plugin, &self.machine, world, fill)?
+                self.rule = start(&self.plugin, &self.machine, &mut self.space, world, fill)?;
+                self.settings = world.settings.clone();
+                self.seed = world.seed;
+                self.generation = world.generation;
             }
             Edit::Configure { settings, fill, refill, random_ground, may_drop } => {
-                let ground = if *random_ground { *fill } else { fill.blank() };
-                self.configure(settings, fill, *refill, &ground, *may_drop)?;
+                let carryover = Carryover {
+                    old_extent: self.settings.extent(),
+                    old_states: self.rule.instance.states(),
+                    fill,
+                    refill: *refill,
+                    ground: if *random_ground { *fill } else { fill.blank() },
+                    may_drop: *may_drop,
+                };
+                self.configure(settings, &carryover)?;
             }
-            Edit::Randomize { fill, seed } => self.begin_anew(fill, *seed)?,
-            Edit::Clear { fill } => self.begin_anew(&fill.blank(), self.seed)?,
-            Edit::Paint(stroke) => {
-                brush::paint(self.space.blocks_mut(&self.machine), stroke, extent, states)?
-            }
-            Edit::Paste(clip) => {
-                self.check_paste(clip)?;
-                region::paste(self.space.blocks_mut(&self.machine), clip);
-            }
-            Edit::FillArea { area, fill, seed } => self.fill_area(*area, fill, *seed)?,
+            Edit::Randomize { fill, seed } => self.randomize(fill, *seed)?,
+            Edit::Clear { fill } => self.randomize(&fill.blank(), self.seed)?,
+            Edit::Paint(stroke) => self.editor().paint(stroke)?,
+            Edit::Paste(clip) => self.editor().paste(clip)?,
+            Edit::FillArea { area, fill, seed } => self.editor().fill_area(*area, fill, *seed)?,
             Edit::Move { area, turn, by, fill } => {
-                let lifted = self.copy(*area)?;
-                let clip = turn.map(|turn| lifted.turned(turn)).unwrap_or(lifted).moved(by.0, by.1);
-                self.check_paste(&clip)?;
-                self.fill_area(*area, &fill.blank(), self.seed)?;
-                region::paste(self.space.blocks_mut(&self.machine), &clip);
+                self.editor().move_area(*area, *turn, *by, fill)?
             }
         }
         self.plugin.beacon.set_generation(self.generation);
@@ -133,104 +151,38 @@ impl Simulation {
     fn configure(
         &mut self,
         settings: &WorldSettings,
-        fill: &Fill,
-        refill: bool,
-        ground: &Fill,
-        may_drop: bool,
+        carryover: &Carryover,
     ) -> Result<(), Refusal> {
-        let rule = Instance::new(&self.plugin, &settings.params)?;
-        let builder = SpaceBuilder::new(
-            StepContext {
-                rule: &rule,
-                machine: &self.machine,
-                generation: self.generation,
-                seed: self.seed,
-            },
-            settings,
-        )?;
-        let redraws = |state| refill && !fill.spares.contains(state);
-        self.space = if settings.edges == Edges::Infinite {
-            builder.of_tree(self.space.cells(&self.machine).tree(), fill, redraws)?
-        } else {
-            let mut board = builder.board()?;
-            let old = self.settings.extent();
-            if !may_drop && !settings.extent().contains(old) {
-                self.space.copy_to(&mut board, &self.machine);
-                match self.space.population(&self.machine)
-                    - u128::from(board.population(self.machine.resources.isa))
-                {
-                    0 => {}
-                    lost => return Err(Refusal::WouldDrop(lost)),
-                }
-            }
-            if !old.contains(settings.extent()) {
-                builder.redraw(&mut board, ground, |_| true);
-            }
-            self.space.copy_to(&mut board, &self.machine);
-            if refill {
-                builder.redraw(&mut board, fill, redraws);
-            }
-            builder.of_board(board, fill)?
-        };
+        let rule = Rule::new(&self.plugin, &self.machine, settings)?;
+        let context = rule.context(&self.machine, self.generation, self.seed);
+        let builder = SpaceBuilder::new(context, settings)?;
+        // The builder has checked a finite world's memory, but it does not know what a plane holds.
+        if settings.edges == Edges::Infinite && rule.file_bytes > self.rule.file_bytes {
+            let old_context = self.rule.context(&self.machine, self.generation, self.seed);
+            let added = rule.file_bytes - self.rule.file_bytes;
+            self.space.make_room(old_context, "the world with that file", &[], added)?;
+        }
+        builder.configure(&mut self.space, carryover)?;
         self.rule = rule;
         self.settings = settings.clone();
         Ok(())
     }
 
-    /// Redraws all that `fill` does not spare, at generation 0. The plane is emptied around it.
-    fn begin_anew(&mut self, fill: &Fill, seed: u64) -> Result<(), String> {
-        let builder = SpaceBuilder::new(
-            StepContext { rule: &self.rule, machine: &self.machine, generation: 0, seed },
-            &self.settings,
-        )?;
-        let mut board = builder.board()?;
-        if self.settings.edges != Edges::Infinite {
-            self.space.copy_to(&mut board, &self.machine);
-        }
-        // An empty plane has nothing to spare, or nothing could ever fill it.
-        builder.redraw(&mut board, fill, |state| {
-            self.settings.edges == Edges::Infinite || !fill.spares.contains(state)
-        });
-        self.space = builder.of_board(board, fill)?;
+    /// Redraws all that `fill` does not spare, and starts again at generation 0.
+    fn randomize(&mut self, fill: &Fill, seed: u64) -> Result<(), String> {
+        let context = self.rule.context(&self.machine, 0, seed);
+        SpaceBuilder::new(context, &self.settings)?.randomize(&mut self.space, fill)?;
         self.seed = seed;
         self.generation = 0;
         Ok(())
     }
 
-    fn fill_area(&mut self, area: Rect, fill: &Fill, seed: u64) -> Result<(), String> {
-        let Some(area) = area.intersection(self.settings.extent()) else { return Ok(()) };
-        let states = self.rule.states();
-        let keys =
-            region::blocks_to_fill(self.space.blocks(area, &self.machine), area, fill, states)?;
-        self.space.check_room(if fill.density > 0.0 { keys.len() } else { 0 }, &self.machine)?;
-        region::fill(self.space.blocks_mut(&self.machine), keys, area, fill, states, seed);
-        Ok(())
-    }
-
-    fn check_paste(&self, clip: &Clip) -> Result<(), String> {
-        let last = self.rule.states() - 1;
-        if let Some(run) = clip.runs.iter().find(|run| usize::from(run.state) > last) {
-            return Err(format!(
-                "the pattern has cells in state {}, but the rule's states end at {last}",
-                run.state
-            ));
+    fn editor(&mut self) -> Editor<'_> {
+        Editor {
+            space: &mut self.space,
+            context: self.rule.context(&self.machine, self.generation, self.seed),
+            settings: &self.settings,
         }
-        if !clip.runs.iter().all(|run| self.settings.extent().contains(run.rect())) {
-            let width = clip.frame.width();
-            let height = clip.frame.height();
-            let size = self.settings.size;
-            let world = if self.settings.edges == Edges::Infinite {
-                "plane".into()
-            } else {
-                format!("{size} world")
-            };
-            return Err(format!(
-                "part of the {width}x{height} pattern would lie outside the {world}; nothing was changed"
-            ));
-        }
-        let mut blocks = 0;
-        for_each_block(clip.runs.iter().copied(), |_, _| blocks += 1);
-        self.space.check_room(blocks, &self.machine)
     }
 
     /// Advances toward `goal`, and returns by how many generations.
@@ -239,12 +191,7 @@ impl Simulation {
         if generations == 0 {
             return Err(StepError::Limit("this is the last generation, 2^63 - 1".into()));
         }
-        let context = StepContext {
-            rule: &self.rule,
-            machine: &self.machine,
-            generation: self.generation,
-            seed: self.seed,
-        };
+        let context = self.rule.context(&self.machine, self.generation, self.seed);
         let done = self.space.advance(context, StepGoal { generations, ..goal })?;
         self.generation += done;
         self.plugin.beacon.set_generation(self.generation);
@@ -256,7 +203,7 @@ impl Simulation {
     }
 
     pub fn traits(&self) -> &Traits {
-        &self.rule.traits
+        &self.rule.instance.traits
     }
 
     pub fn engine(&self) -> &'static str {
@@ -305,7 +252,7 @@ impl Simulation {
     }
 
     pub fn copy(&mut self, area: Rect) -> Result<Clip, String> {
-        region::copy(self.space.blocks(area, &self.machine), area)
+        self.editor().copy(area)
     }
 
     pub fn cells(&mut self) -> Cells {
@@ -327,4 +274,18 @@ impl Simulation {
             content,
         }
     }
+}
+
+/// Puts `world` in place of `space`, or changes nothing. Returns the world's rule.
+fn start(
+    plugin: &Arc<Plugin>,
+    machine: &Machine,
+    space: &mut Space,
+    world: &World,
+    fill: &Fill,
+) -> Result<Rule, String> {
+    let rule = Rule::new(plugin, machine, &world.settings)?;
+    let context = rule.context(machine, world.generation, world.seed);
+    SpaceBuilder::new(context, &world.settings)?.start(space, &world.content, fill)?;
+    Ok(rule)
 }

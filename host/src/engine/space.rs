@@ -1,146 +1,26 @@
 //! A world's cells, finite or not, in whichever engine suits them.
 
-use std::borrow::Cow;
-
-use super::bits::BitRule;
-use super::finite::{Board, Finite, Layout};
-use super::infinite::{Plane, suits_hash};
-use super::random::Filler;
+use super::Machine;
+use super::finite::{Board, Finite};
+use super::infinite::Plane;
 use super::region::Blocks;
 use super::step::{StepContext, StepError, StepGoal};
-use super::{EngineChoice, Machine, vector};
 use crate::world::block::Key;
-use crate::world::{
-    Cells, Census, Edges, Fill, Frame, Rect, Tree, TreeBuilder, Update, View, WorldSettings,
-};
+use crate::world::{Cells, Census, Frame, Rect, View};
+
+/// This much working memory is always granted, so that a world that has filled its limit can
+/// still be erased, and a small part of it copied.
+const FREE_SCRATCH: usize = 1 << 20;
 
 pub enum Space {
     Finite(Box<Finite>),
     Plane(Box<Plane>),
 }
 
-/// A setup for which there is an engine, and enough memory to begin.
-pub struct SpaceBuilder<'a> {
-    context: StepContext<'a>,
-    settings: &'a WorldSettings,
-    bits: Option<BitRule>,
-}
-
-impl<'a> SpaceBuilder<'a> {
-    /// Refuses a combination by name, before anything is allocated for it.
-    pub fn new(context: StepContext<'a>, settings: &'a WorldSettings) -> Result<Self, String> {
-        let StepContext { rule, machine, .. } = context;
-        let infinite = settings.edges == Edges::Infinite;
-        let choice = machine.resources.engine;
-        let synchronous = settings.update == Update::Sync;
-        // A rule that fails here fails again in its first step, where that is properly reported.
-        let bits = (synchronous && choice != EngineChoice::Bytes)
-            .then(|| BitRule::learn(rule, machine.resources.isa).ok().flatten())
-            .flatten();
-        let refusal = match choice {
-            _ if infinite && !synchronous => {
-                "asynchronous order needs a finite world; give it a size, or update all cells at once"
-            }
-            _ if infinite && !rule.traits.quiescent => {
-                "this rule fills empty space, so it cannot run on the infinite plane; give the world a size"
-            }
-            EngineChoice::Bits if bits.is_none() => {
-                "the `bits` engine needs synchronous order and a pure two-state rule of range 1; use --engine auto"
-            }
-            EngineChoice::Hash if !infinite => {
-                "the `hash` engine needs the infinite plane; use --edges infinite, or --engine auto"
-            }
-            EngineChoice::Hash if !suits_hash(rule) => {
-                "the `hash` engine needs a pure rule of range 1; use --engine auto"
-            }
-            _ => "",
-        };
-        let builder = Self { context, settings, bits };
-        if !refusal.is_empty() {
-            return Err(refusal.into());
-        }
-        if !infinite {
-            builder.check_board()?;
-        }
-        Ok(builder)
-    }
-
-    fn layout(&self) -> Layout {
-        Layout {
-            size: self.settings.size,
-            edges: self.settings.edges,
-            range: self.context.rule.traits.range,
-        }
-    }
-
-    fn check_board(&self) -> Result<(), String> {
-        let bytes = Finite::bytes_needed(self.layout(), self.settings.update, self.bits.is_some());
-        self.context
-            .machine
-            .resources
-            .memory
-            .check(format_args!("a {} world", self.settings.size), bytes)
-    }
-
-    /// An empty board of the setup's size. On the plane, that is where a random fill goes.
-    pub fn board(&self) -> Result<Board, String> {
-        self.check_board().map(|()| Board::new(self.layout()))
-    }
-
-    fn filler(&self, fill: &Fill) -> Filler {
-        Filler::new(fill, self.context.rule.states(), self.context.seed, self.context.generation)
-    }
-
-    /// Redraws the cells that `redraws` chooses by their state.
-    pub fn redraw(&self, board: &mut Board, fill: &Fill, redraws: impl Fn(u8) -> bool) {
-        let filler = self.filler(fill);
-        let all = board.rect();
-        for (y, row) in board.rows_mut(all) {
-            filler.fill_row(y, row, &redraws);
-        }
-    }
-
-    /// A space with the cells of `board`. Those in states that the rule lacks are redrawn.
-    pub fn of_board(&self, mut board: Board, fill: &Fill) -> Result<Space, String> {
-        let states = self.context.rule.states();
-        let isa = self.context.machine.resources.isa;
-        if usize::from(vector::highest(isa, board.lines_mut())) >= states {
-            self.redraw(&mut board, fill, |state| usize::from(state) >= states);
-        }
-        if self.settings.edges != Edges::Infinite {
-            return Ok(Space::Finite(Box::new(Finite::new(
-                board,
-                self.settings.update,
-                self.bits,
-            ))));
-        }
-        let mut builder = TreeBuilder::default();
-        for key in Key::covering(board.rect()) {
-            builder.add_block(key, &board.read(key));
-        }
-        self.of_tree(Cow::Owned(builder.join_blocks()), fill, |_| false)
-    }
-
-    /// The plane with the cells of `tree`. Those that `redraws` chooses are redrawn, and those in
-    /// states that the rule lacks; empty space stays empty.
-    pub fn of_tree(
-        &self,
-        mut tree: Cow<Tree>,
-        fill: &Fill,
-        redraws: impl Fn(u8) -> bool,
-    ) -> Result<Space, String> {
-        let StepContext { rule, machine, .. } = self.context;
-        let redraws = |state| state != 0 && (usize::from(state) >= rule.states() || redraws(state));
-        if tree.leaves.as_flattened().as_flattened().iter().any(|&state| redraws(state)) {
-            self.filler(fill).fill_row(
-                0,
-                tree.to_mut().leaves.as_flattened_mut().as_flattened_mut(),
-                redraws,
-            );
-        }
-        Plane::new(rule, machine, self.bits, &tree)
-            .map(|plane| Space::Plane(Box::new(plane)))
-            .map_err(|(StepError::Limit(cause) | StepError::Fault(cause))| cause)
+/// An empty plane that takes no memory.
+impl Default for Space {
+    fn default() -> Self {
+        Self::Plane(Box::default())
     }
 }
 
@@ -176,13 +56,40 @@ impl Space {
         }
     }
 
-    /// Refuses to write this many more blocks if they would not fit.
-    pub fn check_room(&self, blocks: usize, machine: &Machine) -> Result<(), String> {
+    /// Refuses `what` unless the limit holds this world, the blocks of `keys` newly written, and
+    /// `scratch` more bytes. Caches are dropped if that helps; no cell changes.
+    pub fn make_room(
+        &mut self,
+        context: StepContext,
+        what: &str,
+        keys: &[Key],
+        scratch: usize,
+    ) -> Result<(), String> {
+        let growth = match self {
+            Self::Finite(_) => 0,
+            Self::Plane(plane) => plane.engine.bytes_to_write(keys),
+        };
+        if growth == 0 && scratch <= FREE_SCRATCH {
+            return Ok(());
+        }
+        let needed = growth.saturating_add(scratch);
+        if let Self::Plane(plane) = self
+            && plane.engine.bytes().saturating_add(needed) > context.memory()
+        {
+            plane.engine.free_cache();
+        }
+        let in_use = match self {
+            Self::Finite(finite) => finite.bytes(),
+            Self::Plane(plane) => plane.engine.bytes(),
+        };
+        context.check_memory(what, in_use.saturating_add(needed))
+    }
+
+    /// Frees everything but the cells, which are about to be copied elsewhere.
+    pub fn free_buffers(&mut self, machine: &Machine) {
         match self {
-            Self::Plane(plane) if !plane.has_room_for(blocks, machine) => {
-                Err("that is too much for the memory limit; raise it with --memory".into())
-            }
-            _ => Ok(()),
+            Self::Finite(finite) => finite.free_buffers(machine),
+            Self::Plane(plane) => plane.engine.free_cache(),
         }
     }
 

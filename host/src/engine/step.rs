@@ -1,5 +1,6 @@
 //! What every engine is given for a step, and how a step can fail.
 
+use std::fmt::Display;
 use std::time::Instant;
 
 use super::Machine;
@@ -26,10 +27,7 @@ pub enum StepError {
 
 impl StepError {
     pub(super) fn out_of_memory(machine: &Machine) -> Self {
-        let limit = machine.resources.memory.mib;
-        Self::Limit(format!(
-            "the pattern needs more than the limit of {limit} MiB; raise it with --memory"
-        ))
+        Self::Limit(pattern_too_large(machine))
     }
 
     pub(super) fn out_of_plane() -> Self {
@@ -39,6 +37,11 @@ impl StepError {
     }
 }
 
+pub fn pattern_too_large(machine: &Machine) -> String {
+    let limit = machine.resources.memory.mib;
+    format!("the pattern needs more than the limit of {limit} MiB; raise it with --memory")
+}
+
 /// Everything that a step depends on, but for the cells.
 #[derive(Clone, Copy)]
 pub struct StepContext<'a> {
@@ -46,4 +49,18 @@ pub struct StepContext<'a> {
     pub machine: &'a Machine,
     pub generation: u64,
     pub seed: u64,
+    /// The size of the rule's file parameters, which share the memory limit with the cells.
+    pub file_bytes: usize,
+}
+
+impl StepContext<'_> {
+    /// How many bytes the cells may take.
+    pub fn memory(&self) -> usize {
+        self.machine.resources.memory.bytes().saturating_sub(self.file_bytes)
+    }
+
+    /// Refuses `what` if it and the file parameters need more than the limit.
+    pub fn check_memory(&self, what: impl Display, bytes: usize) -> Result<(), String> {
+        self.machine.resources.memory.check(what, bytes.saturating_add(self.file_bytes))
+    }
 }

@@ -23,7 +23,7 @@ static NOTHING: [u64; TILE] = [0; TILE];
 pub struct BitBoard {
     stepper: ColumnStepper,
     columns: Vec<Column>,
-    /// Generations since packing.
+    /// Generations since packing, or since the last change of rule.
     age: u64,
 }
 
@@ -103,6 +103,18 @@ impl BitBoard {
             );
         });
         Self { stepper, columns, age: 0 }
+    }
+
+    /// Goes on under another rule, as if the cells had just been packed: every tile is awake.
+    pub fn set_rule(&mut self, rule: BitRule) {
+        for column in &mut self.columns {
+            if self.age % 2 == 1 {
+                column.halves.swap(0, 1);
+            }
+            column.halves[0].changed.fill(true);
+        }
+        self.stepper.rule = rule;
+        self.age = 0;
     }
 
     /// Writes the cells of `rows`, of which the first is row number `top`.
@@ -197,7 +209,7 @@ impl BitBoard {
                 &|[west, center, east]: [&mut Column; 3], generation| {
                     let age = age + generation as u64;
                     let [even, odd] = &mut center.halves;
-                    let (from, out) = if age % 2 == 0 { (even, odd) } else { (odd, even) };
+                    let (from, out) = if age.is_multiple_of(2) { (even, odd) } else { (odd, even) };
                     stepper.step(
                         isa,
                         center.index,

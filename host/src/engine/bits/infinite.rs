@@ -116,6 +116,14 @@ impl BitTiles {
         number
     }
 
+    /// Frees a tile that is asleep, and empty in both generations.
+    #[inline]
+    fn remove(&mut self, tile: u32) {
+        self.link_neighbors(tile, 0);
+        self.numbers.remove(&self.links[tile as usize].key);
+        self.free.push(tile);
+    }
+
     /// Makes the neighbors of `tile` know it as `number`.
     fn link_neighbors(&mut self, tile: u32, number: u32) {
         for (side, neighbor) in self.links[tile as usize].around.into_iter().enumerate() {
@@ -237,10 +245,22 @@ impl Blocks for BitTiles {
     }
 
     fn write(&mut self, key: Key, block: &Block) {
-        let tile = self.numbers.get(&key).copied().unwrap_or_else(|| self.create(key));
         let rows = block.each_ref().map(|row| vector::pack(row));
-        self.now[tile as usize] = Words(*self.rows(&rows));
+        let words = Words(*self.rows(&rows));
+        let tile = match self.numbers.get(&key) {
+            Some(&tile) => tile,
+            None if words == EMPTY => return,
+            None => self.create(key),
+        };
+        let index = tile as usize;
+        self.now[index] = words;
         self.forced_steps = 2;
+        // Erasing makes room at once. The next step makes the tile again if a neighbor needs it.
+        if words == EMPTY {
+            self.before[index] = EMPTY;
+            self.awake[index / 64] &= !(1 << (index % 64));
+            self.remove(tile);
+        }
     }
 }
 
@@ -249,11 +269,8 @@ impl PlaneEngine for BitTiles {
         "bits"
     }
 
-    fn advance(
-        &mut self,
-        StepContext { machine, .. }: StepContext,
-        goal: StepGoal,
-    ) -> Result<u64, StepError> {
+    fn advance(&mut self, context: StepContext, goal: StepGoal) -> Result<u64, StepError> {
+        let machine = context.machine;
         if self.forced_steps > 0 {
             for tile in Vec::from_iter(self.numbers.values().copied()) {
                 let rows = self.rows(&self.now[tile as usize].0);
@@ -267,7 +284,7 @@ impl PlaneEngine for BitTiles {
         if self.forced_steps == 0 && stepped.is_empty() && goal.generations >= 2 {
             return Ok(goal.generations & !1);
         }
-        if self.links.len() * Self::TILE_BYTES > machine.resources.memory.bytes() {
+        if self.bytes() > context.memory() {
             return Err(StepError::out_of_memory(machine));
         }
         let inside = |&tile: &u32| Rect::PLANE.contains(self.links[tile as usize].key.rect());
@@ -289,12 +306,40 @@ impl PlaneEngine for BitTiles {
             let index = tile as usize;
             let asleep = self.awake[index / 64] >> (index % 64) & 1 == 0;
             if asleep && self.now[index] == EMPTY && self.before[index] == EMPTY {
-                self.link_neighbors(tile, 0);
-                self.numbers.remove(&self.links[index].key);
-                self.free.push(tile);
+                self.remove(tile);
             }
         }
         Ok(1)
+    }
+
+    fn try_set_rule(&mut self, _: StepContext, bits: Option<BitRule>) -> bool {
+        let Some(rule) = bits else { return false };
+        // Tiles beyond the plane would stop the new rule too, though it may never go there.
+        if self.beyond_plane {
+            return false;
+        }
+        // A diagram keeps a tile as squares, and the other rules keep it as rows.
+        if matches!(rule, BitRule::Diagram(_)) != matches!(self.rule, BitRule::Diagram(_)) {
+            for words in &mut self.now {
+                words.0 = sparse::transposed(&words.0);
+            }
+        }
+        self.rule = rule;
+        self.forced_steps = 2;
+        true
+    }
+
+    fn state_ceiling(&self) -> u8 {
+        1
+    }
+
+    /// Free tiles do not count, since they are used again before any other is made.
+    fn bytes(&self) -> usize {
+        (self.links.len() - self.free.len()) * Self::TILE_BYTES
+    }
+
+    fn bytes_to_write(&self, keys: &[Key]) -> usize {
+        keys.iter().filter(|key| !self.numbers.contains_key(key)).count() * Self::BLOCK_BYTES
     }
 
     fn population(&mut self) -> u128 {

@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::calls::{check_states, step_in_pieces};
+use super::{check_states, step_in_pieces};
+use crate::engine::bits::BitRule;
 use crate::engine::infinite::{PlaneEngine, keys_in, span_of_bits};
 use crate::engine::region::Blocks;
 use crate::engine::step::{StepContext, StepError, StepGoal};
@@ -21,6 +22,8 @@ pub struct ByteTiles {
     blocks: HashMap<Key, Box<Block>>,
     /// Where cells have changed since the last step began. A pure rule can act only near there.
     changes: Vec<Rect>,
+    /// Whether the next step must compute everything near a cell, whatever `changes` holds.
+    all_awake: bool,
     buffers: [Vec<u8>; 2],
 }
 
@@ -94,6 +97,11 @@ impl ByteTiles {
         if rows == EMPTY_BLOCK[..rows.len()] && **block == EMPTY_BLOCK {
             self.blocks.remove(&key);
         }
+    }
+
+    fn forget_changes(&mut self) {
+        self.changes.clear();
+        self.all_awake = false;
     }
 
     fn live_areas(&self) -> impl Iterator<Item = Rect> {
@@ -194,6 +202,11 @@ impl Blocks for ByteTiles {
         if let Some(area) = differing(Isa::best(), key.rect(), block, self.block(key)) {
             self.put(Change { key, area, first: 0, rows: block.to_vec() });
         }
+        // Without this, the list would grow for as long as someone paints on a paused world.
+        if self.changes.len() > 4 * self.blocks.len() + 1024 {
+            self.changes.clear();
+            self.all_awake = true;
+        }
     }
 }
 
@@ -202,21 +215,19 @@ impl PlaneEngine for ByteTiles {
         "bytes"
     }
 
-    fn advance(
-        &mut self,
-        StepContext { rule, machine, generation, seed }: StepContext,
-        goal: StepGoal,
-    ) -> Result<u64, StepError> {
-        let areas = match rule.traits.pure {
-            true => within_range(self.changes.iter().copied(), rule.traits.range),
-            false => within_range(self.live_areas(), rule.traits.range),
+    fn advance(&mut self, context: StepContext, goal: StepGoal) -> Result<u64, StepError> {
+        let StepContext { rule, machine, generation, seed, .. } = context;
+        let areas = if rule.traits.pure && !self.all_awake {
+            within_range(self.changes.iter().copied(), rule.traits.range)
+        } else {
+            within_range(self.live_areas(), rule.traits.range)
         };
         if areas.is_empty() {
-            self.changes.clear();
+            self.forget_changes();
             return Ok(goal.generations);
         }
         let awake: usize = areas.iter().map(|&area| Key::covering(area).count()).sum();
-        if (self.blocks.len() + awake) * Self::BLOCK_BYTES / 2 > machine.resources.memory.bytes() {
+        if (self.blocks.len() + awake) * Self::BLOCK_BYTES / 2 > context.memory() {
             return Err(StepError::out_of_memory(machine));
         }
         let isa = machine.resources.isa;
@@ -235,11 +246,32 @@ impl PlaneEngine for ByteTiles {
         if !changes.iter().flatten().all(|change| Rect::PLANE.contains(change.area)) {
             return Err(StepError::out_of_plane());
         }
-        self.changes.clear();
+        self.forget_changes();
         for change in changes.into_iter().flatten() {
             self.put(change);
         }
         Ok(1)
+    }
+
+    fn try_set_rule(&mut self, _: StepContext, bits: Option<BitRule>) -> bool {
+        if bits.is_some() {
+            return false;
+        }
+        self.all_awake = true;
+        true
+    }
+
+    fn state_ceiling(&self) -> u8 {
+        let highest = |block: &Block| vector::highest(Isa::best(), block.as_flattened());
+        self.blocks.values().map(|block| highest(block)).max().unwrap_or(0)
+    }
+
+    fn bytes(&self) -> usize {
+        self.blocks.len() * Self::BLOCK_BYTES / 2
+    }
+
+    fn bytes_to_write(&self, keys: &[Key]) -> usize {
+        keys.iter().filter(|key| !self.blocks.contains_key(key)).count() * Self::BLOCK_BYTES
     }
 
     fn population(&mut self) -> u128 {
@@ -254,6 +286,6 @@ impl PlaneEngine for ByteTiles {
     }
 
     fn is_still(&self) -> bool {
-        self.changes.is_empty()
+        if self.all_awake { self.blocks.is_empty() } else { self.changes.is_empty() }
     }
 }

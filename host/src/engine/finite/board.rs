@@ -4,11 +4,17 @@
 //! rule's range, with the cells that the rule sees beyond the edges. To *seal* a row or a board is
 //! to bring its padding and its halo up to date.
 
+use rayon::prelude::*;
+
+use crate::engine::random::Filler;
 use crate::engine::region::Blocks;
-use crate::engine::vector;
+use crate::engine::{Machine, vector};
 use crate::plugin::{Isa, Rows};
 use crate::world::block::{Block, EMPTY_BLOCK, Key, ORIGIN_Y};
 use crate::world::{Cells, Census, Edges, Frame, Rect, Size, View};
+
+/// Filling fewer cells than this is not worth waking other threads for.
+const WORTH_SHARING: usize = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Layout {
@@ -31,13 +37,31 @@ impl Layout {
         (self.size.height() + 2 * self.range) * self.stride()
     }
 
+    /// Whether a board can go from this layout to `other` with its cells where they are.
+    pub fn shares_storage_with(self, other: Self) -> bool {
+        self.size == other.size && self.edges == other.edges && self.margin() == other.margin()
+    }
+
+    /// Refuses cells that would lie outside the world.
+    pub fn check_fit(self, cells: &Cells) -> Result<(), String> {
+        if let Cells::Grid { rect, .. } = cells
+            && self.size.rect().contains(*rect)
+        {
+            return Ok(());
+        }
+        match cells.census().bounds {
+            Some(bounds) => self.size.check_fit(bounds),
+            None => Ok(()),
+        }
+    }
+
     /// Rewrites the padding of one whole `line`, which a rule may have used as scratch, and its halo.
     #[inline]
     pub fn seal_line(self, line: &mut [u8]) {
         let start = self.margin();
         let width = self.size.width();
         let end = start + width;
-        if width % 64 != 0 {
+        if !width.is_multiple_of(64) {
             line[end..start + width.next_multiple_of(64)].fill(0);
         }
         if self.edges == Edges::Wrap && (8..=width).contains(&self.range) {
@@ -56,14 +80,33 @@ impl Layout {
 pub struct Board {
     pub layout: Layout,
     storage: Vec<u8>,
-    /// Where the first aligned byte of the storage is.
+    /// Where the halo's first row starts, which is aligned to a cache line.
     offset: usize,
 }
 
 impl Board {
     pub fn new(layout: Layout) -> Self {
-        let storage = vec![0; layout.bytes() + 63];
-        Self { layout, offset: storage.as_ptr().align_offset(64), storage }
+        // Spare rows above and below let the halo grow as wide as the margin. The system gives
+        // them no memory until they are used.
+        let spare = (layout.margin() - layout.range) * layout.stride();
+        let storage = vec![0; layout.bytes() + 2 * spare + 63];
+        Self { layout, offset: storage.as_ptr().align_offset(64) + spare, storage }
+    }
+
+    /// Changes the halo's width within the margin, and moves no cell. The halo is then stale.
+    pub fn set_range(&mut self, range: usize) {
+        let old = self.layout;
+        let margin = old.margin();
+        assert!(old.shares_storage_with(Layout { range, ..old }));
+        if range < old.range && old.edges == Edges::Wrap {
+            // Whole lines are checked for invalid states, so none may linger beyond the halo.
+            for line in self.lines_mut().chunks_mut(old.stride()) {
+                line[..margin].fill(0);
+                line[margin + old.size.width()..].fill(0);
+            }
+        }
+        self.offset = self.offset + old.range * old.stride() - range * old.stride();
+        self.layout.range = range;
     }
 
     pub fn rect(&self) -> Rect {
@@ -137,8 +180,8 @@ impl Board {
         }
     }
 
-    /// Enters `cells` on an empty board, or refuses them if some lie outside it.
-    pub fn load(&mut self, cells: &Cells) -> Result<(), String> {
+    /// Enters `cells` on an empty board. They must have passed [`Layout::check_fit`].
+    pub fn load(&mut self, cells: &Cells) {
         match cells {
             Cells::Grid { rect, states } if self.rect().contains(*rect) => {
                 let rows = states.chunks(rect.width() as usize);
@@ -147,16 +190,31 @@ impl Board {
                 }
             }
             _ => {
-                if let Some(bounds) = cells.census().bounds {
-                    self.layout.size.check_fit(bounds)?;
-                }
                 for run in cells.runs() {
                     let first = self.index(run.x, run.y);
                     self.storage[first..][..run.length as usize].fill(run.state);
                 }
             }
         }
-        Ok(())
+    }
+
+    pub fn redraw(&mut self, filler: &Filler, machine: &Machine) {
+        let pool = if self.layout.size.cells() >= WORTH_SHARING { machine.pool() } else { None };
+        let rows: Vec<(i64, &mut [u8])> = self.rows_mut(self.rect()).collect();
+        match pool {
+            Some(pool) => {
+                pool.install(|| rows.into_par_iter().for_each(|(y, row)| filler.fill_row(y, row)))
+            }
+            None => {
+                for (y, row) in rows {
+                    filler.fill_row(y, row);
+                }
+            }
+        }
+    }
+
+    pub fn highest_state(&self, isa: Isa) -> u8 {
+        self.rows(self.rect()).map(|(_, row)| vector::highest(isa, row)).max().unwrap_or(0)
     }
 
     pub fn cells(&self) -> Cells {

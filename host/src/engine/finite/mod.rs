@@ -17,8 +17,10 @@ pub struct Finite {
     board: Board,
     /// The last generation, unless `edited`; the next one is written here.
     other: Board,
+    /// Whether the cells or the rule have changed since the last generation.
     edited: bool,
     update: Update,
+    /// In asynchronous order, the list of sites. It is kept to save allocating it.
     order: Vec<[u16; 2]>,
     /// What the last generation cost, if known.
     work: Option<Duration>,
@@ -51,6 +53,45 @@ impl Finite {
         }
     }
 
+    /// Goes on under another rule, with the cells where they are. Returns false, and changes
+    /// nothing, if the layout calls for another board.
+    pub fn try_set_rule(
+        &mut self,
+        layout: Layout,
+        update: Update,
+        bits: Option<BitRule>,
+        machine: &Machine,
+    ) -> bool {
+        if !self.board.layout.shares_storage_with(layout) {
+            return false;
+        }
+        if bits.is_some() != self.bits.is_some() || update != self.update {
+            self.free_buffers(machine);
+        }
+        if let (Some(packed), Some(rule)) = (&mut self.packed, bits) {
+            packed.set_rule(rule);
+        }
+        self.board.set_range(layout.range);
+        self.other.set_range(layout.range);
+        self.bits = bits;
+        self.update = update;
+        self.edited = true;
+        self.work = None;
+        true
+    }
+
+    /// Frees everything but the cells themselves. The next step takes what it needs again.
+    pub fn free_buffers(&mut self, machine: &Machine) {
+        self.edit(machine);
+        self.other = Board::new(self.board.layout);
+        self.order = Vec::new();
+    }
+
+    /// The most memory that this world takes.
+    pub fn bytes(&self) -> usize {
+        Self::bytes_needed(self.board.layout, self.update, self.bits.is_some())
+    }
+
     pub fn engine(&self) -> &'static str {
         if self.bits.is_some() { "bits" } else { "bytes" }
     }
@@ -59,7 +100,9 @@ impl Finite {
     pub fn board_for(&mut self, area: Rect, machine: &Machine) -> &Board {
         let all = self.board.rect();
         let rows = Rect { left: all.left, right: all.right, ..area }.intersection(all);
-        if let (Some(packed), Some(rows), true) = (&self.packed, rows, self.stale) {
+        if self.stale
+            && let (Some(packed), Some(rows)) = (&self.packed, rows)
+        {
             let mut lines: Vec<_> = self.board.rows_mut(rows).map(|(_, row)| row).collect();
             packed.unpack((rows.top - all.top) as usize, &mut lines, machine);
             self.stale = rows != all;
@@ -75,16 +118,18 @@ impl Finite {
     }
 
     pub fn population(&self, isa: Isa) -> u64 {
-        self.packed
-            .as_ref()
-            .map_or_else(|| self.board.population(isa), |packed| packed.population(isa))
+        match &self.packed {
+            Some(packed) => packed.population(isa),
+            None => self.board.population(isa),
+        }
     }
 
     /// Whether the last generation changed nothing, and there has been no edit since.
     pub fn is_still(&self) -> bool {
-        self.packed
-            .as_ref()
-            .map_or_else(|| !self.edited && self.board.same_cells(&self.other), BitBoard::is_still)
+        match &self.packed {
+            Some(packed) => packed.is_still(),
+            None => !self.edited && self.board.same_cells(&self.other),
+        }
     }
 
     /// How many cells the last generation changed, unless there has been an edit since.
@@ -99,7 +144,7 @@ impl Finite {
     /// Advances by at least one generation and at most `most`, and returns by how many.
     pub fn advance(
         &mut self,
-        StepContext { rule, machine, generation, seed }: StepContext,
+        StepContext { rule, machine, generation, seed, .. }: StepContext,
         most: u64,
     ) -> Result<u64, String> {
         let Self { board, other, .. } = self;
@@ -112,17 +157,22 @@ impl Finite {
                 .get_or_insert_with(|| BitBoard::pack(bits, board, machine))
                 .advance(machine, most);
         }
-        if std::mem::take(&mut self.edited) {
+        if self.edited {
             board.seal();
+            self.edited = false;
         }
         if self.update == Update::Async {
             other.copy_from(board);
-            return asynchronous::step(rule, isa, board, moment, &mut self.order).map(|()| 1);
+            asynchronous::step(rule, isa, board, moment, &mut self.order)?;
+            return Ok(1);
         }
-        let several = synchronous::step_several(rule, machine, [board, other], moment, most);
-        let done = several.unwrap_or_else(|| {
-            synchronous::step(rule, machine, board, other, moment, &mut self.work).map(|()| 1)
-        })?;
+        let done = match synchronous::step_several(rule, machine, [board, other], moment, most) {
+            Some(result) => result?,
+            None => {
+                synchronous::step(rule, machine, board, other, moment, &mut self.work)?;
+                1
+            }
+        };
         if done % 2 == 1 {
             std::mem::swap(board, other);
         }

@@ -3,7 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::leaves::Leaves;
-use super::{NO_CEILING, Universe};
+use super::pool::Pool;
+use super::{NO_CEILING, Node, Universe, suits};
+use crate::engine::bits::BitRule;
 use crate::engine::infinite::PlaneEngine;
 use crate::engine::region::Blocks;
 use crate::engine::step::{StepContext, StepError, StepGoal};
@@ -227,6 +229,7 @@ impl<L: Leaves> Blocks for Universe<L> {
         self.set_root(root, self.level);
         self.still = false;
         self.fresh = false;
+        self.collect_after_write();
     }
 }
 
@@ -242,6 +245,37 @@ impl<L: Leaves> PlaneEngine for Universe<L> {
             self.ceiling = NO_CEILING;
         }
         result
+    }
+
+    fn try_set_rule(&mut self, context: StepContext, bits: Option<BitRule>) -> bool {
+        if !suits(context.rule) || !self.rule.try_set_rule(bits) {
+            return false;
+        }
+        self.forget_futures();
+        self.states = context.rule.states();
+        self.memory = context.memory();
+        self.ceiling = NO_CEILING;
+        self.still = false;
+        true
+    }
+
+    fn state_ceiling(&self) -> u8 {
+        L::state_ceiling(self.leaves.items())
+    }
+
+    fn bytes(&self) -> usize {
+        self.pool_bytes()
+    }
+
+    /// At worst, a block shares no leaf with another, nor any node on its way up to the root.
+    fn bytes_to_write(&self, keys: &[Key]) -> usize {
+        let leaves = 1 << (2 * (BLOCK_LEVEL - L::LEVEL));
+        let nodes = leaves / 3 + usize::from(Tree::MAX_LEVEL - BLOCK_LEVEL);
+        keys.len() * (leaves * Pool::<L::Leaf>::ITEM_BYTES + nodes * Pool::<Node>::ITEM_BYTES)
+    }
+
+    fn free_cache(&mut self) {
+        self.collect(0, false);
     }
 
     fn population(&mut self) -> u128 {

@@ -70,8 +70,35 @@ impl<L: Leaves> Universe<L> {
             }
             Some(moved)
         });
-        (self.root, self.fresh) = (marks[NODES].rank(self.root), true);
+        self.root = marks[NODES].rank(self.root);
+        self.fresh = true;
+        self.kept_bytes = self.pool_bytes();
+        if !with_futures {
+            self.pattern_bytes = self.kept_bytes;
+        }
         self.populations.clear();
+    }
+
+    /// Forgets every cached result, as a change of rule demands.
+    pub(super) fn forget_futures(&mut self) {
+        // With the garbage gone, the next change of rule has only the pattern's nodes to visit.
+        if self.pool_bytes() > 2 * self.pattern_bytes {
+            self.collect(0, false);
+        }
+        for number in 1..self.nodes.len() as u32 {
+            let node = self.nodes.get_mut(number);
+            node.future = 0;
+            node.future_log = 0;
+        }
+        self.fresh = false;
+    }
+
+    /// Each block that is written leaves the old path to the root behind as garbage.
+    pub(super) fn collect_after_write(&mut self) {
+        // A pattern that fills the limit by itself must not be collected again for every block.
+        if self.pool_bytes() > self.memory.max(self.kept_bytes + self.kept_bytes / 8) {
+            self.collect(self.memory / 2, true);
+        }
     }
 
     fn mark(&self, number: u32, level: u8, with_futures: bool, marks: &mut [Marks; 2]) {

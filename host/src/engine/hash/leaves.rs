@@ -7,7 +7,7 @@ use crate::engine::bits::{BitRule, Kernel, with_circuit};
 use crate::engine::bytes::check_states;
 use crate::engine::step::StepContext;
 use crate::engine::vector;
-use crate::plugin::{Moment, Rows};
+use crate::plugin::{Isa, Moment, Rows};
 
 pub trait Leaves {
     type Leaf: Entry;
@@ -25,6 +25,10 @@ pub trait Leaves {
     /// Sets eight cells of row `y`, from column `x` on, in a leaf that has none there yet.
     fn set_eight(leaf: &mut Self::Leaf, x: usize, y: usize, cells: &[u8; 8]);
     fn population(leaf: &Self::Leaf) -> u32;
+    /// No cell of these leaves is in a higher state than this.
+    fn state_ceiling(leaves: &[Self::Leaf]) -> u8;
+    /// Returns false, and changes nothing, if the rule calls for the other kind of leaves.
+    fn try_set_rule(&mut self, bits: Option<BitRule>) -> bool;
 }
 
 /// 16×16 bits, computed by the rule's circuit.
@@ -79,6 +83,16 @@ impl Leaves for BitLeaves {
 
     fn set_eight(leaf: &mut BitLeaf, x: usize, y: usize, cells: &[u8; 8]) {
         leaf.0[y] |= (vector::pack(cells) << x) as u16;
+    }
+
+    fn state_ceiling(_: &[BitLeaf]) -> u8 {
+        1
+    }
+
+    fn try_set_rule(&mut self, bits: Option<BitRule>) -> bool {
+        let Some(rule) = bits else { return false };
+        self.rule = rule;
+        true
     }
 
     fn population(leaf: &BitLeaf) -> u32 {
@@ -178,6 +192,14 @@ impl Leaves for ByteLeaves {
 
     fn set_eight(leaf: &mut Self::Leaf, _: usize, y: usize, cells: &[u8; 8]) {
         leaf[y] = *cells;
+    }
+
+    fn state_ceiling(leaves: &[Self::Leaf]) -> u8 {
+        vector::highest(Isa::best(), leaves.as_flattened().as_flattened())
+    }
+
+    fn try_set_rule(&mut self, bits: Option<BitRule>) -> bool {
+        bits.is_none()
     }
 
     fn population(leaf: &Self::Leaf) -> u32 {

@@ -34,6 +34,8 @@ use self::leaves::{BitLeaves, ByteLeaves, Leaves};
 use self::pool::{Entry, Pool};
 use super::bits::BitRule;
 use super::infinite::PlaneEngine;
+use super::step::StepContext;
+use crate::plugin::Instance;
 use crate::world::tree::BLOCK_LEVEL;
 use crate::world::{Tree, surrounded};
 
@@ -41,17 +43,28 @@ use crate::world::{Tree, surrounded};
 const NO_CEILING: u8 = 63;
 
 /// A universe that holds `tree`, with leaves of bits if the rule suits them.
-pub fn load(tree: &Tree, bits: Option<BitRule>, states: usize) -> Box<dyn PlaneEngine> {
+pub fn load(tree: &Tree, bits: Option<BitRule>, context: StepContext) -> Box<dyn PlaneEngine> {
     match bits {
-        Some(rule) => Box::new(Universe::new(BitLeaves::new(rule), states, tree)),
-        None => Box::new(Universe::new(ByteLeaves::default(), states, tree)),
+        Some(rule) => Box::new(Universe::new(BitLeaves::new(rule), context, tree)),
+        None => Box::new(Universe::new(ByteLeaves::default(), context, tree)),
     }
+}
+
+/// Whether HashLife can run this rule.
+pub fn suits(rule: &Instance) -> bool {
+    rule.traits.pure && rule.traits.range == 1
 }
 
 /// Nodes and leaves are numbered separately. Number 0 is the empty square of every level.
 struct Universe<L: Leaves> {
     rule: L,
     states: usize,
+    /// The bytes beyond which an edit collects its garbage.
+    memory: usize,
+    /// The bytes that were in use after loading, or after the last collection.
+    kept_bytes: usize,
+    /// The bytes of the pattern alone, when that was last known.
+    pattern_bytes: usize,
     nodes: Pool<Node>,
     leaves: Pool<L::Leaf>,
     /// Centered on (0, `ORIGIN_Y`), and no larger than it must be.
@@ -61,7 +74,9 @@ struct Universe<L: Leaves> {
     ceiling: u8,
     /// Whether no step has ended since the last collection, so that another would free nothing new.
     fresh: bool,
+    /// Whether the last step was one generation that changed nothing.
     still: bool,
+    /// The populations of the nodes that have been counted.
     populations: HashMap<u32, u128>,
 }
 
@@ -89,12 +104,15 @@ impl Entry for Node {
 }
 
 impl<L: Leaves> Universe<L> {
-    fn new(rule: L, states: usize, tree: &Tree) -> Self {
+    fn new(rule: L, context: StepContext, tree: &Tree) -> Self {
         let nodes = Pool::new();
         let leaves = Pool::new();
         let mut universe = Self {
             rule,
-            states,
+            states: context.rule.states(),
+            memory: context.memory(),
+            kept_bytes: 0,
+            pattern_bytes: 0,
             nodes,
             leaves,
             root: 0,
@@ -107,6 +125,8 @@ impl<L: Leaves> Universe<L> {
         let root =
             universe.import(tree, tree.root, tree.level, &mut vec![None; tree.branches.len()]);
         universe.set_root(root, tree.level);
+        universe.kept_bytes = universe.pool_bytes();
+        universe.pattern_bytes = universe.kept_bytes;
         universe
     }
 
@@ -156,7 +176,7 @@ impl<L: Leaves> Universe<L> {
         (node, level)
     }
 
-    fn bytes(&self) -> usize {
+    fn pool_bytes(&self) -> usize {
         self.nodes.bytes() + self.leaves.bytes()
     }
 }

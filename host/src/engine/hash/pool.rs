@@ -30,6 +30,9 @@ impl<T: Entry> Pool<T> {
     /// The most items that a pool can hold, so that a number always leaves a spare bit in its slot.
     pub const MOST: usize = 1 << 30;
 
+    /// An item and three slots, as in a table that has just grown.
+    pub const ITEM_BYTES: usize = size_of::<T>() + 3 * size_of::<u32>();
+
     pub fn new() -> Self {
         Self { items: vec![T::default()], slots: vec![0; 1024] }
     }
@@ -38,9 +41,12 @@ impl<T: Entry> Pool<T> {
         self.items.len()
     }
 
-    /// The memory in use, counting three slots an item, as in a table that has just grown.
     pub fn bytes(&self) -> usize {
-        self.items.len() * (size_of::<T>() + 3 * size_of::<u32>())
+        self.items.len() * Self::ITEM_BYTES
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
     }
 
     #[inline(always)]

@@ -53,9 +53,7 @@ impl<L: Leaves> Universe<L> {
                     self.level = level;
                     self.fresh = false;
                     // A step that left much room suggests that a larger one would fit.
-                    if log == self.ceiling
-                        && self.bytes() < context.machine.resources.memory.bytes() / 4
-                    {
+                    if log == self.ceiling && self.pool_bytes() < context.memory() / 4 {
                         self.ceiling += 1;
                     }
                     return Ok(1 << log);
@@ -65,7 +63,7 @@ impl<L: Leaves> Universe<L> {
                 (None, Some(Interruption::Late) | None) => return Ok(0),
                 (None, Some(Interruption::Full)) => {
                     let was_fresh = self.fresh;
-                    self.collect(context.machine.resources.memory.bytes() / 2, !was_fresh);
+                    self.collect(context.memory() / 2, !was_fresh);
                     if !was_fresh {
                         continue;
                     }
@@ -187,7 +185,7 @@ impl<L: Leaves> Universe<L> {
     fn check_limits(&self, state: &mut StepState) -> Option<()> {
         state.countdown = CHECK_EVERY;
         let numbers_left = self.nodes.len().max(self.leaves.len()) < Pool::<Node>::MOST - (1 << 20);
-        if self.bytes() > state.context.machine.resources.memory.bytes() || !numbers_left {
+        if self.pool_bytes() > state.context.memory() || !numbers_left {
             state.reason = Some(Interruption::Full);
         } else if Instant::now() > state.deadline {
             state.reason = Some(Interruption::Late);

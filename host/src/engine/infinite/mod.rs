@@ -10,9 +10,8 @@ use std::time::{Duration, Instant};
 pub use self::plane_engine::{PlaneEngine, bounds_of_bits, keys_in, span_of_bits};
 use super::bits::{BitRule, BitTiles};
 use super::bytes::ByteTiles;
-use super::step::{StepContext, StepError, StepGoal};
-use super::{EngineChoice, Machine, hash};
-use crate::plugin::Instance;
+use super::step::{StepContext, StepError, StepGoal, pattern_too_large};
+use super::{EngineChoice, hash};
 use crate::world::{Rect, Tree};
 
 /// HashLife gains by taking long steps, so it is not tried for shorter ones.
@@ -23,7 +22,7 @@ const FIRST_TURN: Duration = Duration::from_millis(10);
 const TURNS_AHEAD: f64 = 50.0;
 /// HashLife loses without a second look at the direct engine if it is this many times slower.
 const CLOSE: f64 = 4.0;
-/// With more blocks than this, a pattern starts on HashLife even for short steps.
+/// With more blocks than this, a pattern stays on HashLife even for short steps.
 const MANY_BLOCKS: usize = 20_000;
 
 pub struct Plane {
@@ -33,11 +32,14 @@ pub struct Plane {
     auto: Option<AutoChoice>,
 }
 
+/// The state of `auto`'s contest between the direct engine and HashLife.
 struct AutoChoice {
     phase: Phase,
+    /// How long the present engine runs before the choice is looked at again.
     turn: Duration,
-    /// What the present turn has taken, and brought.
+    /// The time that the present turn has taken so far.
     time: Duration,
+    /// The generations that it has computed in that time.
     generations: u64,
 }
 
@@ -52,40 +54,56 @@ enum Phase {
     },
     /// On HashLife, because the pattern is too much for tiles or plainly repeats itself.
     Hash,
+    /// On HashLife from before a change of rule. The next step chooses as for a new pattern.
+    Undecided,
+}
+
+/// An empty plane that takes no memory.
+impl Default for Plane {
+    fn default() -> Self {
+        Self { engine: Box::<ByteTiles>::default(), bits: None, auto: None }
+    }
 }
 
 impl Plane {
-    pub fn new(
-        rule: &Instance,
-        machine: &Machine,
+    /// Refuses a pattern that is too large for the engine that it would start on.
+    pub fn check_fit(
+        context: StepContext,
         bits: Option<BitRule>,
         tree: &Tree,
-    ) -> Result<Self, StepError> {
-        let choice = machine.resources.engine;
-        let is_auto = choice == EngineChoice::Auto && suits_hash(rule);
-        let blocks = tree.block_count();
-        // A soup has about 85 distinct nodes a block, and a machine made of parts only a few.
-        let repeats =
-            blocks > 100 && ((tree.leaves.len() + tree.branches.len()) as u128) < 16 * blocks;
-        let hashes =
-            choice == EngineChoice::Hash || (is_auto && (repeats || !fits(blocks, bits, machine)));
-        let engine = if hashes {
-            hash::load(tree, bits, rule.states())
+    ) -> Result<(), String> {
+        let may_hash =
+            context.machine.resources.engine == EngineChoice::Hash || has_choice(context);
+        if may_hash || can_load_tiles(tree, bits, context) {
+            Ok(())
         } else {
-            direct(tree, bits, machine)?
-        };
-        Ok(Self {
-            engine,
-            bits,
-            auto: is_auto.then(|| {
-                AutoChoice::new(if hashes { Phase::Hash } else { Phase::Direct }, FIRST_TURN)
-            }),
-        })
+            Err(pattern_too_large(context.machine))
+        }
     }
 
-    /// Whether this many more blocks may be written.
-    pub fn has_room_for(&self, blocks: usize, machine: &Machine) -> bool {
-        fits(blocks as u128, self.bits, machine)
+    /// The pattern must have passed [`check_fit`](Self::check_fit).
+    pub fn new(context: StepContext, bits: Option<BitRule>, tree: &Tree) -> Self {
+        let hashes = context.machine.resources.engine == EngineChoice::Hash
+            || (has_choice(context) && starts_on_hash(tree, bits, context));
+        let engine = if hashes { hash::load(tree, bits, context) } else { load_tiles(tree, bits) };
+        let phase = if hashes { Phase::Hash } else { Phase::Direct };
+        Self { engine, bits, auto: AutoChoice::begin(phase, context) }
+    }
+
+    /// Goes on under the rule of `context`, with the cells where they are. Returns false, and
+    /// changes nothing, if that rule calls for another engine.
+    pub fn try_set_rule(&mut self, context: StepContext, bits: Option<BitRule>) -> bool {
+        if !self.engine.try_set_rule(context, bits) {
+            return false;
+        }
+        // What was timed under the old rule says nothing about the new one.
+        let phase = match &self.auto {
+            Some(auto) if auto.phase != Phase::Direct => Phase::Undecided,
+            _ => Phase::Direct,
+        };
+        self.auto = AutoChoice::begin(phase, context);
+        self.bits = bits;
+        true
     }
 
     pub fn advance(&mut self, context: StepContext, mut goal: StepGoal) -> Result<u64, StepError> {
@@ -118,6 +136,7 @@ impl Plane {
         Ok(done)
     }
 
+    /// Changes the engine if the last turn, and the steps that are now asked for, call for it.
     fn reconsider(&mut self, context: StepContext, goal: StepGoal) {
         let Some(auto) = &mut self.auto else { return };
         let long = goal.generations >= LONG_STEP;
@@ -125,6 +144,13 @@ impl Plane {
         let seconds = auto.time.as_secs_f64();
         let rate = auto.generations as f64 / seconds;
         match auto.phase {
+            Phase::Undecided => {
+                if starts_on_hash(&self.engine.tree(), self.bits, context) {
+                    auto.phase = Phase::Hash;
+                } else {
+                    self.switch(context, Phase::Direct, FIRST_TURN);
+                }
+            }
             Phase::Direct if auto.time >= turn && long => {
                 if goal.repeats || goal.generations as f64 / rate > TURNS_AHEAD * turn.as_secs_f64()
                 {
@@ -157,42 +183,67 @@ impl Plane {
         }
     }
 
-    fn switch(&mut self, context: StepContext, phase: Phase, turn: Duration) {
+    /// Moves the cells to the other engine, unless they are too many for the direct one.
+    fn switch(&mut self, context: StepContext, mut phase: Phase, turn: Duration) {
         let started = Instant::now();
         let tree = self.engine.tree();
-        let engine = match phase {
-            Phase::Direct => direct(&tree, self.bits, context.machine).ok(),
-            _ => Some(hash::load(&tree, self.bits, context.rule.states())),
-        };
-        // Turns are long beside the switches between them.
-        self.auto = Some(AutoChoice::new(
-            if engine.is_some() { phase } else { Phase::Hash },
-            turn.max(4 * started.elapsed()),
-        ));
-        if let Some(engine) = engine {
-            self.engine = engine;
+        if phase == Phase::Direct && !can_load_tiles(&tree, self.bits, context) {
+            phase = Phase::Hash;
+        } else {
+            // The old engine goes first, so that both never take memory at once.
+            self.engine = Box::<ByteTiles>::default();
+            self.engine = match phase {
+                Phase::Direct => load_tiles(&tree, self.bits),
+                _ => hash::load(&tree, self.bits, context),
+            };
         }
+        // A turn has to be long beside the switch that it takes.
+        self.auto = Some(AutoChoice::new(phase, turn.max(4 * started.elapsed())));
     }
 }
 
 impl AutoChoice {
+    /// `None` if there is no choice of engine.
+    fn begin(phase: Phase, context: StepContext) -> Option<Self> {
+        if has_choice(context) { Some(Self::new(phase, FIRST_TURN)) } else { None }
+    }
+
     fn new(phase: Phase, turn: Duration) -> Self {
         Self { phase, turn, time: Duration::ZERO, generations: 0 }
     }
 }
 
-pub fn suits_hash(rule: &Instance) -> bool {
-    rule.traits.pure && rule.traits.range == 1
+/// Whether the user and the rule both leave the engine open.
+fn has_choice(context: StepContext) -> bool {
+    context.machine.resources.engine == EngineChoice::Auto && hash::suits(context.rule)
 }
 
-fn fits(blocks: u128, bits: Option<BitRule>, machine: &Machine) -> bool {
+/// Whether the pattern plainly repeats itself, or is too large to step as tiles.
+fn starts_on_hash(tree: &Tree, bits: Option<BitRule>, context: StepContext) -> bool {
+    let blocks = tree.block_count();
+    let nodes = (tree.leaves.len() + tree.branches.len()) as u128;
+    // A soup has about 85 distinct nodes a block, and a machine made of parts only a few.
+    let repeats = blocks > 100 && nodes < 16 * blocks;
+    repeats || !can_step_tiles(blocks, bits, context)
+}
+
+fn can_step_tiles(blocks: u128, bits: Option<BitRule>, context: StepContext) -> bool {
     let each = if bits.is_some() { BitTiles::BLOCK_BYTES } else { ByteTiles::BLOCK_BYTES };
-    blocks <= (machine.resources.memory.bytes() / each) as u128
+    blocks <= (context.memory() / each) as u128
 }
 
-/// Generations a second, timed on a copy. `None` if it cannot run.
+/// Holding the blocks takes half the memory of stepping them. A run that is short of the other
+/// half says so itself.
+fn can_load_tiles(tree: &Tree, bits: Option<BitRule>, context: StepContext) -> bool {
+    can_step_tiles(tree.block_count() / 2, bits, context)
+}
+
+/// The direct engine's generations a second, timed on a copy. `None` if it cannot run.
 fn direct_rate(tree: &Tree, bits: Option<BitRule>, context: StepContext) -> Option<f64> {
-    let mut engine = direct(tree, bits, context.machine).ok()?;
+    if !can_load_tiles(tree, bits, context) {
+        return None;
+    }
+    let mut engine = load_tiles(tree, bits);
     let goal = StepGoal { generations: 1, repeats: false, deadline: Instant::now() };
     // Nothing sleeps in the first two generations.
     for _ in 0..2 {
@@ -206,19 +257,11 @@ fn direct_rate(tree: &Tree, bits: Option<BitRule>, context: StepContext) -> Opti
     Some(generations as f64 / started.elapsed().as_secs_f64())
 }
 
-fn direct(
-    tree: &Tree,
-    bits: Option<BitRule>,
-    machine: &Machine,
-) -> Result<Box<dyn PlaneEngine>, StepError> {
-    // The blocks alone, without the room to step them: a run that is short of it says so itself.
-    if !fits(tree.block_count() / 2, bits, machine) {
-        return Err(StepError::out_of_memory(machine));
-    }
+fn load_tiles(tree: &Tree, bits: Option<BitRule>) -> Box<dyn PlaneEngine> {
     let mut engine: Box<dyn PlaneEngine> = match bits {
         Some(rule) => Box::new(BitTiles::new(rule)),
         None => Box::<ByteTiles>::default(),
     };
     tree.for_each_block(&mut |key, block| engine.write(key, block));
-    Ok(engine)
+    engine
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use crate::engine::bits::BitRule;
 use crate::engine::region::Blocks;
 use crate::engine::step::{StepContext, StepError, StepGoal};
 use crate::world::block::Key;
@@ -12,6 +13,17 @@ pub trait PlaneEngine: Blocks {
     fn name(&self) -> &'static str;
     /// Returns how many generations it took.
     fn advance(&mut self, context: StepContext, goal: StepGoal) -> Result<u64, StepError>;
+    /// Goes on under the rule of `context`, and forgets all that it had concluded from the old one.
+    /// Returns false, and changes nothing, if that rule calls for another engine.
+    fn try_set_rule(&mut self, context: StepContext, bits: Option<BitRule>) -> bool;
+    /// No cell is in a higher state than this.
+    fn state_ceiling(&self) -> u8;
+    /// The memory in use.
+    fn bytes(&self) -> usize;
+    /// The most memory that writing these blocks could add.
+    fn bytes_to_write(&self, keys: &[Key]) -> usize;
+    /// Frees whatever only saves time.
+    fn free_cache(&mut self) {}
     fn population(&mut self) -> u128;
     fn bounds(&self) -> Option<Rect>;
     /// Whether the last step left every cell as it was, and so would the next.

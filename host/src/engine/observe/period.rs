@@ -124,7 +124,7 @@ fn divisors(mut number: u64) -> Vec<u64> {
         while number.is_multiple_of(factor) {
             number /= factor;
             power *= factor;
-            for index in (0..known) {
+            for index in 0..known {
                 all.push(all[index] * power);
             }
         }

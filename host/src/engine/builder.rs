@@ -1,0 +1,262 @@
+//! Puts a world's cells into the engine that suits its rule and its settings.
+//!
+//! Each operation makes all of its checks before it touches the old space. So a refusal changes
+//! nothing, and the old cells can be freed before the new ones take their memory.
+
+use std::borrow::Cow;
+
+use super::bits::BitRule;
+use super::finite::{Board, Finite, Layout};
+use super::infinite::Plane;
+use super::random::Filler;
+use super::region::{self, Blocks};
+use super::space::Space;
+use super::step::StepContext;
+use super::{EngineChoice, Refusal, hash};
+use crate::world::block::Key;
+use crate::world::{Cells, Content, Edges, Fill, Rect, Tree, TreeBuilder, Update, WorldSettings};
+
+/// A rule and settings for which there is an engine, and enough memory to begin.
+pub struct SpaceBuilder<'a> {
+    context: StepContext<'a>,
+    settings: &'a WorldSettings,
+    /// The rule as logic on bits, if that is how it will run.
+    bits: Option<BitRule>,
+}
+
+/// What becomes of the cells when the settings change.
+pub struct Carryover<'a> {
+    pub old_extent: Rect,
+    pub old_states: usize,
+    /// Redraws the cells whose state no longer exists.
+    pub fill: &'a Fill,
+    /// Whether all cells that `fill` does not spare are redrawn too.
+    pub refill: bool,
+    /// Draws the ground that a larger size adds.
+    pub ground: Fill,
+    /// Whether the cells that lie outside the new world may be lost.
+    pub may_drop: bool,
+}
+
+impl<'a> SpaceBuilder<'a> {
+    /// Refuses a combination by name, before anything is allocated for it.
+    pub fn new(context: StepContext<'a>, settings: &'a WorldSettings) -> Result<Self, String> {
+        let resources = context.machine.resources;
+        let mut builder = Self { context, settings, bits: None };
+        if settings.update == Update::Sync && resources.engine != EngineChoice::Bytes {
+            // A rule that fails here fails again in its first step, where that is properly reported.
+            builder.bits = BitRule::learn(context.rule, resources.isa).unwrap_or(None);
+        }
+        if let Some(reason) = builder.why_no_engine() {
+            return Err(reason.into());
+        }
+        if !builder.is_infinite() {
+            builder.check_board()?;
+        }
+        Ok(builder)
+    }
+
+    fn why_no_engine(&self) -> Option<&'static str> {
+        let rule = self.context.rule;
+        let choice = self.context.machine.resources.engine;
+        if self.is_infinite() && self.settings.update != Update::Sync {
+            Some(
+                "asynchronous order needs a finite world; give it a size, or update all cells at once",
+            )
+        } else if self.is_infinite() && !rule.traits.quiescent {
+            Some(
+                "this rule fills empty space, so it cannot run on the infinite plane; give the world a size",
+            )
+        } else if choice == EngineChoice::Bits && self.bits.is_none() {
+            Some(
+                "the `bits` engine needs synchronous order and a pure two-state rule of range 1; use --engine auto",
+            )
+        } else if choice == EngineChoice::Hash && !self.is_infinite() {
+            Some(
+                "the `hash` engine needs the infinite plane; use --edges infinite, or --engine auto",
+            )
+        } else if choice == EngineChoice::Hash && !hash::suits(rule) {
+            Some("the `hash` engine needs a pure rule of range 1; use --engine auto")
+        } else {
+            None
+        }
+    }
+
+    /// Replaces `space` with `content`. Cells in states that the rule lacks are redrawn.
+    pub fn start(&self, space: &mut Space, content: &Content, fill: &Fill) -> Result<(), String> {
+        let redraw_invalid = self.filler_for_kept_cells(fill, false);
+        match content {
+            Content::Random if self.is_infinite() => return self.randomize(space, fill),
+            Content::Cells(cells) if self.is_infinite() => {
+                return self.replace_with_plane(space, self.tree_of(cells)?, &redraw_invalid);
+            }
+            Content::Random => {
+                *space = Space::default();
+                *space = self.finite(self.random_board(fill));
+            }
+            Content::Cells(cells) => {
+                self.layout().check_fit(cells)?;
+                *space = Space::default();
+                let mut board = Board::new(self.layout());
+                board.load(cells);
+                if self.lacks(board.highest_state(self.context.machine.resources.isa)) {
+                    board.redraw(&redraw_invalid, self.context.machine);
+                }
+                *space = self.finite(board);
+            }
+        }
+        Ok(())
+    }
+
+    /// Redraws all that `fill` does not spare. The plane is emptied, and filled within the size.
+    pub fn randomize(&self, space: &mut Space, fill: &Fill) -> Result<(), String> {
+        let machine = self.context.machine;
+        if !self.is_infinite()
+            && let Space::Finite(finite) = space
+        {
+            let filler = Filler::new(fill, self.context, |state| !fill.spares.contains(state));
+            finite.edit(machine).redraw(&filler, machine);
+            return Ok(());
+        }
+        // An empty plane has nothing to spare, or nothing could ever fill it.
+        self.check_board()?;
+        let tree = tree_of_board(self.random_board(fill));
+        self.replace_with_plane(space, Cow::Owned(tree), &self.filler_for_kept_cells(fill, false))
+    }
+
+    /// Carries the cells of `space` over to these settings, in place if the engine can stay.
+    pub fn configure(&self, space: &mut Space, carryover: &Carryover) -> Result<(), Refusal> {
+        let machine = self.context.machine;
+        let filler = self.filler_for_kept_cells(carryover.fill, carryover.refill);
+        let fewer_states = self.context.rule.states() < carryover.old_states;
+        if self.is_infinite() {
+            if let Space::Plane(plane) = space {
+                let redraws =
+                    carryover.refill || (fewer_states && self.lacks(plane.engine.state_ceiling()));
+                if !redraws && plane.try_set_rule(self.context, self.bits) {
+                    return Ok(());
+                }
+            }
+            let tree = match space.cells(machine) {
+                Cells::Tree(tree) => tree,
+                cells => cells.tree().into_owned(),
+            };
+            return Ok(self.replace_with_plane(space, Cow::Owned(tree), &filler)?);
+        }
+        let in_place = match space {
+            Space::Finite(finite) => {
+                finite.try_set_rule(self.layout(), self.settings.update, self.bits, machine)
+            }
+            Space::Plane(_) => false,
+        };
+        if !in_place {
+            self.move_to_new_board(space, carryover)?;
+        }
+        if let Space::Finite(finite) = space {
+            let isa = machine.resources.isa;
+            if carryover.refill
+                || (fewer_states
+                    && self.lacks(finite.board_for(Rect::PLANE, machine).highest_state(isa)))
+            {
+                finite.edit(machine).redraw(&filler, machine);
+            }
+        }
+        Ok(())
+    }
+
+    fn move_to_new_board(&self, space: &mut Space, carryover: &Carryover) -> Result<(), Refusal> {
+        let machine = self.context.machine;
+        let extent = self.settings.extent();
+        if !carryover.may_drop && !extent.contains(carryover.old_extent) {
+            let kept = region::population(space.blocks(extent, machine), extent);
+            let lost = space.population(machine) - kept;
+            if lost > 0 {
+                return Err(Refusal::WouldDrop(lost));
+            }
+        }
+        space.free_buffers(machine);
+        let mut board = if carryover.old_extent.contains(extent) {
+            Board::new(self.layout())
+        } else {
+            self.random_board(&carryover.ground)
+        };
+        space.copy_to(&mut board, machine);
+        *space = self.finite(board);
+        Ok(())
+    }
+
+    fn replace_with_plane(
+        &self,
+        space: &mut Space,
+        mut tree: Cow<Tree>,
+        filler: &Filler,
+    ) -> Result<(), String> {
+        // The leaves are redrawn as one long row, so a pattern that repeats itself stays small.
+        if filler.redraws_any(tree.leaves.as_flattened().as_flattened()) {
+            filler.fill_row(0, tree.to_mut().leaves.as_flattened_mut().as_flattened_mut());
+        }
+        Plane::check_fit(self.context, self.bits, &tree)?;
+        *space = Space::default();
+        *space = Space::Plane(Box::new(Plane::new(self.context, self.bits, &tree)));
+        Ok(())
+    }
+
+    /// A few long runs can stand for more blocks than there is memory to list.
+    fn tree_of<'c>(&self, cells: &'c Cells) -> Result<Cow<'c, Tree>, String> {
+        if let Cells::Runs(runs) = cells {
+            self.context.check_memory("the pattern", region::bytes_to_split(runs.iter()))?;
+        }
+        Ok(cells.tree())
+    }
+
+    /// Redraws the cells in states that the rule lacks, and with `refill` all that are not spared.
+    /// On the plane, empty space stays empty.
+    fn filler_for_kept_cells(&self, fill: &Fill, refill: bool) -> Filler {
+        Filler::new(fill, self.context, |state| {
+            if state == 0 && self.is_infinite() {
+                return false;
+            }
+            self.lacks(state) || (refill && !fill.spares.contains(state))
+        })
+    }
+
+    fn random_board(&self, fill: &Fill) -> Board {
+        let mut board = Board::new(self.layout());
+        board.redraw(&Filler::new(fill, self.context, |_| true), self.context.machine);
+        board
+    }
+
+    fn finite(&self, board: Board) -> Space {
+        Space::Finite(Box::new(Finite::new(board, self.settings.update, self.bits)))
+    }
+
+    /// On the plane, a board is where a random fill is drawn.
+    fn check_board(&self) -> Result<(), String> {
+        let bytes = Finite::bytes_needed(self.layout(), self.settings.update, self.bits.is_some());
+        self.context.check_memory(format_args!("a {} world", self.settings.size), bytes)
+    }
+
+    fn layout(&self) -> Layout {
+        Layout {
+            size: self.settings.size,
+            edges: self.settings.edges,
+            range: self.context.rule.traits.range,
+        }
+    }
+
+    fn lacks(&self, state: u8) -> bool {
+        usize::from(state) >= self.context.rule.states()
+    }
+
+    fn is_infinite(&self) -> bool {
+        self.settings.edges == Edges::Infinite
+    }
+}
+
+fn tree_of_board(board: Board) -> Tree {
+    let mut builder = TreeBuilder::default();
+    for key in Key::covering(board.rect()) {
+        builder.add_block(key, &board.read(key));
+    }
+    builder.join_blocks()
+}
