@@ -20,6 +20,8 @@ mod region;
 mod simulation;
 mod space;
 mod step;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 pub use conformance::{Conformance, check};

@@ -38,6 +38,8 @@ impl Finite {
     }
 
     pub fn new(board: Board, update: Update, bits: Option<BitRule>) -> Self {
+        #[cfg(test)]
+        super::tests::count_new_space();
         // The system gives `other` no memory until it is used.
         let other = Board::new(board.layout);
         Self {

@@ -83,6 +83,8 @@ impl Plane {
 
     /// The pattern must have passed [`check_fit`](Self::check_fit).
     pub fn new(context: StepContext, bits: Option<BitRule>, tree: &Tree) -> Self {
+        #[cfg(test)]
+        super::tests::count_new_space();
         let hashes = context.machine.resources.engine == EngineChoice::Hash
             || (has_choice(context) && starts_on_hash(tree, bits, context));
         let engine = if hashes { hash::load(tree, bits, context) } else { load_tiles(tree, bits) };
