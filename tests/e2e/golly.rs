@@ -89,8 +89,9 @@ pub fn digest(text: &str) -> u128 {
         })
     };
     let shift = |side: u128| [power(3, side), power(5, side)];
-    let (halves, mut nodes, mut level) =
-        ((0..64).map(|level| shift(1 << level)).collect::<Vec<_>>(), vec![0], 3);
+    let halves: Vec<_> = (0..64).map(|level| shift(1 << level)).collect();
+    let mut nodes = vec![0];
+    let mut level = 3;
     for line in text.lines().filter(|line| !line.starts_with(['#', '['])) {
         let Some(numbers) =
             line.split(' ').map(|word| word.parse().ok()).collect::<Option<Vec<usize>>>()
@@ -98,15 +99,14 @@ pub fn digest(text: &str) -> u128 {
             let cells = (0..).zip(line.split('$')).flat_map(|(y, row)| {
                 row.match_indices('*').map(move |(x, _)| 3u128.pow(x as u32) * 5u128.pow(y))
             });
-            (level, _) = (3, nodes.push(cells.sum()));
+            level = 3;
+            nodes.push(cells.sum());
             continue;
         };
         level = numbers[0];
-        let ([a, b, c, d], [right, down]) = (
-            [1, 2, 3, 4]
-                .map(|at| if level == 1 { numbers[at] as u128 } else { nodes[numbers[at]] }),
-            halves[level - 1],
-        );
+        let [a, b, c, d] = [1, 2, 3, 4]
+            .map(|at| if level == 1 { numbers[at] as u128 } else { nodes[numbers[at]] });
+        let [right, down] = halves[level - 1];
         nodes.push((a + b * right + (c + d * right) % PRIME * down) % PRIME);
     }
     let [right, down] = shift((1 << 62) - (1 << (level - 1)));
@@ -144,7 +144,9 @@ pub fn equals_bgolly(bench: &Workbench, file: &Path, steps: u64, options: &str) 
 #[test]
 #[ignore = "needs Golly"]
 fn the_whole_collection_equals_bgolly_or_is_refused_by_name() {
-    let (bench, mut equal, mut wrong) = (Workbench::new(), 0, Vec::new());
+    let bench = Workbench::new();
+    let mut equal = 0;
+    let mut wrong = Vec::new();
     for entry in walkdir::WalkDir::new(PATTERNS).sort_by_file_name() {
         let path = entry.unwrap().into_path();
         if path.is_dir() || path.extension().is_some_and(|extension| extension == "zip") {
@@ -169,13 +171,17 @@ fn the_whole_collection_equals_bgolly_or_is_refused_by_name() {
     assert!(wrong.is_empty() && equal >= 200, "{equal} equal, but not {wrong:#?}");
 }
 
-#[test]
-#[ignore = "needs Golly and ../shared"]
-fn gemini_equals_bgolly_at_generation_65536() {
-    let (bench, gemini) =
-        (Workbench::new(), crate::support::project("../shared/patterns/gemini.mc.gz"));
-    assert!(gemini.exists(), "{} is missing", gemini.display());
-    assert!(equals_bgolly(&bench, &gemini, 65_536, "--memory 2000"));
-    bench.succeeds("run ours.mc --steps 1 --out later.mc");
-    assert_ne!(digest(&bench.read("later.mc")), digest(&bench.read("golly.mc")));
+mod shared {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs Golly and ../shared"]
+    fn gemini_equals_bgolly_at_generation_65536() {
+        let bench = Workbench::new();
+        let gemini = crate::support::project("../shared/patterns/gemini.mc.gz");
+        assert!(gemini.exists(), "{} is missing", gemini.display());
+        assert!(equals_bgolly(&bench, &gemini, 65_536, "--memory 2000"));
+        bench.succeeds("run ours.mc --steps 1 --out later.mc");
+        assert_ne!(digest(&bench.read("later.mc")), digest(&bench.read("golly.mc")));
+    }
 }

@@ -61,7 +61,8 @@ fn empty_huge_and_distant_worlds_open_again() {
 /// `tests/worlds` has worlds that were saved in format 1. They must never be written again.
 #[test]
 fn worlds_of_format_1_reach_their_cells() {
-    let (bench, folder) = (Workbench::new(), support::project("tests/worlds/format-1"));
+    let bench = Workbench::new();
+    let folder = support::project("tests/worlds/format-1");
     let worlds = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let worlds: Vec<_> = worlds.filter(|path| path.extension() == Some("toml".as_ref())).collect();
     assert!(worlds.len() >= 5);
@@ -77,11 +78,12 @@ fn worlds_of_format_1_reach_their_cells() {
 
 #[test]
 fn text_stays_text_and_a_named_file_travels_along() {
-    let (bench, elsewhere) = (Workbench::new(), Workbench::new());
+    let bench = Workbench::new();
+    let elsewhere = Workbench::new();
     let library = support::compile("tests/plugins/frozen/frozen.c", &[]);
-    [&bench, &elsewhere]
-        .into_iter()
-        .for_each(|bench| bench.write(&library_name("frozen"), &library));
+    for bench in [&bench, &elsewhere] {
+        bench.write(&library_name("frozen"), &library);
+    }
     let nasty = r#""a\"\"\"\n[start]\r\n''' \\ \u001a!""#;
     for contents in [&b"line\r\n'''\"\"\"\n"[..], b"\xff\0\x1a"] {
         bench.write("rules/data.frozen", contents);
@@ -107,13 +109,15 @@ fn a_table_has_the_counts_and_the_activity_of_a_naive_run() {
     // The pattern stays clear of these edges, so it runs as on the plane.
     let mut grid = naive::soup(90, 90, false, 1, 0);
     let soup = naive::soup(12, 12, false, 2, 3);
-    soup.cells
-        .chunks(12)
-        .zip(grid.cells[39 * 91..].chunks_mut(90))
-        .for_each(|(from, to)| to[..12].copy_from_slice(from));
+    for (from, to) in soup.cells.chunks(12).zip(grid.cells[39 * 91..].chunks_mut(90)) {
+        to[..12].copy_from_slice(from);
+    }
     bench.write("soup.rle", grid.rle());
     let mut past = vec![grid.live()];
-    past.extend((0..30).map(|_| (grid.step(&naive::conway), grid.live()).1));
+    for _ in 0..30 {
+        grid.step(&naive::conway);
+        past.push(grid.live());
+    }
     for (world, engine, every) in [
         ("--size 90x90", "bytes", 1),
         ("--size 90x90", "bits", 4),
@@ -147,8 +151,11 @@ fn an_animation_shows_every_nth_generation_and_all_that_the_pattern_covers() {
     let mut grid = naive::soup(9, 7, true, 2, 1);
     bench.write("soup.rle", grid.rle());
     bench.succeeds("run soup.rle --size 9x7 --steps 7 --every 2 --out a.gif");
-    let expected: Vec<_> =
-        (0..8).map(|_| (grid.cells.clone(), grid.step(&naive::conway)).0).collect();
+    let mut expected = Vec::new();
+    for _ in 0..8 {
+        expected.push(grid.cells.clone());
+        grid.step(&naive::conway);
+    }
     assert_eq!(gif_frames(&bench.path("a.gif")), Vec::from_iter(expected.into_iter().step_by(2)));
 
     bench.succeeds("run --preset life/glider --steps 200 --scale 2 --out a.gif");
@@ -156,7 +163,10 @@ fn an_animation_shows_every_nth_generation_and_all_that_the_pattern_covers() {
     assert_eq!(Vec::from_iter(gif_frames(&bench.path("a.gif")).iter().map(lit)), [20; 201]);
     bench.succeeds("run --preset life/glider --steps 40000000 --every 20000000 --out a.gif");
     let frames = gif_frames(&bench.path("a.gif"));
-    assert!(frames.len() == 3 && frames.iter().all(|own| own.len() <= 2048 * 2048 && lit(own) > 0));
+    assert!(
+        frames.len() == 3
+            && frames.iter().all(|frame| frame.len() <= 2048 * 2048 && lit(frame) > 0)
+    );
 }
 
 #[test]
@@ -175,7 +185,9 @@ const OUTPUTS: [&str; 5] = ["a.toml", "a.rle", "a.csv", "a.gif", "a.png"];
 
 fn with_old_outputs() -> (Workbench, String) {
     let bench = Workbench::new();
-    OUTPUTS.into_iter().for_each(|name| bench.write(name, "# old"));
+    for name in OUTPUTS {
+        bench.write(name, "# old");
+    }
     (bench, OUTPUTS.map(|name| format!(" --out {name}")).concat())
 }
 
@@ -191,14 +203,14 @@ fn has_draft(bench: &Workbench, bytes: u64) -> bool {
 #[cfg(unix)]
 fn a_full_disk_leaves_the_earlier_files_whole_and_says_so() {
     let (bench, _) = with_old_outputs();
+    let large = "--size 2000x2000 --steps 1";
     for (name, options) in OUTPUTS.into_iter().zip([
-        "",
-        "",
+        large,
+        large,
         "--size 2x2 --steps 9999999",
         "--size 900x900 --steps 9 --out b.csv",
-        "",
+        large,
     ]) {
-        let options = if options.is_empty() { "--size 2000x2000 --steps 1" } else { options };
         let run = bench.command(&format!("run --rule R1/T1/C99/NM {options} --out {name}"));
         // The limit, in blocks of 512 bytes, leaves room for the rule's library.
         let mut shell = Command::new("sh");
@@ -218,9 +230,11 @@ fn a_full_disk_leaves_the_earlier_files_whole_and_says_so() {
 
 #[test]
 fn a_kill_during_a_save_leaves_the_earlier_files_whole() {
-    for options in ["--size 64x64 --steps 1000000000", "--size 6000x6000 --steps 0"] {
-        let (bench, all) = with_old_outputs();
-        let outputs = if options.ends_with(" 0") { " --out a.rle" } else { &all };
+    let (_, all) = with_old_outputs();
+    for (options, outputs) in
+        [("--size 64x64 --steps 1000000000", &*all), ("--size 6000x6000 --steps 0", " --out a.rle")]
+    {
+        let (bench, _) = with_old_outputs();
         let mut run =
             bench.command(&format!("run --rule R1/T1/C9/NM {options}{outputs}")).spawn().unwrap();
         wait_until("it is writing", || has_draft(&bench, 1));

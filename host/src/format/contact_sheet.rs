@@ -31,9 +31,11 @@ impl Thumbnail {
 
     /// Each pixel is the mean of the samples that it covers.
     pub fn of(frame: &Frame, colors: &[Color]) -> Self {
-        let (view, side) = (frame.view, frame.view.side());
+        let view = frame.view;
+        let side = view.side();
         let longer = if side > SIDE { SIDE } else { SIDE / side * side };
-        let [width, height] = [view.width(), view.height()].map(|own| (own * longer / side).max(1));
+        let [width, height] =
+            [view.width(), view.height()].map(|samples| (samples * longer / side).max(1));
         let span = |pixel: usize, pixels: usize, samples: usize| {
             let first = pixel * samples / pixels;
             first..((pixel + 1) * samples / pixels).max(first + 1)
@@ -67,21 +69,24 @@ pub fn write(title: &str, tiles: &[Tile], columns: usize, out: &mut dyn Write) -
         tile.caption.iter().flat_map(|line| wrapped(line, per_line(SIDE))).collect()
     };
     let lines = tiles.iter().map(|tile| caption(tile).len()).max().unwrap_or(0);
-    let (top, each) = (title.len() * LINE + 2 * MARGIN, SIDE + lines * LINE + 4 + MARGIN);
-    let height = top + tiles.len().div_ceil(columns) * each;
+    let heading_height = title.len() * LINE + 2 * MARGIN;
+    let row_height = SIDE + lines * LINE + 4 + MARGIN;
+    let height = heading_height + tiles.len().div_ceil(columns) * row_height;
 
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer()?;
     let band = |height: usize| Band { width, pixels: vec![PAPER; width * height], font: &font };
-    let mut heading = band(top);
+    let mut heading = band(heading_height);
     heading.print(&title, MARGIN, MARGIN);
     stream.write_all(heading.pixels.as_flattened())?;
     for row in tiles.chunks(columns) {
-        let mut band = band(each);
+        let mut band = band(row_height);
         for (left, tile) in (MARGIN..).step_by(SIDE + MARGIN).zip(row) {
-            tile.thumbnail.iter().for_each(|thumbnail| band.paste(thumbnail, left));
+            if let Some(thumbnail) = &tile.thumbnail {
+                band.paste(thumbnail, left);
+            }
             band.print(&caption(tile), left, SIDE + 4);
         }
         stream.write_all(band.pixels.as_flattened())?;
@@ -93,14 +98,18 @@ pub fn write(title: &str, tiles: &[Tile], columns: usize, out: &mut dyn Write) -
 /// Breaks at spaces where it can, and cuts what would take more than three lines.
 fn wrapped(text: &str, length: usize) -> Vec<String> {
     let text: Vec<char> = text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
-    let (mut rest, mut lines) = (&text[..], Vec::new());
+    let mut rest = &text[..];
+    let mut lines = Vec::new();
     while rest.len() > length && lines.len() < 2 {
         let space = rest[..=length].iter().rposition(|&c| c == ' ');
         lines.push(String::from_iter(&rest[..space.unwrap_or(length)]));
         rest = &rest[space.map_or(length, |space| space + 1)..];
     }
-    let cut = rest.len() > length;
-    lines.push(rest.iter().take(length - usize::from(cut)).chain(cut.then_some(&'…')).collect());
+    if rest.len() > length {
+        lines.push(String::from_iter(&rest[..length - 1]) + "…");
+    } else {
+        lines.push(String::from_iter(rest));
+    }
     lines
 }
 
@@ -129,9 +138,10 @@ impl Band<'_> {
                 let Some(outline) = font.outline_glyph(glyph) else { continue };
                 let corner = outline.px_bounds().min;
                 outline.draw(|x, y, coverage| {
-                    let (x, y) = ((corner.x + x as f32) as usize, (corner.y + y as f32) as usize);
-                    let pixel = self.pixels.get_mut(y * self.width + x);
-                    for (channel, ink) in pixel.into_iter().flatten().zip(INK) {
+                    let x = (corner.x + x as f32) as usize;
+                    let y = (corner.y + y as f32) as usize;
+                    let Some(pixel) = self.pixels.get_mut(y * self.width + x) else { return };
+                    for (channel, ink) in pixel.iter_mut().zip(INK) {
                         let old = f32::from(*channel);
                         *channel = (old + (f32::from(ink) - old) * coverage.min(1.0)) as u8;
                     }

@@ -28,7 +28,7 @@ impl Output {
 
     pub fn of(path: &Path) -> Result<Self, &'static str> {
         let named =
-            |extension| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+            |extension| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
         let found = Self::ALL.into_iter().find(|(_, extension, _)| named(*extension));
         found
             .map(|(output, ..)| output)

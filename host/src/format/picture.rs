@@ -55,7 +55,9 @@ pub fn write_png(
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer()?;
     for row in crop.rows(frame) {
-        (0..crop.scale).try_for_each(|_| stream.write_all(&row))?;
+        for _ in 0..crop.scale {
+            stream.write_all(&row)?;
+        }
     }
     stream.finish()?;
     Ok(writer.finish()?)
@@ -74,14 +76,15 @@ impl<W: Write> Animation<W> {
     pub fn begin(crop: Crop, speed: Speed, out: W) -> io::Result<Self> {
         let (width, height) = crop.size();
         let mut encoder =
-            gif::Encoder::new(out, width as u16, height as u16, &[]).map_err(plain)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(plain)?;
+            gif::Encoder::new(out, width as u16, height as u16, &[]).map_err(io_error)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io_error)?;
         // Browsers slow down anything faster than 50 frames a second.
         Ok(Self { encoder, crop, delay: (100.0 / speed.0).round().max(2.0) as u16 })
     }
 
     pub fn add(&mut self, frame: &Frame, colors: &[Color]) -> io::Result<()> {
-        let ((width, height), scale) = (self.crop.size(), self.crop.scale);
+        let (width, height) = self.crop.size();
+        let scale = self.crop.scale;
         let pixels: Vec<Vec<u8>> = self.crop.rows(frame).map(|row| row.repeat(scale)).collect();
         let frame = gif::Frame {
             width: width as u16,
@@ -91,15 +94,15 @@ impl<W: Write> Animation<W> {
             buffer: pixels.concat().into(),
             ..gif::Frame::default()
         };
-        self.encoder.write_frame(&frame).map_err(plain)
+        self.encoder.write_frame(&frame).map_err(io_error)
     }
 
     pub fn finish(self) -> io::Result<W> {
-        self.encoder.into_inner().map_err(plain)
+        self.encoder.into_inner().map_err(io_error)
     }
 }
 
-fn plain(error: gif::EncodingError) -> io::Error {
+fn io_error(error: gif::EncodingError) -> io::Error {
     match error {
         gif::EncodingError::Io(error) => error,
         error => io::Error::other(error),

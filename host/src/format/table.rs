@@ -9,7 +9,8 @@ pub struct Table<W: Write>(csv::Writer<W>);
 impl<W: Write> Table<W> {
     pub fn begin(columns: impl IntoIterator<Item = String>, out: W) -> io::Result<Self> {
         let mut table = Self(csv::Writer::from_writer(out));
-        table.add(columns).map(|()| table)
+        table.add(columns)?;
+        Ok(table)
     }
 
     pub fn add(&mut self, fields: impl IntoIterator<Item = String>) -> io::Result<()> {

@@ -49,14 +49,21 @@ impl Census {
         Rect::new(x + first as i64, y, (last - first + 1) as u64, 1).add_to(&mut self.bounds);
         match row.iter().fold(0, |highest, &state| highest.max(state)) {
             // With few states, a pass of vector code for each beats one pass of single cells.
-            highest @ ..16 => (1..=highest).for_each(|state| {
-                let count = |part: &[u8]| {
-                    part.iter().fold(0u8, |count, &own| count.wrapping_add(u8::from(own == state)))
-                };
-                self.counts[usize::from(state)] +=
-                    u128::from(row.chunks(240).map(|part| u32::from(count(part))).sum::<u32>());
-            }),
-            _ => row.iter().for_each(|&state| self.counts[usize::from(state)] += 1),
+            highest @ ..16 => {
+                for state in 1..=highest {
+                    let count = |part: &[u8]| {
+                        part.iter()
+                            .fold(0u8, |count, &cell| count.wrapping_add(u8::from(cell == state)))
+                    };
+                    self.counts[usize::from(state)] +=
+                        u128::from(row.chunks(240).map(|part| u32::from(count(part))).sum::<u32>());
+                }
+            }
+            _ => {
+                for &state in row {
+                    self.counts[usize::from(state)] += 1;
+                }
+            }
         }
         self.counts[0] = 0;
     }
@@ -68,12 +75,16 @@ impl Cells {
         match self {
             Self::Tree(tree) => return tree.census(),
             Self::Grid { rect, states } => {
-                rows(*rect, states).for_each(|(y, row)| census.add_row(rect.left, y, row));
+                for (y, row) in rows(*rect, states) {
+                    census.add_row(rect.left, y, row);
+                }
             }
-            Self::Runs(runs) => runs.iter().for_each(|run| {
-                census.counts[usize::from(run.state)] += u128::from(run.length);
-                run.rect().add_to(&mut census.bounds);
-            }),
+            Self::Runs(runs) => {
+                for run in runs.iter() {
+                    census.counts[usize::from(run.state)] += u128::from(run.length);
+                    run.rect().add_to(&mut census.bounds);
+                }
+            }
         }
         census
     }

@@ -56,15 +56,17 @@ impl Tree {
 
     /// How often each branch and each leaf occurs.
     fn occurrences(&self) -> (Vec<u128>, Vec<u128>) {
-        let (mut branches, mut leaves) = (vec![0; self.branches.len()], vec![0; self.leaves.len()]);
+        let mut branches = vec![0; self.branches.len()];
+        let mut leaves = vec![0; self.leaves.len()];
         branches[self.root as usize] = 1;
         for (index, &(level, children)) in self.branches.iter().enumerate().skip(1).rev() {
             let times = branches[index];
             let below = if level == LEAF_LEVEL + 1 { &mut leaves } else { &mut branches };
-            children
-                .iter()
-                .filter(|&&child| child != 0)
-                .for_each(|&child| below[child as usize] += times);
+            for child in children {
+                if child != 0 {
+                    below[child as usize] += times;
+                }
+            }
         }
         (branches, leaves)
     }
@@ -82,9 +84,9 @@ impl Tree {
     /// Takes time in step with the tree, not with the cells.
     pub fn census(&self) -> Census {
         let mut census = Census::default();
-        let mut of_leaves = vec![None; self.leaves.len()];
+        let mut leaf_bounds = vec![None; self.leaves.len()];
         for ((leaf, times), bounds) in
-            self.leaves.iter().zip(self.occurrences().1).zip(&mut of_leaves)
+            self.leaves.iter().zip(self.occurrences().1).zip(&mut leaf_bounds)
         {
             for (index, &state) in
                 leaf.as_flattened().iter().enumerate().filter(|&(_, &state)| state != 0)
@@ -93,21 +95,22 @@ impl Tree {
                 Rect::new(index as i64 % 8, index as i64 / 8, 1, 1).add_to(bounds);
             }
         }
-        let mut of_branches: Vec<Option<Rect>> = Vec::with_capacity(self.branches.len());
+        let mut branch_bounds: Vec<Option<Rect>> = Vec::with_capacity(self.branches.len());
         for &(level, children) in &self.branches {
-            let (mut bounds, below) =
-                (None, if level == LEAF_LEVEL + 1 { &of_leaves } else { &of_branches });
+            let mut bounds = None;
+            let below = if level == LEAF_LEVEL + 1 { &leaf_bounds } else { &branch_bounds };
             for (index, &child) in children.iter().enumerate() {
                 let corner = quarter(Rect::new(0, 0, 1 << level, 1 << level), index);
                 if let Some(Some(part)) = below.get(child as usize) {
                     part.moved(corner.left, corner.top).add_to(&mut bounds);
                 }
             }
-            of_branches.push(bounds);
+            branch_bounds.push(bounds);
         }
         let root = root_rect(self.level);
         Census {
-            bounds: of_branches[self.root as usize].map(|bounds| bounds.moved(root.left, root.top)),
+            bounds: branch_bounds[self.root as usize]
+                .map(|bounds| bounds.moved(root.left, root.top)),
             ..census
         }
     }
@@ -117,7 +120,9 @@ impl Tree {
             let mut block = EMPTY_BLOCK;
             self.for_each_node(node, Rect::new(0, 0, 64, 64), LEAF_LEVEL, &mut |leaf, at| {
                 let rows = block[at.top as usize..].iter_mut().zip(&self.leaves[leaf as usize]);
-                rows.for_each(|(row, cells)| row[at.left as usize..][..8].copy_from_slice(cells));
+                for (row, cells) in rows {
+                    row[at.left as usize..][..8].copy_from_slice(cells);
+                }
             });
             visit(Key::at(square.left, square.top), &block);
         });
@@ -149,7 +154,7 @@ impl Tree {
             loop {
                 let (level, y, nodes) = strips.pop()?;
                 if level == LEAF_LEVEL {
-                    return Some(self.runs_of_leaves(y, &nodes));
+                    return Some((0..8).flat_map(move |row| self.runs_in_row(y, row, &nodes)));
                 }
                 let half = 1 << (level - 1);
                 for (first, y) in [(2, y + half), (0, y)] {
@@ -160,21 +165,24 @@ impl Tree {
                     };
                     let strip: Vec<_> =
                         nodes.iter().flat_map(halves).filter(|&(_, node)| node != 0).collect();
-                    strips.extend((!strip.is_empty()).then_some((level - 1, y, strip)));
+                    if !strip.is_empty() {
+                        strips.push((level - 1, y, strip));
+                    }
                 }
             }
         });
         leaf_rows.flatten()
     }
 
-    fn runs_of_leaves(&self, top: i64, leaves: &[(i64, u32)]) -> Vec<Run> {
+    /// The runs in one of the eight rows of `leaves`, which lie side by side from `top` down.
+    fn runs_in_row(&self, top: i64, row: usize, leaves: &[(i64, u32)]) -> Vec<Run> {
         let mut runs: Vec<Run> = Vec::new();
-        for (row, y) in (top..top + 8).enumerate() {
-            let cells =
-                leaves.iter().flat_map(|&(x, leaf)| (x..).zip(self.leaves[leaf as usize][row]));
-            cells
-                .filter(|&(_, state)| state != 0)
-                .for_each(|(x, state)| Run::append(&mut runs, x, y, state));
+        for &(left, leaf) in leaves {
+            for (x, state) in (left..).zip(self.leaves[leaf as usize][row]) {
+                if state != 0 {
+                    Run::append(&mut runs, x, top + row as i64, state);
+                }
+            }
         }
         runs
     }
