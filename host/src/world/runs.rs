@@ -38,30 +38,57 @@ impl Run {
     }
 }
 
-/// Runs in reading order.
+/// Runs in reading order. They take at most two bytes a cell, and half a byte with two states, so
+/// a finite world's runs are no larger than the world is in an engine.
+///
+/// Each run is stored by its distance from the end of the one before, in one of three forms:
+///
+/// | Bytes | Holds a run that |
+/// |---|---|
+/// | `0ggg_llll` | is in the same row and state, after a gap of `g`, and `l` + 1 long |
+/// | `10gg_glll`, state | is in the same row, after a gap of `g`, and `l` + 1 long |
+/// | `1111_1111`, varints | is any other: its distance in x and y, its length and its state |
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Runs {
-    /// For each run, its offset from the end of the last, its length and its state, as varints.
     #[serde(with = "serde_bytes")]
     encoded: Vec<u8>,
     origin: (i64, i64),
+    /// The cell after the last run.
     end: (i64, i64),
+    last_state: u8,
 }
+
+const WITH_STATE: u8 = 0b1000_0000;
+const WITH_VARINTS: u8 = 0b1111_1111;
 
 impl Runs {
     /// Adds a run that comes after all the others in reading order.
     pub fn push(&mut self, run: Run) {
-        let step = (run.x - self.end.0, run.y - self.end.1, run.length, run.state);
-        // Writing numbers to a vector cannot fail.
-        let _ = postcard::to_io(&step, &mut self.encoded);
+        let dx = run.x - self.end.0;
+        let dy = run.y - self.end.1;
+        match (dx, dy, run.length) {
+            (0..8, 0, 1..=16) if run.state == self.last_state => {
+                self.encoded.push((dx as u8) << 4 | (run.length as u8 - 1));
+            }
+            (0..8, 0, 1..=8) => {
+                self.encoded
+                    .extend([WITH_STATE | (dx as u8) << 3 | (run.length as u8 - 1), run.state]);
+            }
+            _ => {
+                self.encoded.push(WITH_VARINTS);
+                // Writing numbers to a vector cannot fail.
+                let _ = postcard::to_io(&(dx, dy, run.length, run.state), &mut self.encoded);
+            }
+        }
         self.end = (run.x + run.length as i64, run.y);
+        self.last_state = run.state;
     }
 
     pub fn bytes(&self) -> usize {
         self.encoded.len()
     }
 
-    /// Equal for equal runs, unless they have been shifted.
+    /// The bytes are equal for equal runs, unless the runs have been shifted.
     pub fn into_bytes(self) -> Vec<u8> {
         self.encoded
     }
@@ -72,12 +99,25 @@ impl Runs {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Run> {
-        let (mut rest, mut end) = (&self.encoded[..], self.origin);
+        let mut rest = &self.encoded[..];
+        let mut end = self.origin;
+        let mut last_state = 0;
         std::iter::from_fn(move || {
-            let ((dx, dy, length, state), after): ((i64, i64, u64, u8), _) =
-                postcard::take_from_bytes(rest).ok()?;
+            let first = *rest.split_off_first()?;
+            let (dx, dy, length, state): (i64, i64, u64, u8) = match first {
+                ..WITH_STATE => ((first >> 4).into(), 0, (first % 16 + 1).into(), last_state),
+                WITH_STATE..WITH_VARINTS => {
+                    ((first / 8 % 8).into(), 0, (first % 8 + 1).into(), *rest.split_off_first()?)
+                }
+                WITH_VARINTS => {
+                    let (numbers, after) = postcard::take_from_bytes(rest).ok()?;
+                    rest = after;
+                    numbers
+                }
+            };
             let run = Run { x: end.0 + dx, y: end.1 + dy, length, state };
-            (rest, end) = (after, (run.x + length as i64, run.y));
+            end = (run.x + length as i64, run.y);
+            last_state = state;
             Some(run)
         })
     }
@@ -86,7 +126,31 @@ impl Runs {
 impl FromIterator<Run> for Runs {
     fn from_iter<I: IntoIterator<Item = Run>>(all: I) -> Self {
         let mut runs = Self::default();
-        all.into_iter().for_each(|run| runs.push(run));
+        for run in all {
+            runs.push(run);
+        }
         runs
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_gives_its_run_back() {
+        let mut expected = Vec::new();
+        let mut x = -(1 << 59);
+        for gap in (0..10).chain([1 << 40]) {
+            for length in (1..19).chain([1 << 30]) {
+                for state in [1, 1, 255] {
+                    let y = expected.len() as i64 / 50;
+                    expected.push(Run { x: x + gap, y, length, state });
+                    x += gap + length as i64;
+                }
+            }
+        }
+        let runs: Runs = expected.iter().copied().collect();
+        assert_eq!(Vec::from_iter(runs.iter()), expected);
     }
 }
