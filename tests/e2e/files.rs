@@ -38,6 +38,10 @@ fn a_bad_preset_gives_file_line_and_cause() {
             "\n\n[params]\ntreshold = 2",
             "4: unknown parameter `treshold`; did you mean `threshold`?",
         ),
+        (
+            "```toml\nspeed = 1\n```",
+            "1: key with no value, expected `=` in ````toml`; remove the lines",
+        ),
         ("[wrld]", "1: unknown key `wrld`; did you mean `world`?"),
         ("[world]\nedge = 'dead'", "2: unknown key `edge` in [world]; did you mean `edges`?"),
         ("[params]\ncolors = 1", "2: `colors` must be a whole number from 2 to 255, not `1`"),
@@ -54,6 +58,9 @@ fn a_bad_preset_gives_file_line_and_cause() {
         ("rule = 'life'", "1: the rule is `life`, but the file is in the folder of `rps`"),
         ("[palette]\ncolors = [\n'#000',\n'red']", "4: `red` is no color"),
         ("[world]\nsize = [9, 9]\n[start]\ncells = '''\nA$\nA%!'''", "6: `%` is not RLE"),
+        ("[start]\ncells = '''\nA$\nA$\nA!\n'''\nseed = -1", "7: `seed` must be"),
+        ("[start]\ncells = '''\nA$\nA!'''\nseed =", "5: the value is missing in `seed =`"),
+        ("[params]\ncells = '''\nA$\nA!'''\n[world]\nsize = 0", "6: `size` must be"),
         ("[world]\nsize = [9, 9]\n[start]\ncells = 'D!'", "4: the pattern has cells in state 4"),
         (
             "[world]\nsize = [9, 9]\n[start]\ncells = '10A!'",
@@ -94,6 +101,31 @@ fn bad_controls_give_file_line_and_cause() {
             "check presets/rps/controls.toml",
             &format!("presets/rps/controls.toml:{message}"),
         );
+    }
+}
+
+#[test]
+fn only_the_real_cells_of_a_preset_are_read_as_cells() {
+    let bench = Workbench::new();
+    let about = "about = '''\ncells = \"\"\"\no!\n\"\"\"\n'''";
+    for cells in [
+        "\"\"\"\nbo$\n2bo$3o!\"\"\"",
+        "\"\"\"\nbo$\\n2bo$\\\n 3o!\n\"\"\"",
+        "'''\n!it's\n.O\n..O\nOOO'''",
+    ] {
+        let files = "[files]\ncells = '''\n2o!\n'''";
+        for rest in [
+            format!("{files}\n[start]\ncells = {cells}"),
+            format!("[start]\ncells = {cells}\n{files}"),
+        ] {
+            bench.write("a.toml", format!("rule = 'life'\n{about}\n{rest}"));
+            assert_eq!(
+                normalized(&bench.cells("a.toml --steps 0")),
+                read_rle("bo$2bo$3o!"),
+                "{rest}"
+            );
+            assert!(bench.read("out.rle").contains("#C cells = \"\"\"\n#C o!\n"));
+        }
     }
 }
 

@@ -1,11 +1,14 @@
 //! Pattern files: every format, as people really have them, and damaged.
 
+#[cfg(target_os = "linux")]
+mod memory;
+
 use std::io::Write;
 
 use proptest::prelude::*;
 
+use crate::support::assert_says;
 use crate::support::naive::{moved, normalized, read_rle, soup};
-use crate::support::{assert_says, project};
 use crate::workbench::{Workbench, cases};
 
 fn gzipped(bytes: &[u8]) -> Vec<u8> {
@@ -16,13 +19,15 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 
 #[test]
 fn every_format_is_told_by_its_content_however_it_was_saved() {
-    let (bench, glider) = (Workbench::new(), read_rle("bo$2bo$3o!"));
+    let bench = Workbench::new();
+    let glider = read_rle("bo$2bo$3o!");
     for text in [
         "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
         "[M2] (golly 2.0)\n#R B3/S23\n$$..*$...*$.***$\n4 0 0 0 1\n",
         "[M1]\n1 0 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n",
         "!Name: Glider\n!\n.O\n..O\nOOO\n",
         ".*.\n..*\n***\n",
+        "! Glider\n1k1h@!\n.O\n2.O\n3O\n",
         "#Life 1.05\n#D Café\n#N\n#P -1 1\n***\n#P 0 -1\n*\n.*\n",
         "#Life 1.06\n1 1\n0 -1\n1 0\n-1 1\n0 1\n0 1\n",
         "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D Glider\n#L .A$..\n#L A$3A\n",
@@ -64,6 +69,13 @@ fn files_that_other_simulators_misread() {
         ("x = 1, y = 1, rule = 23/3\n2o$2o!", 1, "2o$2o!"),
         ("x = 3, y = 1, rule = Life\noxy!", 0, "3o!"),
         ("!Name: dots\r\n.*\r\n\r\n*\r\n", 0, "bo2$o!"),
+        ("! dblife\n12.2O\n\n10O.O", 0, "12b2o2$10obo!"),
+        ("#Life 1.05\n#P-3 -1\n*\n#P+1 1\n**", 0, "o2$4b2o!"),
+        ("*\n#P 3 2\n*", 0, "o2$3bo!"),
+        ("#Pair\nO\n\nO", 0, "o2$o!"),
+        ("#MCell 4.20\n#RULE 345/2/256\n#L 2aB.jOc\n#L X", 0, "2pB.yOrX!"),
+        ("#MCell 4.20\n#L bo$2bo$3ob", 0, "bo$2bo$3o!"),
+        ("x = 2, y = 2\n2o$2o!\n#r /2", 1, "2o$2o!"),
     ] {
         bench.write("case", text);
         assert_eq!(
@@ -83,7 +95,8 @@ proptest! {
         states in prop::sample::select(&[2u16, 2, 3, 256][..]),
         (x, y, generation) in (-(1i64 << 58)..1 << 58, -200..200i64, 0..1u64 << 62),
     ) {
-        let (bench, grid) = (Workbench::new(), soup(width, height, false, states, seed));
+        let bench = Workbench::new();
+        let grid = soup(width, height, false, states, seed);
         let rle = grid.rle().replacen('\n', &format!(", rule = 3/25/{states}\n"), 1);
         bench.write("in.rle", format!("#CXRLE Pos={x},{y} Gen={generation}\n#N A name\n#C Name: x = 1, $!\n#C\n#C  Café [code]\n{rle}"));
         let cells = bench.cells("in.rle --steps 0 --out a.mc --out a.rle");
@@ -155,20 +168,23 @@ fn bad_files_are_refused_by_cause() {
     }
 }
 
-#[test]
-#[ignore = "needs ../shared"]
-fn the_shared_cases_hold() {
-    let cases = std::fs::read_to_string(project("../shared/inputs/cases.toml"))
-        .expect("../shared is beside the project");
-    let bench = Workbench::new();
-    for case in cases.parse::<toml::Table>().unwrap()["case"].as_array().unwrap() {
-        bench.write("case", case["text"].as_str().unwrap());
-        let cells = bench.cells(&format!("case --steps {}", case["steps"]));
-        assert_eq!(
-            normalized(&cells),
-            normalized(&read_rle(case["expect"].as_str().unwrap())),
-            "{}",
-            case["name"]
-        );
+mod shared {
+    use super::*;
+    use crate::support::project;
+
+    #[test]
+    #[ignore = "needs ../shared"]
+    fn the_shared_cases_hold() {
+        let bench = Workbench::new();
+        for name in ["cases", "misreads"] {
+            let cases = std::fs::read_to_string(project(&format!("../shared/inputs/{name}.toml")))
+                .expect("../shared is beside the project");
+            for case in cases.parse::<toml::Table>().unwrap()["case"].as_array().unwrap() {
+                bench.write("case", case["text"].as_str().unwrap());
+                let cells = bench.cells(&format!("case --steps {}", case["steps"]));
+                let expected = read_rle(case["expect"].as_str().unwrap());
+                assert_eq!(normalized(&cells), normalized(&expected), "{}", case["name"]);
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Reads TOML so that every complaint has a line, and every unknown key a suggestion.
 
+mod outline;
+
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -7,11 +9,18 @@ use clap::ValueEnum;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+pub(super) use self::outline::{Gap, Limit, Outline};
 use super::File;
-use crate::world::{Location, Palette, ParamKind, Problem, Result, Value, did_you_mean, quoted};
+use crate::format::{Input, Pattern, Text};
+use crate::world::{
+    Location, MemoryLimit, Palette, ParamKind, Problem, Result, Value, did_you_mean, quoted,
+};
 
 /// The newest `format` that this version reads.
 pub const FORMAT: i64 = 1;
+
+/// The limit on a file that holds no cells, such as `controls.toml`.
+const MAX_SETTINGS_MIB: u64 = 4;
 
 /// A value that can be checked only later, with where it came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,12 +29,43 @@ pub struct Located<T> {
     pub location: Location,
 }
 
-/// Parses `file`, checks its `format` and that it has only these `keys`, and calls `read`.
+/// Parses a file that holds no cells, checks its `format` and that it has only these `keys`, and
+/// calls `read`.
 pub fn read<T>(file: &File, keys: &[&str], read: impl FnOnce(Table) -> Result<T>) -> Result<T> {
-    let text = file.text()?;
-    let breaks = text.match_indices('\n').map(|(offset, _)| offset).collect();
-    let source = Source { location: file.location(), text: &text, breaks };
-    let root = DeTable::parse(&text).map_err(|error| source.syntax_error(&error))?;
+    let input = Input::Bytes(file.bytes_within(MAX_SETTINGS_MIB)?);
+    let text = Text::decode(&input, &file.location(), MemoryLimit::UNLIMITED)?;
+    parse(file, &Outline::read(&text, Limit::Fixed)?, keys, read)
+}
+
+/// Like [`read`], for a file that may hold cells.
+pub fn read_within<T>(
+    file: &File,
+    memory: MemoryLimit,
+    keys: &[&str],
+    read: impl FnOnce(Table) -> Result<T>,
+) -> Result<T> {
+    let input = file.open(memory)?;
+    let text = Text::decode(&input, &file.location(), memory)?;
+    parse(file, &Outline::read(&text, Limit::Memory(memory))?, keys, read)
+}
+
+/// Calls `read` on a file of settings, even one whose keys are wrong.
+pub fn peek<T>(file: &File, read: impl FnOnce(Table) -> Option<T>) -> Option<T> {
+    let input = Input::Bytes(file.bytes_within(MAX_SETTINGS_MIB).ok()?);
+    let text = Text::decode(&input, &file.location(), MemoryLimit::UNLIMITED).ok()?;
+    let outline = Outline::read(&text, Limit::Fixed).ok()?;
+    let root = DeTable::parse(&outline.text).ok()?;
+    read(Table { entries: Some(root.get_ref()), source: &Source::new(file, &outline) })
+}
+
+fn parse<T>(
+    file: &File,
+    outline: &Outline,
+    keys: &[&str],
+    read: impl FnOnce(Table) -> Result<T>,
+) -> Result<T> {
+    let source = Source::new(file, outline);
+    let root = DeTable::parse(&outline.text).map_err(|error| source.syntax_error(&error))?;
     let table = Table { entries: Some(root.get_ref()), source: &source };
     // First, because a newer format may well have keys that are unknown here.
     if let Some(item) = table.get("format") {
@@ -37,30 +77,49 @@ pub fn read<T>(file: &File, keys: &[&str], read: impl FnOnce(Table) -> Result<T>
             return Err(item.problem(cause));
         }
     }
-    table.allow(&[keys, &["format"]].concat(), "")?;
+    table.allow(&[keys, &["format"]].concat(), None)?;
     read(table)
 }
 
 struct Source<'a> {
     location: Location,
     text: &'a str,
-    breaks: Vec<usize>,
+    gap: Option<&'a Gap<'a>>,
+    /// The offsets of the line ends in `text`.
+    line_ends: Vec<usize>,
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    fn new(file: &File, outline: &'a Outline<'a>) -> Self {
+        Self {
+            location: file.location(),
+            text: &outline.text,
+            gap: outline.gap.as_ref(),
+            line_ends: outline.text.match_indices('\n').map(|(offset, _)| offset).collect(),
+        }
+    }
+
+    /// Which line of `text` holds `offset`, counted from 0.
+    fn line_index(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset)
+    }
+
     fn at(&self, offset: usize) -> Location {
-        self.location.line(self.breaks.partition_point(|&end| end < offset) + 1)
+        let left_out = self.gap.filter(|gap| gap.offset <= offset).map_or(0, |gap| gap.line_ends);
+        self.location.line(self.line_index(offset) + left_out + 1)
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> Problem {
-        let location =
-            self.at(error.span().map_or(0, |span| span.start.min(self.text.trim_end().len())));
-        let line = self.text.lines().nth(location.line.unwrap_or(1) - 1).unwrap_or_default();
+        let offset = error.span().map_or(0, |span| span.start.min(self.text.trim_end().len()));
+        let location = self.at(offset);
+        let line = self.text.lines().nth(self.line_index(offset)).unwrap_or_default();
         if line.trim_end().ends_with('=') {
             return location.problem(format!("the value is missing in {}", quoted(line.trim())));
         }
         let hint = if line.contains(['“', '”', '‘', '’']) {
             "; use straight quotes (\")"
+        } else if line.trim_start().starts_with("```") {
+            "; remove the lines with backticks, which are Markdown"
         } else if line.contains('\u{a0}') {
             "; replace the no-break space with a plain one"
         } else {
@@ -109,12 +168,13 @@ impl<'a> Table<'a> {
             .unwrap_or(Self { entries: None, ..self }))
     }
 
-    fn allow(self, keys: &[&str], name: &str) -> Result<()> {
+    fn allow(self, keys: &[&str], section: Option<&str>) -> Result<()> {
         let Some(unknown) = self.items().into_iter().find(|item| !keys.contains(&item.key)) else {
             return Ok(());
         };
-        let place = if name.is_empty() { String::new() } else { format!(" in [{name}]") };
-        let (key, hint) = (quoted(unknown.key), did_you_mean(unknown.key, keys));
+        let place = section.map(|name| format!(" in [{name}]")).unwrap_or_default();
+        let key = quoted(unknown.key);
+        let hint = did_you_mean(unknown.key, keys);
         Err(unknown.problem(format!("unknown key {key}{place}; {hint}")))
     }
 
@@ -144,8 +204,19 @@ impl<'a> Item<'a> {
         self.source.at(self.value.span().start)
     }
 
+    /// Reads a string as a pattern.
+    pub fn pattern(self, memory: MemoryLimit) -> Result<Pattern> {
+        if let Some(gap) = self.source.gap
+            && self.value.span().contains(&gap.offset)
+        {
+            return Pattern::parse(&gap.cells);
+        }
+        let input = Input::Bytes(self.as_str()?.as_bytes().into());
+        Pattern::parse(&Text::of_utf8(&input, &self.text_location(), memory))
+    }
+
     /// Where a string's first line stands: TOML drops a line break right after `"""`.
-    pub fn text_location(self) -> Location {
+    fn text_location(self) -> Location {
         let start = self.value.span().start;
         let dropped = ["\"\"\"\n", "'''\n"]
             .iter()
@@ -162,11 +233,12 @@ impl<'a> Item<'a> {
         Err(self.problem(format!("`{}` must be {what}, not {}", self.key, quoted(written))))
     }
 
+    pub fn as_str(self) -> Result<&'a str> {
+        self.value.get_ref().as_str().map_or_else(|| self.expected("text in quotes"), Ok)
+    }
+
     pub fn text(self) -> Result<String> {
-        self.value
-            .get_ref()
-            .as_str()
-            .map_or_else(|| self.expected("text in quotes"), |text| Ok(text.into()))
+        Ok(self.as_str()?.to_owned())
     }
 
     /// As `--set` would spell it, so that one parser serves both.
@@ -242,10 +314,11 @@ impl<'a> Item<'a> {
 
     pub fn table_of(self, keys: &[&str]) -> Result<Table<'a>> {
         let table = self.table()?;
-        table.allow(keys, self.key).map(|()| table)
+        table.allow(keys, Some(self.key))?;
+        Ok(table)
     }
 
-    /// The tables of a `[[key]]` array, each with its spot.
+    /// The tables of a `[[key]]` array, each with its location.
     pub fn tables_of(self, keys: &[&str]) -> Result<Vec<(Table<'a>, Location)>> {
         let list = self
             .list()

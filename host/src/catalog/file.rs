@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Workbench;
-use crate::format::{Pattern, decode, read_limited};
-use crate::world::{Location, Result};
+use crate::format::{Input, Pattern, cannot_read, decode, read_limited};
+use crate::world::{Location, MemoryLimit, Result};
 
 /// Larger files are compared by time and size, and read only when needed.
 const SMALL_BYTES: u64 = 64 << 10;
@@ -26,16 +26,17 @@ pub struct File {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Contents {
     Bytes(Cow<'static, [u8]>),
-    Unread { stamp: u64 },
+    Unread { path: PathBuf, stamp: u64 },
 }
 
 impl File {
     pub fn at(path: &Path, name: String) -> Self {
         let small =
             fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= SMALL_BYTES);
-        let contents = match small.then(|| fs::read(path).ok()).flatten() {
-            Some(bytes) => Contents::Bytes(bytes.into()),
-            None => Contents::Unread { stamp: stamp(path) },
+        let contents = if small && let Ok(bytes) = fs::read(path) {
+            Contents::Bytes(bytes.into())
+        } else {
+            Contents::Unread { path: path.to_owned(), stamp: stamp(path) }
         };
         Self { name, path: Some(path.to_owned()), contents }
     }
@@ -49,10 +50,17 @@ impl File {
         Self { name: name.into(), path: None, contents: Contents::Bytes(text.into_bytes().into()) }
     }
 
+    /// Like [`Self::of_text`], for text that stays on the disk at `source` until it is read.
+    pub fn of_text_at(name: &str, source: &Path) -> Self {
+        Self { path: None, ..Self::at(source, name.into()) }
+    }
+
     /// What writing to `path` would replace: the file there, or else the built-in of that name.
     pub fn replaced_by(path: &Path, name: &str) -> Option<Self> {
-        let own = path.exists().then(|| Self::at(path, name.into()));
-        own.or_else(|| Some(Self::built_in(name, Workbench::built_in(name)?)))
+        if path.exists() {
+            return Some(Self::at(path, name.into()));
+        }
+        Some(Self::built_in(name, Workbench::built_in(name)?))
     }
 
     /// Whether writing to `path`, which has this `name`, would replace it.
@@ -75,14 +83,27 @@ impl File {
         Location::file(&self.name)
     }
 
+    /// Opens it for reading in pieces, which suits a file of any size.
+    pub fn open(&self, memory: MemoryLimit) -> Result<Input<'_>> {
+        match &self.contents {
+            Contents::Bytes(bytes) => Ok(Input::Bytes(Cow::Borrowed(bytes))),
+            Contents::Unread { path, .. } => {
+                Input::open(path, memory).map_err(|error| cannot_read(&self.location(), &error))
+            }
+        }
+    }
+
+    /// All of it at once. For a pattern or a preset, use [`Self::open`].
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        self.bytes_within(Pattern::MAX_MIB)
+    }
+
+    pub(super) fn bytes_within(&self, limit_mib: u64) -> Result<Cow<'_, [u8]>> {
         match &self.contents {
             Contents::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
-            Contents::Unread { .. } => {
-                read_limited(&self.path.clone().unwrap_or_default(), Pattern::MAX_MIB)
-                    .map(Cow::Owned)
-                    .map_err(|error| self.location().problem(format!("cannot read it: {error}")))
-            }
+            Contents::Unread { path, .. } => read_limited(path, limit_mib)
+                .map(Cow::Owned)
+                .map_err(|error| cannot_read(&self.location(), &error)),
         }
     }
 
@@ -112,7 +133,7 @@ impl File {
 
 pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
-        .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+        .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
 pub(super) fn fingerprint(value: impl Hash) -> u64 {

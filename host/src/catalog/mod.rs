@@ -18,7 +18,7 @@ pub use controls::{Brush, Controls, Slider, label_for};
 pub use document::Located;
 pub use file::{File, stamp};
 pub use preset::{Files, Preset, default_rule};
-pub use saving::{SavedPreset, Viewpoint};
+pub use saving::{SavedCells, SavedPreset, Viewpoint};
 pub use scaffold::scaffold;
 pub use scan::Scan;
 pub use source::{Language, Origin, Source};

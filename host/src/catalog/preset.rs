@@ -46,7 +46,7 @@ pub struct Preset {
     pub world_location: Option<Location>,
     /// Where the files that parameters name may lie.
     pub folder: Option<PathBuf>,
-    /// Those that the preset itself carries.
+    /// The files that the preset itself carries.
     pub files: Files,
 }
 
@@ -61,7 +61,7 @@ impl Preset {
             "rule", "title", "about", "button", "speed", "step", "world", "params", "start",
             "palette", "view", "files",
         ];
-        document::read(file, &keys, |root| {
+        document::read_within(file, memory, &keys, |root| {
             let world = root.table("world", &["size", "cell_pixels", "edges", "update"])?;
             let start = root.table("start", &["seed", "density", "generation", "cells", "file"])?;
             let view = root.table("view", &["center", "follow"])?;
@@ -112,7 +112,7 @@ impl Preset {
                 .location()
                 .problem(format!("this is a script, which is not supported; {advice}")));
         }
-        let pattern = Pattern::from_bytes(&file.bytes()?, &file.location(), memory)?;
+        let pattern = Pattern::from_input(file.open(memory)?, &file.location(), memory)?;
         Ok(Self {
             title: pattern.name.clone(),
             pattern: Some(Located { value: pattern, location: file.location() }),
@@ -138,18 +138,23 @@ fn rule(root: Table, file: &File) -> Result<Located<String>> {
 }
 
 fn files(item: Item) -> Result<Files> {
-    let file = |item: Item| {
-        let bytes = match item.text() {
-            Ok(text) => text.into_bytes(),
-            Err(problem) => {
-                let table = item.table_of(&["base64"]).ok().and_then(|table| table.get("base64"));
-                (base64::prelude::BASE64_STANDARD.decode(table.ok_or(problem)?.text()?))
-                    .map_err(|error| item.problem(format!("the base64 is damaged: {error}")))?
-            }
-        };
-        Ok((item.key.to_owned(), bytes.into()))
+    let mut files = Files::new();
+    for file in item.table()?.items() {
+        files.insert(file.key.to_owned(), file_contents(file)?);
+    }
+    Ok(files)
+}
+
+/// Either text, or `{ base64 = "…" }`.
+fn file_contents(item: Item) -> Result<Arc<[u8]>> {
+    let Some(encoded) = item.table_of(&["base64"]).ok().and_then(|table| table.get("base64"))
+    else {
+        return Ok(item.as_str()?.as_bytes().into());
     };
-    item.table()?.items().into_iter().map(file).collect()
+    match base64::prelude::BASE64_STANDARD.decode(encoded.as_str()?) {
+        Ok(bytes) => Ok(bytes.into()),
+        Err(error) => Err(item.problem(format!("the base64 is damaged: {error}"))),
+    }
 }
 
 fn step_log(item: Item) -> Result<u8> {
@@ -187,7 +192,7 @@ fn pattern(
         (Some(_), Some((file, _))) => {
             return Err(file.problem("give either `cells` or `file`, not both"));
         }
-        (Some(cells), None) => (cells, Pattern::parse(&cells.text()?, &cells.text_location())?),
+        (Some(cells), None) => (cells, cells.pattern(memory)?),
         (None, Some((file, path))) => {
             (file, Pattern::read(path, memory).map_err(|problem| file.problem(problem))?)
         }
@@ -197,10 +202,12 @@ fn pattern(
 }
 
 /// The pattern file that a preset names, even if the rest of the preset is wrong.
-pub(super) fn pattern_path(file: &File) -> Option<std::path::PathBuf> {
-    let text = file.text().ok().filter(|_| file.is_toml())?;
-    let root = toml::de::DeTable::parse(&text).ok()?;
-    let name = root.get_ref().get("start")?.get_ref().get("file")?.get_ref().as_str()?;
+pub(super) fn pattern_path(file: &File) -> Option<PathBuf> {
+    if !file.is_toml() {
+        return None;
+    }
+    let name =
+        document::peek(file, |root| root.get("start")?.table().ok()?.get("file")?.text().ok())?;
     Some(file.path.as_ref()?.parent()?.join(name))
 }
 

@@ -1,16 +1,20 @@
 //! Writes presets and saved worlds. Over an existing file, only values change: its comments and
 //! its layout stay.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use base64::Engine;
 use clap::ValueEnum;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table};
 
-use super::document::FORMAT;
+use super::document::{self, FORMAT, Gap, Limit, Outline};
 use super::{File, Files};
-use crate::world::{Color, Location, Palette, Result, Speed, Value, WorldSettings};
+use crate::format::{LimitedWriter, Pattern, Text, decode};
+use crate::world::{
+    Cells, Color, Location, MemoryLimit, Palette, Result, Speed, Value, WorldSettings,
+};
 
 /// What a preset file is to say. Keys that are `None` are left out.
 pub struct SavedPreset {
@@ -22,11 +26,18 @@ pub struct SavedPreset {
     pub settings: WorldSettings,
     pub seed: u64,
     pub density: Option<f64>,
-    /// The generation, and its cells as pattern text. With none, the old file's pattern stays.
-    pub cells: Option<(u64, String)>,
+    /// With none, the old file's pattern stays.
+    pub cells: Option<SavedCells>,
     pub viewpoint: Viewpoint,
     pub palette: Option<Palette>,
     pub files: Files,
+}
+
+pub struct SavedCells {
+    pub generation: u64,
+    pub cells: Arc<Cells>,
+    /// How many states the rule has.
+    pub states: usize,
 }
 
 /// Where the camera is. `None` fits the world in the window.
@@ -60,33 +71,61 @@ impl SavedPreset {
     pub fn peek(path: &Path) -> Option<(Option<String>, Option<u64>)> {
         let mut head = Vec::new();
         std::fs::File::open(path).ok()?.take(64 << 10).read_to_end(&mut head).ok()?;
-        let head: DocumentMut =
-            String::from_utf8_lossy(&head).split("\ncells = ").next()?.parse().ok()?;
-        let generation = || head.get("start")?.get("generation")?.as_integer()?.try_into().ok();
-        Some((head.get("title").and_then(Item::as_str).map(Into::into), generation()))
+        let head = File::of_text("", decode(&head).split("\ncells = ").next()?.to_owned());
+        document::peek(&head, |root| {
+            let title = root.get("title").and_then(|title| title.text().ok());
+            let start = root.get("start").and_then(|start| start.table().ok());
+            let generation =
+                start.and_then(|start| start.get("generation")?.integer(0..=i64::MAX).ok());
+            Some((title, generation.map(|generation| generation as u64)))
+        })
     }
 
-    /// The file's text, given the text that it replaces.
-    pub fn over(self, old: &str) -> String {
-        let comments = old.lines().filter_map(comment_in);
-        let mut file = Editor {
-            document: old.parse().unwrap_or_default(),
-            orphans: match old.parse::<DocumentMut>() {
-                Ok(_) => String::new(),
-                Err(_) => comments.map(|line| line.replace(char::is_control, " ") + "\n").collect(),
-            },
+    /// Writes the file, given the one that it replaces. An old file that cannot be read is ignored.
+    ///
+    /// No cells are held as text. The TOML is edited with a marker line in their place, and they are
+    /// written straight to `out` when its turn comes.
+    pub fn write_over(&self, old: Option<&File>, out: &mut dyn Write) -> io::Result<()> {
+        let memory = MemoryLimit::UNLIMITED;
+        let input = old.and_then(|file| file.open(memory).ok());
+        let old =
+            input.as_ref().and_then(|input| Text::decode(input, &Location::file(""), memory).ok());
+        // Random, so that no title or comment can hold them.
+        let [old_marker, new_marker] =
+            [(); 2].map(|()| format!("{:032x}\n", rand::random::<u128>()));
+        let (editor, old_cells) = match &old {
+            Some(old) => Editor::open(old, &old_marker),
+            None => (Editor::default(), None),
         };
+        let text = self.edit(editor, &new_marker);
+
+        let out = &mut LimitedWriter::new(out);
+        let marker = if self.cells.is_some() { &new_marker } else { &old_marker };
+        let Some((before, after)) = text.split_once(marker) else {
+            return out.write_all(text.as_bytes());
+        };
+        out.write_all(before.as_bytes())?;
+        if let Some(saved) = &self.cells {
+            Pattern::write_bare(saved.cells.clone(), saved.states, out)?;
+        } else if let Some(gap) = old_cells {
+            copy_cells(&gap, out)?;
+        }
+        out.write_all(after.as_bytes())
+    }
+
+    /// The file's text, with `marker` in the place of any new cells.
+    fn edit(&self, mut file: Editor, marker: &str) -> String {
         let WorldSettings { params, size, edges, update } = &self.settings;
         let Viewpoint { cell_pixels, center, follow } = self.viewpoint;
         let speed =
             if self.speed == Speed::UNLIMITED { "unlimited".into() } else { number(self.speed.0) };
         let root = [
             ("format", Some(FORMAT.into())),
-            ("rule", Some(self.rule.into())),
-            ("title", self.title.map(Into::into)),
-            ("about", self.about.filter(|about| !about.trim().is_empty()).map(Into::into)),
+            ("rule", Some(self.rule.as_str().into())),
+            ("title", self.title.as_ref().map(Into::into)),
+            ("about", self.about.as_ref().filter(|about| !about.trim().is_empty()).map(Into::into)),
             ("speed", Some(speed)),
-            ("step", (self.step_log > 0).then(|| (1i64 << self.step_log).into())),
+            ("step", if self.step_log > 0 { Some((1i64 << self.step_log).into()) } else { None }),
         ];
         let tables = ["button", "world", "params", "start", "view", "palette", "files"];
         update_table(file.document.as_table_mut(), root, &tables, &mut file.orphans);
@@ -104,16 +143,17 @@ impl SavedPreset {
         ];
         let kept: &[&str] =
             if self.cells.is_some() { &[] } else { &["generation", "cells", "file"] };
-        if let Some((generation, cells)) = self.cells {
+        if let Some(saved) = &self.cells {
             start.extend([
-                ("generation", Some((generation as i64).into())),
-                ("cells", Some(cells.into())),
+                ("generation", Some((saved.generation as i64).into())),
+                ("cells", Some(marker.into())),
             ]);
         }
         let center = center.map(|center| list(center.map(number)));
-        file.section("view", [("center", center), ("follow", follow.then(|| true.into()))], &[]);
+        let follow = if follow { Some(true.into()) } else { None };
+        file.section("view", [("center", center), ("follow", follow)], &[]);
         let colors = |colors: &[Color]| {
-            (!colors.is_empty()).then(|| list(colors.iter().map(Color::to_string)))
+            if colors.is_empty() { None } else { Some(list(colors.iter().map(Color::to_string))) }
         };
         let palette = self.palette.iter().flat_map(|palette| {
             [("colors", colors(&palette.colors)), ("gradient", colors(&palette.gradient))]
@@ -129,6 +169,20 @@ impl SavedPreset {
     }
 }
 
+fn copy_cells(gap: &Gap, out: &mut dyn Write) -> io::Result<()> {
+    let mut lines = gap.cells.lines();
+    let mut line_ends = 0;
+    while let Some(line) = lines.next_line().map_err(|problem| io::Error::other(problem.cause))? {
+        out.write_all(line.raw.as_bytes())?;
+        if line_ends < gap.line_ends {
+            out.write_all(b"\n")?;
+            line_ends += 1;
+        }
+    }
+    Ok(())
+}
+
+#[derive(Default)]
 struct Editor {
     document: DocumentMut,
     /// The comments of keys that are gone. They move to the end.
@@ -136,6 +190,28 @@ struct Editor {
 }
 
 impl Editor {
+    /// Starts from `old`, with `marker` in the place of the cells if they can stay in the file.
+    /// Of a broken file, only the comments are kept.
+    fn open<'a>(old: &Text<'a>, marker: &str) -> (Self, Option<Gap<'a>>) {
+        if let Ok(Outline { mut text, gap }) = Outline::read(old, Limit::Fixed) {
+            if let Some(gap) = &gap {
+                text.insert_str(gap.offset, marker);
+            }
+            if let Ok(document) = text.parse() {
+                return (Self { document, orphans: String::new() }, gap);
+            }
+        }
+        let mut editor = Self::default();
+        let mut lines = old.lines();
+        while let Ok(Some(line)) = lines.next_line() {
+            if let Some(comment) = comment_in(line.raw) {
+                editor.orphans += &comment.replace(char::is_control, " ");
+                editor.orphans.push('\n');
+            }
+        }
+        (editor, None)
+    }
+
     /// Makes `[name]` hold `entries`, and of its old keys only those that are `kept`.
     fn section<'a>(
         &mut self,
@@ -174,10 +250,15 @@ fn update_table<'a>(
                 comments_of(old, orphans);
                 *old = new;
             }
-            None => drop((remove(table, key, orphans), table.insert(key, new.into()))),
+            None => {
+                remove(table, key, orphans);
+                table.insert(key, new.into());
+            }
         }
     }
-    gone.iter().for_each(|key| drop(remove(table, key, orphans)));
+    for key in &gone {
+        remove(table, key, orphans);
+    }
 }
 
 /// Whether a value may stay as its author spelled it.
@@ -199,7 +280,11 @@ fn remove(table: &mut Table, key: &str, orphans: &mut String) -> Option<Item> {
     match &mut item {
         Item::Value(value) => comments_of(value, orphans),
         Item::Table(inner) => empty(inner, orphans),
-        Item::ArrayOfTables(all) => all.iter_mut().for_each(|inner| empty(inner, orphans)),
+        Item::ArrayOfTables(all) => {
+            for inner in all.iter_mut() {
+                empty(inner, orphans);
+            }
+        }
         Item::None => {}
     }
     Some(item)
@@ -214,7 +299,9 @@ fn empty(table: &mut Table, orphans: &mut String) {
 fn comments_of(value: &toml_edit::Value, orphans: &mut String) {
     keep_comments(value.decor().prefix(), orphans);
     if let Some(array) = value.as_array() {
-        array.iter().for_each(|member| comments_of(member, orphans));
+        for member in array {
+            comments_of(member, orphans);
+        }
         keep_comments(Some(array.trailing()), orphans);
     }
     keep_comments(value.decor().suffix(), orphans);
@@ -225,20 +312,20 @@ fn keep_comments(space: Option<&toml_edit::RawString>, orphans: &mut String) {
     orphans.extend(lines.filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]));
 }
 
-/// As far as a line of a broken file can tell.
+/// The comment on a line of a broken file, as far as one line can tell.
 fn comment_in(line: &str) -> Option<&str> {
     let unquoted = |&at: &usize| {
         ['"', '\''].iter().all(|&quote| line[..at].matches(quote).count().is_multiple_of(2))
     };
     let comment = &line[line.match_indices('#').map(|(at, _)| at).find(unquoted)?..];
-    Some(comment).filter(|comment| !comment.starts_with("#CXRLE"))
+    if comment.starts_with("#CXRLE") { None } else { Some(comment) }
 }
 
 fn list(values: impl IntoIterator<Item = impl Into<toml_edit::Value>>) -> toml_edit::Value {
     Array::from_iter(values).into()
 }
 
-/// Whole if it can be, since that reads better.
+/// Writes a whole number without a point, since that reads better.
 fn number(real: f64) -> toml_edit::Value {
     if (real as i32) as f64 == real { i64::from(real as i32).into() } else { real.into() }
 }
@@ -258,13 +345,13 @@ fn param(value: &Value) -> toml_edit::Value {
 }
 
 fn contents(bytes: &[u8]) -> toml_edit::Value {
-    str::from_utf8(bytes).map_or_else(
-        |_| {
-            InlineTable::from_iter([("base64", base64::prelude::BASE64_STANDARD.encode(bytes))])
-                .into()
-        },
-        Into::into,
-    )
+    match str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => {
+            let encoded = base64::prelude::BASE64_STANDARD.encode(bytes);
+            InlineTable::from_iter([("base64", encoded)]).into()
+        }
+    }
 }
 
 #[cfg(test)]
@@ -275,11 +362,12 @@ mod tests {
 
     use super::*;
     use crate::catalog::Preset;
-    use crate::world::MemoryLimit;
+    use crate::world::Run;
 
     const LINES: &str = "[world]|[params]|[start]|[view]|[[view]]|[world.x]|[other]|world.size = [9, 9]|\
         params = { a = 1, old = 2 }|start.seed = 3|view = 1|size = '3x3'|a = 7|a.b = 1|title = 'Old'|\
-        file = 'gone.rle'|cells = 'o!'|format = 9|button = 2|center = [1,\n2]|files.x = ''|oops";
+        file = 'gone.rle'|cells = 'o!'|cells = '''\no$\no!'''\nb = 1|start.cells = \"\"\"\no!\n\"\"\"\nc = 1|\
+        format = 9|button = 2|center = [1,\n2]|files.x = ''|oops";
 
     fn saved() -> SavedPreset {
         SavedPreset {
@@ -294,36 +382,58 @@ mod tests {
             },
             seed: 1,
             density: None,
-            cells: Some((5, "2o!".into())),
+            cells: Some(SavedCells {
+                generation: 5,
+                cells: Arc::new(Cells::Runs(Run::of_row(0, 0, &[1, 1]).collect())),
+                states: 2,
+            }),
             viewpoint: Viewpoint::default(),
             palette: None,
             files: [("a.b".into(), [0xff].into())].into(),
         }
     }
 
+    fn over(saved: &SavedPreset, old: &str) -> String {
+        let mut text = Vec::new();
+        saved.write_over(Some(&File::of_text("a.toml", old.into())), &mut text).unwrap();
+        String::from_utf8(text).unwrap()
+    }
+
     #[test]
     fn over_any_file_it_says_the_same_and_keeps_the_comments() {
         let says = |text: &str| {
-            let own =
-                Preset::parse(&File::of_text("a.toml", text.into()), MemoryLimit { mib: 100 })
-                    .expect(text);
-            let params: Vec<_> =
-                own.params.into_iter().map(|(key, text)| (key, text.value)).collect();
-            let cells = own.pattern.map(|pattern| pattern.value.cells);
-            (
-                own.title, own.about, own.speed, own.size, own.seed, own.center, own.files, params,
-                cells,
-            )
+            let file = File::of_text("a.toml", text.into());
+            let Preset { title, about, speed, size, seed, center, files, params, pattern, .. } =
+                Preset::parse(&file, MemoryLimit { mib: 100 }).expect(text);
+            let params: Vec<_> = params.into_iter().map(|(key, text)| (key, text.value)).collect();
+            let cells = pattern.map(|pattern| pattern.value.cells);
+            (title, about, speed, size, seed, center, files, params, cells)
         };
-        let (lines, mut random) =
-            (Vec::from_iter(LINES.split('|')), Xoshiro256PlusPlus::seed_from_u64(1));
+        let expected = says(&over(&saved(), ""));
+        let lines = Vec::from_iter(LINES.split('|'));
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         for _ in 0..3000 {
             let chosen = lines.sample(&mut random, 4).enumerate();
             let old: String =
                 chosen.map(|(n, line)| format!("# above {n}\n{line} # beside {n}\n")).collect();
-            let new = saved().over(&old);
-            assert_eq!(says(&new), says(&saved().over("")), "{old}");
+            let new = over(&saved(), &old);
+            assert_eq!(says(&new), expected, "{old}");
             assert_eq!(new.matches("# ").count(), 8, "{old}\n{new}");
+        }
+    }
+
+    #[test]
+    fn without_cells_the_old_ones_stay_as_they_were_spelled() {
+        for cells in [
+            "'''\n#C one\n\no$\no!\n'''",
+            "\"\"\"\no$\n  o!\"\"\"",
+            "\"\"\"\n\"\"\"",
+            "\"\"\"\n#C \"two\"\no\\\n!\"\"\"",
+            "'o!'",
+        ] {
+            let line = format!("cells = {cells} # beside\n");
+            let new = over(&SavedPreset { cells: None, ..saved() }, &format!("[start]\n{line}"));
+            assert!(new.contains(&line), "{new}");
         }
     }
 }

@@ -6,21 +6,29 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::Pattern;
 use crate::world::{Location, Problem, Result};
 
 /// Reads a file, or refuses it without reading if it is larger than `limit_mib`.
 pub fn read_limited(path: &Path, limit_mib: u64) -> io::Result<Vec<u8>> {
     let limit = limit_mib << 20;
-    let too_large = || io::Error::other(format!("it is larger than the limit, {limit_mib} MiB"));
     let file = File::open(path)?;
     let length = file.metadata()?.len();
     if length > limit {
-        return Err(too_large());
+        return Err(too_large(limit_mib));
     }
     // A pipe or a device has no length.
     let mut bytes = Vec::with_capacity(length as usize);
     file.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    if bytes.len() as u64 > limit { Err(too_large(limit_mib)) } else { Ok(bytes) }
+}
+
+pub(super) fn too_large(limit_mib: u64) -> io::Error {
+    io::Error::other(format!("it is larger than the limit, {limit_mib} MiB"))
+}
+
+pub fn cannot_read(file: &Location, error: &io::Error) -> Problem {
+    file.problem(format!("cannot read it: {error}"))
 }
 
 /// Writes a file so that it holds either its old contents or all of the new ones.
@@ -61,10 +69,18 @@ impl AtomicFile {
             let file = tempfile::Builder::new()
                 .prefix(".rulelab-")
                 .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
-            permissions.map(|old| file.as_file().set_permissions(old)).transpose()?;
+            if let Some(old) = permissions {
+                file.as_file().set_permissions(old)?;
+            }
             Ok(Self { file: BufWriter::new(file), target })
         };
         begin().map_err(|error| cannot_write(path, &error))
+    }
+
+    /// Where what has been written so far can be read back.
+    pub fn draft_path(&mut self) -> io::Result<&Path> {
+        self.file.flush()?;
+        Ok(self.file.get_ref().path())
     }
 
     pub fn finish(self) -> io::Result<()> {
@@ -72,7 +88,11 @@ impl AtomicFile {
         file.as_file().sync_all()?;
         file.persist(&self.target)?;
         // The new name survives a power cut only once its folder is on the disk, where that works.
-        let _ = self.target.parent().map(|folder| File::open(folder)?.sync_all());
+        if let Some(folder) = self.target.parent()
+            && let Ok(folder) = File::open(folder)
+        {
+            let _ = folder.sync_all();
+        }
         Ok(())
     }
 }
@@ -84,6 +104,35 @@ impl Write for AtomicFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
+    }
+}
+
+/// Refuses to write a file that would be too large to open again.
+pub struct LimitedWriter<'a> {
+    out: &'a mut dyn Write,
+    length: u64,
+}
+
+impl<'a> LimitedWriter<'a> {
+    pub fn new(out: &'a mut dyn Write) -> Self {
+        Self { out, length: 0 }
+    }
+}
+
+impl Write for LimitedWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.out.write(bytes)?;
+        self.length += written as u64;
+        let limit = Pattern::MAX_MIB;
+        if self.length > limit << 20 {
+            let cause = format!("it would be larger than rulelab opens, {limit} MiB");
+            return Err(io::Error::other(cause));
+        }
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

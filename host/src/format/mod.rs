@@ -1,21 +1,34 @@
 //! Pattern, picture and table files. Rule strings are opaque here, apart from their grid suffix.
 
+mod collector;
 pub mod contact_sheet;
+mod detect;
+mod fence;
+mod fields;
 mod file;
 mod grid;
+mod input;
 mod lines;
 mod macrocell;
 mod mcell;
+mod notes;
 mod output;
 mod pattern;
 pub mod picture;
 mod plain;
 mod rle;
+mod rle_body;
 pub mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 
-pub use file::{AtomicFile, cannot_write, read_limited, write_atomically};
+pub use file::{
+    AtomicFile, LimitedWriter, cannot_read, cannot_write, read_limited, write_atomically,
+};
 pub use grid::RuleString;
+pub use input::Input;
+pub use lines::{Lines, Position, Text};
 pub use output::Output;
 pub use pattern::{Format, Pattern};
 pub use text::decode;

@@ -1,14 +1,18 @@
 //! What a pattern file holds, whatever its format.
 
-use std::borrow::Cow;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use flate2::read::MultiGzDecoder;
-
-use super::{RuleString, decode, lines, macrocell, mcell, plain, read_limited, rle};
-use crate::world::{Cells, Edges, Location, MemoryLimit, Rect, Result, Run, WorldSettings};
+use super::collector::{self, Collector};
+use super::detect::{Detected, detect};
+use super::{
+    Input, LimitedWriter, RuleString, Text, cannot_read, fence, macrocell, mcell, plain, rle,
+};
+use crate::world::{
+    Cells, Census, Edges, Location, MemoryLimit, Problem, Rect, Result, Run, TreeBuilder,
+    WorldSettings,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
@@ -23,6 +27,10 @@ pub struct Pattern {
     pub generation: u64,
     pub name: Option<String>,
     pub comments: Vec<String>,
+    /// Text that may be cells but was not read as such, each with its file and line.
+    pub warnings: Vec<Problem>,
+    /// The limit that it was read under, which holds for placing it too.
+    pub memory: MemoryLimit,
 }
 
 /// The formats that can be written.
@@ -47,74 +55,49 @@ impl Pattern {
             generation: 0,
             name: None,
             comments: Vec::new(),
+            warnings: Vec::new(),
+            memory: MemoryLimit::UNLIMITED,
         }
     }
 
     /// Whether files with this extension are usually patterns.
     pub fn has_extension(extension: &str) -> bool {
         let usual = ["rle", "mc", "cells", "lif", "life", "mcl", "gz", "zip", "txt"];
-        usual.iter().any(|own| own.eq_ignore_ascii_case(extension))
+        usual.iter().any(|known| known.eq_ignore_ascii_case(extension))
     }
 
     pub fn read(path: &Path, memory: MemoryLimit) -> Result<Self> {
         let location = Location::path(path);
-        let bytes = read_limited(path, Self::MAX_MIB)
-            .map_err(|error| location.problem(format!("cannot read it: {error}")))?;
-        Self::from_bytes(&bytes, &location, memory)
+        let input = Input::open(path, memory).map_err(|error| cannot_read(&location, &error))?;
+        Self::from_input(input, &location, memory)
     }
 
     pub fn from_bytes(bytes: &[u8], file: &Location, memory: MemoryLimit) -> Result<Self> {
-        let bytes = unpacked(bytes).map_err(|cause| file.problem(cause))?;
-        memory.check("reading it", bytes.len()).map_err(|cause| file.problem(cause))?;
-        Self::parse(&decode(&bytes), &file.line(1))
+        Self::from_input(Input::Bytes(bytes.into()), file, memory)
     }
 
-    /// Tells the format by the content. `start` is where the first line of `text` stands.
-    pub fn parse(text: &str, start: &Location) -> Result<Self> {
-        let (text, start) = unfenced(text, start);
-        let lines = lines::trimmed(text).filter(|line| !line.is_empty());
-        let any_starts = |tag: &str| {
-            let mut head = lines.clone().take_while(|line| line.starts_with(['#', '[']));
-            head.any(|line| line.get(..tag.len()).is_some_and(|own| own.eq_ignore_ascii_case(tag)))
-        };
-        let first_data = lines.clone().find(|line| !line.starts_with(['#', '!']));
-        let is_drawing =
-            || lines.clone().filter(|line| !line.starts_with(['#', '!'])).all(plain::is_row);
-        let parse = if any_starts("[M1]") || any_starts("[M2]") {
-            macrocell::parse
-        } else if any_starts("#MCell") || any_starts("#L ") {
-            mcell::parse
-        } else if any_starts("#Life 1.0")
-            || first_data.is_some_and(|line| lines::position(line).is_ok())
-        {
-            plain::parse_life
-        } else if first_data.is_some() && is_drawing() {
-            if any_starts("#P") { plain::parse_life } else { plain::parse_cells }
-        } else if lines.clone().next().is_some_and(|line| line.starts_with('!'))
-            && first_data.is_some_and(plain::is_row)
-        {
-            plain::parse_cells
-        } else {
-            rle::parse
-        };
-        parse(text, &start)
+    pub fn from_input(input: Input, file: &Location, memory: MemoryLimit) -> Result<Self> {
+        let input = input.unpacked().map_err(|error| cannot_read(file, &error))?;
+        Self::parse(&Text::decode(&input, file, memory)?)
     }
 
-    /// Takes a line after its `#`, in the styles that all formats share.
-    pub(super) fn add_comment(&mut self, comment: &str) {
-        let (tag, rest) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));
-        match tag {
-            "N" | "n" if self.name.is_none() => {
-                self.name = Some(rest.trim().to_owned()).filter(|name| !name.is_empty())
-            }
-            "C" | "c" | "O" | "o" | "D" | "d" => self.comments.push(rest.to_owned()),
-            _ => self.comments.push(comment.trim().to_owned()),
-        }
+    /// Tells the format by the content.
+    pub fn parse(text: &Text) -> Result<Self> {
+        let (text, cells_outside) = fence::unfenced(text)?;
+        let mut pattern = match detect(&text)? {
+            Detected::Rle { header } => rle::parse(&text, header)?,
+            Detected::Macrocell => macrocell::parse(&text)?,
+            Detected::MCell => mcell::parse(&text)?,
+            Detected::Life => plain::parse_life(&text)?,
+            Detected::Drawing => plain::parse_drawing(&text)?,
+        };
+        pattern.warnings.extend(cells_outside);
+        Ok(pattern)
     }
 
     /// Writes the pattern for a rule that has this many `states`.
     pub fn write(&self, format: Format, states: usize, out: &mut dyn Write) -> io::Result<()> {
-        let out = &mut Measured { out, length: 0 };
+        let out = &mut LimitedWriter::new(out);
         match format {
             Format::Rle => rle::write(self, states, out),
             Format::Macrocell => macrocell::write(self, states, out),
@@ -122,132 +105,89 @@ impl Pattern {
         }
     }
 
-    /// Only the cells and their position, in the format that suits them.
-    pub fn text_of(cells: Arc<Cells>, states: usize) -> io::Result<String> {
-        let (census, mut text) = (cells.census(), Vec::new());
+    /// Writes only the cells and their position, in the format that suits them.
+    pub fn write_bare(cells: Arc<Cells>, states: usize, out: &mut dyn Write) -> io::Result<()> {
+        let format = if matches!(*cells, Cells::Grid { .. }) || Self::suits_rle(&cells) {
+            Format::Rle
+        } else {
+            Format::Macrocell
+        };
+        Self::new(cells, &Location::file("")).write(format, states, out)
+    }
+
+    fn suits_rle(cells: &Cells) -> bool {
+        let census = cells.census();
         let near =
             census.bounds.is_none_or(|bounds| Rect::centered(1 << 40, 1 << 40).contains(bounds));
         // RLE takes about two bytes a cell, and a tree's text is smaller than the tree.
         let terse = census.population() <= (cells.bytes() as u128).clamp(10_000, 1 << 22);
-        let rle = matches!(*cells, Cells::Grid { .. }) || (near && terse);
-        let format = if rle { Format::Rle } else { Format::Macrocell };
-        Self::new(cells, &Location::file("")).write(format, states, &mut text)?;
-        String::from_utf8(text).map_err(io::Error::other)
-    }
-
-    /// Refuses to write a file that could not be opened again.
-    pub fn check_length(bytes: u64) -> io::Result<()> {
-        if bytes <= Self::MAX_MIB << 20 {
-            return Ok(());
-        }
-        let limit = Self::MAX_MIB;
-        Err(io::Error::other(format!("it would be larger than rulelab opens, {limit} MiB")))
+        near && terse
     }
 
     /// The cells for a rule with this many `states`.
     pub fn cells_for(&self, states: usize) -> Result<Arc<Cells>, String> {
+        Ok(self.counted_cells_for(states)?.0)
+    }
+
+    fn counted_cells_for(&self, states: usize) -> Result<(Arc<Cells>, Census), String> {
         let census = self.cells.census();
         if self.capitals && census.counts[15] > 0 && states <= 15 {
             let alive =
                 self.cells.runs().filter(|run| run.state == 15).map(|run| Run { state: 1, ..run });
-            return Ok(Arc::new(Cells::Runs(alive.collect())));
+            let cells = Collector::collect(alive, self.memory)?;
+            let census = cells.census();
+            return Ok((Arc::new(cells), census));
         }
-        let (state, last) = (census.highest_state(), states - 1);
+        let state = census.highest_state();
+        let last = states - 1;
         if state > last {
             return Err(format!(
                 "the pattern has cells in state {state}, but the rule's states end at {last}"
             ));
         }
-        Ok(self.cells.clone())
+        Ok((self.cells.clone(), census))
     }
 
     /// The cells as they land in a world whose rule has this many `states`.
     pub fn place(&self, settings: &WorldSettings, states: usize) -> Result<Arc<Cells>, String> {
-        let mut cells = self.cells_for(states)?;
-        let bounds = (settings.edges != Edges::Infinite).then(|| cells.census().bounds);
-        let Some(mut bounds) = bounds.flatten() else { return Ok(cells) };
-        if let (Some(frame), Cells::Runs(runs)) = (self.loose, &*cells) {
-            let centering = |frame: Rect| {
-                let target = Rect::centered(frame.width(), frame.height());
-                (target.left - frame.left, target.top - frame.top)
-            };
+        let (cells, census) = self.counted_cells_for(states)?;
+        let Some(bounds) = census.bounds else { return Ok(cells) };
+        if settings.edges == Edges::Infinite {
+            return self.place_on_plane(cells, census.population(), bounds);
+        }
+        let Some(frame) = self.loose else {
+            settings.size.check_fit(bounds)?;
+            return Ok(cells);
+        };
+        let centering = |frame: Rect| {
+            let target = Rect::centered(frame.width(), frame.height());
+            (target.left - frame.left, target.top - frame.top)
+        };
+        let (dx, dy) = match centering(frame) {
+            (dx, dy) if settings.size.rect().contains(bounds.moved(dx, dy)) => (dx, dy),
             // A wrong header must not push the cells out of a grid that they fit.
-            let (dx, dy) = Some(centering(frame))
-                .filter(|&(dx, dy)| settings.size.rect().contains(bounds.moved(dx, dy)))
-                .unwrap_or_else(|| centering(bounds));
-            let mut runs = runs.clone();
-            runs.shift(dx, dy);
-            (cells, bounds) = (Arc::new(Cells::Runs(runs)), bounds.moved(dx, dy));
-        }
-        settings.size.check_fit(bounds)?;
-        Ok(cells)
-    }
-}
-
-struct Measured<'a> {
-    out: &'a mut dyn Write,
-    length: u64,
-}
-
-impl Write for Measured<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.out.write(bytes)?;
-        self.length += written as u64;
-        Pattern::check_length(self.length).map(|()| written)
+            _ => centering(bounds),
+        };
+        settings.size.check_fit(bounds.moved(dx, dy))?;
+        Ok(Arc::new(collector::moved(&cells, dx, dy, self.memory)?))
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
-}
-
-fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
-    if bytes.starts_with(b"PK\x03\x04") {
-        return Err("this is a zip archive; unpack it, and open a pattern from it".into());
-    }
-    if !bytes.starts_with(b"\x1f\x8b") {
-        return Ok(bytes.into());
-    }
-    let damaged = |error| format!("its gzip data is damaged or cut short ({error})");
-    // Measured first, so that a small file that is too large inside takes no memory.
-    let limit = Pattern::MAX_MIB << 20;
-    let length = io::copy(&mut MultiGzDecoder::new(bytes).take(limit + 1), &mut io::sink())
-        .map_err(damaged)?;
-    if length > limit {
-        return Err(format!("it decompresses to more than the limit, {} MiB", Pattern::MAX_MIB));
-    }
-    let mut plain = Vec::with_capacity(length as usize);
-    MultiGzDecoder::new(bytes).read_to_end(&mut plain).map_err(damaged)?;
-    Ok(plain.into())
-}
-
-/// The part of a forum's post that is marked as code, or else all of `text`.
-fn unfenced<'a>(text: &'a str, start: &Location) -> (&'a str, Location) {
-    let mut offset = 0;
-    // A pattern's own comments may quote such marks.
-    let prose = text
-        .split_inclusive('\n')
-        .take(50)
-        .take_while(|line| !line.trim_start().starts_with(['#', '!']));
-    for (index, line) in prose.enumerate() {
-        for (opening, closing) in [
-            ("[code]", "[/code]"),
-            ("[CODE]", "[/CODE]"),
-            ("```", "```"),
-            ("Code: Select all", "\0"),
-        ] {
-            let Some(at) = line.find(opening) else { continue };
-            let after = &line[at + opening.len()..];
-            // The rest of the line may be empty, or name a language.
-            let skips = after.trim().bytes().all(|byte| byte.is_ascii_lowercase());
-            let inside = &text[offset + if skips { line.len() } else { at + opening.len() }..];
-            let location = start.line(start.line.unwrap_or(1) + index + usize::from(skips));
-            let inside = inside.split(closing).next().unwrap_or(inside);
-            if !inside.starts_with("[code]") {
-                return (inside, location);
+    /// The plane's engines start from a tree, which can be a hundred times the size of the runs.
+    /// If it might pass the memory limit, it is built here, where it can be refused in time.
+    fn place_on_plane(
+        &self,
+        cells: Arc<Cells>,
+        population: u128,
+        bounds: Rect,
+    ) -> Result<Arc<Cells>, String> {
+        let blocks = u128::from(bounds.width() / 64 + 2) * u128::from(bounds.height() / 64 + 2);
+        let may_pass_limit =
+            TreeBuilder::most_bytes(population, blocks) > self.memory.bytes() as u128;
+        match &*cells {
+            Cells::Runs(runs) if may_pass_limit => {
+                Ok(Arc::new(Cells::Tree(collector::tree_of(runs, self.memory)?)))
             }
+            _ => Ok(cells),
         }
-        offset += line.len();
     }
-    (text, start.clone())
 }

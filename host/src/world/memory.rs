@@ -11,6 +11,9 @@ pub struct MemoryLimit {
 }
 
 impl MemoryLimit {
+    /// More than any machine has.
+    pub const UNLIMITED: Self = Self { mib: 1 << 30 };
+
     pub fn bytes(self) -> usize {
         usize::try_from(self.mib << 20).unwrap_or(usize::MAX)
     }
@@ -23,5 +26,18 @@ impl MemoryLimit {
         }
         let limit = self.mib;
         Err(format!("{what} needs {needed} MiB, but the limit is {limit}; raise it with --memory"))
+    }
+
+    /// Stops a reader once `what` has outgrown the limit, before its whole size is known.
+    ///
+    /// A file holds a little besides its cells. One more MiB is allowed for that, so that a world
+    /// that just fits the limit opens again.
+    #[inline]
+    pub fn check_so_far(self, what: &str, bytes: usize) -> Result<(), String> {
+        if bytes as u64 >> 20 <= self.mib {
+            return Ok(());
+        }
+        let limit = self.mib;
+        Err(format!("{what} needs more than the limit, {limit} MiB; raise it with --memory"))
     }
 }

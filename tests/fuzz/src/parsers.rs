@@ -15,7 +15,7 @@ mod world;
 
 use format::{Format, Pattern};
 use rulelab_sdk::{Neighborhood, Set};
-use world::{MemoryLimit, Color, ParamKind, WorldSettings, Size, Location, States};
+use world::{Color, Location, MemoryLimit, ParamKind, Size, States, WorldSettings};
 
 const MEMORY: MemoryLimit = MemoryLimit { mib: 1024 };
 
@@ -35,13 +35,17 @@ struct RockPaperScissors {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(text) = str::from_utf8(bytes) {
-        let _ =
-            (life::parse(text), rps::parse(text), text.parse::<States>(), text.parse::<Color>());
-        let _ = (text.parse::<Size>(), ParamKind::Set { min: 0, max: 63 }.parse("key", text));
+        let _ = life::parse(text);
+        let _ = rps::parse(text);
+        let _ = text.parse::<States>();
+        let _ = text.parse::<Color>();
+        let _ = text.parse::<Size>();
+        let _ = ParamKind::Set { min: 0, max: 63 }.parse("key", text);
     }
     let location = Location::file("input");
     let Ok(mut pattern) = Pattern::from_bytes(bytes, &location, MEMORY) else { return };
-    let _ = (life::parse(&pattern.rule.rule), rps::parse(&pattern.rule.rule));
+    let _ = life::parse(&pattern.rule.rule);
+    let _ = rps::parse(&pattern.rule.rule);
     let _ = pattern.place(&WorldSettings::default(), 2);
     let census = pattern.cells.census();
     if census.population() > 2000 {
@@ -49,13 +53,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     // Only a rule's own string is ever written.
     pattern.rule.rule = "rule".into();
-    let tiny = census.bounds.is_none_or(|bounds| bounds.width().max(bounds.height()) < 300);
-    for format in
-        [Format::Rle, Format::Macrocell].into_iter().chain(tiny.then_some(Format::Plaintext))
-    {
+    let mut formats = vec![Format::Rle, Format::Macrocell];
+    if census.bounds.is_none_or(|bounds| bounds.width().max(bounds.height()) < 300) {
+        formats.push(Format::Plaintext);
+    }
+    for format in formats {
         let mut written = Vec::new();
         if pattern.write(format, (census.highest_state() + 1).max(2), &mut written).is_ok() {
-            let again = Pattern::from_bytes(&written, &location, MEMORY).expect("what is written can be read");
+            let again = Pattern::from_bytes(&written, &location, MEMORY)
+                .expect("what is written can be read");
+            assert_eq!(again.warnings, []);
             assert_eq!(again.cells.census().counts, census.counts);
             assert!(
                 format == Format::Plaintext

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::catalog::{File, Preset, SavedPreset};
-use crate::format::{Format, Pattern, RuleString, cannot_write, write_atomically};
+use crate::catalog::{File, Preset, SavedCells, SavedPreset};
+use crate::format::{AtomicFile, Format, Pattern, RuleString, cannot_write, write_atomically};
 use crate::session::rules::file_params::{FileFinder, attached};
 use crate::session::rules::loaded::Rule;
 use crate::session::{Context, Probe, RunConfig};
@@ -20,9 +20,13 @@ pub struct Export {
 
 impl Export {
     pub fn pattern(&self) -> Pattern {
-        let (settings, cells) =
-            (&self.world.settings, self.world.cells().cloned().unwrap_or_default());
-        let grid = (settings.edges != Edges::Infinite).then_some((settings.size, settings.edges));
+        let settings = &self.world.settings;
+        let cells = self.world.cells().cloned().unwrap_or_default();
+        let grid = if settings.edges == Edges::Infinite {
+            None
+        } else {
+            Some((settings.size, settings.edges))
+        };
         Pattern {
             rule: RuleString { rule: self.rule.string(&self.traits), grid },
             generation: self.world.generation,
@@ -52,11 +56,13 @@ impl Export {
 
     /// Writes a preset with the cells. It keeps the comments of `old`, the file that it replaces.
     pub fn write_world(&self, path: &Path, old: Option<&File>) -> Result<()> {
-        let cells = self.world.cells().cloned().unwrap_or_default();
-        let cells = Pattern::text_of(cells, self.traits.states.len());
-        let cells =
-            Some((self.world.generation, cells.map_err(|error| cannot_write(path, &error))?));
-        write_text(path, &SavedPreset { cells, ..self.settings() }.over(&text_of(old)))
+        let cells = SavedCells {
+            generation: self.world.generation,
+            cells: self.world.cells().cloned().unwrap_or_default(),
+            states: self.traits.states.len(),
+        };
+        let saved = SavedPreset { cells: Some(cells), ..self.settings() };
+        write_atomically(path, |out| saved.write_over(old, out))
     }
 
     /// Writes a preset with no cells, apart from those that `old` has.
@@ -65,8 +71,12 @@ impl Export {
         // Left out, a file stays live.
         let finder = FileFinder::new(&context.workbench, &self.rule.description, path.parent());
         saved.files = finder.not_at_hand(saved.files);
-        let text = saved.over(&text_of(old));
-        let mut file = File::of_text(&context.workbench.name_of(path), text.clone());
+        let failed = |error| cannot_write(path, &error);
+        let mut draft = AtomicFile::begin(path)?;
+        saved.write_over(old, &mut draft).map_err(failed)?;
+        // The draft is opened as if it stood at `path`, before it replaces what is there.
+        let name = context.workbench.name_of(path);
+        let mut file = File::of_text_at(&name, draft.draft_path().map_err(failed)?);
         file.path = Some(path.to_owned());
         let mut probe = Probe::new(context, self.rule.clone());
         Preset::parse(&file, context.memory())
@@ -78,11 +88,11 @@ impl Export {
                     problem.cause
                 ))
             })?;
-        write_text(path, &text)
+        draft.finish().map_err(failed)
     }
 
     fn settings(&self) -> SavedPreset {
-        let (config, world) = (&self.config, &self.world);
+        let Self { config, world, .. } = self;
         SavedPreset {
             rule: self.rule.id().into(),
             title: config.title.clone(),
@@ -98,15 +108,4 @@ impl Export {
             files: attached(&self.rule.description, &world.settings.params),
         }
     }
-}
-
-fn text_of(file: Option<&File>) -> String {
-    file.and_then(|file| file.text().ok()).unwrap_or_default()
-}
-
-fn write_text(path: &Path, text: &str) -> Result<()> {
-    write_atomically(path, |out| {
-        Pattern::check_length(text.len() as u64)?;
-        out.write_all(text.as_bytes())
-    })
 }
