@@ -1,5 +1,6 @@
 //! Tells a pattern's format by its content, and cells from prose.
 
+use super::notes::Notes;
 use super::{Text, fields, plain, rle};
 use crate::world::Result;
 
@@ -83,15 +84,24 @@ impl Survey {
 
 /// The format that a tag among the first lines names.
 fn declared_format(text: &Text) -> Result<Option<Detected>> {
+    let mut notes = Notes::new(text);
+    let mut has_drawing_comment = false;
     let mut lines = text.lines();
     while let Some(line) = lines.next_line()? {
-        let line = line.trimmed();
-        if !line.is_empty() && !line.starts_with(['#', '[']) {
+        let content = line.trimmed();
+        if content.is_empty() {
+            continue;
+        }
+        if !content.starts_with(['#', '[', '!']) {
             break;
         }
-        if let Some(format) = format_of_tag(line) {
+        // After a drawing's comment, such a tag is a comment too.
+        has_drawing_comment |= content.starts_with('!');
+        if !has_drawing_comment && let Some(format) = format_of_tag(content) {
             return Ok(Some(format));
         }
+        // Endless comments are refused now, and not after three more passes over them.
+        notes.count(content).map_err(|cause| text.location(line.number).problem(cause))?;
     }
     Ok(None)
 }

@@ -33,6 +33,7 @@ fn a_file_that_is_too_large_is_refused_within_the_limit() {
         ("runs.rle", bomb("x = 1, y = 1\n", &wide_row[wide_row.len() - (1 << 20)..])),
         ("line.rle", bomb("x = 1, y = 1\n", " ")),
         ("comments.rle", bomb("x = 1, y = 1\n", "#C\n")),
+        ("comments.cells", bomb("", "!\n")),
         ("far-apart.rle", format!("{far_apart}!").into_bytes()),
         ("leaves.mc", bomb("[M2]\n", "*$\n")),
         ("parts.mc", bomb("[M2]\n", "1 0 0 0 1\n")),
@@ -87,10 +88,13 @@ fn text_that_is_not_kept_takes_no_memory() {
 #[test]
 fn a_world_that_just_fits_is_saved_and_opens_again_under_the_same_limit() {
     let bench = Workbench::new();
+    bench.succeeds(
+        "run --rule B3/S23 --size 3600x3600 --edges infinite --seed 1 --steps 0 --out soup.mc",
+    );
     for (start, extensions) in [
         ("--rule R1/T1/C255/NM --size 1340x1340", &["toml", "rle", "mc"][..]),
         ("--rule B3/S23 --size 1700x1700 --density 0.5", &["toml", "rle", "mc", "cells"]),
-        ("--rule B3/S23 --size 2400x2400 --density 0.5 --edges infinite", &["toml", "mc"]),
+        ("soup.mc --engine bits", &["toml", "mc"]),
     ] {
         let outputs: String = extensions.iter().map(|end| format!(" --out a.{end}")).collect();
         let saved = bench.json(&format!("{start} --seed 1 --steps 0 --memory 4{outputs}"));
