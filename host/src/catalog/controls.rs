@@ -104,16 +104,7 @@ impl Controls {
 
     /// Only the title, which needs no rule to check it against.
     pub fn peek_title(file: &File) -> Option<String> {
-        let text = file.text().ok()?;
-        Some(
-            toml::de::DeTable::parse(&text)
-                .ok()?
-                .get_ref()
-                .get("title")?
-                .get_ref()
-                .as_str()?
-                .to_owned(),
-        )
+        document::peek(file, |root| root.get("title")?.text().ok())
     }
 
     /// A control for each of the rule's parameters: the listed ones first.
@@ -150,6 +141,12 @@ impl Slider {
 }
 
 impl Brush {
+    /// A straight piece of a drag. Pieces with one `seed` hit the same cells where they overlap.
+    pub fn stroke(&self, from: (i64, i64), to: (i64, i64), seed: u64) -> Stroke {
+        let &Self { radius, density, paints, spares, .. } = self;
+        Stroke { from, to, radius, density, paints, spares, seed }
+    }
+
     pub fn plain(label: &str, paints: States) -> Self {
         Self {
             label: label.into(),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Workbench;
-use crate::format::{Input, Pattern, cannot_read, decode, read_limited};
+use crate::format::{Input, Pattern, cannot_read, read_limited};
 use crate::world::{Location, MemoryLimit, Result};
 
 /// Larger files are compared by time and size, and read only when needed.
@@ -105,10 +105,6 @@ impl File {
                 .map(Cow::Owned)
                 .map_err(|error| cannot_read(&self.location(), &error)),
         }
-    }
-
-    pub fn text(&self) -> Result<String> {
-        Ok(decode(&self.bytes()?).into_owned())
     }
 
     /// The name without its folder and its extension.

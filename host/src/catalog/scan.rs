@@ -11,13 +11,13 @@ use super::{File, Source, Workbench, embedded};
 pub struct Scan {
     /// Every TOML file, by its name from the workbench folder on.
     toml: BTreeMap<String, File>,
-    /// The file that was opened from the command line.
-    pub opened: Option<File>,
+    /// The files that were asked for by their paths, which may lie anywhere and need not exist.
+    followed: BTreeMap<PathBuf, File>,
     /// The built-ins first, in the order in which their notations are tried.
     pub sources: Vec<Source>,
     /// All other files, which a preset or a file parameter may name.
     pub data: BTreeMap<PathBuf, File>,
-    /// What to watch.
+    /// The folders in which a change would change this scan.
     pub(super) folders: BTreeSet<PathBuf>,
 }
 
@@ -27,12 +27,15 @@ impl Scan {
         let mut scan = Self::default();
         for &(name, bytes) in embedded::PRESETS {
             let file = File::built_in(name, bytes);
-            scan.toml.extend(file.is_toml().then(|| (name.into(), file)));
+            if file.is_toml() {
+                scan.toml.insert(name.into(), file);
+            }
         }
         scan
     }
 
-    pub fn of(workbench: &Workbench, opened: Option<&Path>) -> Self {
+    /// Looks at the workbench folder, and at the `followed` files too.
+    pub fn of<'a>(workbench: &Workbench, followed: impl IntoIterator<Item = &'a Path>) -> Self {
         let mut scan = Self::built_in();
         for path in scan.walk(&workbench.dir.join("presets"), 3) {
             let file = File::at(&path, workbench.name_of(&path));
@@ -42,28 +45,36 @@ impl Scan {
                 scan.data.insert(path, file);
             }
         }
-        if let Some(path) = opened {
-            scan.watch_around(path);
-            let real = fs::canonicalize(path).ok();
-            let same = |file: &&File| {
-                real.is_some() && file.path.as_ref().and_then(|own| own.canonicalize().ok()) == real
-            };
-            let listed = scan.toml.values().find(same).cloned();
-            scan.opened =
-                Some(listed.unwrap_or_else(|| File::at(path, path.display().to_string())));
-        }
-        if let Some(path) =
-            scan.opened.as_ref().filter(|file| file.is_small()).and_then(pattern_path)
-        {
-            scan.watch_around(&path);
-            scan.data.insert(path.clone(), File::at(&path, String::new()));
+        for path in followed {
+            scan.follow(path);
         }
         scan.sources = Source::find_all(workbench, &mut scan);
         scan
     }
 
-    pub fn with_opened(self, file: File) -> Self {
-        Self { opened: Some(file), ..self }
+    fn follow(&mut self, path: &Path) {
+        self.watch_around(path);
+        // A preset of the workbench keeps its one name, however its path is spelled.
+        let listed = fs::canonicalize(path).ok().and_then(|real| {
+            let real_path_of = |file: &File| fs::canonicalize(file.path.as_ref()?).ok();
+            self.toml.values().find(|file| real_path_of(file).as_ref() == Some(&real))
+        });
+        let file = match listed {
+            Some(listed) => listed.clone(),
+            None => File::at(path, path.display().to_string()),
+        };
+        if file.is_small()
+            && let Some(pattern) = pattern_path(&file)
+        {
+            self.watch_around(&pattern);
+            self.data.insert(pattern.clone(), File::at(&pattern, String::new()));
+        }
+        self.followed.insert(path.to_owned(), file);
+    }
+
+    /// The file at `path`, if the scan was told to follow it.
+    pub fn followed(&self, path: &Path) -> Option<&File> {
+        self.followed.get(path)
     }
 
     pub fn settings(&self) -> Option<&File> {
@@ -83,7 +94,28 @@ impl Scan {
     }
 
     pub fn presets_of(&self, rule: &str) -> impl Iterator<Item = &File> {
-        self.presets().filter(move |&(own, _)| own == rule).map(|(_, file)| file)
+        self.presets().filter(move |&(id, _)| id == rule).map(|(_, file)| file)
+    }
+
+    /// This scan with the changes on which two later ones agree. A file that differs between
+    /// those two is still being written, so it stays as it was, and holds back no other.
+    pub(super) fn with_settled_changes(&self, earlier: &Self, later: &Self) -> Self {
+        let scans = [self, earlier, later];
+        let sources = scans.map(|scan| {
+            scan.sources.iter().map(|source| (source.name.clone(), source.clone())).collect()
+        });
+        let mut sources = settled(sources.each_ref());
+        // The order of sources matters, so it is the later scan's.
+        let mut ordered: Vec<Source> =
+            later.sources.iter().filter_map(|source| sources.remove(&source.name)).collect();
+        ordered.extend(sources.into_values());
+        Self {
+            toml: settled(scans.map(|scan| &scan.toml)),
+            followed: settled(scans.map(|scan| &scan.followed)),
+            data: settled(scans.map(|scan| &scan.data)),
+            sources: ordered,
+            folders: later.folders.clone(),
+        }
     }
 
     /// The files under `root`, without editors' litter and build output. Notes what to watch.
@@ -114,9 +146,38 @@ impl Scan {
     /// Watches the nearest folder above `path` that exists, and the one where a link leads.
     pub(super) fn watch_around(&mut self, path: &Path) {
         for path in [std::path::absolute(path), fs::canonicalize(path)].into_iter().flatten() {
-            self.folders.extend(
-                path.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned),
-            );
+            if let Some(folder) = path.ancestors().skip(1).find(|folder| folder.is_dir()) {
+                self.folders.insert(folder.to_owned());
+            }
         }
     }
+}
+
+/// For each key, what `earlier` and `later` agree on, which may be that it is gone. Where they
+/// differ, the `known` value stays.
+fn settled<K: Ord + Clone, V: PartialEq + Clone>(
+    [known, earlier, later]: [&BTreeMap<K, V>; 3],
+) -> BTreeMap<K, V> {
+    let mut result = BTreeMap::new();
+    for key in known.keys().chain(later.keys()) {
+        let source = if earlier.get(key) == later.get(key) { later } else { known };
+        if let Some(value) = source.get(key) {
+            result.insert(key.clone(), value.clone());
+        }
+    }
+    result
+}
+
+#[test]
+fn a_file_that_never_settles_holds_back_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let workbench = Workbench::locate(Some(folder.path())).unwrap();
+    let scan_with = |busy: &str, calm: &str| {
+        crate::support::write(&folder.path().join("presets/life/busy.toml"), busy);
+        crate::support::write(&folder.path().join("presets/life/calm.toml"), calm);
+        Scan::of(&workbench, None)
+    };
+    let known = scan_with("1", "old");
+    let merged = known.with_settled_changes(&scan_with("2", "new"), &scan_with("3", "new"));
+    assert_eq!(merged, scan_with("1", "new"));
 }

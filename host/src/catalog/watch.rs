@@ -1,98 +1,122 @@
-//! Tells when the workbench folder has changed.
+//! Tells when the workbench folder, or a file that is being followed, has changed.
 //!
 //! Events differ by editor and system, and watches die with their folders. So an event only means
 //! "look again", and what counts is that two scans differ.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::Duration;
 
+use crossbeam_channel::{Receiver, Sender};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::{Scan, Workbench};
 
 /// A change counts once it has held this long, so that a save in several steps is seen whole.
 const QUIET: Duration = Duration::from_millis(80);
-/// Catches what sends no events, such as a network folder.
+/// A look this often catches what sends no events, such as a network folder.
 const RESCAN: Duration = Duration::from_secs(1);
 
-enum Signal {
-    Look,
-    Stop,
+/// Dropping it ends its thread.
+pub struct Watcher {
+    workbench: Workbench,
+    shared: Arc<Mutex<Shared>>,
+    wake: Sender<()>,
 }
 
-pub struct Watcher {
-    scans: Receiver<Scan>,
-    signals: Sender<Signal>,
+struct Shared {
+    followed: Vec<PathBuf>,
+    /// Every file as it last held still.
+    settled: Arc<Scan>,
 }
 
 impl Watcher {
-    pub fn start(workbench: Workbench, opened: Option<PathBuf>, known: Scan) -> Self {
-        let ((signals, inbox), (outbox, scans)) = (mpsc::channel(), mpsc::channel());
-        let on_event = signals.clone();
-        thread::spawn(move || {
-            let watcher =
-                notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-                    // Our own reads are events too.
-                    if !event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_))) {
-                        let _ = on_event.send(Signal::Look);
-                    }
-                });
-            let look = || Scan::of(&workbench, opened.as_deref());
-            watch(
-                Folders { watcher: watcher.ok(), armed: BTreeSet::new() },
-                known,
-                look,
-                &inbox,
-                &outbox,
-            );
-        });
-        Self { scans, signals }
+    pub fn start(workbench: Workbench, followed: Vec<PathBuf>) -> Self {
+        let settled = Arc::new(scan(&workbench, &followed));
+        let shared = Arc::new(Mutex::new(Shared { followed, settled }));
+        let (wake, woken) = crossbeam_channel::bounded(1);
+        let watcher = Self { workbench: workbench.clone(), shared, wake: wake.clone() };
+        let shared = Arc::downgrade(&watcher.shared);
+        thread::spawn(move || watch(&workbench, &shared, Folders::new(wake), &woken));
+        watcher
     }
 
-    /// The newest scan, if anything changed since the last call.
-    pub fn changed(&self) -> Option<Scan> {
-        self.scans.try_iter().last()
+    /// The newest scan. It is the same `Arc` until something changes.
+    pub fn scan(&self) -> Arc<Scan> {
+        lock(&self.shared).settled.clone()
+    }
+
+    /// Follows these files from now on, in the place of the earlier ones.
+    pub fn follow(&self, followed: Vec<PathBuf>) {
+        let mut shared = lock(&self.shared);
+        if shared.followed != followed {
+            shared.followed = followed;
+            let _ = self.wake.try_send(());
+        }
+    }
+
+    /// Looks at once, for the sake of a file that the caller knows to be complete.
+    pub fn rescan(&self) {
+        let mut shared = lock(&self.shared);
+        shared.settled = Arc::new(scan(&self.workbench, &shared.followed));
+        let _ = self.wake.try_send(());
     }
 }
 
 impl Drop for Watcher {
     fn drop(&mut self) {
-        let _ = self.signals.send(Signal::Stop);
+        let _ = self.wake.try_send(());
     }
+}
+
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn scan(workbench: &Workbench, followed: &[PathBuf]) -> Scan {
+    Scan::of(workbench, followed.iter().map(PathBuf::as_path))
 }
 
 fn watch(
+    workbench: &Workbench,
+    shared: &Weak<Mutex<Shared>>,
     mut folders: Folders,
-    mut known: Scan,
-    look: impl Fn() -> Scan,
-    inbox: &Receiver<Signal>,
-    outbox: &Sender<Scan>,
+    woken: &Receiver<()>,
 ) {
-    let mut latest = known.clone();
-    loop {
+    let mut previous = Scan::default();
+    let mut known = Arc::default();
+    while let Some(shared) = shared.upgrade() {
+        let (followed, settled) = {
+            let shared = lock(&shared);
+            (shared.followed.clone(), shared.settled.clone())
+        };
+        if !Arc::ptr_eq(&settled, &known) {
+            // The owner has looked for itself, so older looks no longer count.
+            previous = Scan::clone(&settled);
+            known = settled;
+        }
         // Arming before looking leaves no moment in which a change goes unseen.
-        folders.arm(&latest.folders);
-        let scan = look();
-        let settled = scan == latest;
-        latest = scan;
-        if settled && latest != known {
-            known = latest.clone();
-            let _ = outbox.send(known.clone());
+        folders.arm(&previous.folders);
+        let latest = scan(workbench, &followed);
+        let updated = known.with_settled_changes(&previous, &latest);
+        if updated != *known {
+            let mut shared = lock(&shared);
+            if Arc::ptr_eq(&shared.settled, &known) {
+                known = Arc::new(updated);
+                shared.settled = known.clone();
+            }
         }
+        drop(shared);
+        let is_quiet = latest == previous;
+        previous = latest;
         thread::sleep(QUIET);
-        let first = inbox.recv_timeout(if settled { RESCAN } else { Duration::ZERO });
-        let stop = |signal| matches!(signal, Signal::Stop);
-        if first.map_or_else(|error| error == RecvTimeoutError::Disconnected, stop)
-            || inbox.try_iter().any(stop)
-        {
-            return;
-        }
+        let _ = woken.recv_timeout(if is_quiet { RESCAN } else { Duration::ZERO });
     }
 }
 
+/// The system's watches on folders.
 struct Folders {
     /// `None` if the system has no watches left; the rescan still works.
     watcher: Option<RecommendedWatcher>,
@@ -100,12 +124,22 @@ struct Folders {
 }
 
 impl Folders {
+    fn new(wake: Sender<()>) -> Self {
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            // Our own reads are events too.
+            if !event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_))) {
+                let _ = wake.try_send(());
+            }
+        });
+        Self { watcher: watcher.ok(), armed: BTreeSet::new() }
+    }
+
     fn arm(&mut self, wanted: &BTreeSet<PathBuf>) {
         let Some(watcher) = &mut self.watcher else { return };
         for gone in self.armed.difference(wanted) {
             let _ = watcher.unwatch(gone);
         }
-        // All of them, since a folder of the same name may be a new one.
+        // Each is watched anew, since a folder of the same name may be a new one.
         for folder in wanted {
             let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
         }

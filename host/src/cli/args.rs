@@ -8,6 +8,7 @@ use clap::value_parser;
 
 use crate::catalog::{Located, Preset, Workbench};
 use crate::engine::{EngineChoice, Resources};
+use crate::format::AtomicFile;
 use crate::plugin::Isa;
 use crate::session::{Context, LaunchArgs};
 use crate::worker::Options;
@@ -48,6 +49,14 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
     Ok((key.trim().into(), value.into()))
 }
 
+/// Refuses an output that cannot be written, before the run rather than after it.
+pub fn check_writable(outputs: &[PathBuf]) -> Result<()> {
+    for path in outputs {
+        AtomicFile::begin(path)?;
+    }
+    Ok(())
+}
+
 fn share(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
@@ -56,7 +65,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 impl WorldArgs {
-    pub fn choice(&self) -> Result<LaunchArgs> {
+    pub fn launch_args(&self) -> Result<LaunchArgs> {
         let from =
             |flag, value: &String| Located { value: value.clone(), location: Location::file(flag) };
         let size = self.size.map(|(width, height)| Size::new(width, height));
@@ -90,7 +99,7 @@ impl WorldArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options for every command")]
-pub struct Everywhere {
+pub struct GlobalArgs {
     /// The workbench folder, which holds rules/ and presets/ [default: $RULELAB_DIR, else your data directory]
     #[arg(long, global = true)]
     dir: Option<PathBuf>,
@@ -121,7 +130,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("write a number of seconds above 0")
 }
 
-impl Everywhere {
+impl GlobalArgs {
     pub fn context(&self) -> Result<Context> {
         let isa = self.isa.unwrap_or_else(Isa::best);
         if isa > Isa::best() {
@@ -143,7 +152,7 @@ impl Everywhere {
                 resources,
                 in_process: self.in_process,
                 hang_timeout: self.hang_timeout,
-                output: Arc::new(|line| super::tell(line)),
+                output: Arc::new(|line| super::output::tell(line)),
             },
         })
     }

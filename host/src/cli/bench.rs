@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{print, survey};
-use crate::catalog::{Origin, Scan};
+use super::output::print;
+use super::scan_workbench;
+use crate::catalog::{Located, Origin, Preset, Scan};
 use crate::engine::{EngineChoice, Resources};
 use crate::plugin::Isa;
 use crate::session::{Context, HeadlessRun, LaunchArgs, RuleRegistry};
@@ -30,29 +31,33 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
-    let (scan, index) = survey(context, None);
-    let ready = index
-        .rules
-        .iter()
-        .filter(|(_, source)| matches!(source.origin, Origin::BuiltIn(_) | Origin::Library(_)));
-    let rules = args
-        .rule
-        .clone()
-        .map_or_else(|| ready.map(|(id, _)| id.clone()).collect(), |rule| vec![rule]);
-    rules.iter().try_for_each(|rule| bench(context, &scan, &index, rule))
+    let (scan, rules) = scan_workbench(context, None);
+    if let Some(rule) = &args.rule {
+        return bench(context, &scan, &rules, rule);
+    }
+    for (id, source) in &rules.rules {
+        if matches!(source.origin, Origin::BuiltIn(_) | Origin::Library(_)) {
+            bench(context, &scan, &rules, id)?;
+        }
+    }
+    Ok(())
 }
 
-fn bench(context: &Context, scan: &Scan, index: &RuleRegistry, rule: &str) -> Result<()> {
+fn bench(context: &Context, scan: &Scan, rules: &RuleRegistry, rule: &str) -> Result<()> {
     let open = |engine, isa, edges, update| {
         let mut context = context.clone();
         context.options.resources =
             Resources { isa, threads: 1, engine, ..context.options.resources };
-        let mut choice = LaunchArgs { without_default: true, ..LaunchArgs::of_rule(rule) };
-        let flags = &mut choice.flags;
-        flags.rule.iter_mut().for_each(|rule| rule.location = Location::file("bench"));
-        (flags.size, flags.edges, flags.update, flags.seed) =
-            (Some(Size::new(SIDE, SIDE)?), Some(edges), Some(update), Some(1));
-        HeadlessRun::open(&context, scan, index, &choice)
+        let flags = Preset {
+            rule: Some(Located { value: rule.into(), location: Location::file("bench") }),
+            size: Some(Size::new(SIDE, SIDE)?),
+            edges: Some(edges),
+            update: Some(update),
+            seed: Some(1),
+            ..Preset::default()
+        };
+        let args = LaunchArgs { flags, without_default: true, ..LaunchArgs::default() };
+        HeadlessRun::open(&context, scan, rules, &args)
     };
     let widest = context.options.resources.isa;
     let torus = |engine, isa| move || open(engine, isa, Edges::Wrap, Update::Sync);
@@ -65,7 +70,9 @@ fn bench(context: &Context, scan: &Scan, index: &RuleRegistry, rule: &str) -> Re
     let yardstick = measure(&torus(EngineChoice::Bytes, Isa::Scalar))?;
     let row = |name: &str, open: &dyn Fn() -> Result<HeadlessRun>| {
         // An engine that does not suit the rule refuses it.
-        let Ok(_) = open() else { return Ok(0.0) };
+        if open().is_err() {
+            return Ok(0.0);
+        }
         let speed = measure(open)?;
         print(format!("  {name:<26} {speed:>8.3} {:>8.1}x", speed / yardstick)).map(|()| speed)
     };
@@ -95,9 +102,12 @@ fn bench(context: &Context, scan: &Scan, index: &RuleRegistry, rule: &str) -> Re
 
 /// Each sample starts anew, since a world that has settled costs some engines nothing.
 fn measure(open: &dyn Fn() -> Result<HeadlessRun>) -> Result<f64> {
-    let (mut generations, mut best) = (2, 0.0f64);
+    let mut generations = 2;
+    let mut best = 0.0f64;
     for _ in 0..=SAMPLES {
-        let seconds = open()?.advance(generations, |_| true)?.time.as_secs_f64().max(1e-9);
+        let advanced = open()?.advance(generations, |_| true)?;
+        HeadlessRun::check_limit(&advanced)?;
+        let seconds = advanced.time.as_secs_f64().max(1e-9);
         best = best.max(generations as f64 / seconds);
         generations = ((best * SAMPLE.as_secs_f64()) as u64).clamp(1, MOST_GENERATIONS);
     }

@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::{print, tell};
-use crate::catalog::{Controls, File, Scan, Source, default_rule};
+use super::output::{print, tell, warn};
+use crate::catalog::{Controls, File, Preset, Scan, Source, default_rule};
 use crate::engine::Conformance;
 use crate::session::{
-    Context, HeadlessRun, LaunchArgs, PresetStore, Probe, RuleRegistry, variations,
+    Context, FileFinder, LaunchArgs, PresetStore, Probe, RuleRegistry, RunConfig, RunTemplate,
+    preset_of_rule_file, variations,
 };
-use crate::world::{Location, Problem, Result, quoted};
+use crate::worker::request::Check;
+use crate::world::{Location, Params, Problem, Result, quoted};
 
+/// A rule that prints in `step` would bury the result under more lines than this.
 const MOST_PRINTED: usize = 100;
 
 #[derive(clap::Args)]
@@ -24,28 +27,34 @@ pub struct Args {
 struct Checker<'a> {
     context: &'a Context,
     scan: Arc<Scan>,
-    problems: usize,
+    problem_count: usize,
+}
+
+/// What is checked with a rule.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    RuleAlone,
+    /// Its controls, its presets and the files that it takes, too.
+    WithItsFiles,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
-    // A rule that prints in `step` would bury the verdict.
-    let (mut context, printed) = (context.clone(), AtomicUsize::new(0));
+    let mut context = context.clone();
+    let printed = AtomicUsize::new(0);
     context.options.output = Arc::new(move |line| match printed.fetch_add(1, Relaxed) {
         ..MOST_PRINTED => tell(line),
         MOST_PRINTED => tell("(further output is left out)"),
         _ => {}
     });
-    let (context, target) = (&context, args.target.as_deref());
-    let scan = Scan::of(
-        &context.workbench,
-        target.filter(|path| path.is_file() && !Source::is_library(path)),
-    );
-    let mut checker = Checker { context, scan: Arc::new(scan), problems: 0 };
+    let target = args.target.as_deref();
+    let file = target.filter(|path| path.is_file() && !Source::is_library(path));
+    let scan = Arc::new(Scan::of(&context.workbench, file));
+    let mut checker = Checker { context: &context, scan, problem_count: 0 };
     match target {
-        None => checker.everything()?,
-        Some(path) => checker.target(path)?,
+        None => checker.check_everything()?,
+        Some(path) => checker.check_target(path)?,
     }
-    match checker.problems {
+    match checker.problem_count {
         0 => Ok(()),
         1 => Err(Problem::new("1 problem")),
         count => Err(Problem::new(format!("{count} problems"))),
@@ -54,148 +63,160 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
 
 impl Checker<'_> {
     fn report(&mut self, name: &str, problems: Vec<Problem>) -> Result<()> {
-        self.problems += problems.len();
-        problems.iter().for_each(tell);
+        self.problem_count += problems.len();
+        for problem in &problems {
+            tell(problem);
+        }
         if problems.is_empty() { print(format!("{name}: ok")) } else { Ok(()) }
     }
 
-    fn everything(&mut self) -> Result<()> {
-        let index = RuleRegistry::complete(self.context, &self.scan);
-        let mut problems = index.problems.clone();
-        problems.extend(self.settings(&index, self.scan.settings()).err());
-        let mut strays: Vec<&str> = self
-            .scan
-            .presets()
-            .map(|(rule, _)| rule)
-            .filter(|rule| index.source(rule).is_none())
-            .collect();
-        strays.dedup();
-        problems.extend(
-            strays
-                .into_iter()
-                .map(|rule| index.unknown(rule).or_at(&Location::file(&format!("presets/{rule}")))),
-        );
+    fn check_everything(&mut self) -> Result<()> {
+        let rules = RuleRegistry::complete(self.context, &self.scan);
+        let mut problems = rules.problems.clone();
+        problems.extend(check_settings(&rules, self.scan.settings()).err());
+        let mut folders: Vec<&str> = self.scan.presets().map(|(rule, _)| rule).collect();
+        folders.dedup();
+        for folder in folders {
+            if rules.source(folder).is_none() {
+                let location = Location::file(&format!("presets/{folder}"));
+                problems.push(rules.unknown(folder).or_at(&location));
+            }
+        }
         self.report(&self.context.workbench.dir.display().to_string(), problems)?;
-        index.rules.iter().try_for_each(|(id, source)| self.rule(id, source, true))
+        for (id, source) in &rules.rules {
+            self.check_rule(id, source, Scope::WithItsFiles)?;
+        }
+        Ok(())
     }
 
-    fn target(&mut self, path: &Path) -> Result<()> {
+    fn check_target(&mut self, path: &Path) -> Result<()> {
         let name = path.display().to_string();
         if Source::is_library(path) {
-            return self.rule(&name, &Source::library(path, name.clone()), false);
+            return self.check_rule(&name, &Source::library(path, name.clone()), Scope::RuleAlone);
         }
-        let index = RuleRegistry::complete(self.context, &self.scan);
-        if let Some(source) = index.source(&name) {
-            return self.rule(&name, source, true);
+        let rules = RuleRegistry::complete(self.context, &self.scan);
+        if let Some(source) = rules.source(&name) {
+            return self.check_rule(&name, source, Scope::WithItsFiles);
         }
-        // A source file stands for the rule whose folder it is in.
-        if path.is_file()
-            && path.extension().is_some_and(|extension| extension == "c" || extension == "rs")
-        {
-            let whole = std::path::absolute(path).map_err(Problem::new)?;
-            if let Some(source) = whole
-                .ancestors()
-                .skip(1)
-                .take(3)
-                .find_map(|folder| Source::folder_at(&self.context.workbench, folder))
-            {
-                return self.rule(&name, &source, false);
-            }
+        if let Some(source) = self.rule_folder_around(path) {
+            return self.check_rule(&name, &source, Scope::RuleAlone);
         }
-        if let Some(file) = self.scan.opened.clone() {
-            let problem = self.file(&index, &file, path).err();
-            return self.report(&name, problem.into_iter().collect());
+        if let Some(file) = self.scan.followed(path) {
+            let problem = self.check_file(&rules, file, path).err();
+            return self.report(&name, Vec::from_iter(problem));
         }
-        match Source::folder_at(&self.context.workbench, path) {
-            Some(source) => self.rule(&name, &source, false),
-            None if path.is_dir() => {
-                Err(Location::path(path).problem("this folder holds no Cargo.toml and no C source"))
-            }
-            None => {
-                index.problems.iter().for_each(tell);
-                Err(format!(
-                    "there is no file {}, and it is an {}",
-                    quoted(&name),
-                    index.unknown(&name)
-                )
-                .into())
-            }
+        if let Some(source) = Source::folder_at(&self.context.workbench, path) {
+            return self.check_rule(&name, &source, Scope::RuleAlone);
         }
+        if path.is_dir() {
+            return Err(
+                Location::path(path).problem("this folder holds no Cargo.toml and no C source")
+            );
+        }
+        for problem in &rules.problems {
+            tell(problem);
+        }
+        let unknown = rules.unknown(&name);
+        Err(format!("there is no file {}, and it is an {unknown}", quoted(&name)).into())
     }
 
-    fn file(&self, index: &RuleRegistry, file: &File, path: &Path) -> Result<()> {
+    /// A source file stands for the rule whose folder it is in.
+    fn rule_folder_around(&self, path: &Path) -> Option<Source> {
+        let extension = path.extension()?;
+        if !path.is_file() || (extension != "c" && extension != "rs") {
+            return None;
+        }
+        let whole = std::path::absolute(path).ok()?;
+        let mut folders = whole.ancestors().skip(1).take(3);
+        folders.find_map(|folder| Source::folder_at(&self.context.workbench, folder))
+    }
+
+    fn check_file(&self, rules: &RuleRegistry, file: &File, path: &Path) -> Result<()> {
         if path.ends_with("workbench.toml") {
-            return self.settings(index, Some(file));
+            return check_settings(rules, Some(file));
         }
-        if !path.ends_with("controls.toml") {
-            return HeadlessRun::open(
-                self.context,
-                &self.scan,
-                index,
-                &LaunchArgs { file: Some(path.into()), ..LaunchArgs::default() },
-            )
-            .map(drop);
+        if path.ends_with("controls.toml") {
+            return self.check_controls(rules, file);
         }
-        let id = file
-            .folder_rule()
-            .ok_or_else(|| file.location().problem("it must be in a folder presets/<rule>/"))?;
-        let source = index.source(&id).ok_or_else(|| index.unknown(&id).or_at(&file.location()))?;
-        let probe = Probe::load(self.context, source)?;
-        if self.scan.controls(&id) == Some(file) {
-            return PresetStore::read_controls(&self.scan, &probe).map(drop);
-        }
-        Controls::parse(file, &probe.rule.description).map(drop)
+        let args = LaunchArgs::of_file(path);
+        let (template, mut probe) = RunTemplate::new(self.context, &self.scan, rules, &args)?;
+        warn(&template.layers.warnings());
+        template.start(&mut probe, &Preset::default())?;
+        Ok(())
     }
 
-    fn settings(&self, index: &RuleRegistry, file: Option<&File>) -> Result<()> {
-        default_rule(file)?.map_or(Ok(()), |rule| index.check_id(&rule))
-    }
-
-    fn rule(&mut self, name: &str, source: &Source, with_files: bool) -> Result<()> {
-        let problems = match Probe::load(self.context, source) {
-            Ok(mut probe) => {
-                let shelf = if with_files {
-                    PresetStore::default().refreshed(&mut probe, &self.scan, None)
-                } else {
-                    PresetStore::default()
-                };
-                let mut problems: Vec<Problem> = conform(&mut probe, &shelf)
-                    .err()
-                    .into_iter()
-                    .chain(shelf.problems().cloned())
-                    .collect();
-                problems.dedup();
-                problems
-            }
-            Err(problem) => vec![problem],
+    fn check_controls(&self, rules: &RuleRegistry, file: &File) -> Result<()> {
+        let Some(id) = file.folder_rule() else {
+            return Err(file.location().problem("it must be in a folder presets/<rule>/"));
         };
+        let source = rules.source(&id).ok_or_else(|| rules.unknown(&id).or_at(&file.location()))?;
+        let rule = Probe::load(self.context, source)?.rule;
+        if self.scan.controls(&id) == Some(file) {
+            PresetStore::read_controls(&self.scan, &rule)?;
+        } else {
+            Controls::parse(file, &rule.description)?;
+        }
+        Ok(())
+    }
+
+    fn check_rule(&mut self, name: &str, source: &Source, scope: Scope) -> Result<()> {
+        let mut probe = match Probe::load(self.context, source) {
+            Ok(probe) => probe,
+            Err(problem) => return self.report(name, vec![problem]),
+        };
+        let rule = probe.rule.clone();
+        let mut params_to_test = variations(self.context, &rule.description);
+        let mut problems = Vec::new();
+        if scope == Scope::WithItsFiles {
+            let store = PresetStore::default().refreshed(&mut probe, &self.scan, None);
+            problems.extend(store.problems().cloned());
+            warn(store.warnings());
+            for preset in store.presets() {
+                params_to_test.push(preset.config.settings.params.clone());
+            }
+            let finder = FileFinder::new(&self.context.workbench, &rule.description, None);
+            for (key, file) in finder.available(&self.scan) {
+                let preset = preset_of_rule_file(rule.id(), key, file);
+                match RunConfig::compose(&mut probe, &[&preset]) {
+                    Ok(config) => params_to_test.push(config.settings.params),
+                    Err(problem) if problems.contains(&problem) => {}
+                    Err(problem) => problems.push(problem),
+                }
+            }
+        }
+        if let Err(problem) = check_conformance(&mut probe, &params_to_test) {
+            problems.insert(0, problem);
+        }
+        problems.dedup();
         self.report(name, problems)
     }
 }
 
-/// Tests the rule with its defaults, each parameter's extremes, and each preset's values.
-fn conform(probe: &mut Probe, shelf: &PresetStore) -> Result<()> {
+fn check_settings(rules: &RuleRegistry, file: Option<&File>) -> Result<()> {
+    match default_rule(file)? {
+        Some(rule) => rules.check_id(&rule),
+        None => Ok(()),
+    }
+}
+
+/// Tests the rule with each of these sets of parameters, of which the first are its defaults.
+fn check_conformance(probe: &mut Probe, all: &[Params]) -> Result<()> {
     let rule = probe.rule.clone();
-    let mut all = variations(&probe.context.workbench, &rule.description);
-    all.extend(shelf.presets().iter().map(|preset| preset.config.settings.params.clone()));
-    for (number, params) in
-        all.iter().enumerate().filter(|(number, params)| !all[..*number].contains(params))
-    {
-        let changed = params.iter().filter(|(key, value)| all[0][*key] != **value);
-        let with: String = changed.map(|(key, value)| format!(" --set {key}={value}")).collect();
-        let with = if with.is_empty() { with } else { format!(" (with{with})") };
-        match probe.check(params) {
-            Ok(Conformance::Failed(fault)) => return Err(rule.problem(fault + &with)),
-            Ok(Conformance::Passed(digest)) if number == 0 => {
-                let again = Probe::new(&probe.context, rule.clone()).check(params)?;
-                if !matches!(again, Conformance::Passed(same) if same == digest) {
+    for (index, params) in all.iter().enumerate() {
+        if all[..index].contains(params) {
+            continue;
+        }
+        let with = flags_for(params, &all[0]);
+        let reply = probe.ask(Check(params.clone()));
+        match reply.map_err(|fault| rule.problem(fault.cause + &with))? {
+            Ok(Conformance::Failed(cause)) => return Err(rule.problem(cause + &with)),
+            Ok(Conformance::Passed(digest)) if index == 0 => {
+                let again = Probe::new(&probe.context, rule.clone()).ask(Check(params.clone()))?;
+                if !matches!(again, Ok(Conformance::Passed(same)) if same == digest) {
                     return Err(rule.problem("its results vary between runs; take chance from the SDK, not from the clock or the process"));
                 }
             }
-            Err(problem) if problem.location.is_some() => {
-                return Err(rule.problem(problem.cause + &with));
-            }
-            Err(refusal) if number == 0 => {
+            Err(refusal) if index == 0 => {
                 return Err(rule.problem(format!("it refuses its own defaults: {refusal}")));
             }
             // A rule may refuse a combination.
@@ -203,4 +224,11 @@ fn conform(probe: &mut Probe, shelf: &PresetStore) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The end of a message, which names the flags that lead from `defaults` to `params`.
+fn flags_for(params: &Params, defaults: &Params) -> String {
+    let changed = params.iter().filter(|&(key, value)| defaults.get(key) != Some(value));
+    let flags: Vec<String> = changed.map(|(key, value)| format!("--set {key}={value}")).collect();
+    if flags.is_empty() { String::new() } else { format!(" (with {})", flags.join(" ")) }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use clap::builder::PossibleValuesParser;
 use clap::{Command, CommandFactory};
 
-use super::{Cli, print};
+use super::Cli;
+use super::output::print;
 use crate::catalog::Scan;
 use crate::session::Context;
 use crate::world::Result;

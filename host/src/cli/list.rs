@@ -5,9 +5,10 @@ use std::thread;
 
 use serde_json::{Value as Json, json};
 
-use super::{json_value, print, survey, tell};
-use crate::catalog::{Scan, Source};
-use crate::session::{Context, PresetStore, Probe};
+use super::output::{json_value, print, warn};
+use super::scan_workbench;
+use crate::catalog::{File, Scan, Source};
+use crate::session::{Context, FileFinder, PresetStore, Probe};
 use crate::world::{Description, Param, ParamKind, Result};
 
 #[derive(clap::Args)]
@@ -20,33 +21,39 @@ pub struct Args {
 struct Listing {
     rule: Description,
     built_in: bool,
-    shelf: PresetStore,
+    store: PresetStore,
+    /// The user's files that the rule takes, each with the key of its parameter.
+    files: Vec<(String, File)>,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
-    let (scan, index) = survey(context, None);
+    let (scan, rules) = scan_workbench(context, None);
     let scan = Arc::new(scan);
-    // Side by side, since any of them may hang or need a build.
-    let listings: Vec<Listing> = thread::scope(|scope| {
-        let threads: Vec<_> = index
-            .rules
-            .iter()
-            .map(|(_, source)| scope.spawn(|| listing(context, &scan, source)))
-            .collect();
-        let results = threads.into_iter().filter_map(|thread| thread.join().ok());
-        results
-            .filter_map(|result| result.map_err(|problem| tell(format!("warning: {problem}"))).ok())
-            .collect()
+    // The rules are loaded side by side, since any of them may hang or need a build.
+    let results: Vec<Result<Listing>> = thread::scope(|scope| {
+        let mut threads = Vec::new();
+        for (_, source) in &rules.rules {
+            threads.push(scope.spawn(|| Listing::load(context, &scan, source)));
+        }
+        threads.into_iter().filter_map(|thread| thread.join().ok()).collect()
     });
-    listings
-        .iter()
-        .flat_map(|listing| listing.shelf.problems())
-        .for_each(|problem| tell(format!("warning: {problem}")));
+    let mut listings = Vec::new();
+    for result in results {
+        match result {
+            Ok(listing) => {
+                warn(listing.store.problems());
+                listings.push(listing);
+            }
+            Err(problem) => warn([&problem]),
+        }
+    }
     if args.json {
         let rules: Vec<Json> = listings.iter().map(Listing::json).collect();
         return print(json!({ "dir": context.workbench.dir.to_string_lossy(), "rules": rules }));
     }
-    listings.iter().try_for_each(Listing::print)?;
+    for listing in &listings {
+        listing.print()?;
+    }
     let missing = if context.workbench.dir.exists() {
         ""
     } else {
@@ -55,15 +62,18 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     print(format!("Workbench folder: {}{missing}", context.workbench.dir.display()))
 }
 
-fn listing(context: &Context, scan: &Arc<Scan>, source: &Source) -> Result<Listing> {
-    let mut probe = Probe::load(context, source)?;
-    let shelf = PresetStore::default().refreshed(&mut probe, scan, None);
-    Ok(Listing { rule: probe.rule.description.clone(), built_in: source.is_built_in(), shelf })
-}
-
 impl Listing {
+    fn load(context: &Context, scan: &Arc<Scan>, source: &Source) -> Result<Self> {
+        let mut probe = Probe::load(context, source)?;
+        let store = PresetStore::default().refreshed(&mut probe, scan, None);
+        let rule = probe.rule.description.clone();
+        let available = FileFinder::new(&context.workbench, &rule, None).available(scan);
+        let files = available.into_iter().map(|(key, file)| (key.into(), file.clone())).collect();
+        Ok(Self { rule, built_in: source.is_built_in(), store, files })
+    }
+
     fn title(&self) -> &str {
-        self.shelf.controls.title.as_ref().unwrap_or(&self.rule.title)
+        self.store.controls.title.as_ref().unwrap_or(&self.rule.title)
     }
 
     fn print(&self) -> Result<()> {
@@ -78,30 +88,43 @@ impl Listing {
                 default.as_deref().unwrap_or("none")
             ))?;
         }
-        if !self.shelf.presets().is_empty() {
+        if !self.store.presets().is_empty() {
             print("  Presets")?;
         }
-        for preset in self.shelf.presets() {
+        for preset in self.store.presets() {
             print(format!(
                 "    {:<22} {}",
                 preset.file.stem(),
                 preset.title().replace(char::is_control, " ")
             ))?;
         }
+        if !self.files.is_empty() {
+            print("  Files")?;
+        }
+        for (_, file) in &self.files {
+            print(format!("    {:<22} {}", file.stem(), file.name).replace(char::is_control, " "))?;
+        }
         print("")
     }
 
     fn json(&self) -> Json {
-        let presets = self.shelf.presets();
+        let presets = self.store.presets();
         let presets = presets.iter().map(
-            |own| json!({ "name": own.file.stem(), "title": own.title(), "about": own.config.about }),
+            |preset| {
+            json!({ "name": preset.file.stem(), "title": preset.title(), "about": preset.config.about })
+        },
         );
+        let files = self
+            .files
+            .iter()
+            .map(|(key, file)| json!({ "name": file.stem(), "param": key, "path": file.name }));
         json!({
             "id": self.rule.id,
             "title": self.title(),
             "built_in": self.built_in,
             "params": self.rule.params.iter().map(param_json).collect::<Json>(),
             "presets": presets.collect::<Json>(),
+            "files": files.collect::<Json>(),
         })
     }
 }

@@ -7,19 +7,21 @@ mod completions;
 mod init;
 mod list;
 mod new;
+mod output;
 mod progress;
 mod run;
+mod signals;
 mod sweep;
 
-use std::fmt::Display;
-use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::output::{fail_if_any, tell, usage_error, warn};
 use crate::catalog::Scan;
-use crate::session::{Context, RuleRegistry, Session};
-use crate::world::{Problem, Result, Value, did_you_mean};
+use crate::session::{Clock, Context, LaunchArgs, RuleRegistry, Session};
+use crate::world::{Problem, Result, did_you_mean};
 use crate::{ui, worker};
 
 /// A cellular-automaton workbench. With no command, it opens the window.
@@ -31,7 +33,7 @@ struct Cli {
     #[command(flatten)]
     world: args::WorldArgs,
     #[command(flatten)]
-    everywhere: args::Everywhere,
+    global: args::GlobalArgs,
 }
 
 #[derive(Subcommand)]
@@ -55,7 +57,7 @@ enum Command {
 }
 
 /// Runs the program on this process's arguments. The status is 0, 1 for a bad file or rule, 2 for
-/// bad usage, or 130 after Ctrl+C.
+/// bad usage, or 130 after a signal to end.
 pub fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
     let result = match (arguments.next(), arguments.next()) {
@@ -64,19 +66,14 @@ pub fn main() -> ExitCode {
         }
         _ => dispatch(Cli::parse()),
     };
-    result.map_or_else(
-        |problem| {
+    match result {
+        Err(problem) => {
             tell(problem);
             ExitCode::FAILURE
-        },
-        |()| {
-            if progress::is_interrupted() {
-                progress::INTERRUPTED_STATUS.into()
-            } else {
-                ExitCode::SUCCESS
-            }
-        },
-    )
+        }
+        Ok(()) if signals::is_interrupted() => signals::INTERRUPTED_STATUS.into(),
+        Ok(()) => ExitCode::SUCCESS,
+    }
 }
 
 fn dispatch(cli: Cli) -> Result<()> {
@@ -85,25 +82,9 @@ fn dispatch(cli: Cli) -> Result<()> {
             "a file and the options for a world go after the command, as in `rulelab run --rule life --steps 10`",
         );
     }
-    let context = cli.everywhere.context()?;
+    let context = cli.global.context()?;
     match cli.command {
-        None => {
-            let choice = cli.world.choice()?;
-            if let Some(word) =
-                choice.file.as_ref().filter(|file| file.extension().is_none() && !file.exists())
-            {
-                let hint = did_you_mean(
-                    &word.to_string_lossy(),
-                    Cli::command().get_subcommands().map(|command| command.get_name().to_owned()),
-                );
-                usage_error(format!(
-                    "`{}` is neither a file nor a command; {hint}",
-                    word.display()
-                ));
-            }
-            ui::check_display()?;
-            ui::run(Session::new(context, choice)?)
-        }
+        None => open_window(context, cli.world.launch_args()?),
         Some(Command::Run(args)) => run::run(&context, &args),
         Some(Command::Sweep(args)) => sweep::run(&context, &args),
         Some(Command::Completions(args)) => completions::run(&context, &args),
@@ -115,46 +96,26 @@ fn dispatch(cli: Cli) -> Result<()> {
     }
 }
 
-fn usage_error(message: impl Display) -> ! {
-    clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{message}\n")).exit()
+fn open_window(context: Context, args: LaunchArgs) -> Result<()> {
+    if let Some(word) = &args.file
+        && word.extension().is_none()
+        && !word.exists()
+    {
+        let cli = Cli::command();
+        let commands = cli.get_subcommands().map(clap::Command::get_name);
+        let hint = did_you_mean(&word.to_string_lossy(), commands);
+        usage_error(format!("`{}` is neither a file nor a command; {hint}", word.display()));
+    }
+    ui::check_display()?;
+    let session = Session::new(context, args, Clock::system())?;
+    signals::catch()?;
+    fail_if_any(&ui::run(session, signals::is_interrupted)?)
 }
 
-/// The rules in the workbench. Unusable libraries are mentioned, and stop nothing.
-fn survey(context: &Context, opened: Option<&std::path::Path>) -> (Scan, RuleRegistry) {
+/// The workbench's files and its rules. Unusable libraries are mentioned, and stop nothing.
+fn scan_workbench(context: &Context, opened: Option<&Path>) -> (Scan, RuleRegistry) {
     let scan = Scan::of(&context.workbench, opened);
-    let index = RuleRegistry::complete(context, &scan);
-    index.problems.iter().for_each(|problem| tell(format!("warning: {problem}")));
-    (scan, index)
-}
-
-/// Fails with every problem, not only the first.
-fn all_or_problems(results: impl Iterator<Item = Result<()>>) -> Result<()> {
-    let problems: Vec<String> =
-        results.filter_map(Result::err).map(|own| own.to_string()).collect();
-    if problems.is_empty() { Ok(()) } else { Err(problems.join("\n").into()) }
-}
-
-/// Prints a result. A reader that has gone away, such as `head`, is no error.
-fn print(line: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{line}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write to standard output: {error}").into())
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Prints a message.
-fn tell(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
-}
-
-fn json_value(value: &Value) -> serde_json::Value {
-    match value {
-        &Value::Integer(number) => number.into(),
-        &Value::Real(number) => number.into(),
-        &Value::Bool(on) => on.into(),
-        &Value::Set(bits) => Value::members(bits).collect(),
-        Value::Text(text) | Value::File { name: text, .. } => text.as_str().into(),
-    }
+    let rules = RuleRegistry::complete(context, &scan);
+    warn(&rules.problems);
+    (scan, rules)
 }

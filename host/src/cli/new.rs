@@ -1,6 +1,7 @@
 //! `rulelab new`
 
-use super::{print, survey};
+use super::output::{print, tell};
+use super::scan_workbench;
 use crate::catalog::{Language, scaffold};
 use crate::session::Context;
 use crate::world::Result;
@@ -15,10 +16,10 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, Args { id, lang }: &Args) -> Result<()> {
-    let (_, index) = survey(context, None);
-    for path in scaffold(&context.workbench, id, *lang, &index.ids())? {
+    let (_, rules) = scan_workbench(context, None);
+    for path in scaffold(&context.workbench, id, *lang, &rules.ids())? {
         print(path.display())?;
     }
-    super::tell(format!("Start it with `rulelab --rule {id}`, then edit the first file and save."));
+    tell(format!("Start it with `rulelab --rule {id}`, then edit the first file and save."));
     Ok(())
 }

@@ -1,3 +1,5 @@
+//! What rules and their compilers print.
+
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

@@ -1,8 +1,10 @@
+//! What every part of the session is given.
+
 use crate::catalog::Workbench;
 use crate::worker::Options;
 use crate::world::MemoryLimit;
 
-/// What every command is given: where the files are, and how to run a rule.
+/// Where the files are, and how to run a rule.
 #[derive(Clone)]
 pub struct Context {
     pub workbench: Workbench,

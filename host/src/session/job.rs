@@ -1,53 +1,63 @@
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Weak};
+//! Slow work on a thread of its own.
+
+use std::panic::{self, AssertUnwindSafe};
 use std::thread;
 
-/// Slow work on its own thread. If the job is dropped, the result is too.
+use crossbeam_channel::{Receiver, TryRecvError};
+
+use crate::world::{Problem, Result};
+
+/// If the job is dropped, its work goes on and the result is discarded.
 pub struct Job<T> {
-    result: Receiver<T>,
-    _wanted: Arc<()>,
-}
-
-/// Lets long work find out that its job has been dropped.
-pub struct Interest(Option<Weak<()>>);
-
-impl Interest {
-    pub fn lasting() -> Self {
-        Self(None)
-    }
-
-    pub fn lasts(&self) -> bool {
-        self.0.as_ref().is_none_or(|job| job.strong_count() > 0)
-    }
+    result: Receiver<Result<T>>,
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
-        Self::start_with(|_| work())
+    pub fn start(work: impl FnOnce() -> Result<T> + Send + 'static) -> Self {
+        let (sender, result) = crossbeam_channel::bounded(1);
+        thread::spawn(move || {
+            let _ = sender.send(catch_panic(work));
+        });
+        Self { result }
     }
 
-    pub fn start_with(work: impl FnOnce(&Interest) -> T + Send + 'static) -> Self {
-        let ((done, result), wanted) = (mpsc::channel(), Arc::new(()));
-        let interest = Interest(Some(Arc::downgrade(&wanted)));
-        thread::spawn(move || drop(done.send(work(&interest))));
-        Self { result, _wanted: wanted }
+    /// Returns the result once it is there.
+    pub fn take_result(&self) -> Option<Result<T>> {
+        match self.result.try_recv() {
+            Ok(result) => Some(result),
+            Err(TryRecvError::Empty) => None,
+            Err(TryRecvError::Disconnected) => Some(Err(internal_error("a job has no result"))),
+        }
     }
 
-    pub fn finished(&self) -> Option<T> {
-        self.result.try_recv().ok()
-    }
-
-    /// Takes those that have finished out of `jobs`.
-    pub fn take_all_finished(jobs: &mut Vec<Self>) -> Vec<T> {
-        let mut results = Vec::new();
-        jobs.retain(|job| job.finished().map(|result| results.push(result)).is_none());
-        results
-    }
-
-    /// Takes the result out of `slot`, emptying it, if the job there has finished.
-    pub fn take_finished(slot: &mut Option<Self>) -> Option<T> {
-        let result = slot.as_ref()?.finished()?;
+    /// Returns the result of the job in `slot` once it is there, and then empties the slot.
+    pub fn take_finished(slot: &mut Option<Self>) -> Option<Result<T>> {
+        let result = slot.as_ref()?.take_result()?;
         *slot = None;
         Some(result)
     }
+}
+
+/// Turns a panic into a problem, so that a bug of ours ends one action and not the user's work.
+pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let literal = panic.downcast_ref::<&str>().copied();
+        Err(internal_error(formatted.or(literal).unwrap_or("no message")))
+    })
+}
+
+fn internal_error(detail: &str) -> Problem {
+    Problem::new(format!("rulelab has met an error of its own ({detail}); please report it"))
+}
+
+#[test]
+fn a_job_that_panics_ends_with_a_problem() {
+    let job: Job<()> = Job::start(|| panic!("out of {}", "luck"));
+    let mut result = None;
+    crate::support::wait_until("the job ends", || {
+        result = job.take_result();
+        result.is_some()
+    });
+    crate::support::assert_says(&result.unwrap().unwrap_err().cause, "(out of luck)");
 }

@@ -1,35 +1,39 @@
 //! The workbench without a window. It connects what `catalog` found with what workers report.
 //!
-//! [`Session`] is for the window and never blocks: whatever may be slow runs as a `Job`.
-//! [`HeadlessRun`] is for the command line and simply waits.
+//! The window sends [`Command`]s to a [`Session`], and reads its [`SessionState`]. The command line
+//! uses a [`HeadlessRun`] or a [`Sweep`]. Each part imports only those listed below it.
+
+mod live;
+
+mod headless;
+
+mod save;
+
+mod history;
 
 mod config;
+
+mod rules;
+
+mod clock;
 mod console;
 mod context;
-mod experiment;
-mod headless;
-mod history;
 mod job;
-mod live;
-mod opener;
-mod rules;
-mod runner;
-mod save;
+
 #[cfg(test)]
 pub mod tests;
 
-pub use config::launch_args::LaunchArgs;
-pub use config::preset_store::{LoadedPreset, PresetStore};
-pub use config::run_config::RunConfig;
+pub use clock::Clock;
+pub use config::{
+    LaunchArgs, Layers, LoadedPreset, PresetStore, RunConfig, SettingsChange, preset_of_rule_file,
+};
 pub use console::Console;
 pub use context::Context;
-pub use experiment::{Experiment, Framing, Options};
-pub use headless::run::{HeadlessRun, RunTemplate};
-pub use headless::sweep::{Outcome, Sweep, Trial};
-pub use history::undo::Direction;
-pub use live::Session;
-pub use opener::Wanted;
-pub use rules::loaded::Probe;
-pub use rules::registry::RuleRegistry;
-pub use rules::variations::variations;
-pub use save::export::Export;
+pub use headless::{HeadlessRun, Outcome, RunTemplate, Sweep, Trial};
+pub use history::Direction;
+pub use live::{
+    Command, DropAnswer, EditCommand, Effect, ExperimentState, Framing, Gesture, Notice,
+    NoticeKind, OpenRequest, PlaybackCommand, SaveCommand, SaveOptions, Session, Viewport,
+};
+pub use rules::{FileFinder, NamedFile, Probe, RuleRegistry, variations};
+pub use save::Export;

@@ -2,11 +2,11 @@
 
 use super::app::App;
 use super::canvas::Canvas;
-use super::toolbar::TOP_SPEED;
+use super::toolbar::{TOP_SPEED, speed_of};
 use crate::catalog::Preset;
 use crate::format::Output;
-use crate::session::{Direction, Experiment};
-use crate::world::{Speed, Transform};
+use crate::session::{Command, Direction, EditCommand, ExperimentState, PlaybackCommand, Session};
+use crate::world::{Transform, fresh_seed};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -35,7 +35,7 @@ pub enum Action {
     Fill,
     FillAtRandom,
     Transform(Transform),
-    Go(Direction),
+    History(Direction),
     Open,
     SaveAs,
     SavePreset,
@@ -57,47 +57,47 @@ impl Action {
             Self::SaveAs => app.dialogs.chooser.ask_to_save(Output::World),
             Self::SavePreset => {
                 if let Some(experiment) = app.session.experiment() {
-                    app.dialogs.files.ask_for_preset(experiment);
+                    app.dialogs.files.ask_for_preset(&experiment);
                 }
             }
             Self::Instruments => app.instruments = Some(app.instruments != Some(true)),
             Self::Paste => app.wants_paste = true,
-            Self::Quit => app.quitting = true,
+            Self::Quit => app.dialogs.quit.ask(&mut app.session),
+            Self::History(direction) => app.session.send(Command::History(direction)),
             _ => {
-                if let Some((experiment, canvas)) = app.current() {
-                    self.perform_on(experiment, canvas);
+                if let Some((experiment, canvas, session)) = app.current() {
+                    self.perform_on(&experiment, session, canvas);
                 }
             }
         }
     }
 
     /// The actions that need an open world.
-    fn perform_on(self, experiment: &mut Experiment, canvas: &mut Canvas) {
-        let rate = experiment.config.speed.0.min(TOP_SPEED);
-        let step_log = experiment.config.step_log;
+    fn perform_on(self, experiment: &ExperimentState, session: &mut Session, canvas: &mut Canvas) {
+        let rate = experiment.config().speed.0.min(TOP_SPEED);
+        let step_log = experiment.config().step_log;
         let brush = canvas.brush(experiment);
         let radius_step = 1 + brush.radius / 8;
         let middle = canvas.camera.screen.center();
         match (self, canvas.selection.area) {
-            (Self::RunOrPause, _) => experiment.toggle_running(),
-            (Self::Step, _) => experiment.step(),
-            (Self::StepBack, _) => experiment.step_back(),
+            (Self::RunOrPause, _) => session.send(PlaybackCommand::RunOrPause),
+            (Self::Step, _) => session.send(PlaybackCommand::Step),
+            (Self::StepBack, _) => session.send(PlaybackCommand::StepBack),
             (Self::Pick, _) => {
                 if let Some((_, state)) = canvas.inspected {
                     canvas.pick(state);
                 }
             }
-            (Self::Restart, _) => experiment.restart(),
-            (Self::Randomize, _) => experiment.randomize(),
-            (Self::Clear, _) => experiment.clear(),
-            (Self::Slower, _) => experiment.config.speed = Speed((rate / 2.0).round().max(1.0)),
-            (Self::Faster, _) if rate * 2.0 >= TOP_SPEED => {
-                experiment.config.speed = Speed::UNLIMITED
+            (Self::Restart, _) => session.send(EditCommand::Restart),
+            (Self::Randomize, _) => session.send(EditCommand::Randomize(fresh_seed())),
+            (Self::Clear, _) => session.send(EditCommand::Clear),
+            (Self::Slower, _) => session.send(PlaybackCommand::SetSpeed(speed_of(rate / 2.0))),
+            (Self::Faster, _) => session.send(PlaybackCommand::SetSpeed(speed_of(rate * 2.0))),
+            (Self::ShorterSteps, _) => {
+                session.send(PlaybackCommand::SetStepLog(step_log.saturating_sub(1)));
             }
-            (Self::Faster, _) => experiment.config.speed = Speed(rate * 2.0),
-            (Self::ShorterSteps, _) => experiment.config.step_log = step_log.saturating_sub(1),
             (Self::LongerSteps, _) => {
-                experiment.config.step_log = (step_log + 1).min(Preset::MAX_STEP_LOG);
+                session.send(PlaybackCommand::SetStepLog((step_log + 1).min(Preset::MAX_STEP_LOG)));
             }
             (Self::ZoomIn, _) => canvas.camera.zoom_by(2.0, middle),
             (Self::ZoomOut, _) => canvas.camera.zoom_by(0.5, middle),
@@ -115,12 +115,12 @@ impl Action {
                 canvas.selection.active = true;
                 canvas.selection.area = Some(experiment.occupied());
             }
-            (Self::Transform(turn), _) => canvas.selection.turn(turn, experiment),
-            (Self::Go(direction), _) => experiment.go(direction),
-            (Self::Cut | Self::Copy, Some(area)) => experiment.copy(area, self == Self::Cut),
-            (Self::Delete, Some(area)) => experiment.clear_area(area),
-            (Self::Fill, Some(area)) => experiment.fill_area(area, Some(&brush)),
-            (Self::FillAtRandom, Some(area)) => experiment.fill_area(area, None),
+            (Self::Transform(turn), _) => canvas.selection.turn(turn, experiment, session),
+            (Self::Cut, Some(area)) => session.send(Command::Cut(area)),
+            (Self::Copy, Some(area)) => session.send(Command::Copy(area)),
+            (Self::Delete, Some(area)) => session.send(EditCommand::Delete(area)),
+            (Self::Fill, Some(area)) => session.send(EditCommand::FillWithBrush(area, brush)),
+            (Self::FillAtRandom, Some(area)) => session.send(EditCommand::FillAtRandom(area)),
             _ => {}
         }
     }

@@ -1,15 +1,16 @@
 //! The whole interface, for one frame.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 
 use super::canvas::selection::Floating;
 use super::canvas::{Canvas, Scene};
 use super::dialogs::{Dialogs, offers};
-use super::editor::Editor;
+use super::editor::ExternalEditor;
 use super::{instruments, messages, shortcuts, sidebar, status, theme, toolbar};
-use crate::session::{Experiment, Session};
+use crate::session::{Effect, ExperimentState, Session};
 
 const PANEL_WIDTH: f32 = 384.0;
 const INSTRUMENTS_WIDTH: f32 = 330.0;
@@ -21,10 +22,11 @@ pub struct App {
     /// Each rule's canvas, by the rule's id.
     pub canvases: HashMap<String, Canvas>,
     pub dialogs: Dialogs,
-    pub editor: Editor,
+    pub editor: ExternalEditor,
     /// What to draw beneath the panels.
     pub scene: Option<Scene>,
-    pub quitting: bool,
+    /// A piece of good news, and the time at which it came, in egui's seconds.
+    pub remark: Option<(String, f64)>,
     pub panel_hidden: bool,
     /// Whether the instruments show. `None` until the first frame, which shows them if the window
     /// has room for them beside a square world.
@@ -40,9 +42,9 @@ impl App {
             session,
             canvases: HashMap::new(),
             dialogs: Dialogs::default(),
-            editor: Editor::default(),
+            editor: ExternalEditor::default(),
             scene: None,
-            quitting: false,
+            remark: None,
             panel_hidden: false,
             instruments: None,
             wants_paste: false,
@@ -54,10 +56,11 @@ impl App {
         self.canvases.values().any(Canvas::is_dragging)
     }
 
-    /// The current rule's world and canvas, once it has opened.
-    pub fn current(&mut self) -> Option<(&mut Experiment, &mut Canvas)> {
-        let canvas = self.canvases.entry(self.session.current_id().to_owned()).or_default();
-        Some((self.session.experiment()?, canvas))
+    /// The current rule's state and canvas once it has opened, and the session for commands.
+    pub fn current(&mut self) -> Option<(Arc<ExperimentState>, &mut Canvas, &mut Session)> {
+        let experiment = self.session.experiment()?;
+        let canvas = self.canvases.entry(experiment.rule.id().to_owned()).or_default();
+        Some((experiment, canvas, &mut self.session))
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -67,22 +70,21 @@ impl App {
             self.styled = true;
         }
         self.session.poll();
-        shortcuts::handle(context, self);
-        let pasted = self.session.pasted.take();
-        if let Some((experiment, canvas)) = self.current() {
-            if let Some(text) = experiment.copied.take() {
-                context.copy_text(text);
-            }
-            if let Some((clip, text)) = pasted {
-                canvas.selection.floating = Some(Floating { clip, text: Some(text) });
-            }
+        for effect in self.session.take_effects() {
+            self.apply(effect, context);
         }
+        shortcuts::handle(context, self);
 
         self.show_panels(ui);
         messages::console(ui, self);
         let canvas = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
-            self.scene = self.current().map(|(experiment, canvas)| canvas.show(ui, experiment));
+            self.scene = self
+                .current()
+                .map(|(experiment, canvas, session)| canvas.show(ui, &experiment, session));
         });
+        if let Some(remark) = self.current().and_then(|(_, canvas, _)| canvas.remark.take()) {
+            self.apply(Effect::Remark(remark.into()), context);
+        }
         offers::show(context, self, canvas.response.rect);
         messages::show(context, self, canvas.response.rect);
         super::dialogs::show(context, self);
@@ -91,9 +93,35 @@ impl App {
                 canvas.stop_dragging();
             }
         }
-        // Sends what this frame asked for now, rather than a frame later.
-        if self.session.poll() {
-            context.request_repaint();
+    }
+
+    fn apply(&mut self, effect: Effect, context: &egui::Context) {
+        match effect {
+            Effect::MoveCamera(rule, framing) => {
+                self.canvases.entry(rule).or_default().wanted_framing = Some(framing);
+            }
+            Effect::RestoreSelection(area) => {
+                if let Some((_, canvas, _)) = self.current() {
+                    canvas.selection.area = Some(area);
+                }
+            }
+            Effect::FloatPaste(clip, text) => {
+                if let Some((_, canvas, _)) = self.current() {
+                    canvas.selection.floating = Some(Floating { clip, text: Some(text) });
+                }
+            }
+            Effect::CopyToClipboard(text) => context.copy_text(text),
+            Effect::Remark(text) => self.remark = Some((text, context.input(|input| input.time))),
+            Effect::RuleCreated(Ok(source)) => {
+                self.dialogs.new_rule = None;
+                self.editor.open(Ok(source));
+            }
+            Effect::RuleCreated(Err(problem)) => {
+                if let Some(form) = &mut self.dialogs.new_rule {
+                    form.refuse(&problem);
+                }
+            }
+            Effect::ReadyToQuit { unsaved } => self.dialogs.quit.saving_ended(unsaved),
         }
     }
 

@@ -7,21 +7,21 @@ use std::{env, thread};
 
 use crate::world::{Location, Problem, Result};
 
-pub struct Editor {
+pub struct ExternalEditor {
     /// Why the last file did not open. The user may dismiss it.
     problem: Option<Problem>,
     failure_sender: Sender<Problem>,
     failures: Receiver<Problem>,
 }
 
-impl Default for Editor {
+impl Default for ExternalEditor {
     fn default() -> Self {
         let (failure_sender, failures) = mpsc::channel();
         Self { problem: None, failure_sender, failures }
     }
 }
 
-impl Editor {
+impl ExternalEditor {
     pub fn open(&mut self, path: Result<PathBuf>) {
         self.problem = None;
         let failure_sender = self.failure_sender.clone();

@@ -1,4 +1,4 @@
-//! The panel on the right: the verdict, the timeline, the plots and the camera's buttons.
+//! The panel on the right: the verdict, the timeline and the plots.
 
 use egui::{Button, DragValue, RichText, Slider, Ui};
 
@@ -7,7 +7,7 @@ use super::app::App;
 use super::theme;
 use super::widgets::{choice, grouped, named, note, section};
 use crate::format::Output;
-use crate::session::Experiment;
+use crate::session::{ExperimentState, PlaybackCommand, Session};
 use crate::world::Update;
 
 /// The height of everything in the panel but its two plots.
@@ -15,10 +15,10 @@ const HEIGHT_WITHOUT_PLOTS: f32 = 400.0;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
     let height = (ui.available_height() - HEIGHT_WITHOUT_PLOTS).clamp(170.0, 420.0);
-    let Some((experiment, canvas)) = app.current() else { return };
+    let Some((experiment, canvas, session)) = app.current() else { return };
     let mut chosen = None;
-    verdict(ui, experiment);
-    timeline(ui, experiment);
+    verdict(ui, &experiment);
+    timeline(ui, &experiment, session);
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 6.0;
         let spans = [
@@ -36,16 +36,16 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             }
         }
     });
-    canvas.plots.show(ui, experiment, height);
+    canvas.plots.show(ui, &experiment, height);
     if let Some(output) = chosen {
         app.dialogs.chooser.ask_to_save(output);
     }
 }
 
-fn verdict(ui: &mut Ui, experiment: &Experiment) {
+fn verdict(ui: &mut Ui, experiment: &ExperimentState) {
     section(ui, "Verdict");
-    let by_chance = !experiment.traits().pure || experiment.settings().update == Update::Async;
-    let (headline, detail) = match experiment.status().verdict {
+    let by_chance = !experiment.traits.pure || experiment.settings.update == Update::Async;
+    let (headline, detail) = match experiment.status.verdict {
         Some(verdict) => (
             RichText::new(verdict.fate.to_string()).color(theme::GOOD),
             format!("Seen at generation {}.", grouped(verdict.generation.into())),
@@ -57,10 +57,10 @@ fn verdict(ui: &mut Ui, experiment: &Experiment) {
     ui.label(note(detail));
 }
 
-fn timeline(ui: &mut Ui, experiment: &mut Experiment) {
+fn timeline(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
     section(ui, "Timeline");
-    let span = experiment.span();
-    let position = experiment.position();
+    let span = &experiment.span;
+    let position = experiment.position;
     let first = *span.start();
     let length = span.end() - first;
     // The slider counts from the start, so that its float is exact in all but the longest runs.
@@ -70,18 +70,18 @@ fn timeline(ui: &mut Ui, experiment: &mut Experiment) {
         let slider = Slider::new(&mut offset, 0..=length.max(1)).smart_aim(false).show_value(false);
         let help = "Drag to any earlier generation. Run or edit there to go on from it.";
         if named(ui.add(slider), "Timeline").on_hover_text(help).changed() {
-            experiment.seek(first + offset);
+            session.send(PlaybackCommand::Seek(first + offset));
         }
     });
     ui.horizontal(|ui| {
         if named(ui.add_enabled(position > first, Button::new("⏮")), "To the start").clicked() {
-            experiment.seek(first);
+            session.send(PlaybackCommand::Seek(first));
         }
         if named(ui.add_enabled(position > first, Button::new("⏴")), "Earlier")
             .on_hover_text(Action::StepBack.help())
             .clicked()
         {
-            experiment.step_back();
+            session.send(PlaybackCommand::StepBack);
         }
         let mut generation = position;
         let field = DragValue::new(&mut generation).update_while_editing(false);
@@ -91,19 +91,19 @@ fn timeline(ui: &mut Ui, experiment: &mut Experiment) {
         );
         let field = field.on_hover_text("The generation. Click to type one, earlier or later.");
         if field.changed() && field.dragged() {
-            experiment.seek(generation);
+            session.send(PlaybackCommand::Seek(generation));
         } else if field.changed() && field.lost_focus() {
-            experiment.reach(generation);
+            session.send(PlaybackCommand::GoTo(generation));
         }
         let past = position < *span.end();
         if named(ui.add_enabled(past, Button::new("⏵")), "Later")
             .on_hover_text(Action::Step.help())
             .clicked()
         {
-            experiment.step();
+            session.send(PlaybackCommand::Step);
         }
         if named(ui.add_enabled(past, Button::new("⏭")), "To the present").clicked() {
-            experiment.seek(*span.end());
+            session.send(PlaybackCommand::Seek(*span.end()));
         }
     });
 }

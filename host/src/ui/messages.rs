@@ -1,21 +1,20 @@
 //! What the window has to tell: problems, a frozen world, and the rule's printed output.
 
-use std::time::Duration;
-
 use egui::{Align2, Label, Panel, RichText, ScrollArea, Ui, vec2};
 
 use super::app::App;
 use super::theme;
 use super::widgets::{Clicks, card, grouped, named, note};
-use crate::session::{Experiment, Wanted};
+use crate::session::{Command, ExperimentState, Notice, OpenRequest, SaveCommand, Session};
 use crate::world::{Fate, Problem};
 
-const REMARK_DURATION: Duration = Duration::from_millis(2500);
+/// How long a remark stays, in seconds.
+const REMARK_DURATION: f64 = 2.5;
 
 /// Shows cards over the canvas, whose place on the screen is `area`.
 pub fn show(context: &egui::Context, app: &mut App, area: egui::Rect) {
     problems_card(context, app, area);
-    if app.session.is_opening() {
+    if app.session.state().is_opening {
         card(
             context,
             "opening",
@@ -28,13 +27,15 @@ pub fn show(context: &egui::Context, app: &mut App, area: egui::Rect) {
             },
         );
     }
-    let Some((experiment, canvas)) = app.current() else { return };
-    recording_card(context, experiment, area);
-    if experiment.remark.as_ref().is_some_and(|(_, since)| since.elapsed() > REMARK_DURATION) {
-        experiment.remark = None;
+    let now = context.input(|input| input.time);
+    if app.remark.as_ref().is_some_and(|(_, since)| now - since > REMARK_DURATION) {
+        app.remark = None;
     }
+    let remark = app.remark.clone();
+    let Some((experiment, canvas, session)) = app.current() else { return };
+    recording_card(context, &experiment, session, area);
     // These three share one place.
-    if let Some((remark, _)) = &experiment.remark {
+    if let Some((remark, _)) = remark {
         card(
             context,
             "remark",
@@ -50,10 +51,10 @@ pub fn show(context: &egui::Context, app: &mut App, area: egui::Rect) {
     } else if let Some(floating) = &canvas.selection.floating {
         if let Some(text) = floating_card(context, floating.text.as_deref(), area) {
             canvas.cancel();
-            app.session.open(Wanted::Text(text));
+            app.session.send(Command::Open(OpenRequest::Text(text)));
         }
     } else if experiment.is_frozen() {
-        frozen_card(context, experiment, area);
+        frozen_card(context, &experiment, area);
     }
 }
 
@@ -63,24 +64,29 @@ fn card_width(area: egui::Rect) -> f32 {
 
 /// A notice stays until it is dismissed, and a problem in a file until the file is mended.
 fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
-    let problems = app.session.problems();
-    let mut notices = vec![app.editor.problem()];
-    notices.extend(app.session.notices());
-    if problems.is_empty() && notices.iter().all(|notice| notice.is_none()) {
+    let state = app.session.state();
+    let problems = &state.problems;
+    let editor_problem = app.editor.problem();
+    if problems.is_empty() && state.notices.is_empty() && editor_problem.is_none() {
         return;
     }
     card(context, "problems", Clicks::Taken, Align2::CENTER_BOTTOM, area, theme::WARNING, |ui| {
         ui.set_width(card_width(area));
         let height = area.height() * 0.45;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            for notice in notices {
-                let Some(problem) = notice else { continue };
+            if let Some(problem) = editor_problem {
                 describe(ui, problem);
                 if ui.button("Dismiss").clicked() {
-                    *notice = None;
+                    *editor_problem = None;
                 }
             }
-            for problem in &problems {
+            for Notice { kind, problem } in &state.notices {
+                describe(ui, problem);
+                if ui.button("Dismiss").clicked() {
+                    app.session.send(Command::DismissNotice(*kind));
+                }
+            }
+            for problem in problems {
                 describe(ui, problem);
             }
             if !problems.is_empty() {
@@ -92,13 +98,18 @@ fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
     });
 }
 
-fn recording_card(context: &egui::Context, experiment: &mut Experiment, area: egui::Rect) {
-    let Some(recording) = &experiment.recording else { return };
-    let progress = format!("Recording: {} frames", grouped(recording.frames.into()));
+fn recording_card(
+    context: &egui::Context,
+    experiment: &ExperimentState,
+    session: &mut Session,
+    area: egui::Rect,
+) {
+    let Some(frames) = experiment.recorded_frames else { return };
+    let progress = format!("Recording: {} frames", grouped(frames.into()));
     card(context, "recording", Clicks::Taken, Align2::RIGHT_TOP, area, theme::WARNING, |ui| {
         ui.add(Label::new(progress).extend());
         if ui.button("Stop and save").clicked() {
-            experiment.stop_recording();
+            session.send(SaveCommand::StopRecording);
         }
     });
 }
@@ -123,13 +134,13 @@ fn floating_card(
     to_open
 }
 
-fn frozen_card(context: &egui::Context, experiment: &Experiment, area: egui::Rect) {
+fn frozen_card(context: &egui::Context, experiment: &ExperimentState, area: egui::Rect) {
     let headline = match experiment.fate() {
         Some(Fate::Empty) => "The world is empty.",
         _ => "The world has stopped changing.",
     };
     // A world of one color needs cells, not the other settings that the rule advises.
-    let is_uniform = experiment.frame().states.windows(2).all(|pair| pair[0] == pair[1]);
+    let is_uniform = experiment.frame.states.windows(2).all(|pair| pair[0] == pair[1]);
     let controls = experiment.controls();
     let advice = match &controls.when_frozen {
         Some(advice) if !is_uniform => advice.trim(),
@@ -162,7 +173,7 @@ pub fn console(ui: &mut Ui, app: &mut App) {
     let dialogs = &mut app.dialogs;
     // The lines are copied, so that the rule can go on printing while they are drawn.
     let kept = {
-        let lines = app.session.console.lines();
+        let lines = app.session.console().lines();
         if dialogs.console_seen == 0 && lines.total > 0 {
             dialogs.console = true;
         }

@@ -7,7 +7,7 @@ use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot, PlotUi, Points, VLin
 
 use super::theme;
 use super::widgets::{color32, grouped, named, note, section, state_name, swatch};
-use crate::session::Experiment;
+use crate::session::ExperimentState;
 use crate::world::Sample;
 
 /// The most points that the lines of one plot have together.
@@ -32,9 +32,10 @@ impl Default for Plots {
 }
 
 impl Plots {
-    pub fn show(&mut self, ui: &mut Ui, experiment: &Experiment, height: f32) {
-        let all = experiment.chart().samples();
-        let position = experiment.position();
+    pub fn show(&mut self, ui: &mut Ui, experiment: &ExperimentState, height: f32) {
+        let series = experiment.series.read();
+        let all = series.samples();
+        let position = experiment.position;
         let now = all.partition_point(|sample| sample.generation <= position);
         let samples = if self.recent {
             let first = now.saturating_sub(RECENT);
@@ -53,12 +54,12 @@ impl Plots {
         let mut listed: Vec<usize> = (0..colors.len()).filter(listed).collect();
         if colors.len() > FEW_STATES {
             // Looking back a little keeps the rows of a running world from jumping about.
-            let lately = &all[now.saturating_sub(if experiment.running { 30 } else { 1 })..now];
+            let lately = &all[now.saturating_sub(if experiment.is_running { 30 } else { 1 })..now];
             let is_absent =
                 |state: &usize| lately.iter().all(|sample| sample.count(*state) == Some(0));
             listed.sort_by_cached_key(is_absent);
         }
-        let cursor = if position < *experiment.span().end() { Some(position) } else { None };
+        let cursor = if position < *experiment.span.end() { Some(position) } else { None };
 
         section(ui, "Cells in each state");
         let pointed = plot(ui, "counts", 0.62 * height, samples, cursor, grouped_briefly, |plot| {
@@ -86,7 +87,7 @@ impl Plots {
     fn legend(
         &mut self,
         ui: &mut Ui,
-        experiment: &Experiment,
+        experiment: &ExperimentState,
         listed: &[usize],
         sample: Option<&Sample>,
     ) {
@@ -99,7 +100,7 @@ impl Plots {
             .min_scrolled_height(3.0 * LEGEND_ROW);
         list.show_rows(ui, LEGEND_ROW, listed.len(), |ui, rows| {
             for &state in &listed[rows] {
-                let name = state_name(experiment.traits(), state);
+                let name = state_name(&experiment.traits, state);
                 let hidden = self.hidden.contains(&state);
                 let count = sample.and_then(|sample| sample.count(state)).map(grouped);
                 let row = ui.horizontal(|ui| {
@@ -253,7 +254,7 @@ fn line(
 }
 
 /// Lists the most numerous of the `states`. The legend has the rest.
-fn tooltip(ui: &mut Ui, experiment: &Experiment, sample: &Sample, states: &[usize]) {
+fn tooltip(ui: &mut Ui, experiment: &ExperimentState, sample: &Sample, states: &[usize]) {
     const MOST_LISTED: usize = 12;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ui.spacing_mut().interact_size.y = LEGEND_ROW;
@@ -271,7 +272,7 @@ fn tooltip(ui: &mut Ui, experiment: &Experiment, sample: &Sample, states: &[usiz
         ui.horizontal(|ui| {
             swatch(ui, colors[state], 13.0, Sense::hover());
             let count = grouped(sample.count(state).unwrap_or(0));
-            ui.label(note(format!("{}: {count}", state_name(experiment.traits(), state))));
+            ui.label(note(format!("{}: {count}", state_name(&experiment.traits, state))));
         });
     }
 }

@@ -4,7 +4,7 @@ use egui::{Event, Key, Modifiers};
 
 use super::actions::Action;
 use super::app::App;
-use crate::session::{Direction, Wanted};
+use crate::session::{Command, Direction, OpenRequest};
 use crate::world::Transform;
 
 /// How far an arrow key pans, in points.
@@ -41,8 +41,8 @@ pub const KEYS: [(&str, Action, &str); 38] = [
     ("T", Action::Transform(Transform::Clockwise), "Rotate the selection or the paste clockwise"),
     ("L", Action::Transform(Transform::LeftRight), "Flip it left to right"),
     ("U", Action::Transform(Transform::UpDown), "Flip it upside down"),
-    ("Ctrl+Z", Action::Go(Direction::Back), "Undo, back to the generation of the edit"),
-    ("Ctrl+Y", Action::Go(Direction::Forward), "Redo"),
+    ("Ctrl+Z", Action::History(Direction::Undo), "Undo, back to the generation of the edit"),
+    ("Ctrl+Y", Action::History(Direction::Redo), "Redo"),
     ("Ctrl+O", Action::Open, "Open a pattern or a preset"),
     ("Ctrl+S", Action::SaveAs, "Save the world, a pattern, a picture or a table"),
     ("Ctrl+D", Action::SavePreset, "Save the settings as a preset"),
@@ -65,7 +65,7 @@ pub const OTHER_INPUT: [(&str, &str); 6] = [
 
 pub fn handle(context: &egui::Context, app: &mut App) {
     let events = context.input(|input| input.events.clone());
-    let is_typing = context.egui_wants_keyboard_input() || app.dialogs.chooser.is_open();
+    let is_typing = context.egui_wants_keyboard_input();
     // In a script other than Latin, a letter stands for what a US keyboard has on its key, which
     // comes as an event just before the letter.
     let mut us_equivalent = None;
@@ -75,6 +75,8 @@ pub fn handle(context: &egui::Context, app: &mut App) {
                 Action::Quit.perform(app);
             }
             _ if is_typing => {}
+            // A key earlier in this frame may have opened the file dialog.
+            _ if app.dialogs.chooser.is_open() => {}
             Event::Key { key, pressed: true, modifiers, .. } => {
                 us_equivalent = us_text(key, modifiers);
                 press(key, modifiers, app);
@@ -85,7 +87,7 @@ pub fn handle(context: &egui::Context, app: &mut App) {
             },
             Event::Copy => Action::Copy.perform(app),
             Event::Cut => Action::Cut.perform(app),
-            Event::Paste(text) => app.session.open(Wanted::Paste(text)),
+            Event::Paste(text) => app.session.send(Command::Open(OpenRequest::Paste(text))),
             _ => {}
         }
     }
@@ -115,7 +117,7 @@ fn type_text(text: &str, app: &mut App) {
             '=' => perform_named("+", app),
             'H' => perform_named("?", app),
             '1'..='9' => {
-                if let Some((_, canvas)) = app.current() {
+                if let Some((_, canvas, _)) = app.current() {
                     canvas.choose_brush(character as usize - '1' as usize);
                 }
             }
@@ -127,13 +129,13 @@ fn type_text(text: &str, app: &mut App) {
 fn press(key: Key, modifiers: Modifiers, app: &mut App) {
     match key {
         Key::Z if modifiers.command && modifiers.shift => {
-            Action::Go(Direction::Forward).perform(app);
+            Action::History(Direction::Redo).perform(app);
         }
         _ if modifiers.command => perform_named(&format!("Ctrl+{}", key.name()), app),
         Key::Delete | Key::Backspace => Action::Delete.perform(app),
         Key::Escape => {
             app.dialogs.close_all();
-            if let Some((_, canvas)) = app.current() {
+            if let Some((_, canvas, _)) = app.current() {
                 canvas.cancel();
             }
         }
@@ -147,9 +149,9 @@ fn press(key: Key, modifiers: Modifiers, app: &mut App) {
 
 /// Moves the selection by one cell, or pans if nothing is selected.
 fn nudge((dx, dy): (i64, i64), app: &mut App) {
-    let Some((experiment, canvas)) = app.current() else { return };
+    let Some((experiment, canvas, session)) = app.current() else { return };
     if canvas.selection.area.is_some() {
-        canvas.selection.shift(None, (dx, dy), experiment);
+        canvas.selection.shift(None, (dx, dy), &experiment, session);
     } else {
         canvas.camera.pan(egui::vec2(dx as f32, dy as f32) * -PAN_STEP);
     }

@@ -7,15 +7,15 @@ use super::app::App;
 use super::canvas::Canvas;
 use super::theme;
 use super::widgets::{grouped, note, state_name, swatch, toggle};
-use crate::session::Experiment;
+use crate::session::ExperimentState;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
-    let has_output = app.session.console.lines().total > 0;
+    let has_output = app.session.console().lines().total > 0;
     let mut keys_shown = app.dialogs.keys;
     let mut output_shown = app.dialogs.console;
     let left = |ui: &mut Ui| {
-        if let Some((experiment, canvas)) = app.current() {
-            figures(ui, experiment, canvas);
+        if let Some((experiment, canvas, session)) = app.current() {
+            figures(ui, &experiment, canvas, session.is_slow());
         }
     };
     let right = |ui: &mut Ui| {
@@ -32,8 +32,8 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     app.dialogs.console = output_shown;
 }
 
-fn figures(ui: &mut Ui, experiment: &Experiment, canvas: &Canvas) {
-    let world = &experiment.status().world;
+fn figures(ui: &mut Ui, experiment: &ExperimentState, canvas: &Canvas, is_slow: bool) {
+    let world = &experiment.status.world;
     field(ui, 140.0, format!("Generation {}", grouped(world.generation.into())).into());
     field(ui, 150.0, format!("Population {}", grouped(world.population)).into());
     field(ui, 100.0, format!("Seed {}", world.seed).into());
@@ -42,20 +42,22 @@ fn figures(ui: &mut Ui, experiment: &Experiment, canvas: &Canvas) {
     if let Some(fate) = experiment.fate() {
         field(ui, 0.0, RichText::new(fate.to_string()).color(theme::GOOD));
     }
-    if experiment.is_loading() {
+    if is_slow {
+        field(ui, 60.0, RichText::new("Working…").color(theme::HIGHLIGHT));
+    } else if experiment.is_reloading {
         field(ui, 60.0, RichText::new("Loading…").color(theme::HIGHLIGHT));
     } else {
         inspector(ui, experiment, canvas);
     }
 }
 
-fn speed_text(experiment: &Experiment) -> String {
-    let status = experiment.status();
-    if experiment.is_stuck() {
+fn speed_text(experiment: &ExperimentState) -> String {
+    let status = &experiment.status;
+    if experiment.is_stuck {
         "The rule is not responding".into()
-    } else if status.stepping {
+    } else if experiment.is_stepping {
         "Stepping…".into()
-    } else if !experiment.running {
+    } else if !experiment.is_running {
         "Paused".into()
     } else {
         match status.speed {
@@ -66,12 +68,12 @@ fn speed_text(experiment: &Experiment) -> String {
     }
 }
 
-fn inspector(ui: &mut Ui, experiment: &Experiment, canvas: &Canvas) {
+fn inspector(ui: &mut Ui, experiment: &ExperimentState, canvas: &Canvas) {
     let Some(((x, y), state)) = canvas.inspected else { return };
     if let Some(&color) = experiment.colors().get(usize::from(state)) {
         swatch(ui, color, 13.0, Sense::hover());
     }
-    let name = state_name(experiment.traits(), state.into());
+    let name = state_name(&experiment.traits, state.into());
     ui.add(egui::Label::new(note(format!("x {x}, y {y}: {name}"))).extend());
 }
 

@@ -1,12 +1,15 @@
 //! The interface without a display, with widgets found by their labels.
 
+use std::sync::Arc;
+
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::app::App;
-use crate::session::Experiment;
+use super::dialogs::Quit;
+use crate::session::ExperimentState;
 use crate::session::tests::session_with;
 use crate::support::{self, wait_until};
 use crate::world::{Edges, Update, Value};
@@ -26,15 +29,17 @@ impl Window {
             folder,
         };
         window.click("Pause");
+        window.shows("Paused");
         window
     }
 
-    fn experiment(&mut self) -> &mut Experiment {
-        self.harness.state_mut().session.experiment().unwrap()
+    fn experiment(&mut self) -> Arc<ExperimentState> {
+        self.until("all commands are done", |window| window.harness.state().session.is_idle());
+        self.harness.state().session.experiment().unwrap()
     }
 
     fn param(&mut self, key: &str) -> Value {
-        self.experiment().settings().params[key].clone()
+        self.experiment().settings.params[key].clone()
     }
 
     #[track_caller]
@@ -168,14 +173,14 @@ fn toggles_and_the_rule_string_keep_in_step() {
     window.enter(Role::TextInput, "Rule string", "Nonsense");
     window.mentions("Rule string: unknown rule `Nonsense`");
 
-    let population = window.experiment().status().world.population;
+    let population = window.experiment().status.world.population;
     window.enter(Role::TextInput, "Rule string", "R1/T2/C5/NM:P300,300");
     window.shows("Colors (N)");
     window.until("the cells have come along", |window| {
-        window.experiment().status().world.population == population
+        window.experiment().status.world.population == population
     });
     assert_eq!(
-        (window.param("colors"), window.experiment().settings().edges),
+        (window.param("colors"), window.experiment().settings.edges),
         (Value::Integer(5), Edges::Dead)
     );
 }
@@ -211,7 +216,7 @@ fn each_rule_keeps_its_world_and_settings() {
     window.click("Rock-paper-scissors");
     window.shows("Generation 3");
     window.shows("Population 600");
-    let settings = window.experiment().settings();
+    let settings = window.experiment().settings.clone();
     assert_eq!((settings.edges, settings.update), (Edges::Dead, Update::Sync));
 }
 
@@ -324,7 +329,7 @@ fn long_steps_switch_to_hashlife_and_follow_keeps_up() {
     let bounds = window.experiment().occupied();
     window.until("all of it shows", |window| window.camera().visible().contains(bounds));
     window.until("the stream is visible", |window| {
-        window.experiment().frame().states.iter().filter(|&&state| state == 1).count() > 400
+        window.experiment().frame.states.iter().filter(|&&state| state == 1).count() > 400
     });
 }
 
@@ -367,6 +372,56 @@ fn one_of_many_states_is_picked_and_a_preset_is_saved() {
     window.click("Save");
     window.shows("Saved presets/life/my-preset.toml.");
     window.until("it is the current one", |window| {
-        window.experiment().preset.as_ref().unwrap().title() == "My preset"
+        window.experiment().preset().unwrap().title() == "My preset"
     });
+}
+
+#[test]
+fn a_drag_of_a_slider_is_undone_as_one() {
+    let mut window = Window::new("rps");
+    let slider = window.harness.get_by_role_and_label(Role::Slider, "Threshold (K)").rect();
+    let before = window.param("threshold");
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let along = |share: f32| slider.left_center().lerp(slider.right_center(), share);
+    window.send([Event::PointerMoved(along(0.5)), button(along(0.5), true)]);
+    let mut values = vec![window.param("threshold")];
+    for share in [0.7, 0.9] {
+        window.send([Event::PointerMoved(along(share))]);
+        values.push(window.param("threshold"));
+    }
+    window.send([button(along(0.9), false)]);
+    assert!(before != values[0] && values[0] != values[1] && values[1] != values[2]);
+    window.enter(Role::SpinButton, "Threshold (K)", "1");
+    window.click("Undo");
+    assert_eq!(window.param("threshold"), values[2]);
+    window.click("Undo");
+    assert_eq!(window.param("threshold"), before);
+}
+
+#[test]
+fn a_failed_last_autosave_keeps_the_window_open() {
+    let mut window = Window::new("life");
+    let obstacle = window.folder.path().join("autosave");
+    support::write(&obstacle, "a file in the way");
+    window.harness.key_press_modifiers(Modifiers::COMMAND, Key::Q);
+    window.mentions("The world of `life` was not autosaved");
+    window.click("Cancel");
+    assert!(window.harness.state().dialogs.quit == Quit::NotAsked);
+
+    std::fs::remove_file(obstacle).unwrap();
+    window.harness.key_press_modifiers(Modifiers::COMMAND, Key::Q);
+    window.until("it may quit", |window| window.harness.state().dialogs.quit == Quit::Saved);
+}
+
+#[test]
+fn the_form_for_a_new_rule_tells_why_an_id_is_refused() {
+    let mut window = Window::new("life");
+    window.click("New rule…");
+    window.enter(Role::TextInput, "Id", "life");
+    window.mentions("there is already a rule `life`");
 }

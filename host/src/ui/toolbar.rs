@@ -6,19 +6,23 @@ use super::actions::Action;
 use super::app::App;
 use super::theme;
 use super::widgets::named;
+use crate::session::PlaybackCommand;
 use crate::world::{Edges, Speed};
 
 /// The slider's right end, which stands for no limit.
 pub const TOP_SPEED: f64 = 2000.0;
 
+/// The speed that this many steps a second stand for on the slider.
+pub fn speed_of(rate: f64) -> Speed {
+    if rate >= TOP_SPEED { Speed::UNLIMITED } else { Speed(rate.round().max(1.0)) }
+}
+
 pub fn controls(ui: &mut Ui, app: &mut App) {
-    let running = app
-        .session
-        .experiment()
-        .map(|experiment| experiment.running || experiment.status().stepping);
+    let running =
+        app.session.experiment().map(|experiment| experiment.is_running || experiment.is_stepping);
     let on_plane =
-        app.current().filter(|(experiment, _)| experiment.settings().edges == Edges::Infinite);
-    let following = on_plane.map(|(_, canvas)| canvas.camera.following);
+        app.current().filter(|(experiment, ..)| experiment.settings.edges == Edges::Infinite);
+    let following = on_plane.map(|(_, canvas, _)| canvas.camera.following);
     let mut chosen = None;
     let mut button = |ui: &mut Ui, action: Action, label: &str, button: Button| {
         if named(ui.add(button), label).on_hover_text(action.help()).clicked() {
@@ -62,11 +66,11 @@ pub fn controls(ui: &mut Ui, app: &mut App) {
 
 fn speed(ui: &mut Ui, app: &mut App) {
     let Some(experiment) = app.session.experiment() else { return };
-    let mut rate = experiment.config.speed.0.min(TOP_SPEED);
-    let shown = if experiment.config.speed == Speed::UNLIMITED {
+    let mut rate = experiment.config().speed.0.min(TOP_SPEED);
+    let shown = if experiment.config().speed == Speed::UNLIMITED {
         "unlimited".into()
     } else {
-        format!("{:.0}/s", experiment.config.speed.0)
+        format!("{:.0}/s", experiment.config().speed.0)
     };
     ui.allocate_ui_with_layout(
         vec2(204.0, ui.spacing().interact_size.y),
@@ -81,8 +85,7 @@ fn speed(ui: &mut Ui, app: &mut App) {
                 .show_value(false);
             let help = "Steps a second. The right end is unlimited.";
             if ui.add(slider).labelled_by(label.id).on_hover_text(help).changed() {
-                experiment.config.speed =
-                    if rate >= TOP_SPEED { Speed::UNLIMITED } else { Speed(rate.round().max(1.0)) };
+                app.session.send(PlaybackCommand::SetSpeed(speed_of(rate)));
             }
             ui.label(shown);
         },

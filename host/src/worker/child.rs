@@ -3,7 +3,6 @@
 use std::env::consts::DLL_EXTENSION;
 use std::io::{self, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 use std::{fs, thread};
 
 use super::process::{self, SharedBeacon};
@@ -22,22 +21,25 @@ pub(super) fn beacon_path(folder: &Path) -> PathBuf {
 
 pub fn run_child(folder: PathBuf) -> io::Result<()> {
     let (input, output) = process::take_standard_streams()?;
-    let (mut input, mut output) = (BufReader::new(input), BufWriter::new(output));
+    let mut input = BufReader::new(input);
+    let mut output = BufWriter::new(output);
     let resources = message::read(&mut input)?;
     let beacon = Box::leak(Box::new(SharedBeacon::open(&beacon_path(&folder))?)).get();
     let library = library_path(&folder);
-    let (requests, inbox) = mpsc::channel();
+    let (messages, inbox) = crossbeam_channel::unbounded();
     // The pipe closes however the host ends, and this thread sees it even while the rule hangs.
     let reader = thread::spawn(move || {
-        while let Ok(request) = message::read(&mut input) {
-            let _ = requests.send(request);
+        while let Ok(message) = message::read(&mut input) {
+            let _ = messages.send(message);
         }
-        let _ = [library_path(&folder), beacon_path(&folder)].map(fs::remove_file);
+        let _ = fs::remove_file(library_path(&folder));
+        let _ = fs::remove_file(beacon_path(&folder));
         let _ = fs::remove_dir(&folder);
         process::exit_now()
     });
     server::serve(&library, beacon, resources, &inbox, &mut |event| {
-        drop(message::write(&mut output, &event))
+        // If the host is gone, the reader ends the process.
+        let _ = message::write(&mut output, &event);
     });
     let _ = reader.join();
     Ok(())

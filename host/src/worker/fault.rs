@@ -1,87 +1,107 @@
-//! How a worker ended, in words.
+//! How a worker ended.
 
 use std::fmt::{self, Display};
 use std::process::ExitStatus;
+use std::time::Duration;
 
 use crate::plugin::{Call, Reading};
 
 /// The worker is gone, and its world with it.
 #[derive(Clone, Debug)]
 pub struct Fault {
-    what: String,
-    /// What the rule said, if it ended with an error of its own.
-    message: Option<String>,
+    pub cause: Cause,
+    /// The call into the rule that was under way.
     pub call: Option<Call>,
     /// The last generation that was whole.
     pub generation: u64,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    /// The process did not start, or the library did not load, for this reason.
+    CannotStart(String),
+    /// The rule returned this error from a step.
+    Reported(String),
+    /// One call took longer than this.
+    Hang(Duration),
+    /// The system or a user killed the process, so the rule may be innocent.
+    Killed,
+    #[cfg(unix)]
+    Signal(i32),
+    Exit(i32),
+    /// The process lives, but its pipe is closed or carries nonsense.
+    NoAnswer,
+}
+
 impl Fault {
-    /// The worker never got as far as a world.
-    pub fn at_start(cause: impl Display) -> Self {
-        Self { what: cause.to_string(), message: None, call: None, generation: 0 }
+    pub(super) fn new(cause: Cause, reading: Reading) -> Self {
+        let call = if let Cause::Reported(_) = cause { Some(Call::Step) } else { reading.call };
+        Self { cause, call, generation: reading.generation }
     }
 
-    pub(super) fn reported(message: String, reading: Reading) -> Self {
-        Self {
-            message: Some(message),
-            ..Self::new("failed".into(), Reading { call: Some(Call::Step), ..reading })
-        }
-    }
-
-    pub(super) fn hung(seconds: f64, reading: Reading) -> Self {
-        let message =
-            format!("one call took over {seconds} s; if it is only slow, raise --hang-timeout");
-        Self { message: Some(message), ..Self::new("hung".into(), reading) }
-    }
-
-    pub(super) fn ended(status: Option<ExitStatus>, reading: Reading) -> Self {
-        #[cfg(unix)]
-        if let Some(signal) =
-            status.and_then(|status| std::os::unix::process::ExitStatusExt::signal(&status))
-        {
-            let what = match signal {
-                libc::SIGSEGV => "crashed (segmentation fault)".into(),
-                libc::SIGABRT => "aborted".into(),
-                libc::SIGBUS => "crashed (bus error)".into(),
-                libc::SIGFPE => "crashed (division by zero)".into(),
-                libc::SIGILL | libc::SIGTRAP => "crashed (illegal instruction)".into(),
-                libc::SIGKILL => "was killed, perhaps for lack of memory,".into(),
-                _ => format!("was ended by signal {signal}"),
-            };
-            return Self::new(what, reading);
-        }
-        let what = match status.and_then(|status| status.code()) {
-            // Windows reports a crash as a status with the top bit set.
-            Some(code @ ..0) => format!("crashed (code {code:#x})"),
-            Some(code) => format!("exited with status {code}"),
-            None => "stopped answering".into(),
-        };
-        Self::new(what, reading)
+    pub(super) fn cannot_start(reason: String) -> Self {
+        Self { cause: Cause::CannotStart(reason), call: None, generation: 0 }
     }
 
     pub fn is_hang(&self) -> bool {
-        self.what.ends_with("hung")
+        matches!(self.cause, Cause::Hang(_))
     }
 
-    fn new(what: String, Reading { call, generation, .. }: Reading) -> Self {
-        Self { what: format!("the rule {what}"), message: None, call, generation }
+    /// The words that follow the verb in the message, with a space in front.
+    fn place(&self) -> String {
+        match self.call {
+            Some(Call::Load) => " while loading".into(),
+            Some(Call::Create) => " in `create`".into(),
+            Some(Call::Destroy) => " in `destroy`".into(),
+            Some(Call::Notation) => " on a rule string".into(),
+            Some(Call::Step) => format!(" at generation {}", self.generation),
+            None => String::new(),
+        }
+    }
+}
+
+impl Cause {
+    pub(super) fn of_exit(status: ExitStatus) -> Self {
+        #[cfg(unix)]
+        match std::os::unix::process::ExitStatusExt::signal(&status) {
+            Some(libc::SIGKILL) => return Self::Killed,
+            Some(signal) => return Self::Signal(signal),
+            None => {}
+        }
+        status.code().map_or(Self::NoAnswer, Self::Exit)
     }
 }
 
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(
-            self.what.strip_suffix(',').filter(|_| self.call.is_none()).unwrap_or(&self.what),
-        )?;
-        match self.call {
-            Some(Call::Load) => write!(f, " while loading"),
-            Some(Call::Create) => write!(f, " in `create`"),
-            Some(Call::Destroy) => write!(f, " in `destroy`"),
-            Some(Call::Notation) => write!(f, " on a rule string"),
-            Some(Call::Step) => write!(f, " at generation {}", self.generation),
-            None => Ok(()),
-        }?;
-        self.message.as_ref().map_or(Ok(()), |message| write!(f, ": {message}"))
+        let place = self.place();
+        match &self.cause {
+            Cause::CannotStart(reason) => f.write_str(reason),
+            Cause::Reported(message) => write!(f, "the rule failed{place}: {message}"),
+            Cause::Hang(timeout) => write!(
+                f,
+                "the rule hung{place}: one call took over {} s; if it is only slow, raise --hang-timeout",
+                timeout.as_secs_f64()
+            ),
+            Cause::Killed => write!(f, "the rule was killed{place}, perhaps for lack of memory"),
+            #[cfg(unix)]
+            Cause::Signal(signal) => write!(f, "the rule {}{place}", describe_signal(*signal)),
+            // Windows reports a crash as a status with the top bit set.
+            Cause::Exit(code @ ..0) => write!(f, "the rule crashed (code {code:#x}){place}"),
+            Cause::Exit(code) => write!(f, "the rule exited with status {code}{place}"),
+            Cause::NoAnswer => write!(f, "the rule stopped answering{place}"),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn describe_signal(signal: i32) -> String {
+    match signal {
+        libc::SIGSEGV => "crashed (segmentation fault)".into(),
+        libc::SIGABRT => "aborted".into(),
+        libc::SIGBUS => "crashed (bus error)".into(),
+        libc::SIGFPE => "crashed (division by zero)".into(),
+        libc::SIGILL | libc::SIGTRAP => "crashed (illegal instruction)".into(),
+        _ => format!("was ended by signal {signal}"),
     }
 }

@@ -6,48 +6,34 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Conformance, Summary};
-use crate::world::{
-    Census, Description, Edit, Frame, Params, Parsed, Rect, Sample, Speed, Traits, Verdict, View,
-    World, WorldSettings,
-};
+use super::request::{AnyReply, AnyRequest};
+use crate::engine::Summary;
+use crate::world::{Description, Frame, Sample, Speed, Verdict, View, World};
 
-/// Handled in order. Each names the event that answers it; any may get `Refused` instead.
+/// From the host to the worker, which handles them in order.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Request {
-    /// Would the rule take these parameters? `Traits`.
-    Inspect(Params),
-    /// Could a world with these settings run? `Traits`.
-    Admit(WorldSettings),
-    /// `Parsed`.
-    Parse(String),
-    /// The conformance test. `Checked`.
-    Check(Params),
-    /// `Applied`.
-    Edit(Edit),
-    /// Runs until further notice, or stops, in the middle of a long step too. No answer, but an
-    /// `Advance` that it cuts short gets its own.
-    Run(Option<Tempo>),
-    /// Advances this many generations at full speed. `Advanced`.
-    Advance(u64),
-    /// The same, up to this generation.
-    Reach(u64),
-    /// `Frame`, once there is something new to see. A later `Look` replaces a waiting one.
+pub enum Message {
+    /// Gets an `Event::Reply` before the next message is read.
+    Ask(AnyRequest),
+    /// Replaces the world's motion, in the middle of a long step too.
+    Move(Motion),
+    /// Gets an `Event::Frame` once there is something new to see. It replaces a waiting `Look`.
     Look(View),
-    /// Keeps the host told of one cell's state. `Peeked`, now and with each frame.
+    /// Gets an `Event::Peeked` with this cell's state, now and with each frame.
     Peek(Option<(i64, i64)>),
-    /// What to measure from now on. No answer.
+    /// Says what to measure from now on.
     Watch(Watch),
-    /// `Sample`.
-    Sample,
-    /// `Shot`, when it is due. The world then waits for the next of these.
+    /// Gets an `Event::Shot` when it is due. The world then waits for the next `Film`.
     Film(Option<Shot>),
-    /// `Census`.
-    Census,
-    /// `Snapshot`.
-    Snapshot,
-    /// `Extracted`.
-    Extract(Extract),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Motion {
+    Stop,
+    Run(Tempo),
+    /// Computes at full speed up to this generation. It ends with an `Event::Advanced`, also when
+    /// a `Stop` cuts it short.
+    AdvanceTo(u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,9 +47,9 @@ pub struct Tempo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Watch {
     Nothing,
-    /// For a window: whatever costs little, with the frames; and checkpoints.
+    /// For a window: the samples that cost little, and checkpoints.
     Live,
-    /// A sample of this generation and of every nth after it, with `Advanced`.
+    /// A sample of the present generation and of every nth after it.
     Rows(u64),
     /// Every generation is judged, and a verdict ends the run.
     Verdict,
@@ -76,63 +62,36 @@ pub struct Shot {
     pub after: u64,
 }
 
-/// What the host wants a copy of.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Extract {
-    /// The world with only the cells of this area.
-    Area(Rect),
-    World,
-    Picture(View),
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Extraction {
-    World(World),
-    Picture(Frame),
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Advanced {
-    /// Spent on stepping and measuring.
-    pub time: Duration,
-    pub engine: String,
-    pub samples: Vec<Sample>,
-    pub verdict: Option<Verdict>,
-}
-
+/// From the worker to the host.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Event {
     /// The first event.
     Loaded(Description),
-    /// The rule went wrong. The last event.
+    /// The rule reported an error. This is the last event.
     Failed(String),
-    /// The request changed nothing, for this reason.
-    Refused(String),
-    Traits(Traits),
-    Parsed(Parsed),
-    Checked(Conformance),
-    /// With the generations just before and after the edit, and the rule's traits after it.
-    Applied {
-        before: u64,
-        after: u64,
-        traits: Traits,
-    },
+    Reply(AnyReply),
     Advanced(Advanced),
+    /// A `Motion::Run` has met this limit. The world is intact.
+    Stopped(String),
     /// With the samples since the last frame.
     Frame(Frame, Status, Vec<Sample>),
     Peeked((i64, i64), u8),
-    Sample(Sample),
     Shot(Frame),
-    Census(Census),
-    Snapshot(World),
-    /// Sent now and then to a window, and right after an edit that begins a run from old cells.
+    /// Sent now and then under `Watch::Live`, so that a replay has little to compute.
     Checkpoint(World),
-    Extracted(Result<Extraction, String>),
-    /// Instead of `Applied`: the edit would lose this many cells, and changed nothing.
-    WouldDrop(u128),
-    /// The run cannot go on, for this reason. The world is intact. It stands in for `Advanced`,
-    /// whose samples come with the next.
-    Stopped(String),
+}
+
+/// How a `Motion::AdvanceTo` ended.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Advanced {
+    pub generation: u64,
+    /// The limit that ended it early, if one did. The world is intact.
+    pub limit: Option<String>,
+    /// The time spent on stepping and measuring.
+    pub time: Duration,
+    pub engine: String,
+    pub samples: Vec<Sample>,
+    pub verdict: Option<Verdict>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -140,8 +99,6 @@ pub struct Status {
     pub world: Summary,
     /// Measured generations per second, while running.
     pub speed: Option<f64>,
-    /// Whether a step is under way.
-    pub stepping: bool,
     pub verdict: Option<Verdict>,
 }
 

@@ -1,19 +1,24 @@
 //! The child process in which a rule runs, so that no rule can take the workbench down.
 //!
-//! The [`Worker`] in the host sends [`Request`]s to a server, which owns the world, and receives
-//! its [`Event`]s. The server never waits for the host except when it has nothing to do.
+//! The [`Worker`] in the host sends [`Message`]s to a server, which owns the world, and receives
+//! its [`Event`]s. A message that expects an answer is a [`request::Request`].
 
 mod child;
 mod fault;
+mod frames;
 mod instruments;
 mod message;
 mod pace;
 mod process;
+pub mod request;
 mod server;
+mod subprocess;
 mod supervisor;
 
 pub use child::{CHILD_FLAG, run_child};
-pub use fault::Fault;
-pub use message::{Advanced, Event, Extract, Extraction, Request, Shot, Status, Tempo, Watch};
+pub use fault::{Cause, Fault};
+pub use message::{Advanced, Event, Message, Motion, Shot, Status, Tempo, Watch};
 pub use process::InputSockets;
+#[cfg(unix)]
+pub use process::{TERMINATION_SIGNALS, is_signal_ignored};
 pub use supervisor::{Options, Worker};

@@ -3,6 +3,7 @@
 
 use std::fs::File;
 use std::io;
+use std::process::{Child, Command};
 use std::time::Duration;
 
 use crate::plugin::Beacon;
@@ -46,6 +47,48 @@ pub fn take_standard_streams() -> io::Result<(File, File)> {
     Ok((input.into(), output.into()))
 }
 
+/// The signals with which a terminal, a scheduler or the system asks a program to end.
+#[cfg(unix)]
+pub const TERMINATION_SIGNALS: [i32; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
+
+/// Whether the process was started with this signal ignored, as `nohup` does for SIGHUP.
+#[cfg(unix)]
+pub fn is_signal_ignored(signal: i32) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Starts a child that no termination signal reaches. A scheduler signals every process of a job,
+/// and the host can save the world only while the worker lives.
+#[cfg(unix)]
+pub fn spawn_shielded(command: &mut Command) -> io::Result<Child> {
+    // A child inherits the mask of the thread that starts it, so it is never unshielded.
+    // SAFETY: both sets are initialized before they are read, and only this thread is affected.
+    unsafe {
+        let mut blocked: libc::sigset_t = std::mem::zeroed();
+        let mut previous: libc::sigset_t = std::mem::zeroed();
+        libc::sigemptyset(&mut blocked);
+        for signal in TERMINATION_SIGNALS {
+            libc::sigaddset(&mut blocked, signal);
+        }
+        libc::pthread_sigmask(libc::SIG_BLOCK, &blocked, &mut previous);
+        let child = command.spawn();
+        libc::pthread_sigmask(libc::SIG_SETMASK, &previous, std::ptr::null_mut());
+        child
+    }
+}
+
+/// Starts a child that the console's Ctrl+C does not reach.
+#[cfg(windows)]
+pub fn spawn_shielded(command: &mut Command) -> io::Result<Child> {
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP).spawn()
+}
+
 /// Ends the process at once. `exit` would run the rule's own clean-up, which may hang.
 pub fn exit_now() -> ! {
     // SAFETY: it takes no pointers and does not return.
@@ -75,6 +118,7 @@ impl SharedBeacon {
 
 /// The process's connections to an X server. The window library offers no way to wait for input
 /// with a timeout, and without one an idle window must keep redrawing to stay responsive.
+#[cfg(target_os = "linux")]
 pub struct InputSockets(Vec<i32>);
 
 #[cfg(target_os = "linux")]
@@ -100,18 +144,26 @@ impl InputSockets {
             .iter()
             .map(|&fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 })
             .collect();
+        if waits.is_empty() {
+            return None;
+        }
+        let milliseconds = timeout.as_millis() as i32;
         // SAFETY: the array has the stated length, and polling reads nothing from a descriptor.
-        (!waits.is_empty()).then(|| unsafe { libc::poll(waits.as_mut_ptr(), waits.len() as _, timeout.as_millis() as i32) } != 0)
+        let ready = unsafe { libc::poll(waits.as_mut_ptr(), waits.len() as _, milliseconds) };
+        Some(ready != 0)
     }
 }
 
 #[cfg(not(target_os = "linux"))]
+pub struct InputSockets;
+
+#[cfg(not(target_os = "linux"))]
 impl InputSockets {
     pub fn find() -> Self {
-        Self(Vec::new())
+        Self
     }
 
     pub fn wait(&self, _: Duration) -> Option<bool> {
-        self.0.first().map(|_| true)
+        None
     }
 }

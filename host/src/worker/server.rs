@@ -1,63 +1,65 @@
-//! The worker's loop: it owns the world, steps it, and answers requests in between.
+//! The worker's loop: it owns the world, steps it, and handles messages in between.
 
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use crossbeam_channel::{Receiver, RecvTimeoutError};
+
+use super::frames::FrameSchedule;
 use super::instruments::Instruments;
 use super::pace::Pace;
-use super::{Advanced, Event, Extract, Extraction, Request, Shot, Status, Watch};
+use super::request::{
+    Admit, AnyReply, AnyRequest, Applied, Apply, Check, CopyArea, Held, Inspect, Parse, Render,
+};
+use super::{Advanced, Event, Message, Motion, Shot, Status, Watch};
 use crate::engine::{self, Machine, Refusal, Resources, Simulation, StepError, StepGoal};
 use crate::plugin::{Beacon, Instance, Plugin};
-use crate::world::{Cells, Edit, Rect, View};
+use crate::world::{Cells, Edit, Rect, View, World};
 
-/// Stepping pauses this often for requests.
+/// Stepping pauses this often for messages.
 const SLICE: Duration = Duration::from_millis(4);
-/// Recovery and the timeline replay about this much stepping, unless checkpoints are costly.
+/// Recovery and the timeline replay about this much work, unless checkpoints are costly.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(50);
-
-/// In generations a second.
+/// Checkpoints take at most one part in this many of the time.
+const CHECKPOINT_TIME_SHARE: u32 = 40;
+/// A world that cannot keep its pace is heavy below this many generations a second.
 const HEAVY_BELOW: f64 = 15_000.0;
-const HEAVY_FRAME: Duration = Duration::from_millis(125);
-/// The longest wait for a frame.
-const GLIMPSE: Duration = Duration::from_millis(250);
+
+const NO_WORLD: &str = "there is no world yet";
 
 /// Serves until the inbox closes or the rule fails.
 pub fn serve(
     library: &Path,
     beacon: &'static Beacon,
     resources: Resources,
-    inbox: &Receiver<Request>,
+    inbox: &Receiver<Message>,
     send: &mut dyn FnMut(Event),
 ) {
-    let served = Plugin::load(library, beacon).and_then(|plugin| {
-        send(Event::Loaded(plugin.description.clone()));
-        let mut server = Server {
-            plugin: Arc::new(plugin),
-            machine: Rc::new(Machine::new(resources)),
-            send: &mut *send,
-            simulation: None,
-            pace: None,
-            advance: None,
-            wanted: None,
-            shown: None,
-            last_view: None,
-            next_frame: Instant::now(),
-            next_glimpse: Instant::now(),
-            instruments: Instruments::new(Watch::Nothing, 0),
-            peeked: None,
-            film: Film::Off,
-            until_checkpoint: CHECKPOINT_WORK,
-        };
-        let result = server.run(inbox);
-        // After a failure the rule is not asked to clean up, so the beacon still tells the story.
-        std::mem::forget(server.simulation.take_if(|_| result.is_err()));
-        result
-    });
-    if let Err(cause) = served {
-        send(Event::Failed(cause));
+    let plugin = match Plugin::load(library, beacon) {
+        Ok(plugin) => plugin,
+        Err(cause) => return send(Event::Failed(cause)),
+    };
+    send(Event::Loaded(plugin.description.clone()));
+    let now = Instant::now();
+    let mut server = Server {
+        plugin: Arc::new(plugin),
+        machine: Rc::new(Machine::new(resources)),
+        send,
+        simulation: None,
+        activity: Activity::Resting,
+        held: false,
+        frames: FrameSchedule::new(now),
+        instruments: Instruments::new(Watch::Nothing, 0, now),
+        peeked: None,
+        film: Film::Off,
+        work_until_checkpoint: CHECKPOINT_WORK,
+    };
+    if let Err(cause) = server.run(inbox) {
+        // The rule is not asked to clean up, so that the beacon still tells where it failed.
+        std::mem::forget(server.simulation.take());
+        (server.send)(Event::Failed(cause));
     }
 }
 
@@ -66,21 +68,21 @@ struct Server<'a> {
     machine: Rc<Machine>,
     send: &'a mut dyn FnMut(Event),
     simulation: Option<Simulation>,
-    pace: Option<Pace>,
-    /// What is left of a `Request::Advance`, and the time spent on it.
-    advance: Option<(u64, Duration)>,
-    wanted: Option<View>,
-    /// The view of the last frame, unless the world has changed since.
-    shown: Option<View>,
-    last_view: Option<View>,
-    /// Put off only for what the rule does; what the user does is shown at once.
-    next_frame: Instant,
-    /// When the middle of a long step may next be shown.
-    next_glimpse: Instant,
+    activity: Activity,
+    /// Whether a `Hold` request has suspended the activity.
+    held: bool,
+    frames: FrameSchedule,
     instruments: Instruments,
     peeked: Option<(i64, i64)>,
     film: Film,
-    until_checkpoint: Duration,
+    work_until_checkpoint: Duration,
+}
+
+/// A `Motion`, with its progress.
+enum Activity {
+    Resting,
+    Running(Pace),
+    Advancing { target: u64, time: Duration },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,259 +90,292 @@ enum Film {
     Off,
     Due(Shot),
     /// The world waits until the host has dealt with the last shot.
-    Held,
+    Waiting,
 }
 
 impl Server<'_> {
-    fn run(&mut self, inbox: &Receiver<Request>) -> Result<(), String> {
+    fn run(&mut self, inbox: &Receiver<Message>) -> Result<(), String> {
         loop {
-            let mut received = match self.next_duty() {
-                Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
-                None => inbox.recv().map_err(Into::into),
+            let received = match self.next_due() {
+                Some(due) => inbox.recv_deadline(due),
+                None => inbox.recv().map_err(RecvTimeoutError::from),
             };
-            while let Ok(request) = received {
-                // What follows a step must see its result.
-                let steps = matches!(request, Request::Advance(_) | Request::Reach(_));
-                if let Some(answer) =
-                    self.answer(request).unwrap_or_else(|cause| Some(Event::Refused(cause)))
-                {
-                    (self.send)(answer);
+            match received {
+                Ok(message) => self.handle(message)?,
+                Err(RecvTimeoutError::Timeout) => {
+                    self.send_frame_if_due();
+                    if !self.held {
+                        self.step()?;
+                    }
                 }
-                received = if steps {
-                    Err(RecvTimeoutError::Timeout)
-                } else {
-                    inbox.recv_timeout(Duration::ZERO)
-                };
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
             }
-            if matches!(received, Err(RecvTimeoutError::Disconnected)) {
-                return Ok(());
-            }
-            self.show();
-            self.step()?;
         }
     }
 
-    fn next_duty(&self) -> Option<Instant> {
-        let reading = self.instruments.due(self.simulation.as_ref()?);
-        let frame = self.wanted.filter(|&view| Some(view) != self.shown).map(|_| self.next_frame);
-        let steps = [self.pace.as_ref().map(|pace| pace.due), self.advance.map(|_| Instant::now())];
-        let steps = steps.into_iter().filter(|_| self.film != Film::Held);
-        [frame, reading].into_iter().chain(steps).flatten().min()
+    /// When there is next something to do without a message.
+    fn next_due(&self) -> Option<Instant> {
+        let simulation = self.simulation.as_ref()?;
+        if self.held {
+            return self.frames.due();
+        }
+        let step = match &self.activity {
+            _ if self.film == Film::Waiting => None,
+            Activity::Resting => None,
+            Activity::Running(pace) => Some(pace.due()),
+            Activity::Advancing { .. } => Some(Instant::now()),
+        };
+        let checkpoint = self.is_checkpoint_due().then(Instant::now);
+        [self.frames.due(), self.instruments.due(simulation), step, checkpoint]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
-    fn answer(&mut self, request: Request) -> Result<Option<Event>, String> {
-        let world = self.simulation.as_mut().ok_or("there is no world yet");
-        Ok(Some(match request {
-            Request::Inspect(params) => {
-                Event::Traits(Instance::new(&self.plugin, &params)?.traits.clone())
+    fn handle(&mut self, message: Message) -> Result<(), String> {
+        let now = Instant::now();
+        match message {
+            Message::Ask(request) => {
+                let reply = self.answer(request)?;
+                (self.send)(Event::Reply(reply));
             }
-            Request::Admit(settings) => {
-                Event::Traits(Simulation::admit(&self.plugin, &self.machine, &settings)?)
-            }
-            Request::Parse(text) => Event::Parsed(self.plugin.parse(&text)),
-            Request::Check(params) => Event::Checked(engine::check(&self.plugin, &params)?),
-            Request::Sample => Event::Sample(self.instruments.sample(world?)),
-            Request::Census => Event::Census(world?.census()),
-            Request::Snapshot => Event::Snapshot(world?.snapshot()),
-            Request::Extract(wanted) => Event::Extracted(extract(world?, wanted)),
-            Request::Peek(cell) => {
+            Message::Move(motion) => self.set_motion(motion, now),
+            Message::Look(view) => self.frames.request(view, now),
+            Message::Peek(cell) => {
                 self.peeked = cell;
-                return Ok(peek(world?, cell));
+                self.send_peeked_cell();
             }
-            Request::Watch(watch) => {
-                self.instruments = Instruments::new(watch, world?.generation());
-                return Ok(None);
+            Message::Watch(watch) => {
+                let generation = self.simulation.as_ref().map_or(0, Simulation::generation);
+                self.instruments = Instruments::new(watch, generation, now);
+                self.frames.note_edit(now);
             }
-            Request::Film(shot) => {
+            Message::Film(shot) => {
                 self.film = shot.map_or(Film::Off, Film::Due);
-                return Ok(self.shoot());
+                self.send_shot_if_due();
             }
-            Request::Edit(edit) => return self.apply(&edit),
-            Request::Run(speed) => {
-                match (&mut self.pace, speed) {
-                    (Some(pace), Some(speed)) => pace.change(speed),
-                    (pace, speed) => *pace = speed.map(Pace::new),
-                }
-                self.shown = None;
-                return Ok(speed.is_none().then(|| self.finish_advance()).flatten());
-            }
-            Request::Advance(generations) => {
-                world?;
-                let (left, time) = self.advance.unwrap_or_default();
-                (self.advance, self.shown) = (Some((left.saturating_add(generations), time)), None);
-                return Ok(None);
-            }
-            Request::Reach(generation) => {
-                let left = generation.saturating_sub(world?.generation());
-                self.advance = None;
-                return self.answer(Request::Advance(left));
-            }
-            Request::Look(view) => {
-                self.wanted = Some(view);
-                if self.last_view != self.wanted {
-                    self.next_frame = Instant::now();
-                }
-                return Ok(None);
-            }
-        }))
+        }
+        Ok(())
     }
 
-    fn apply(&mut self, edit: &Edit) -> Result<Option<Event>, String> {
+    fn answer(&mut self, request: AnyRequest) -> Result<AnyReply, String> {
+        let world = self.simulation.as_mut().ok_or(NO_WORLD);
+        Ok(match request {
+            AnyRequest::Inspect(Inspect(params)) => {
+                let instance = Instance::new(&self.plugin, &params);
+                AnyReply::Inspect(instance.map(|instance| instance.traits.clone()))
+            }
+            AnyRequest::Admit(Admit(settings)) => {
+                AnyReply::Admit(Simulation::admit(&self.plugin, &self.machine, &settings))
+            }
+            AnyRequest::Parse(Parse(text)) => AnyReply::Parse(self.plugin.parse(&text)),
+            AnyRequest::Check(Check(params)) => {
+                AnyReply::Check(engine::check(&self.plugin, &params))
+            }
+            AnyRequest::Hold(_) => {
+                self.held = true;
+                let samples = self.instruments.take_samples();
+                AnyReply::Hold(Held { generation: world?.generation(), samples })
+            }
+            AnyRequest::Apply(Apply(edit)) => AnyReply::Apply(self.apply(&edit)),
+            AnyRequest::TakeSample(_) => AnyReply::TakeSample(self.instruments.sample(world?)),
+            AnyRequest::TakeCensus(_) => AnyReply::TakeCensus(world?.census()),
+            AnyRequest::TakeSnapshot(_) => AnyReply::TakeSnapshot(world?.snapshot()),
+            AnyRequest::CopyArea(CopyArea(area)) => AnyReply::CopyArea(copy_area(world?, area)),
+            AnyRequest::Render(Render(view)) => AnyReply::Render(world?.render(view)),
+        })
+    }
+
+    fn apply(&mut self, edit: &Edit) -> Result<Applied, Refusal> {
         let started = Instant::now();
-        let before = self.simulation.as_ref().map_or(0, Simulation::generation);
         let simulation = match (&mut self.simulation, edit) {
-            (Some(simulation), _) => match simulation.apply(edit) {
-                Ok(()) => simulation,
-                Err(Refusal::Because(cause)) => return Err(cause),
-                Err(Refusal::WouldDrop(cells)) => return Ok(Some(Event::WouldDrop(cells))),
-            },
+            (Some(simulation), _) => {
+                simulation.apply(edit)?;
+                simulation
+            }
             (empty, Edit::Start { world, fill }) => {
                 empty.insert(Simulation::new(&self.plugin, &self.machine, world, fill)?)
             }
-            (None, _) => return Err("there is no world yet".into()),
+            (None, _) => return Err(Refusal::Because(NO_WORLD.into())),
         };
-        (self.shown, self.next_frame) = (None, Instant::now());
-        // Edits count too, or painting while paused would make the host's record grow for ever.
-        self.until_checkpoint =
-            self.until_checkpoint.saturating_sub(started.elapsed().max(CHECKPOINT_WORK / 200));
-        self.instruments.edited(edit.begins_run());
-        let (after, traits) = (simulation.generation(), simulation.traits().clone());
-        (self.send)(Event::Applied { before, after, traits });
-        let from_old_cells = matches!(edit, Edit::Randomize { .. } | Edit::Clear { .. });
-        Ok((from_old_cells && self.instruments.is_live())
-            .then(|| Event::Checkpoint(simulation.snapshot())))
-    }
-
-    fn finish_advance(&mut self) -> Option<Event> {
-        let ((_, time), engine) = (self.advance.take()?, self.simulation.as_ref()?.engine().into());
-        let (instruments, mut samples) = (&mut self.instruments, Vec::new());
-        if !instruments.is_live() {
-            samples.append(&mut instruments.samples);
+        self.frames.note_edit(Instant::now());
+        self.instruments.note_edit();
+        // Edits count as work too, or painting while paused would make replays ever longer.
+        let work = started.elapsed().max(CHECKPOINT_WORK / 200);
+        self.work_until_checkpoint = self.work_until_checkpoint.saturating_sub(work);
+        let mut checkpoint = None;
+        if edit.begins_run() {
+            self.work_until_checkpoint = CHECKPOINT_WORK;
+            if self.instruments.is_live() && !matches!(edit, Edit::Start { .. }) {
+                checkpoint = Some(simulation.snapshot());
+            }
         }
-        self.shown = None;
-        Some(Event::Advanced(Advanced { time, engine, samples, verdict: instruments.verdict() }))
+        let traits = simulation.traits().clone();
+        Ok(Applied { generation: simulation.generation(), traits, checkpoint })
     }
 
-    fn shoot(&mut self) -> Option<Event> {
-        let Film::Due(Shot { view, after: 0 }) = self.film else { return None };
-        self.film = Film::Held;
-        Some(Event::Shot(self.simulation.as_mut()?.render(view)))
+    fn set_motion(&mut self, motion: Motion, now: Instant) {
+        self.held = false;
+        match (motion, &mut self.activity) {
+            (Motion::Stop, _) => self.come_to_rest(None),
+            (Motion::Run(tempo), Activity::Running(pace)) => pace.change(tempo, now),
+            (Motion::Run(tempo), _) => self.activity = Activity::Running(Pace::new(tempo, now)),
+            (Motion::AdvanceTo(target), _) => {
+                self.activity = Activity::Advancing { target, time: Duration::ZERO };
+            }
+        }
+    }
+
+    /// Ends the activity, and tells the host if it waits for that or a `limit` is the reason.
+    fn come_to_rest(&mut self, limit: Option<String>) {
+        let activity = std::mem::replace(&mut self.activity, Activity::Resting);
+        let Some(simulation) = &self.simulation else { return };
+        match activity {
+            Activity::Resting => return,
+            Activity::Running(_) => {
+                if let Some(limit) = limit {
+                    (self.send)(Event::Stopped(limit));
+                }
+            }
+            Activity::Advancing { time, .. } => (self.send)(Event::Advanced(Advanced {
+                generation: simulation.generation(),
+                engine: simulation.engine().into(),
+                samples: self.instruments.take_samples(),
+                verdict: self.instruments.verdict(),
+                limit,
+                time,
+            })),
+        }
+        self.frames.note_change();
     }
 
     /// Steps for one slice of time, or until nothing more is due.
     fn step(&mut self) -> Result<(), String> {
         let started = Instant::now();
-        match self.step_until(started + SLICE) {
-            Ok(()) => {}
+        let result = self.step_until(started + SLICE);
+        let elapsed = started.elapsed();
+        if let Activity::Advancing { time, .. } = &mut self.activity {
+            *time += elapsed;
+        }
+        match result {
             Err(StepError::Fault(cause)) => return Err(cause),
-            Err(StepError::Limit(cause)) => {
-                (self.advance, self.pace, self.shown) = (None, None, None);
-                (self.send)(Event::Stopped(cause));
-            }
+            Err(StepError::Limit(cause)) => self.come_to_rest(Some(cause)),
+            Ok(()) if self.has_reached_target() => self.come_to_rest(None),
+            Ok(()) => {}
         }
-        let now = Instant::now();
-        self.advance.iter_mut().for_each(|(_, time)| *time += now - started);
-        let done = self.advance.is_some_and(|(left, _)| left == 0);
-        for event in [self.shoot(), done.then(|| self.finish_advance()).flatten()] {
-            event.into_iter().for_each(&mut *self.send);
-        }
-        self.until_checkpoint = self.until_checkpoint.saturating_sub(now - started);
-        if let Some(simulation) = &mut self.simulation
-            && self.instruments.is_live()
-            && self.until_checkpoint.is_zero()
-        {
-            (self.send)(Event::Checkpoint(simulation.snapshot()));
-            self.until_checkpoint = CHECKPOINT_WORK.max(40 * now.elapsed());
-        }
+        self.send_shot_if_due();
+        self.work_until_checkpoint = self.work_until_checkpoint.saturating_sub(elapsed);
+        self.send_checkpoint_if_due();
         Ok(())
     }
 
-    fn step_until(&mut self, deadline: Instant) -> Result<(), StepError> {
-        let (Some(simulation), mut now) = (&mut self.simulation, Instant::now()) else {
-            return Ok(());
+    fn has_reached_target(&self) -> bool {
+        let (Activity::Advancing { target, .. }, Some(world)) = (&self.activity, &self.simulation)
+        else {
+            return false;
         };
-        let mut pausing = false;
+        self.instruments.generations_to_go(target.saturating_sub(world.generation())) == 0
+    }
+
+    fn step_until(&mut self, deadline: Instant) -> Result<(), StepError> {
+        let Some(simulation) = &mut self.simulation else { return Ok(()) };
+        let mut now = Instant::now();
+        let mut pause_for_frame = false;
         loop {
-            // Only a world at rest needs a frame for the sake of a reading.
-            if self.instruments.attend(simulation, now)
-                && self.pace.is_none()
-                && self.advance.is_none()
-            {
-                self.shown = None;
-            }
-            let generations = match (&mut self.advance, &mut self.pace) {
-                (Some((left, _)), _) => {
-                    *left = self.instruments.adjust(*left);
-                    *left
+            let measured = self.instruments.measure_if_due(simulation, now);
+            let wanted = match &mut self.activity {
+                Activity::Resting => {
+                    // Samples travel with frames, and a world at rest has no other reason for one.
+                    if measured {
+                        self.frames.note_change();
+                    }
+                    0
                 }
-                (None, pace) => pace.as_mut().map_or(0, |pace| pace.wanted(now)),
+                Activity::Running(pace) => pace.wanted(now),
+                Activity::Advancing { target, .. } => {
+                    let left = target.saturating_sub(simulation.generation());
+                    self.instruments.generations_to_go(left)
+                }
             };
-            let allowed =
-                generations.min(self.instruments.leeway(simulation)).min(match self.film {
-                    Film::Off => u64::MAX,
-                    Film::Due(shot) => shot.after,
-                    Film::Held => 0,
-                });
-            if allowed == 0 || pausing || now >= deadline {
+            let until_shot = match self.film {
+                Film::Off => u64::MAX,
+                Film::Due(shot) => shot.after,
+                Film::Waiting => 0,
+            };
+            let allowed = wanted.min(until_shot).min(self.instruments.longest_stride(simulation));
+            if allowed == 0 || pause_for_frame || now >= deadline {
                 return Ok(());
             }
-            let repeats = self.advance.is_none() && allowed == generations;
+            let repeats = matches!(self.activity, Activity::Running(_)) && allowed == wanted;
             let done = simulation.advance(StepGoal { generations: allowed, repeats, deadline })?;
             now = Instant::now();
             if let Film::Due(shot) = &mut self.film {
                 shot.after -= done;
             }
-            match (&mut self.advance, &mut self.pace) {
-                (Some((left, _)), _) => *left -= done,
-                (None, pace) => pace.iter_mut().for_each(|pace| pace.advanced(done, now)),
+            if let Activity::Running(pace) = &mut self.activity {
+                pace.advanced(done, now);
             }
-            if done == generations || (done > 0 && now > self.next_glimpse) {
-                (self.shown, self.next_glimpse) = (None, now + GLIMPSE);
-                // The world is shown between steps, where it can be.
-                pausing = generations > 1 && self.wanted.is_some() && now >= self.next_frame;
+            if done == wanted {
+                self.frames.note_whole_step(now);
+            } else if done == 0 || !self.frames.note_partial_step(now) {
+                continue;
             }
+            // A frame should show the end of a long step rather than the middle of the next.
+            pause_for_frame = wanted > 1 && self.frames.is_due(now);
         }
     }
 
-    fn show(&mut self) {
-        let (Some(simulation), Some(view)) = (&mut self.simulation, self.wanted) else { return };
+    fn is_checkpoint_due(&self) -> bool {
+        self.instruments.is_live() && self.work_until_checkpoint.is_zero()
+    }
+
+    fn send_checkpoint_if_due(&mut self) {
+        if self.is_checkpoint_due()
+            && let Some(simulation) = &mut self.simulation
+        {
+            let started = Instant::now();
+            (self.send)(Event::Checkpoint(simulation.snapshot()));
+            self.work_until_checkpoint =
+                CHECKPOINT_WORK.max(CHECKPOINT_TIME_SHARE * started.elapsed());
+        }
+    }
+
+    fn send_shot_if_due(&mut self) {
+        if let Film::Due(Shot { view, after: 0 }) = self.film
+            && let Some(simulation) = &mut self.simulation
+        {
+            self.film = Film::Waiting;
+            (self.send)(Event::Shot(simulation.render(view)));
+        }
+    }
+
+    fn send_frame_if_due(&mut self) {
         let started = Instant::now();
-        if Some(view) == self.shown || started < self.next_frame {
-            return;
-        }
-        let speed = self.pace.as_ref().and_then(|pace| pace.measured);
-        let (stepping, verdict) = (self.advance.is_some(), self.instruments.verdict());
-        let status = Status { world: simulation.summary(), speed, stepping, verdict };
-        let samples = std::mem::take(&mut self.instruments.samples);
-        (self.send)(Event::Frame(simulation.render(view), status, samples));
-        peek(simulation, self.peeked).into_iter().for_each(&mut *self.send);
-        (self.wanted, self.shown) = (None, Some(view));
-        // A heavy world that cannot keep its pace gets most of the time, the window's included.
-        let behind = |pace: &&Pace| {
-            pace.due + SLICE < started && pace.measured.is_some_and(|rate| rate < HEAVY_BELOW)
+        let Some(simulation) = &mut self.simulation else { return };
+        let Some(view) = self.frames.take_due(started) else { return };
+        let (speed, is_behind) = match &self.activity {
+            Activity::Running(pace) => (pace.measured_speed(), pace.due() + SLICE < started),
+            _ => (None, false),
         };
-        let rest = self
-            .pace
-            .as_ref()
-            .filter(behind)
-            .map(|_| (8 * started.elapsed()).clamp(HEAVY_FRAME, GLIMPSE));
-        (self.next_frame, self.last_view) = (started + rest.unwrap_or_default(), Some(view));
+        let verdict = self.instruments.verdict();
+        let status = Status { world: simulation.summary(), speed, verdict };
+        (self.send)(Event::Frame(simulation.render(view), status, self.instruments.take_samples()));
+        self.send_peeked_cell();
+        if is_behind && speed.is_some_and(|speed| speed < HEAVY_BELOW) {
+            self.frames.back_off(started, Instant::now());
+        }
+    }
+
+    fn send_peeked_cell(&mut self) {
+        let (Some(simulation), Some((x, y))) = (&mut self.simulation, self.peeked) else { return };
+        let frame = simulation.render(View::covering(Rect::new(x, y, 1, 1), 0));
+        if let Some(&state) = frame.states.first() {
+            (self.send)(Event::Peeked((x, y), state));
+        }
     }
 }
 
-fn extract(world: &mut Simulation, wanted: Extract) -> Result<Extraction, String> {
-    Ok(match wanted {
-        Extract::Picture(view) => Extraction::Picture(world.render(view)),
-        Extract::World => Extraction::World(world.snapshot()),
-        Extract::Area(area) => {
-            let cells = Cells::Runs(world.copy(area)?.runs.into_iter().collect());
-            Extraction::World(world.with(cells))
-        }
-    })
-}
-
-fn peek(world: &mut Simulation, cell: Option<(i64, i64)>) -> Option<Event> {
-    let (x, y) = cell?;
-    let frame = world.render(View::covering(Rect::new(x, y, 1, 1), 0));
-    Some(Event::Peeked((x, y), *frame.states.first()?))
+fn copy_area(world: &mut Simulation, area: Rect) -> Result<World, String> {
+    let runs = world.copy(area)?.runs.into_iter().collect();
+    Ok(world.with(Cells::Runs(runs)))
 }

@@ -1,22 +1,29 @@
 //! The host's handle on a worker: starts it, talks to it, and notices when it dies or hangs.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Read};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::{fs, io, thread};
 
+use crossbeam_channel::{Receiver, RecvTimeoutError, Select, Sender};
 use tempfile::TempDir;
 
-use super::child::{CHILD_FLAG, beacon_path, library_path};
+use super::child::{beacon_path, library_path};
 use super::process::SharedBeacon;
-use super::{Event, Fault, Request, message, server};
+use super::request::Request;
+use super::subprocess::Subprocess;
+use super::{Advanced, Cause, Event, Fault, Message, Motion, server};
 use crate::engine::Resources;
+use crate::plugin::Reading;
 use crate::world::Description;
 
+/// A waiting host looks at the beacon this often.
 const TICK: Duration = Duration::from_millis(50);
+/// A process whose pipe has closed gets this long to report how it ended.
+const EXIT_PATIENCE: Duration = Duration::from_secs(2);
+/// A worker waits for a host that is this many events behind, since each may hold a whole world.
+const MOST_WAITING_EVENTS: usize = 4;
+/// A call that lasts this long is worth mentioning to the user.
+const SUSPICIOUSLY_LONG: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Options {
@@ -29,33 +36,28 @@ pub struct Options {
     pub output: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
-/// Dropping it ends the worker. Only `start`, `ask` and `advance` block.
+/// Dropping it ends the worker.
 pub struct Worker {
-    requests: Sender<Request>,
+    messages: Sender<Message>,
     events: Receiver<Event>,
-    process: Option<Process>,
+    /// `None` for a worker on a thread.
+    process: Option<Subprocess>,
     beacon: SharedBeacon,
     hang_timeout: Duration,
-    /// How many calls had returned at the last look, when that was, and how long none has since.
-    progress: (u64, Instant, Duration),
+    call_timer: CallTimer,
     _folder: TempDir,
-}
-
-struct Process {
-    child: Child,
-    /// Closes when the last printed line has been passed on.
-    printed: Receiver<()>,
 }
 
 impl Worker {
     /// Starts a worker on a private copy of `library`, and waits for it to load.
     pub fn start(library: &[u8], options: &Options) -> Result<(Self, Description), Fault> {
-        let mut worker = Self::spawn(library, options)
-            .map_err(|error| Fault::at_start(format!("cannot start a worker process: {error}")))?;
+        let mut worker = Self::spawn(library, options).map_err(|error| {
+            Fault::cannot_start(format!("cannot start a worker process: {error}"))
+        })?;
         loop {
             match worker.receive(TICK)? {
                 Some(Event::Loaded(description)) => return Ok((worker, description)),
-                Some(Event::Failed(cause)) => return Err(Fault::at_start(cause)),
+                Some(Event::Failed(reason)) => return Err(Fault::cannot_start(reason)),
                 _ => {}
             }
         }
@@ -66,194 +68,157 @@ impl Worker {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix("rulelab-").tempdir()?;
-        fs::write(library_path(folder.path()), library)?;
+        let library_copy = library_path(folder.path());
+        fs::write(&library_copy, library)?;
         let beacon = SharedBeacon::open(&beacon_path(folder.path()))?;
-        let ((requests, inbox), (outbox, events)) = (mpsc::channel(), mpsc::channel());
+        let (messages, inbox) = crossbeam_channel::unbounded();
+        let (outbox, events) = crossbeam_channel::bounded(MOST_WAITING_EVENTS);
+        let resources = options.resources;
         let process = if options.in_process {
-            let (library, resources) = (library_path(folder.path()), options.resources);
             // The library is never unloaded, and it may use its beacon for as long.
-            let beacon =
-                Box::leak(Box::new(SharedBeacon::open(&beacon_path(folder.path()))?)).get();
+            let beacon = Box::leak(Box::new(SharedBeacon::open(&beacon_path(folder.path()))?));
             thread::spawn(move || {
-                server::serve(&library, beacon, resources, &inbox, &mut |event| {
-                    drop(outbox.send(event))
+                server::serve(&library_copy, beacon.get(), resources, &inbox, &mut |event| {
+                    let _ = outbox.send(event);
                 })
             });
             None
         } else {
-            Some(Process::spawn(folder.path(), options, inbox, outbox)?)
+            let output = options.output.clone();
+            let print = move |line: &str| output(line);
+            Some(Subprocess::spawn(folder.path(), resources, inbox, outbox, print)?)
         };
-        let progress = (0, Instant::now(), Duration::ZERO);
         Ok(Self {
-            requests,
+            messages,
             events,
             process,
             beacon,
             hang_timeout: options.hang_timeout,
-            progress,
+            call_timer: CallTimer::new(Instant::now()),
             _folder: folder,
         })
     }
 
-    pub fn send(&self, request: Request) {
+    pub fn send(&self, message: Message) {
         // If the worker is gone, the next `poll` says how.
-        let _ = self.requests.send(request);
+        let _ = self.messages.send(message);
     }
 
     /// The next event, if one comes within `timeout`.
     pub fn poll(&mut self, timeout: Duration) -> Result<Option<Event>, Fault> {
         match self.receive(timeout)? {
-            Some(Event::Failed(message)) => Err(Fault::reported(message, self.beacon.get().read())),
+            Some(Event::Failed(message)) => Err(self.fault(Cause::Reported(message))),
             event => Ok(event),
         }
     }
 
-    /// Waits for the answer to `Request::Advance`. `goes_on` hears of the generation meanwhile, and
-    /// may end the run early.
-    pub fn advance(
+    /// Makes `select` wake up when `poll` has something to return.
+    pub fn register<'a>(&'a self, select: &mut Select<'a>) {
+        select.recv(&self.events);
+    }
+
+    /// Waits for the reply, and discards the events that come before it.
+    pub fn ask<R: Request>(&mut self, request: R) -> Result<R::Reply, Fault> {
+        self.ask_and_collect(request, &mut Vec::new())
+    }
+
+    /// Waits for the reply, and adds the events that come before it to `events`.
+    pub fn ask_and_collect<R: Request>(
         &mut self,
-        generations: u64,
-        mut goes_on: impl FnMut(u64) -> bool,
-    ) -> Result<Event, Fault> {
-        self.send(Request::Advance(generations));
+        request: R,
+        events: &mut Vec<Event>,
+    ) -> Result<R::Reply, Fault> {
+        self.send(Message::Ask(request.into_any()));
         loop {
             match self.poll(TICK)? {
-                Some(event) => return Ok(event),
-                None if goes_on(self.generation()) => {}
-                None => self.send(Request::Run(None)),
+                Some(Event::Reply(reply)) => {
+                    return R::reply_from(reply).ok_or_else(|| self.fault(Cause::NoAnswer));
+                }
+                Some(event) => events.push(event),
+                None => {}
             }
         }
     }
 
-    pub fn generation(&self) -> u64 {
-        self.beacon.get().read().generation
-    }
-
-    pub fn ask(&mut self, request: Request) -> Result<Event, Fault> {
-        self.send(request);
+    /// Computes up to the generation `target`, and discards other events meanwhile. `goes_on`
+    /// hears of the generation now and then, and may end the run early.
+    pub fn advance_to(
+        &mut self,
+        target: u64,
+        mut goes_on: impl FnMut(u64) -> bool,
+    ) -> Result<Advanced, Fault> {
+        self.send(Message::Move(Motion::AdvanceTo(target)));
         loop {
-            if let Some(event) = self.poll(TICK)? {
-                return Ok(event);
+            if let Some(Event::Advanced(advanced)) = self.poll(TICK)? {
+                return Ok(advanced);
+            }
+            if !goes_on(self.beacon.get().read().generation) {
+                self.send(Message::Move(Motion::Stop));
             }
         }
     }
 
     /// Whether one call into the rule has been going on for suspiciously long.
     pub fn is_stuck(&self) -> bool {
-        self.progress.2 > Duration::from_secs(1)
+        self.call_timer.duration > SUSPICIOUSLY_LONG
+    }
+
+    #[cfg(test)]
+    pub fn process_id(&self) -> Option<u32> {
+        self.process.as_ref().map(Subprocess::id)
+    }
+
+    fn fault(&self, cause: Cause) -> Fault {
+        Fault::new(cause, self.beacon.get().read())
     }
 
     fn receive(&mut self, timeout: Duration) -> Result<Option<Event>, Fault> {
         match self.events.recv_timeout(timeout) {
             Ok(event) => Ok(Some(event)),
-            Err(RecvTimeoutError::Timeout) => self.watch_for_hang().map(|()| None),
+            Err(RecvTimeoutError::Timeout) => {
+                self.check_for_hang()?;
+                Ok(None)
+            }
             Err(RecvTimeoutError::Disconnected) => {
-                let status = self.process.as_mut().and_then(|process| process.end(4 * TICK));
-                Err(Fault::ended(status, self.beacon.get().read()))
+                let status = self.process.as_mut().and_then(|process| process.end(EXIT_PATIENCE));
+                Err(self.fault(status.map_or(Cause::NoAnswer, Cause::of_exit)))
             }
         }
     }
 
-    fn watch_for_hang(&mut self) -> Result<(), Fault> {
+    fn check_for_hang(&mut self) -> Result<(), Fault> {
         // A thread may be stopped in a debugger, and could not be killed anyway.
         let Some(process) = &mut self.process else { return Ok(()) };
-        let (reading, (returned, looked, stuck)) = (self.beacon.get().read(), self.progress);
-        let waiting = reading.call.is_some() && reading.returned == returned;
-        // A long gap between looks means that the machine slept, not that the rule hung.
-        let stuck = if waiting { stuck + looked.elapsed().min(10 * TICK) } else { Duration::ZERO };
-        self.progress = (reading.returned, Instant::now(), stuck);
-        if stuck < self.hang_timeout {
+        let reading = self.beacon.get().read();
+        self.call_timer.update(reading, Instant::now());
+        if self.call_timer.duration < self.hang_timeout {
             return Ok(());
         }
         process.end(Duration::ZERO);
-        Err(Fault::hung(self.hang_timeout.as_secs_f64(), reading))
+        Err(Fault::new(Cause::Hang(self.hang_timeout), reading))
     }
 }
 
-impl Process {
-    fn spawn(
-        folder: &Path,
-        options: &Options,
-        inbox: Receiver<Request>,
-        outbox: Sender<Event>,
-    ) -> io::Result<Self> {
-        let mut command = Command::new(own_executable()?);
-        command
-            .arg(CHILD_FLAG)
-            .arg(folder)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        // With glibc, this gives large blocks huge pages, which are far cheaper to touch and to miss.
-        if std::env::var_os("GLIBC_TUNABLES").is_none() {
-            command.env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
+/// Times the call into the rule that is under way, from occasional readings of the beacon.
+struct CallTimer {
+    duration: Duration,
+    calls_returned: u64,
+    last_reading: Instant,
+}
+
+impl CallTimer {
+    fn new(now: Instant) -> Self {
+        Self { duration: Duration::ZERO, calls_returned: 0, last_reading: now }
+    }
+
+    fn update(&mut self, reading: Reading, now: Instant) {
+        if reading.call.is_some() && reading.returned == self.calls_returned {
+            // A long gap between readings means that the machine slept, not that the rule hung.
+            self.duration += (now - self.last_reading).min(10 * TICK);
+        } else {
+            self.duration = Duration::ZERO;
         }
-        // Ctrl+C is for the host. The worker sees its pipe close, and removes its files.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::arg0(
-            std::os::unix::process::CommandExt::process_group(&mut command, 0),
-            "rulelab",
-        );
-        let mut child = command.spawn()?;
-        let (Some(input), Some(output), Some(errors)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            return Err(io::Error::other("it has no pipes"));
-        };
-        let (resources, print) = (options.resources, options.output.clone());
-        thread::spawn(move || {
-            let mut input = BufWriter::new(input);
-            message::write(&mut input, &resources)?;
-            inbox.iter().try_for_each(|request| message::write(&mut input, &request))
-        });
-        thread::spawn(move || {
-            let mut output = BufReader::new(output);
-            while message::read(&mut output).is_ok_and(|event| outbox.send(event).is_ok()) {}
-        });
-        let (printing, printed) = mpsc::channel();
-        thread::spawn(move || {
-            let (mut errors, mut line) = (BufReader::new(errors), Vec::new());
-            // In pieces, so that endless output with no line break fills no memory.
-            while errors
-                .by_ref()
-                .take(2000)
-                .read_until(b'\n', &mut line)
-                .is_ok_and(|length| length > 0)
-            {
-                print(String::from_utf8_lossy(&line).trim_end());
-                line.clear();
-            }
-            drop(printing);
-        });
-        Ok(Self { child, printed })
-    }
-
-    /// Gives the process `patience` to end by itself, then kills it. Returns how it ended by itself.
-    fn end(&mut self, patience: Duration) -> Option<ExitStatus> {
-        let started = Instant::now();
-        let status = loop {
-            match self.child.try_wait() {
-                Ok(None) if started.elapsed() < patience => thread::sleep(Duration::from_millis(1)),
-                status => break status.ok().flatten(),
-            }
-        };
-        let _ = (self.child.kill(), self.child.wait(), self.printed.recv_timeout(4 * TICK));
-        status
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.end(Duration::ZERO);
-    }
-}
-
-fn own_executable() -> io::Result<PathBuf> {
-    // This still works after a rebuild has replaced the file.
-    let running = Path::new("/proc/self/exe");
-    if cfg!(target_os = "linux") && running.exists() {
-        Ok(running.into())
-    } else {
-        std::env::current_exe()
+        self.calls_returned = reading.returned;
+        self.last_reading = now;
     }
 }

@@ -66,14 +66,6 @@ impl Edit {
             _ => None,
         }
     }
-
-    pub fn settings_mut(&mut self) -> Option<&mut WorldSettings> {
-        match self {
-            Self::Start { world: World { settings, .. }, .. }
-            | Self::Configure { settings, .. } => Some(settings),
-            _ => None,
-        }
-    }
 }
 
 /// Everything that decides a world's future.
@@ -121,6 +113,11 @@ impl Fill {
     pub fn blank(&self) -> Self {
         Self { density: 0.0, spares: States::default(), ..*self }
     }
+
+    /// Sets every cell that it does not spare to one of `states`.
+    pub fn solid(states: States, spares: States) -> Self {
+        Self { states, density: 1.0, background: States::default(), spares }
+    }
 }
 
 impl Default for Fill {
@@ -150,4 +147,16 @@ pub struct Stroke {
 
 impl Stroke {
     pub const MAX_RADIUS: u32 = 1000;
+
+    /// Returns false only if no cell of `area` is under the stroke. For a click it is exact.
+    pub fn may_touch(&self, area: Rect) -> bool {
+        // The gap along one axis between the box around the stroke's line and the area.
+        let gap = |from: i64, to: i64, first: i64, end: i64| {
+            i128::from((first - from.max(to)).max(from.min(to) - (end - 1)).max(0))
+        };
+        let dx = gap(self.from.0, self.to.0, area.left, area.right);
+        let dy = gap(self.from.1, self.to.1, area.top, area.bottom);
+        let radius = i128::from(self.radius);
+        dx * dx + dy * dy <= radius * (radius + 1)
+    }
 }

@@ -4,23 +4,25 @@ mod report;
 mod streams;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::value_parser;
 
 use self::report::Report;
-use self::streams::Streams;
-use super::args::WorldArgs;
-use super::progress::{Progress, is_interrupted};
-use super::{all_or_problems, print, survey, tell, usage_error};
+use self::streams::{RunSummary, Streams};
+use super::args::{WorldArgs, check_writable};
+use super::output::{fail_if_any, print, tell, usage_error, warn};
+use super::progress::Progress;
+use super::scan_workbench;
+use super::signals::{self, is_interrupted};
 use crate::catalog::{File, Preset, SavedPreset};
 use crate::format::picture::{self, Crop};
-use crate::format::{AtomicFile, Format, Output, write_atomically};
+use crate::format::{Format, Output, write_atomically};
 use crate::session::{Context, HeadlessRun, Probe, RunTemplate};
+use crate::worker::request::{Render, TakeCensus};
 use crate::world::{Edges, Location, Problem, Rect, Result, World};
 
 /// An animation's area on the plane comes from this many looks at a trial run.
-const SCOUTING_LOOKS: u64 = 64;
+const TRIAL_LOOKS: u64 = 64;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,66 +46,74 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
-    let kind = |path: &Path| {
-        Output::of(path)
-            .unwrap_or_else(|cause| usage_error(format!("--out {}: {cause}", path.display())))
-    };
-    let outputs: Vec<(&Path, Output)> = args.out.iter().map(|path| (&**path, kind(path))).collect();
-    args.out.iter().try_for_each(|path| AtomicFile::begin(path).map(drop))?;
-    let choice = args.world.choice()?;
-    let (scan, index) = survey(context, choice.file.as_deref());
-    let (template, mut probe) = RunTemplate::new(context, &scan, &index, &choice)?;
-    let mut batch = template.start(&mut probe, &Preset::default())?;
-    outputs.iter().try_for_each(|&(path, output)| check_suits(&batch, path, output))?;
-    if batch.generation + args.steps > World::MAX_NUMBER {
-        return Err(
-            Location::file("--steps").problem("the run would pass the last generation, 2^63 - 1")
-        );
+    let mut outputs: Vec<(&Path, Output)> = Vec::new();
+    for path in &args.out {
+        match Output::of(path) {
+            Ok(output) => outputs.push((path, output)),
+            Err(cause) => usage_error(format!("--out {}: {cause}", path.display())),
+        }
+    }
+    check_writable(&args.out)?;
+    let launch_args = args.world.launch_args()?;
+    let (scan, rules) = scan_workbench(context, launch_args.file.as_deref());
+    let (template, mut probe) = RunTemplate::new(context, &scan, &rules, &launch_args)?;
+    warn(&template.layers.warnings());
+    let mut run = template.start(&mut probe, &Preset::default())?;
+    for &(path, output) in &outputs {
+        check_suits(&run, path, output)?;
+    }
+    if run.generation + args.steps > World::MAX_NUMBER {
+        let cause = "the run would pass the last generation, 2^63 - 1";
+        return Err(Location::file("--steps").problem(cause));
     }
 
+    signals::catch()?;
     let progress = Progress::begin(args.steps, "generations")?;
-    let pixels = batch.config.viewpoint.cell_pixels.map_or(1, |pixels| pixels as usize);
-    let (scale, mut area) =
-        (args.scale.map_or(pixels, usize::from), batch.config.settings.size.rect());
-    if batch.config.settings.edges == Edges::Infinite
-        && outputs.iter().any(|out| out.1 == Output::Gif)
-    {
-        area = scout(&template, &mut probe, batch.seed, args)?.unwrap_or(area);
+    let preset_scale = run.config.viewpoint.cell_pixels.map_or(1, |pixels| pixels as usize);
+    let scale = args.scale.map_or(preset_scale, usize::from);
+    let mut area = run.config.settings.size.rect();
+    let has_animation = outputs.iter().any(|&(_, output)| output == Output::Gif);
+    if has_animation && run.config.settings.edges == Edges::Infinite {
+        area = area_of_trial_run(&template, &mut probe, run.seed, args)?.unwrap_or(area);
     }
-    let mut streams =
-        Streams::begin(&batch, &outputs, Crop::new(area, scale, Crop::GIF_SIDE), args.every)?;
-    let (mut time, mut engine) = (Duration::ZERO, String::new());
-    let advanced = streams.run(&mut batch, args.steps, &progress, |piece| {
-        time += piece.time;
-        engine.clone_from(&piece.engine);
-    });
-    drop(progress);
+    let crop = Crop::new(area, scale, Crop::GIF_SIDE);
+    let mut streams = Streams::begin(&run, &outputs, crop, args.every)?;
     // A run that meets a limit still has a world worth writing; one whose rule has failed has none.
-    if let Err(fault @ Problem { location: Some(_), .. }) = advanced {
-        return Err(fault);
+    let summary = streams.run(&mut run, args.steps, &progress)?;
+    drop(progress);
+    let mut problems = streams.finish();
+    for &(path, output) in &outputs {
+        if let Err(problem) = write_last(&mut run, path, output, scale) {
+            problems.push(problem);
+        }
     }
-    let mut results = streams.finish();
-    results
-        .extend(outputs.iter().map(|&(path, output)| write_last(&mut batch, path, output, scale)));
-    all_or_problems(results.into_iter().chain([advanced]))?;
-
-    let census = batch.census()?;
-    if is_interrupted() {
-        tell(format!("Interrupted at generation {}.", batch.generation));
-    }
-    if args.json {
-        let report = Report::new(&batch, &census, engine, time);
-        return print(serde_json::to_string(&report).map_err(Problem::new)?);
-    }
-    let (rule, generation, population, seed) =
-        (batch.rule_string(), batch.generation, census.population(), batch.seed);
-    print(format!("{rule}: generation {generation}, population {population}, seed {seed}"))
+    problems.extend(summary.limit.clone());
+    fail_if_any(&problems)?;
+    report(&mut run, summary, args)
 }
 
-fn check_suits(batch: &HeadlessRun, path: &Path, output: Output) -> Result<()> {
+fn report(run: &mut HeadlessRun, summary: RunSummary, args: &Args) -> Result<()> {
+    let census = run.ask(TakeCensus)?;
+    if is_interrupted() {
+        tell(format!("Interrupted at generation {}.", run.generation));
+    }
+    if args.json {
+        let report = Report::new(run, &census, summary);
+        return print(serde_json::to_string(&report).map_err(Problem::new)?);
+    }
+    print(format!(
+        "{}: generation {}, population {}, seed {}",
+        run.rule_string(),
+        run.generation,
+        census.population(),
+        run.seed
+    ))
+}
+
+fn check_suits(run: &HeadlessRun, path: &Path, output: Output) -> Result<()> {
     match output {
-        Output::World => SavedPreset::check_place(path, batch.rule.id()),
-        Output::Pattern(Format::Plaintext) if batch.traits.states.len() > 2 => {
+        Output::World => SavedPreset::check_place(path, run.rule.id()),
+        Output::Pattern(Format::Plaintext) if run.traits.states.len() > 2 => {
             Err(Location::path(path)
                 .problem("a .cells file holds only states 0 and 1; use .rle or .mc"))
         }
@@ -112,32 +122,37 @@ fn check_suits(batch: &HeadlessRun, path: &Path, output: Output) -> Result<()> {
 }
 
 /// All that the pattern will cover. A GIF must state its size before its first frame.
-fn scout(
+fn area_of_trial_run(
     template: &RunTemplate,
     probe: &mut Probe,
     seed: u64,
     args: &Args,
 ) -> Result<Option<Rect>> {
     let mut trial = template.start(probe, &Preset { seed: Some(seed), ..Preset::default() })?;
-    let (mut frames, mut area) = (args.steps / args.every, trial.occupied()?);
-    let stride = frames.div_ceil(SCOUTING_LOOKS);
-    // The run itself will meet any problem again, and tell of it.
-    while frames > 0
-        && !is_interrupted()
-        && trial.advance(stride.min(frames) * args.every, |_| !is_interrupted()).is_ok()
-    {
-        frames = frames.saturating_sub(stride);
-        trial.occupied()?.into_iter().for_each(|bounds| bounds.add_to(&mut area));
+    let mut area = trial.occupied()?;
+    let mut frames_left = args.steps / args.every;
+    let frames_a_look = frames_left.div_ceil(TRIAL_LOOKS);
+    while frames_left > 0 && !is_interrupted() {
+        let frames = frames_a_look.min(frames_left);
+        let advanced = trial.advance(frames * args.every, |_| !is_interrupted());
+        // The run itself will meet any problem again, and tell of it.
+        if !advanced.is_ok_and(|advanced| advanced.limit.is_none()) {
+            break;
+        }
+        frames_left -= frames;
+        if let Some(bounds) = trial.occupied()? {
+            bounds.add_to(&mut area);
+        }
     }
     Ok(area.and_then(|area| area.grown(2).intersection(Rect::PLANE)))
 }
 
 /// Writes an output that holds only the last generation.
-fn write_last(batch: &mut HeadlessRun, path: &Path, output: Output, scale: usize) -> Result<()> {
+fn write_last(run: &mut HeadlessRun, path: &Path, output: Output, scale: usize) -> Result<()> {
     match output {
-        Output::World => batch.export()?.write_world(path, File::replaced_by(path, "").as_ref()),
+        Output::World => run.export()?.write_world(path, File::replaced_by(path, "").as_ref()),
         Output::Pattern(format) => {
-            let export = batch.export()?;
+            let export = run.export()?;
             export.write_pattern(format, path)?;
             if !export.pattern_resumes() {
                 tell(format!(
@@ -148,10 +163,10 @@ fn write_last(batch: &mut HeadlessRun, path: &Path, output: Output, scale: usize
             Ok(())
         }
         Output::Png => {
-            let area = batch.occupied()?.unwrap_or(batch.config.settings.size.rect());
+            let area = run.picture_area()?;
             let crop = Crop::new(area, scale, Crop::PNG_SIDE);
-            let frame = batch.render(crop.view)?;
-            write_atomically(path, |out| picture::write_png(crop, &frame, &batch.colors, out))
+            let frame = run.ask(Render(crop.view))?;
+            write_atomically(path, |out| picture::write_png(crop, &frame, &run.colors, out))
         }
         Output::Gif | Output::Csv => Ok(()),
     }

@@ -1,10 +1,9 @@
 //! The object that `--json` prints.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
-use crate::cli::json_value;
+use super::streams::RunSummary;
+use crate::cli::output::json_value;
 use crate::session::HeadlessRun;
 use crate::world::{Census, Edges};
 
@@ -23,28 +22,28 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(batch: &HeadlessRun, census: &Census, engine: String, time: Duration) -> Self {
-        let settings = &batch.config.settings;
+    pub fn new(run: &HeadlessRun, census: &Census, summary: RunSummary) -> Self {
+        let settings = &run.config.settings;
         let mut counts: Vec<_> =
-            census.counts[..batch.traits.states.len()].iter().copied().map(Some).collect();
+            census.counts[..run.traits.states.len()].iter().copied().map(Some).collect();
         counts[0] = (settings.edges != Edges::Infinite)
             .then(|| settings.size.cells() as u128 - census.population());
         Self {
-            rule: batch.rule.id().into(),
+            rule: run.rule.id().into(),
             params: settings
                 .params
                 .iter()
                 .map(|(key, value)| (key.clone(), json_value(value)))
                 .collect(),
-            seed: batch.seed,
-            generation: batch.generation,
+            seed: run.seed,
+            generation: run.generation,
             population: census.population(),
             bounds: census
                 .bounds
                 .map(|bounds| (bounds.left, bounds.top, bounds.width(), bounds.height())),
-            step_seconds: time.as_secs_f64(),
+            step_seconds: summary.time.as_secs_f64(),
             counts,
-            engine,
+            engine: summary.engine,
         }
     }
 }

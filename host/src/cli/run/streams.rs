@@ -1,15 +1,18 @@
 //! The outputs that grow while a run goes on.
 
-use std::io;
 use std::path::Path;
+use std::time::Duration;
 
+use crate::cli::output::feed;
 use crate::cli::progress::Progress;
+use crate::cli::signals::is_interrupted;
 use crate::format::picture::{Animation, Crop};
 use crate::format::table::Series;
 use crate::format::{AtomicFile, Output, cannot_write};
 use crate::session::HeadlessRun;
-use crate::worker::{Advanced, Watch};
-use crate::world::{Result, Sample};
+use crate::worker::Watch;
+use crate::worker::request::Render;
+use crate::world::{Problem, Result};
 
 /// The worker gathers no more rows than this before they are written.
 const ROWS_AT_ONCE: u64 = 1024;
@@ -19,108 +22,111 @@ pub struct Streams<'a> {
     animations: Vec<(&'a Path, Animation<AtomicFile>)>,
     crop: Crop,
     every: u64,
-    /// Whether the run has a use without the streams.
-    has_others: bool,
-    /// Of the streams that have been given up.
-    failures: Vec<Result<()>>,
+    /// Whether the run has outputs other than these, and so a use without them.
+    has_other_outputs: bool,
+    /// Why some streams have been given up.
+    failures: Vec<Problem>,
+}
+
+/// How a run went, unless its rule failed.
+pub struct RunSummary {
+    /// The time spent on stepping and measuring.
+    pub time: Duration,
+    /// The engine that finished the run.
+    pub engine: String,
+    /// The limit that ended the run early, if one did.
+    pub limit: Option<Problem>,
 }
 
 impl<'a> Streams<'a> {
     pub fn begin(
-        batch: &HeadlessRun,
+        run: &HeadlessRun,
         outputs: &[(&'a Path, Output)],
         crop: Crop,
         every: u64,
     ) -> Result<Self> {
-        let (mut tables, mut animations) = (Vec::new(), Vec::new());
+        let mut tables = Vec::new();
+        let mut animations = Vec::new();
         for &(path, output) in outputs {
             let failed = |error| cannot_write(path, &error);
             if output == Output::Csv {
-                let series = Series::begin(batch.traits.states.len(), AtomicFile::begin(path)?);
+                let series = Series::begin(run.traits.states.len(), AtomicFile::begin(path)?);
                 tables.push((path, series.map_err(failed)?));
-                batch.watch(Watch::Rows(every));
+                run.watch(Watch::Rows(every));
             } else if output == Output::Gif {
-                let animation =
-                    Animation::begin(crop, batch.config.speed, AtomicFile::begin(path)?);
+                let animation = Animation::begin(crop, run.config.speed, AtomicFile::begin(path)?);
                 animations.push((path, animation.map_err(failed)?));
             }
         }
-        let has_others = outputs.len() > tables.len() + animations.len();
-        Ok(Self { tables, animations, crop, every, has_others, failures: Vec::new() })
+        let has_other_outputs = outputs.len() > tables.len() + animations.len();
+        Ok(Self { tables, animations, crop, every, has_other_outputs, failures: Vec::new() })
     }
 
     /// Advances by `steps`, unless the user, a limit or the loss of all outputs ends the run before.
     pub fn run(
         &mut self,
-        batch: &mut HeadlessRun,
+        run: &mut HeadlessRun,
         steps: u64,
         progress: &Progress,
-        mut note: impl FnMut(&Advanced),
-    ) -> Result<()> {
-        let piece = match (&self.animations[..], &self.tables[..]) {
-            ([], []) => steps,
-            ([], _) => self.every.saturating_mul(ROWS_AT_ONCE),
-            _ => self.every,
+    ) -> Result<RunSummary> {
+        let first = run.generation;
+        let goes_on = |generation: u64| {
+            progress.show(generation.saturating_sub(first));
+            !is_interrupted()
         };
-        let (first, mut generations) = (batch.generation, 0);
+        let mut time = Duration::ZERO;
+        // The first piece has no steps, and yields the starting generation's row and frame.
+        let mut piece = 0;
         loop {
-            let advanced =
-                match batch.advance(generations, |now| progress.reach(now.saturating_sub(first))) {
-                    Ok(advanced) => advanced,
-                    Err(limit) if limit.location.is_none() => {
-                        self.add_rows(&batch.advance(0, |_| true)?.samples);
-                        return Err(limit);
-                    }
-                    Err(fault) => return Err(fault),
-                };
-            note(&advanced);
-            self.add_rows(&advanced.samples);
-            let done = batch.generation - first;
+            let before = run.generation;
+            let advanced = run.advance(piece, goes_on)?;
+            time += advanced.time;
+            feed(&mut self.tables, &mut self.failures, |table| {
+                advanced.samples.iter().try_for_each(|row| table.add(row))
+            });
+            let done = run.generation - first;
             if !self.animations.is_empty()
+                && run.generation == before + piece
                 && done.is_multiple_of(self.every)
-                && (done > 0 || generations == 0)
             {
-                let frame = batch.render(self.crop.view)?;
-                feed(&mut self.animations, &mut self.failures, |gif| {
-                    gif.add(&frame, &batch.colors)
-                });
+                let frame = run.ask(Render(self.crop.view))?;
+                feed(&mut self.animations, &mut self.failures, |gif| gif.add(&frame, &run.colors));
             }
-            generations = piece.min(steps - done);
-            if generations == 0 || !progress.reach(done) || self.is_useless() {
-                return Ok(());
+            piece = self.longest_piece().min(steps - done);
+            let limit = HeadlessRun::check_limit(&advanced).err();
+            if piece == 0 || limit.is_some() || !goes_on(run.generation) || self.is_useless() {
+                return Ok(RunSummary { time, engine: advanced.engine, limit });
             }
+        }
+    }
+
+    /// The most generations that may pass before something is written.
+    fn longest_piece(&self) -> u64 {
+        if !self.animations.is_empty() {
+            self.every
+        } else if !self.tables.is_empty() {
+            self.every.saturating_mul(ROWS_AT_ONCE)
+        } else {
+            u64::MAX
         }
     }
 
     fn is_useless(&self) -> bool {
         !self.failures.is_empty()
-            && !self.has_others
+            && !self.has_other_outputs
             && self.tables.is_empty()
             && self.animations.is_empty()
     }
 
-    fn add_rows(&mut self, samples: &[Sample]) {
-        feed(&mut self.tables, &mut self.failures, |table| {
-            samples.iter().try_for_each(|row| table.add(row))
-        });
-    }
-
-    pub fn finish(self) -> Vec<Result<()>> {
+    /// Completes the files. Returns why some could not be written.
+    pub fn finish(mut self) -> Vec<Problem> {
         let tables = self.tables.into_iter().map(|(path, table)| (path, table.finish()));
         let animations = self.animations.into_iter().map(|(path, gif)| (path, gif.finish()));
-        let finish = |(path, draft): (&Path, io::Result<AtomicFile>)| {
-            draft.and_then(AtomicFile::finish).map_err(|error| cannot_write(path, &error))
-        };
-        self.failures.into_iter().chain(tables.chain(animations).map(finish)).collect()
+        for (path, file) in tables.chain(animations) {
+            if let Err(error) = file.and_then(AtomicFile::finish) {
+                self.failures.push(cannot_write(path, &error));
+            }
+        }
+        self.failures
     }
-}
-
-fn feed<T>(
-    streams: &mut Vec<(&Path, T)>,
-    failures: &mut Vec<Result<()>>,
-    add: impl Fn(&mut T) -> io::Result<()>,
-) {
-    streams.retain_mut(|(path, stream)| {
-        add(stream).map_err(|error| failures.push(Err(cannot_write(path, &error)))).is_ok()
-    });
 }

@@ -46,14 +46,19 @@ impl Axis {
         Ok(Self { key: key.into(), values, is_param: kind.is_some() })
     }
 
+    pub fn varies_fill_density(&self) -> bool {
+        self.key == "density" && !self.is_param
+    }
+
     /// Enters the value with this index in `layer`.
     pub fn apply(&self, index: usize, layer: &mut Preset) {
-        let (value, location) = (self.values[index].clone(), Location::file("--vary"));
+        let value = self.values[index].clone();
+        let location = Location::file("--vary");
         if self.is_param {
             layer.params_location = Some(location.clone());
             layer.params.push((self.key.clone(), Located { value, location }));
         } else {
-            // `new` has tried it.
+            // This cannot fail, since `new` has set each value once.
             let _ = set(&self.key, &value, layer);
         }
     }
@@ -119,7 +124,7 @@ fn scaled(texts: [&str; 3]) -> Option<([i128; 3], usize)> {
         format!("{whole}{fraction:0<decimals$}")
             .parse()
             .ok()
-            .filter(|own: &i128| own.unsigned_abs() < 1 << 120)
+            .filter(|number: &i128| number.unsigned_abs() < 1 << 120)
     };
     Some((parts().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()?, decimals))
 }

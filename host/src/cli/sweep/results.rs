@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::io::{self, Stdout};
 use std::path::Path;
 
-use super::Design;
+use super::design::Design;
+use crate::cli::output::feed;
 use crate::format::contact_sheet::{self, Tile};
 use crate::format::table::{Table, optional};
 use crate::format::{AtomicFile, cannot_write, write_atomically};
 use crate::session::Outcome;
-use crate::world::{Fate, Result};
+use crate::world::{Fate, Problem, Result};
 
 const COLUMNS: [&str; 6] = ["seed", "outcome", "generation", "period", "population", "activity"];
 /// More values of the last key than this do not stand in one row.
@@ -22,7 +23,7 @@ pub struct Results<'a> {
     sheets: &'a [&'a Path],
     /// By combination: its tile, and each of its runs' outcome in words.
     tiles: BTreeMap<u64, (Tile, Vec<String>)>,
-    failures: Vec<Result<()>>,
+    failures: Vec<Problem>,
 }
 
 impl<'a> Results<'a> {
@@ -35,7 +36,7 @@ impl<'a> Results<'a> {
         };
         let prints = tables.is_empty() && sheets.is_empty();
         Ok(Self {
-            printed: prints.then(|| Table::begin(columns(), io::stdout()).ok()).flatten(),
+            printed: if prints { Table::begin(columns(), io::stdout()).ok() } else { None },
             tables: tables.iter().map(begin).collect::<Result<_>>()?,
             tiles: BTreeMap::new(),
             failures: Vec::new(),
@@ -44,68 +45,94 @@ impl<'a> Results<'a> {
         })
     }
 
-    /// `None` is a run that failed. Returns whether there is still any use in going on.
-    pub fn add(&mut self, index: u64, outcome: Option<Outcome>) -> bool {
-        let (combination, seed) = self.design.run(index);
-        let word = outcome.as_ref().map_or("failed", |outcome| match outcome.fate {
-            None => "active",
-            Some(Fate::Empty) => "empty",
-            Some(Fate::Frozen) => "frozen",
-            Some(Fate::Periodic { .. } | Fate::Spaceship { .. }) => "periodic",
-        });
-        let period = outcome.as_ref().and_then(|outcome| outcome.fate?.period());
-        let values =
-            self.design.choices(combination).map(|(axis, index)| axis.values[index].clone());
-        let row: Vec<String> = values
-            .chain([
-                seed.to_string(),
-                word.into(),
-                optional(outcome.as_ref().map(|own| own.generation)),
-                optional(period),
-                optional(outcome.as_ref().map(|own| own.sample.population())),
-                optional(outcome.as_ref().and_then(|own| own.sample.activity)),
-            ])
-            .collect();
-        self.tables.retain_mut(|(path, table)| {
-            let added = table.add(row.clone());
-            added.map_err(|error| self.failures.push(Err(cannot_write(path, &error)))).is_ok()
-        });
-        self.printed.take_if(|table| table.add(row).and_then(|()| table.flush()).is_err());
-        if !self.sheets.is_empty() {
-            let (tile, words) = self.tiles.entry(combination).or_default();
-            tile.thumbnail = tile.thumbnail.take().or(outcome.and_then(|own| own.thumbnail));
-            words.push(
-                period
-                    .filter(|_| word == "periodic")
-                    .map_or(word.into(), |period| format!("period {period}")),
-            );
-        }
+    /// Whether any output is left, and so any use in going on.
+    pub fn has_outputs(&self) -> bool {
         self.printed.is_some() || !self.tables.is_empty() || !self.sheets.is_empty()
     }
 
-    pub fn finish(mut self, title: &str) -> Vec<Result<()>> {
-        for (path, table) in self.tables {
-            let finished = table.finish().and_then(AtomicFile::finish);
-            self.failures.push(finished.map_err(|error| cannot_write(path, &error)));
+    /// `None` is a run that failed.
+    pub fn add(&mut self, index: u64, outcome: Option<Outcome>) {
+        let (combination, seed) = self.design.run(index);
+        let choices = self.design.choices(combination);
+        let mut row: Vec<String> =
+            choices.map(|(axis, index)| axis.values[index].clone()).collect();
+        row.push(seed.to_string());
+        row.extend(outcome_columns(outcome.as_ref()));
+        feed(&mut self.tables, &mut self.failures, |table| table.add(row.clone()));
+        if let Some(printed) = &mut self.printed
+            && printed.add(row).and_then(|()| printed.flush()).is_err()
+        {
+            self.printed = None;
         }
-        let tile = |combination| {
-            let (tile, words) = self.tiles.remove(&combination).unwrap_or_default();
-            Tile { caption: vec![self.design.labels(combination).join(" "), tally(&words)], ..tile }
-        };
-        let tiles: Vec<Tile> = (0..self.design.combinations())
-            .take_while(|_| !self.sheets.is_empty())
-            .map(tile)
-            .collect();
+        if !self.sheets.is_empty() {
+            let (tile, captions) = self.tiles.entry(combination).or_default();
+            captions.push(caption(outcome.as_ref()));
+            if tile.thumbnail.is_none() {
+                tile.thumbnail = outcome.and_then(|outcome| outcome.thumbnail);
+            }
+        }
+    }
+
+    /// Completes the files. Returns why some could not be written.
+    pub fn finish(mut self, title: &str) -> Vec<Problem> {
+        for (path, table) in self.tables {
+            if let Err(error) = table.finish().and_then(AtomicFile::finish) {
+                self.failures.push(cannot_write(path, &error));
+            }
+        }
+        if self.sheets.is_empty() {
+            return self.failures;
+        }
+        let mut tiles = Vec::new();
+        for combination in 0..self.design.combinations() {
+            let (tile, captions) = self.tiles.remove(&combination).unwrap_or_default();
+            let caption = vec![self.design.labels(combination).join(" "), tally(&captions)];
+            tiles.push(Tile { caption, ..tile });
+        }
         let columns = match self.design.axes.iter().rfind(|axis| axis.values.len() > 1) {
             Some(last) if last.values.len() <= WIDEST && last.values.len() < tiles.len() => {
                 last.values.len()
             }
             _ => (2 * tiles.len()).isqrt().clamp(1, WIDEST).max(tiles.len().min(4)),
         };
-        let write = |path: &&Path| {
-            write_atomically(path, |out| contact_sheet::write(title, &tiles, columns, out))
-        };
-        self.failures.into_iter().chain(self.sheets.iter().map(write)).collect()
+        for path in self.sheets {
+            let written =
+                write_atomically(path, |out| contact_sheet::write(title, &tiles, columns, out));
+            self.failures.extend(written.err());
+        }
+        self.failures
+    }
+}
+
+/// The word in the table's `outcome` column.
+fn outcome_word(outcome: Option<&Outcome>) -> &'static str {
+    match outcome.map(|outcome| outcome.fate) {
+        None => "failed",
+        Some(None) => "active",
+        Some(Some(Fate::Empty)) => "empty",
+        Some(Some(Fate::Frozen)) => "frozen",
+        Some(Some(Fate::Periodic { .. } | Fate::Spaceship { .. })) => "periodic",
+    }
+}
+
+/// The columns after the seed.
+fn outcome_columns(outcome: Option<&Outcome>) -> [String; 5] {
+    [
+        outcome_word(outcome).into(),
+        optional(outcome.map(|outcome| outcome.generation)),
+        optional(outcome.and_then(|outcome| outcome.fate?.period())),
+        optional(outcome.map(|outcome| outcome.sample.population())),
+        optional(outcome.and_then(|outcome| outcome.sample.activity)),
+    ]
+}
+
+/// One run's outcome on a contact sheet.
+fn caption(outcome: Option<&Outcome>) -> String {
+    match outcome.and_then(|outcome| outcome.fate) {
+        Some(Fate::Periodic { period } | Fate::Spaceship { period, .. }) => {
+            format!("period {period}")
+        }
+        _ => outcome_word(outcome).into(),
     }
 }
 

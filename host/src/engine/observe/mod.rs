@@ -57,7 +57,7 @@ impl Observer {
     }
 
     /// Lets the next generation's sample tell its activity.
-    pub fn prepare(&mut self, world: &mut Simulation) {
+    pub fn record_baseline(&mut self, world: &mut Simulation) {
         if world.settings().edges == Edges::Infinite {
             self.read_plane(world);
         }
@@ -77,7 +77,7 @@ impl Observer {
     }
 
     /// A generation that must be judged, to confirm or refute a suspected repeat.
-    pub fn appointment(&self) -> Option<u64> {
+    pub fn required_generation(&self) -> Option<u64> {
         if self.verdict.is_some() {
             return None;
         }
@@ -85,8 +85,8 @@ impl Observer {
     }
 
     /// Looks for a verdict. Call it at most once a generation. Any generation may be skipped, except
-    /// the one that [`appointment`](Self::appointment) names.
-    pub fn judge(&mut self, world: &mut Simulation) {
+    /// the one that [`required_generation`](Self::appointment) names.
+    pub fn look_for_verdict(&mut self, world: &mut Simulation) {
         if self.verdict.is_some() {
             return;
         }

@@ -1,6 +1,6 @@
-//! What the command line asks for, and which rule and layers that comes to.
+//! What the command line or Open asks for, and which rule and layers of settings that comes to.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::catalog::{File, Located, Preset, Scan, default_rule};
 use crate::format::{Pattern, RuleString};
@@ -12,7 +12,7 @@ const UNNAMED_RULE: &str = "B3/S23";
 
 #[derive(Clone, Default)]
 pub struct LaunchArgs {
-    /// The file that is to be the scan's `opened`.
+    /// A pattern, a preset or a rule's file. The scan must follow it.
     pub file: Option<PathBuf>,
     pub preset: Option<String>,
     /// The other flags, as the top layer.
@@ -21,11 +21,12 @@ pub struct LaunchArgs {
     pub without_default: bool,
 }
 
-pub struct Resolved {
+/// Settings that are to be laid over one another, and the rule that they are for.
+pub struct Layers {
     /// A rule's id or notation.
     pub rule: Located<String>,
-    /// From the bottom up, without the flags.
-    pub layers: Vec<(File, Preset)>,
+    /// From the bottom up.
+    pub files: Vec<(File, Preset)>,
     pub flags: Preset,
 }
 
@@ -35,142 +36,185 @@ impl LaunchArgs {
         Self { flags: Preset { rule, ..Preset::default() }, ..Self::default() }
     }
 
-    /// Reads the files, and decides on the rule string. This loads no rule, unless a preset must
-    /// be looked for under a rule that is given by its notation.
-    pub(in crate::session) fn resolve(
-        &self,
-        context: &Context,
-        scan: &Scan,
-        index: &RuleRegistry,
-    ) -> Result<Resolved> {
-        self.resolve_with(self.file.as_ref().and(scan.opened.clone()), context, scan, index)
+    pub fn of_file(path: &Path) -> Self {
+        Self { file: Some(path.to_owned()), ..Self::default() }
     }
 
-    /// Like [`Self::resolve`], with `opened` in the place of `file`.
-    pub(in crate::session) fn resolve_with(
+    /// Reads the files, and decides on the rule string.
+    pub fn resolve(&self, context: &Context, scan: &Scan, rules: &RuleRegistry) -> Result<Layers> {
+        let file = self.file.as_ref().and_then(|path| scan.followed(path));
+        self.resolve_with(file, context, scan, rules)
+    }
+
+    /// Like [`Self::resolve`], with `file` in the place of [`Self::file`].
+    pub fn resolve_with(
         &self,
-        opened: Option<File>,
+        file: Option<&File>,
         context: &Context,
         scan: &Scan,
-        index: &RuleRegistry,
-    ) -> Result<Resolved> {
-        let flags = self.flags.clone();
-        let read = |file: &File| {
-            rule_file(context, index, file).map_or_else(|| read(file, context.memory()), Ok)
-        };
-        let mut file = opened.map(|file| read(&file).map(|own| (file, own))).transpose()?;
-        let in_file = file.as_mut().and_then(|(file, own)| match (&own.rule, &mut own.pattern) {
-            (None, Some(pattern)) => {
-                let pattern = &mut pattern.value;
-                if flags.rule.as_ref().is_some_and(|rule| index.source(&rule.value).is_none()) {
-                    pattern.rule.rule.clear();
-                } else if pattern.rule.rule.is_empty() && flags.rule.is_none() {
-                    (pattern.rule.rule, pattern.rule_location) =
-                        (UNNAMED_RULE.into(), file.location());
-                }
-                Some(Located {
-                    value: pattern.rule.rule.clone(),
-                    location: pattern.rule_location.clone(),
-                })
-            }
-            (named, _) => named.clone(),
-        });
-        let mut rule = flags.rule.clone().or(in_file);
-        let mut layers = Vec::new();
-        if let Some(name) = &self.preset {
-            let known = rule.as_ref().map(|rule| load(context, index, rule, None)).transpose()?;
-            let found = find_preset(scan, name, known.as_ref().map(|probe| probe.rule.id()));
-            let found = found.map_err(|problem| problem.or_at(&Location::file("--preset")))?;
-            let preset = Preset::parse(found, context.memory())?;
-            rule = rule.or(preset.rule.clone());
-            layers.push((found.clone(), preset));
+        rules: &RuleRegistry,
+    ) -> Result<Layers> {
+        let mut rule = self.flags.rule.clone();
+        let mut files = Vec::new();
+        if let Some(file) = file {
+            let mut layer = match read_as_rule_file(context, rules, file) {
+                Some(layer) => layer,
+                None => read_preset_or_pattern(file, context.memory())?,
+            };
+            let in_file = self.settle_rule_of(file, &mut layer, rules);
+            rule = rule.or(in_file);
+            files.push((file.clone(), layer));
         }
-        layers.extend(file);
-        let rule = rule.map_or_else(|| starting_rule(scan), Ok)?;
-        Ok(Resolved { rule, layers, flags })
+        if let Some(name) = &self.preset {
+            let probe = rule.as_ref().map(|rule| load(context, rules, rule, None)).transpose()?;
+            let file = find_preset(scan, name, probe.as_ref().map(|probe| probe.rule.id()))
+                .map_err(|problem| problem.or_at(&Location::file("--preset")))?;
+            let preset = Preset::parse(file, context.memory())?;
+            rule = rule.or(preset.rule.clone());
+            files.insert(0, (file.clone(), preset));
+        }
+        let rule = match rule {
+            Some(rule) => rule,
+            None => default_rule_in(scan)?,
+        };
+        Ok(Layers { rule, files, flags: self.flags.clone() })
+    }
+
+    /// The rule that a file names. A pattern's gives way to a notation in `--rule`.
+    fn settle_rule_of(
+        &self,
+        file: &File,
+        layer: &mut Preset,
+        rules: &RuleRegistry,
+    ) -> Option<Located<String>> {
+        let (None, Some(Located { value: pattern, .. })) = (&layer.rule, &mut layer.pattern) else {
+            return layer.rule.clone();
+        };
+        match &self.flags.rule {
+            Some(flag) if rules.source(&flag.value).is_none() => pattern.rule.rule.clear(),
+            None if pattern.rule.rule.is_empty() => {
+                pattern.rule.rule = UNNAMED_RULE.into();
+                pattern.rule_location = file.location();
+            }
+            _ => {}
+        }
+        Some(Located { value: pattern.rule.rule.clone(), location: pattern.rule_location.clone() })
     }
 }
 
-impl Resolved {
-    pub fn load(&self, context: &Context, index: &RuleRegistry) -> Result<Probe> {
-        load(
-            context,
-            index,
-            &self.rule,
-            self.layers.last().and_then(|(_, own)| own.folder.as_deref()),
-        )
+impl Layers {
+    pub fn load_rule(&self, context: &Context, rules: &RuleRegistry) -> Result<Probe> {
+        let beside = self.files.last().and_then(|(_, layer)| layer.folder.as_deref());
+        load(context, rules, &self.rule, beside)
     }
 
     /// Whether the rule's default preset applies: there is no file, preset or notation.
-    pub fn wants_default(&self, index: &RuleRegistry) -> bool {
+    pub fn wants_default_preset(&self, rules: &RuleRegistry) -> bool {
         let id = self.rule.value.split(':').next().unwrap_or_default();
-        self.layers.is_empty() && index.source(id.trim()).is_some()
+        self.files.is_empty() && rules.source(id.trim()).is_some()
     }
 
-    pub fn all_layers(&self) -> Vec<&Preset> {
-        self.layers.iter().map(|(_, layer)| layer).chain([&self.flags]).collect()
+    /// From the bottom up.
+    pub fn all(&self) -> Vec<&Preset> {
+        self.files.iter().map(|(_, layer)| layer).chain([&self.flags]).collect()
+    }
+
+    /// Whether the world starts from given cells, so that a density has no effect on it.
+    pub fn has_pattern(&self) -> bool {
+        self.files.iter().any(|(_, layer)| layer.pattern.is_some())
+    }
+
+    /// What was asked for but has no effect, and what was read only in part.
+    pub fn warnings(&self) -> Vec<Problem> {
+        let patterns = self.files.iter().filter_map(|(_, layer)| layer.pattern.as_ref());
+        let mut warnings: Vec<_> =
+            patterns.flat_map(|pattern| pattern.value.warnings.clone()).collect();
+        if self.flags.density.is_some() && self.has_pattern() {
+            warnings.push(Self::unused_density(&Location::file("--density")));
+        }
+        warnings
+    }
+
+    pub fn unused_density(flag: &Location) -> Problem {
+        flag.problem(
+            "the world starts from a pattern, so the density has no effect on its start; \
+             for a random start, name no pattern, and a preset that has none",
+        )
     }
 }
 
-pub fn read(file: &File, memory: MemoryLimit) -> Result<Preset> {
+pub(super) fn read_preset_or_pattern(file: &File, memory: MemoryLimit) -> Result<Preset> {
     if file.is_toml() { Preset::parse(file, memory) } else { Preset::of_pattern(file, memory) }
 }
 
 /// A file that some rule takes as a parameter stands for that rule, running it.
-fn rule_file(context: &Context, index: &RuleRegistry, file: &File) -> Option<Preset> {
-    let path = file.path.as_deref().filter(|path| path.is_file() && !file.is_toml())?;
-    let extension = path.extension()?.to_str().filter(|own| !Pattern::has_extension(own))?;
-    let (id, key) = index.taker_of(context, extension)?;
+fn read_as_rule_file(context: &Context, rules: &RuleRegistry, file: &File) -> Option<Preset> {
+    let path = file.path.as_deref()?;
+    let extension = path.extension()?.to_str()?;
+    if !path.is_file() || file.is_toml() || Pattern::has_extension(extension) {
+        return None;
+    }
+    let (id, key) = rules.rule_for_extension(context, extension)?;
+    Some(preset_of_rule_file(&id, &key, file))
+}
+
+/// The settings under which the rule `id` runs `file`, which its parameter `key` takes.
+pub fn preset_of_rule_file(id: &str, key: &str, file: &File) -> Preset {
     let located = |value: &str| Located { value: value.into(), location: file.location() };
-    Some(Preset {
-        rule: Some(located(&id)),
+    Preset {
+        rule: Some(located(id)),
         title: Some(file.stem().into()),
-        params: vec![(key, located(file.stem()))],
+        params: vec![(key.into(), located(file.stem()))],
         params_location: Some(file.location()),
-        folder: path.parent().map(Into::into),
+        folder: file.path.as_deref().and_then(Path::parent).map(Into::into),
         ..Preset::default()
-    })
+    }
 }
 
 fn load(
     context: &Context,
-    index: &RuleRegistry,
+    rules: &RuleRegistry,
     rule: &Located<String>,
-    beside: Option<&std::path::Path>,
+    beside: Option<&Path>,
 ) -> Result<Probe> {
     let string: RuleString = rule.value.parse().map_err(|cause| rule.location.problem(cause))?;
-    index.resolve(context, &string.rule, beside).map_err(|problem| problem.or_at(&rule.location))
+    rules.resolve(context, &string.rule, beside).map_err(|problem| problem.or_at(&rule.location))
 }
 
-pub(in crate::session) fn starting_rule(scan: &Scan) -> Result<Located<String>> {
-    let named = default_rule(scan.settings())?
-        .map_or_else(|| default_rule(Scan::built_in().settings()), |rule| Ok(Some(rule)))?;
-    named.ok_or_else(|| Problem::new("no rule is named; use --rule"))
+/// The rule to start with when none is named: the workbench's choice, or else the built-in one.
+pub fn default_rule_in(scan: &Scan) -> Result<Located<String>> {
+    if let Some(rule) = default_rule(scan.settings())? {
+        return Ok(rule);
+    }
+    let built_in = default_rule(Scan::built_in().settings())?;
+    built_in.ok_or_else(|| Problem::new("no rule is named; use --rule"))
 }
 
 /// `name` is `RULE/NAME`, or a name under `rule`, under the default rule, or under just one rule.
 fn find_preset<'a>(scan: &'a Scan, name: &str, rule: Option<&str>) -> Result<&'a File> {
     let name = name.strip_suffix(".toml").unwrap_or(name);
     match (name.split_once('/'), rule) {
-        (Some((own, _)), Some(rule)) if own != rule => {
-            Err(format!("{} is a preset of `{own}`, but the rule is `{rule}`", quoted(name)).into())
+        (Some((folder, _)), Some(rule)) if folder != rule => {
+            let name = quoted(name);
+            Err(format!("{name} is a preset of `{folder}`, but the rule is `{rule}`").into())
         }
-        (Some((rule, name)), _) => Ok(scan.preset(rule, name)?),
+        (Some((folder, name)), _) => Ok(scan.preset(folder, name)?),
         (None, Some(rule)) => Ok(scan.preset(rule, name)?),
-        (None, None) => {
-            match &scan.presets().filter(|(_, file)| file.stem() == name).collect::<Vec<_>>()[..] {
-                [(_, only)] => Ok(only),
-                [] => {
-                    let hint = did_you_mean(name, scan.presets().map(|(_, file)| file.stem()));
-                    Err(format!("there is no preset {}; {hint}", quoted(name)).into())
-                }
-                several => scan.preset(&starting_rule(scan)?.value, name).map_err(|_| {
-                    let names: Vec<String> =
-                        several.iter().map(|(rule, _)| format!("{rule}/{name}")).collect();
-                    format!("several rules have such a preset; use one of: {}", names.join(", "))
-                        .into()
-                }),
-            }
+        (None, None) => find_preset_of_any_rule(scan, name),
+    }
+}
+
+fn find_preset_of_any_rule<'a>(scan: &'a Scan, name: &str) -> Result<&'a File> {
+    let matches: Vec<_> = scan.presets().filter(|(_, file)| file.stem() == name).collect();
+    match matches[..] {
+        [(_, only)] => Ok(only),
+        [] => {
+            let hint = did_you_mean(name, scan.presets().map(|(_, file)| file.stem()));
+            Err(format!("there is no preset {}; {hint}", quoted(name)).into())
         }
+        _ => scan.preset(&default_rule_in(scan)?.value, name).map_err(|_| {
+            let names: Vec<_> = matches.iter().map(|(rule, _)| format!("{rule}/{name}")).collect();
+            format!("several rules have such a preset; use one of: {}", names.join(", ")).into()
+        }),
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::launch_args;
+use super::RunConfig;
+use super::launch_args::read_preset_or_pattern;
 use crate::catalog::{Controls, File, Preset, Scan, label_for};
-use crate::session::{Probe, RunConfig};
+use crate::session::rules::{Probe, Rule};
 use crate::world::{Problem, Result};
 
 #[derive(Clone, Default)]
@@ -14,7 +15,7 @@ pub struct PresetStore {
     controls_problem: Option<Problem>,
     /// By file name.
     entries: BTreeMap<String, Entry>,
-    /// What the entries were checked against.
+    /// The scan and the version of the rule that the entries were checked against.
     scan: Arc<Scan>,
     rule_fingerprint: u64,
 }
@@ -22,16 +23,16 @@ pub struct PresetStore {
 #[derive(Clone)]
 struct Entry {
     file: File,
-    /// Grows when the file, or one that it may name, changes; not when only the rule does.
     revision: u64,
-    good: Option<Arc<LoadedPreset>>,
+    last_good: Option<Arc<LoadedPreset>>,
     problem: Option<Problem>,
 }
 
 /// A preset that is ready to start.
 pub struct LoadedPreset {
     pub file: File,
-    pub revision: u64,
+    /// Grows when the file, or one that it may name, changes; not when only the rule does.
+    revision: u64,
     pub preset: Preset,
     pub config: RunConfig,
 }
@@ -40,101 +41,123 @@ impl LoadedPreset {
     pub fn title(&self) -> String {
         self.config.title.clone().unwrap_or_else(|| label_for(self.file.stem()))
     }
+
+    /// What its pattern holds that was not read.
+    pub fn warnings(&self) -> &[Problem] {
+        self.preset.pattern.as_ref().map_or(&[], |pattern| &pattern.value.warnings)
+    }
+
+    /// Whether both were read from the same files, perhaps for different versions of the rule.
+    pub fn is_same_version(&self, other: &Self) -> bool {
+        self.revision == other.revision && self.file == other.file
+    }
 }
 
 impl PresetStore {
-    /// The shelf for `scan`. `opened` names the file that the user opened with this rule, if any.
-    pub fn refreshed(&self, probe: &mut Probe, scan: &Arc<Scan>, opened: Option<&str>) -> Self {
+    /// The store for `scan`, with the preset that the user has `opened` by its path, if any.
+    pub fn refreshed(&self, probe: &mut Probe, scan: &Arc<Scan>, opened: Option<&File>) -> Self {
         let rule = probe.rule.clone();
-        let mut shelf = Self {
+        let mut store = Self {
             scan: scan.clone(),
             rule_fingerprint: rule.source.fingerprint,
             ..Self::default()
         };
-        let opened =
-            scan.opened.as_ref().filter(|file| Some(&*file.name) == opened && file.is_toml());
-        for file in scan.presets_of(rule.id()).chain(opened) {
-            let old = self.entries.get(&file.name);
-            let changed = old.is_none_or(|old| old.file != *file) || scan.data != self.scan.data;
-            let revision = old.map_or(0, |old| old.revision + u64::from(changed));
-            let entry = match old {
-                Some(old) if !changed && shelf.rule_fingerprint == self.rule_fingerprint => {
-                    old.clone()
+        let data_changed = scan.data != self.scan.data;
+        let rule_changed = store.rule_fingerprint != self.rule_fingerprint;
+        for file in scan.presets_of(rule.id()).chain(opened.filter(|file| file.is_toml())) {
+            let entry = match self.entries.get(&file.name) {
+                None => Entry::load(probe, file, 0, None),
+                Some(old) if old.file != *file || data_changed => {
+                    Entry::load(probe, file, old.revision + 1, old.last_good.clone())
                 }
-                _ => {
-                    // Applying a save that has only begun would reset every key.
-                    let emptied = file.is_empty()
-                        && old.is_some_and(|old| {
-                            old.good.as_ref().is_some_and(|good| !good.file.is_empty())
-                        });
-                    let stocked = if emptied {
-                        Err(file.location().problem("the file is empty"))
-                    } else {
-                        stock(probe, file, revision)
-                    };
-                    let problem = stocked.as_ref().err().cloned();
-                    let good = stocked.ok().or_else(|| old?.good.clone());
-                    Entry { file: file.clone(), revision, good, problem }
+                Some(old) if rule_changed => {
+                    Entry::load(probe, file, old.revision, old.last_good.clone())
                 }
+                Some(old) => old.clone(),
             };
-            shelf.entries.insert(file.name.clone(), entry);
+            store.entries.insert(file.name.clone(), entry);
         }
-        match Self::read_controls(scan, probe) {
-            Ok(controls) => shelf.controls = Arc::new(controls),
+        match Self::read_controls(scan, &rule) {
+            Ok(controls) => store.controls = Arc::new(controls),
             Err(problem) => {
-                (shelf.controls, shelf.controls_problem) = (self.controls.clone(), Some(problem))
+                store.controls = self.controls.clone();
+                store.controls_problem = Some(problem);
             }
         }
-        shelf
+        store
     }
 
-    pub fn read_controls(scan: &Scan, probe: &Probe) -> Result<Controls> {
-        let id = probe.rule.id();
-        let Some(file) = scan.controls(id) else { return Ok(Controls::default()) };
-        let controls = Controls::parse(file, &probe.rule.description)?;
+    pub fn read_controls(scan: &Scan, rule: &Rule) -> Result<Controls> {
+        let Some(file) = scan.controls(rule.id()) else { return Ok(Controls::default()) };
+        let controls = Controls::parse(file, &rule.description)?;
         if let Some(name) = &controls.default_preset {
-            scan.preset(id, &name.value).map_err(|cause| name.location.problem(cause))?;
+            scan.preset(rule.id(), &name.value).map_err(|cause| name.location.problem(cause))?;
         }
         Ok(controls)
     }
 
-    /// Whether `refreshed` has anything to do.
-    pub fn is_stale(&self, scan: &Arc<Scan>, rule_fingerprint: u64) -> bool {
-        !Arc::ptr_eq(&self.scan, scan) || self.rule_fingerprint != rule_fingerprint
+    /// Whether [`Self::refreshed`] has anything to do.
+    pub fn is_stale(&self, scan: &Arc<Scan>, rule: &Rule) -> bool {
+        !Arc::ptr_eq(&self.scan, scan) || self.rule_fingerprint != rule.source.fingerprint
     }
 
-    /// Buttons first, in their order, then the others by title.
+    /// The presets with buttons first, in their order, then the others by title.
     pub fn presets(&self) -> Vec<Arc<LoadedPreset>> {
         let mut presets: Vec<_> =
-            self.entries.values().filter_map(|entry| entry.good.clone()).collect();
-        presets.sort_by_cached_key(|own| {
-            (own.preset.button.unwrap_or(i64::MAX), own.title().to_lowercase())
+            self.entries.values().filter_map(|entry| entry.last_good.clone()).collect();
+        presets.sort_by_cached_key(|loaded| {
+            (loaded.preset.button.unwrap_or(i64::MAX), loaded.title().to_lowercase())
         });
         presets
     }
 
     pub fn get(&self, name: &str) -> Option<Arc<LoadedPreset>> {
-        self.entries.get(name)?.good.clone()
+        self.entries.get(name)?.last_good.clone()
     }
 
     pub fn default_preset(&self) -> Option<Arc<LoadedPreset>> {
         let name = &self.controls.default_preset.as_ref()?.value;
-        self.entries.values().find(|entry| entry.file.stem() == name)?.good.clone()
+        self.entries.values().find(|entry| entry.file.stem() == name)?.last_good.clone()
+    }
+
+    /// What the presets' patterns hold that was not read.
+    pub fn warnings(&self) -> impl Iterator<Item = &Problem> {
+        let presets = self.entries.values().filter_map(|entry| entry.last_good.as_ref());
+        presets.flat_map(|preset| preset.warnings())
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.controls_problem
-            .iter()
-            .chain(self.entries.values().filter_map(|entry| entry.problem.as_ref()))
+        let of_presets = self.entries.values().filter_map(|entry| entry.problem.as_ref());
+        self.controls_problem.iter().chain(of_presets)
     }
 }
 
-fn stock(probe: &mut Probe, file: &File, revision: u64) -> Result<Arc<LoadedPreset>> {
-    let preset = launch_args::read(file, probe.context.memory())?;
-    if let Some(named) = preset
-        .rule
-        .as_ref()
-        .filter(|named| !probe.is_meant_by(&named.value, preset.folder.as_deref()))
+impl Entry {
+    fn load(
+        probe: &mut Probe,
+        file: &File,
+        revision: u64,
+        last_good: Option<Arc<LoadedPreset>>,
+    ) -> Self {
+        // An editor may empty a file before it writes it, and applying that would reset every key.
+        let emptied = file.is_empty() && last_good.as_ref().is_some_and(|old| !old.file.is_empty());
+        let loaded = if emptied {
+            Err(file.location().problem("the file is empty"))
+        } else {
+            load_preset(probe, file, revision)
+        };
+        let file = file.clone();
+        match loaded {
+            Ok(loaded) => Self { file, revision, last_good: Some(Arc::new(loaded)), problem: None },
+            Err(problem) => Self { file, revision, last_good, problem: Some(problem) },
+        }
+    }
+}
+
+fn load_preset(probe: &mut Probe, file: &File, revision: u64) -> Result<LoadedPreset> {
+    let preset = read_preset_or_pattern(file, probe.context.memory())?;
+    if let Some(named) = &preset.rule
+        && !probe.is_meant_by(&named.value, preset.folder.as_deref())
     {
         return Err(named.location.problem(format!(
             "this is no longer a preset of `{}`; open it again to switch rules",
@@ -143,5 +166,5 @@ fn stock(probe: &mut Probe, file: &File, revision: u64) -> Result<Arc<LoadedPres
     }
     let config =
         RunConfig::compose(probe, &[&preset]).map_err(|problem| problem.or_at(&file.location()))?;
-    Ok(Arc::new(LoadedPreset { file: file.clone(), revision, preset, config }))
+    Ok(LoadedPreset { file: file.clone(), revision, preset, config })
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 
-use crate::catalog::{Files, Preset, Viewpoint};
-use crate::format::RuleString;
-use crate::session::Probe;
-use crate::session::rules::file_params::FileFinder;
-use crate::session::rules::registry::wrong_notation;
+use super::SettingsChange;
+use crate::catalog::{Controls, Files, Located, Preset, Viewpoint};
+use crate::format::{Pattern, RuleString};
+use crate::session::rules::{FileFinder, Probe, wrong_notation};
+use crate::worker::request::{Admit, Inspect, Parse};
 use crate::world::{
-    Cells, Content, Edges, Fill, Location, Palette, Params, Parsed, Problem, Rect, Result, Size,
-    Speed, World, WorldSettings, fresh_seed,
+    Cells, Color, Content, Edges, Fill, Location, Palette, Params, Parsed, Problem, Rect, Result,
+    Size, Speed, Traits, World, WorldSettings, fresh_seed,
 };
 
 /// A world that is known to be able to start, and how to show it.
@@ -25,11 +25,12 @@ pub struct RunConfig {
     pub step_log: u8,
     pub viewpoint: Viewpoint,
     pub palette: Option<Palette>,
+    /// The settings as the files and flags give them. A live world may have moved on from these.
     pub settings: WorldSettings,
     pub start: Start,
     /// Where the files that parameters name may lie.
     pub folder: Option<PathBuf>,
-    /// Those that a saved world brought along, unless they are at hand too, and so stay live.
+    /// The files that a saved world brought along, except those that are on the disk just the same.
     pub files: Files,
 }
 
@@ -50,37 +51,60 @@ impl Start {
         pattern.and_then(|cells| cells.census().bounds).unwrap_or(settings.size.rect())
     }
 
+    /// The rule's `fill`, with this start's density.
     pub fn fill(&self, fill: &Fill) -> Fill {
-        Fill { density: self.density.unwrap_or(fill.density), ..*fill }
+        Fill { density: self.density.unwrap_or(fill.density), ..fill.clone() }
     }
 
-    /// Settles on a seed, which later starts repeat.
-    pub fn world(&mut self, settings: WorldSettings, fill: &Fill) -> (World, Fill) {
+    /// Settles on a seed if there is none, so that a restart repeats the run.
+    pub fn world(&mut self, settings: WorldSettings) -> World {
         let content = self.cells.clone().map_or(Content::Random, Content::Cells);
         let seed = *self.seed.get_or_insert_with(fresh_seed);
-        (World { settings, seed, generation: self.generation, content }, self.fill(fill))
+        World { settings, seed, generation: self.generation, content }
     }
 }
 
 impl RunConfig {
     /// Later layers win.
     pub fn compose(probe: &mut Probe, layers: &[&Preset]) -> Result<Self> {
-        fn last<T>(layers: &[&Preset], key: impl Fn(&Preset) -> Option<T>) -> Option<T> {
-            layers.iter().rev().find_map(|layer| key(layer))
-        }
-        let rule = probe.rule.clone();
+        let mut config = Self::from_plain_keys(layers);
+        config.settings.params = probe.rule.description.defaults();
         let pattern = layers.iter().rev().find_map(|layer| layer.pattern.as_ref());
-        let generation = |layer: &Preset| {
-            layer.generation.or(layer.pattern.as_ref().map(|own| own.value.generation))
+        let mut shape = Shape::default();
+        let mut settings_that_about_describes = None;
+        for layer in layers {
+            config.add_layer(probe, layer, &mut shape)?;
+            if layer.about.is_some() {
+                let update = layer.update.unwrap_or_default();
+                settings_that_about_describes =
+                    Some(WorldSettings { update, ..config.settings.clone() });
+            }
+        }
+        if let Some(described) = settings_that_about_describes
+            && pattern.is_none()
+        {
+            config.note_changes(&described, &config.settings.clone());
+        }
+        config.settings.size = shape.size.unwrap_or_default();
+        config.settings.edges =
+            shape.edges.unwrap_or(if pattern.is_some() { Edges::Infinite } else { Edges::Wrap });
+        config.attach_and_check_params(probe, layers)?;
+        config.check_world_and_place(probe, layers, pattern)?;
+        Ok(config)
+    }
+
+    /// Everything that needs no rule: for each key, the last layer that has it.
+    fn from_plain_keys(layers: &[&Preset]) -> Self {
+        let about = |layer: &Preset| match (&layer.about, &layer.pattern) {
+            (None, Some(pattern)) => Some(pattern.value.comments.join("\n")),
+            (about, _) => about.clone(),
         };
-        let mut config = Self {
+        let generation = |layer: &Preset| {
+            layer.generation.or(layer.pattern.as_ref().map(|pattern| pattern.value.generation))
+        };
+        Self {
             title: last(layers, |layer| layer.title.clone()),
-            about: last(layers, |layer| {
-                layer
-                    .about
-                    .clone()
-                    .or_else(|| Some(layer.pattern.as_ref()?.value.comments.join("\n")))
-            }),
+            about: last(layers, about),
             speed: last(layers, |layer| layer.speed).unwrap_or_default(),
             step_log: last(layers, |layer| layer.step_log).unwrap_or(0),
             viewpoint: Viewpoint {
@@ -92,7 +116,6 @@ impl RunConfig {
             palette: last(layers, |layer| layer.palette.clone()),
             folder: last(layers, |layer| layer.folder.clone()),
             settings: WorldSettings {
-                params: rule.description.defaults(),
                 update: last(layers, |layer| layer.update).unwrap_or_default(),
                 ..WorldSettings::default()
             },
@@ -102,95 +125,45 @@ impl RunConfig {
                 generation: last(layers, generation).unwrap_or(0),
                 cells: None,
             },
-        };
-        let mut grid = Grid::default();
-        let mut described = None;
-        for layer in layers {
-            config.add_layer(probe, layer, &mut grid)?;
-            if layer.about.is_some() {
-                let update = layer.update.unwrap_or_default();
-                described = Some(WorldSettings { update, ..config.settings.clone() });
-            }
-        }
-        if let Some(described) = described.filter(|_| pattern.is_none()) {
-            config.note_changes(&described, &config.settings.clone());
-        }
-        config.settings.size = grid.size.unwrap_or_default();
-        config.settings.edges =
-            grid.edges.unwrap_or(if pattern.is_some() { Edges::Infinite } else { Edges::Wrap });
-
-        let blame = |location: Option<Location>| {
-            move |problem: Problem| Problem { location: problem.location.or(location), ..problem }
-        };
-        let blame_params = blame(
-            last(layers, |layer| layer.params_location.clone())
-                .or(Some(Location::file(&rule.source.name))),
-        );
-        let workbench = probe.context.workbench.clone();
-        let finder = FileFinder::new(&workbench, &rule.description, config.folder.as_deref());
-        config.files = finder.not_at_hand(config.files);
-        finder
-            .attach(&mut config.settings.params, &config.files)
-            .map_err(Problem::from)
-            .and_then(|()| probe.inspect(&config.settings.params))
-            .map_err(|refusal| blame_params(finder.blame(&config.settings.params, refusal)))?;
-        let world_location = last(layers, |layer| layer.world_location.clone())
-            .or(pattern.map(|own| own.location.clone()));
-        let traits = probe.admit(&config.settings).map_err(blame(world_location))?;
-        if let Some(pattern) = pattern {
-            let placed = pattern.value.place(&config.settings, traits.states.len());
-            config.start.cells = Some(placed.map_err(|cause| pattern.location.problem(cause))?);
-        }
-        Ok(config)
-    }
-
-    /// Keeps `about` true, which was written for the `old` settings.
-    pub fn note_changes(&mut self, old: &WorldSettings, new: &WorldSettings) {
-        let params = new.params.iter().filter(|&(key, value)| old.params.get(key) != Some(value));
-        let mut changes: Vec<_> = params.map(|(key, value)| format!("{key} = {value}")).collect();
-        if let Some(order) = new.update.to_possible_value().filter(|_| new.update != old.update) {
-            changes.push(format!("update = {}", order.get_name()));
-        }
-        if let Some(about) = self.about.as_mut().filter(|about| !about.trim().is_empty())
-            && !changes.is_empty()
-        {
-            *about = format!("With {}. Before that change: {about}", changes.join(", "));
         }
     }
 
-    fn add_layer(&mut self, probe: &mut Probe, layer: &Preset, grid: &mut Grid) -> Result<()> {
-        let in_pattern = layer
-            .pattern
-            .as_ref()
-            .map(|pattern| (pattern.value.rule.clone(), &pattern.value.rule_location));
-        let named = layer.rule.as_ref().map(|named| match named.value.parse::<RuleString>() {
-            Ok(string) => Ok((string, &named.location)),
-            Err(cause) => Err(named.location.problem(cause)),
-        });
-        for (string, location) in in_pattern.into_iter().chain(named.transpose()?) {
-            if let Some(params) =
-                self.params_of(probe, &string.rule).map_err(|problem| problem.or_at(location))?
-            {
-                self.settings.params = params;
-            }
-            if let Some((size, edges)) = string.grid {
-                *grid = Grid { size: Some(size), edges: Some(edges) };
-            }
+    fn add_layer(&mut self, probe: &mut Probe, layer: &Preset, shape: &mut Shape) -> Result<()> {
+        if let Some(Located { value: pattern, .. }) = &layer.pattern {
+            self.add_rule_string(probe, &pattern.rule, shape)
+                .map_err(|problem| problem.or_at(&pattern.rule_location))?;
         }
-        for (key, text) in &layer.params {
-            probe
-                .rule
-                .description
-                .set(&mut self.settings.params, key, &text.value)
-                .map_err(|cause| text.location.problem(cause))?;
+        if let Some(Located { value, location }) = &layer.rule {
+            let string = value.parse().map_err(|cause| location.problem(cause))?;
+            self.add_rule_string(probe, &string, shape)
+                .map_err(|problem| problem.or_at(location))?;
+        }
+        for (key, Located { value, location }) in &layer.params {
+            let set = probe.rule.description.set(&mut self.settings.params, key, value);
+            set.map_err(|cause| location.problem(cause))?;
         }
         if layer.size.is_some() {
-            *grid = Grid {
-                size: layer.size,
-                edges: grid.edges.filter(|&edges| edges == Edges::Dead).or(Some(Edges::Wrap)),
-            };
+            shape.size = layer.size;
+            if shape.edges != Some(Edges::Dead) {
+                shape.edges = Some(Edges::Wrap);
+            }
         }
-        grid.edges = layer.edges.or(grid.edges);
+        shape.edges = layer.edges.or(shape.edges);
+        Ok(())
+    }
+
+    fn add_rule_string(
+        &mut self,
+        probe: &mut Probe,
+        string: &RuleString,
+        shape: &mut Shape,
+    ) -> Result<()> {
+        if let Some(params) = self.params_of(probe, &string.rule)? {
+            self.settings.params = params;
+        }
+        if let Some((size, edges)) = string.grid {
+            *shape = Shape { size: Some(size), edges: Some(edges) };
+        }
         Ok(())
     }
 
@@ -199,16 +172,100 @@ impl RunConfig {
         if text.is_empty() || text.eq_ignore_ascii_case(probe.rule.id()) {
             return Ok(None);
         }
-        match probe.parse(text)? {
+        match probe.ask(Parse(text.into()))? {
             Parsed::Mine(params) => Ok(Some(params)),
             Parsed::Wrong(cause) => Err(wrong_notation(text, &cause)),
             Parsed::NotMine => Ok(probe.params_for_file(text, self.folder.as_deref())),
         }
     }
+
+    fn attach_and_check_params(&mut self, probe: &mut Probe, layers: &[&Preset]) -> Result<()> {
+        let rule = probe.rule.clone();
+        let workbench = probe.context.workbench.clone();
+        let finder = FileFinder::new(&workbench, &rule.description, self.folder.as_deref());
+        self.files = finder.not_at_hand(std::mem::take(&mut self.files));
+        let params = &mut self.settings.params;
+        let refusal = match finder.attach(params, &self.files, probe.context.memory()) {
+            Ok(()) => probe.ask(Inspect(params.clone()))?.err(),
+            Err(cause) => Some(cause),
+        };
+        let Some(refusal) = refusal else { return Ok(()) };
+        let location = last(layers, |layer| layer.params_location.clone());
+        let location = location.unwrap_or_else(|| Location::file(&rule.source.name));
+        Err(finder.locate_refusal(params, refusal).or_at(&location))
+    }
+
+    fn check_world_and_place(
+        &mut self,
+        probe: &mut Probe,
+        layers: &[&Preset],
+        pattern: Option<&Located<Pattern>>,
+    ) -> Result<()> {
+        let traits = probe.ask(Admit(self.settings.clone()))?.map_err(|cause| {
+            let location = last(layers, |layer| layer.world_location.clone());
+            Problem {
+                location: location.or(pattern.map(|pattern| pattern.location.clone())),
+                cause,
+            }
+        })?;
+        if let Some(pattern) = pattern {
+            let placed = pattern.value.place(&self.settings, traits.states.len());
+            self.start.cells = Some(placed.map_err(|cause| pattern.location.problem(cause))?);
+        }
+        Ok(())
+    }
+
+    /// Keeps `about` true, which was written for the `old` settings.
+    pub fn note_changes(&mut self, old: &WorldSettings, new: &WorldSettings) {
+        let change = SettingsChange::between(old, new);
+        let mut changes: Vec<_> =
+            change.params.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+        if let Some(order) = change.update.and_then(|update| update.to_possible_value()) {
+            changes.push(format!("update = {}", order.get_name()));
+        }
+        if let Some(about) = &mut self.about
+            && !about.trim().is_empty()
+            && !changes.is_empty()
+        {
+            *about = format!("With {}. Before that change: {about}", changes.join(", "));
+        }
+    }
+
+    /// Takes over what differs between two versions of a preset in how the world is shown and
+    /// paced. What the user has changed otherwise stays.
+    pub fn follow_presentation(&mut self, old: &Self, new: &Self) {
+        fn follow<T: PartialEq + Clone>(target: &mut T, old: &T, new: &T) {
+            if old != new {
+                target.clone_from(new);
+            }
+        }
+        follow(&mut self.title, &old.title, &new.title);
+        follow(&mut self.about, &old.about, &new.about);
+        follow(&mut self.speed, &old.speed, &new.speed);
+        follow(&mut self.step_log, &old.step_log, &new.step_log);
+        follow(&mut self.palette, &old.palette, &new.palette);
+        follow(&mut self.viewpoint, &old.viewpoint, &new.viewpoint);
+    }
+
+    /// A color for each state: from this palette, else from the rule's controls.
+    pub fn colors(&self, controls: &Controls, traits: &Traits) -> Vec<Color> {
+        self.palette.as_ref().unwrap_or(&controls.palette).resolve(&traits.states)
+    }
+
+    /// The generations in one step.
+    pub fn stride(&self) -> u64 {
+        1 << self.step_log
+    }
 }
 
+/// The size and the edges, as far as the layers so far have given them.
 #[derive(Default)]
-struct Grid {
+struct Shape {
     size: Option<Size>,
     edges: Option<Edges>,
+}
+
+/// The value from the last layer that has one.
+fn last<T>(layers: &[&Preset], value_of: impl Fn(&Preset) -> Option<T>) -> Option<T> {
+    layers.iter().rev().find_map(|layer| value_of(layer))
 }

@@ -1,4 +1,7 @@
-//! A run and a sweep with no window. Unlike the live session, these wait for the worker.
+//! A run and a sweep with no window. Unlike the live session, these simply wait for the worker.
 
-pub mod run;
-pub mod sweep;
+mod run;
+mod sweep;
+
+pub use run::{HeadlessRun, RunTemplate};
+pub use sweep::{Outcome, Sweep, Trial};

@@ -3,68 +3,67 @@
 use std::sync::Arc;
 
 use crate::catalog::{Controls, Preset, Scan};
-use crate::session::config::launch_args::Resolved;
-use crate::session::rules::loaded::{Rule, expect};
-use crate::session::{Context, Export, LaunchArgs, PresetStore, Probe, RuleRegistry, RunConfig};
-use crate::worker::{Advanced, Event, Extract, Extraction, Request, Watch, Worker};
-use crate::world::{Census, Color, Edges, Edit, Frame, Params, Rect, Result, Sample, Traits, View};
+use crate::session::config::{LaunchArgs, Layers, PresetStore, RunConfig};
+use crate::session::rules::{Probe, Rule, RuleRegistry};
+use crate::session::{Context, Export};
+use crate::worker::request::{Apply, Request, TakeCensus, TakeSnapshot};
+use crate::worker::{Advanced, Message, Watch, Worker};
+use crate::world::{Color, Edges, Edit, Params, Problem, Rect, Result, Traits};
 
 /// All that it takes to start a world, as often as wanted.
 pub struct RunTemplate {
     pub rule: Arc<Rule>,
+    pub layers: Layers,
     controls: Controls,
-    resolved: Resolved,
 }
 
 impl RunTemplate {
     pub fn new(
         context: &Context,
         scan: &Scan,
-        index: &RuleRegistry,
-        choice: &LaunchArgs,
+        rules: &RuleRegistry,
+        args: &LaunchArgs,
     ) -> Result<(Self, Probe)> {
-        let mut resolved = choice.resolve(context, scan, index)?;
-        let probe = resolved.load(context, index)?;
-        let controls = PresetStore::read_controls(scan, &probe)?;
+        let mut layers = args.resolve(context, scan, rules)?;
+        let probe = layers.load_rule(context, rules)?;
+        let controls = PresetStore::read_controls(scan, &probe.rule)?;
         if let Some(name) = &controls.default_preset
-            && resolved.wants_default(index)
-            && !choice.without_default
+            && layers.wants_default_preset(rules)
+            && !args.without_default
         {
             let file = scan.preset(probe.rule.id(), &name.value)?;
-            resolved.layers.push((file.clone(), Preset::parse(file, context.memory())?));
+            layers.files.push((file.clone(), Preset::parse(file, context.memory())?));
         }
-        Ok((Self { rule: probe.rule.clone(), controls, resolved }, probe))
-    }
-
-    pub fn flags(&self) -> &Preset {
-        &self.resolved.flags
+        Ok((Self { rule: probe.rule.clone(), layers, controls }, probe))
     }
 
     /// Refuses a parameter that would be wrong whatever is laid on top.
-    pub fn check_flags(&self) -> Result<()> {
-        self.resolved.all_layers().iter().flat_map(|layer| &layer.params).try_for_each(
-            |(key, text)| {
-                let set = self.rule.description.set(&mut Params::new(), key, &text.value);
-                set.map_err(|cause| text.location.problem(cause))
-            },
-        )
+    pub fn check_params(&self) -> Result<()> {
+        for (key, text) in self.layers.all().iter().flat_map(|layer| &layer.params) {
+            let set = self.rule.description.set(&mut Params::new(), key, &text.value);
+            set.map_err(|cause| text.location.problem(cause))?;
+        }
+        Ok(())
     }
 
-    /// With `top` laid over everything else.
+    /// Starts a world with `top` laid over everything else.
     pub fn start(&self, probe: &mut Probe, top: &Preset) -> Result<HeadlessRun> {
-        let mut config =
-            RunConfig::compose(probe, &[&self.resolved.all_layers()[..], &[top]].concat())?;
-        let (rule, mut worker) = (self.rule.clone(), probe.take_worker()?);
-        let (world, fill) = config.start.world(config.settings.clone(), &self.controls.fill);
-        let (seed, generation) = (world.seed, world.generation);
-        let start = Request::Edit(Edit::Start { world, fill });
-        let event = worker.ask(start).map_err(|fault| rule.problem(fault))?;
-        let traits = expect(event, |event| {
-            if let Event::Applied { traits, .. } = event { Some(traits) } else { None }
-        })?;
-        let colors =
-            config.palette.as_ref().unwrap_or(&self.controls.palette).resolve(&traits.states);
-        Ok(HeadlessRun { seed, generation, rule, config, traits, colors, worker })
+        let mut layers = self.layers.all();
+        layers.push(top);
+        let mut config = RunConfig::compose(probe, &layers)?;
+        let world = config.start.world(config.settings.clone());
+        let fill = config.start.fill(&self.controls.fill);
+        let seed = world.seed;
+        let applied = probe.ask(Apply(Edit::Start { world, fill }))?.map_err(Problem::new)?;
+        Ok(HeadlessRun {
+            rule: self.rule.clone(),
+            colors: config.colors(&self.controls, &applied.traits),
+            traits: applied.traits,
+            generation: applied.generation,
+            worker: probe.take_worker()?,
+            config,
+            seed,
+        })
     }
 }
 
@@ -82,71 +81,62 @@ impl HeadlessRun {
     pub fn open(
         context: &Context,
         scan: &Scan,
-        index: &RuleRegistry,
-        choice: &LaunchArgs,
+        rules: &RuleRegistry,
+        args: &LaunchArgs,
     ) -> Result<Self> {
-        let (template, mut probe) = RunTemplate::new(context, scan, index, choice)?;
+        let (template, mut probe) = RunTemplate::new(context, scan, rules, args)?;
         template.start(&mut probe, &Preset::default())
     }
 
     /// Lets the next world use the same worker.
-    pub fn give_back(self, probe: &mut Probe) {
+    pub fn return_worker(self, probe: &mut Probe) {
         probe.give_worker(self.worker);
     }
 
-    fn ask<T>(&mut self, request: Request, pick: impl FnOnce(Event) -> Option<T>) -> Result<T> {
-        expect(self.worker.ask(request).map_err(|fault| self.rule.problem(fault))?, pick)
+    pub fn ask<R: Request>(&mut self, request: R) -> Result<R::Reply> {
+        self.worker.ask(request).map_err(|fault| self.rule.problem(fault))
     }
 
-    /// What `advance` is to measure from now on.
+    /// Says what [`Self::advance`] is to measure from now on.
     pub fn watch(&self, watch: Watch) {
-        self.worker.send(Request::Watch(watch));
+        self.worker.send(Message::Watch(watch));
     }
 
-    /// `goes_on` hears of the generation now and then, and may end the run early. A problem with
-    /// no spot is a limit, which leaves the world intact.
+    /// Fails if the rule does. `goes_on` hears of the generation now and then, and may end the run
+    /// early; so may a limit, for which see [`Self::check_limit`].
     pub fn advance(
         &mut self,
         generations: u64,
         goes_on: impl FnMut(u64) -> bool,
     ) -> Result<Advanced> {
-        let event = self.worker.advance(generations, goes_on);
-        self.generation = self.worker.generation();
-        match event.map_err(|fault| self.rule.problem(fault))? {
-            Event::Stopped(cause) => {
-                Err(format!("stopped at generation {}: {cause}", self.generation).into())
+        let target = self.generation.saturating_add(generations);
+        let advanced =
+            self.worker.advance_to(target, goes_on).map_err(|fault| self.rule.problem(fault))?;
+        self.generation = advanced.generation;
+        Ok(advanced)
+    }
+
+    /// Fails if a limit ended the run. The world is intact then.
+    pub fn check_limit(advanced: &Advanced) -> Result<()> {
+        match &advanced.limit {
+            Some(limit) => {
+                Err(format!("stopped at generation {}: {limit}", advanced.generation).into())
             }
-            event => expect(event, |event| {
-                if let Event::Advanced(advanced) = event { Some(advanced) } else { None }
-            }),
+            None => Ok(()),
         }
-    }
-
-    pub fn census(&mut self) -> Result<Census> {
-        self.ask(Request::Census, |event| {
-            if let Event::Census(census) = event { Some(census) } else { None }
-        })
-    }
-
-    pub fn sample(&mut self) -> Result<Sample> {
-        self.ask(Request::Sample, |event| {
-            if let Event::Sample(sample) = event { Some(sample) } else { None }
-        })
     }
 
     /// A finite world, or the bounds of the pattern on the plane, if there is one.
     pub fn occupied(&mut self) -> Result<Option<Rect>> {
         match self.config.settings.edges {
-            Edges::Infinite => Ok(self.census()?.bounds),
-            _ => Ok(Some(self.config.settings.size.rect())),
+            Edges::Infinite => Ok(self.ask(TakeCensus)?.bounds),
+            Edges::Wrap | Edges::Dead => Ok(Some(self.config.settings.size.rect())),
         }
     }
 
-    pub fn render(&mut self, view: View) -> Result<Frame> {
-        self.ask(Request::Extract(Extract::Picture(view)), |event| match event {
-            Event::Extracted(Ok(Extraction::Picture(frame))) => Some(frame),
-            _ => None,
-        })
+    /// What a picture shows: all that is occupied, or else the area of a random fill.
+    pub fn picture_area(&mut self) -> Result<Rect> {
+        Ok(self.occupied()?.unwrap_or(self.config.settings.size.rect()))
     }
 
     pub fn rule_string(&self) -> String {
@@ -154,14 +144,11 @@ impl HeadlessRun {
     }
 
     pub fn export(&mut self) -> Result<Export> {
-        let world = self.ask(Request::Snapshot, |event| {
-            if let Event::Snapshot(world) = event { Some(world) } else { None }
-        })?;
         Ok(Export {
+            world: self.ask(TakeSnapshot)?,
             rule: self.rule.clone(),
             traits: self.traits.clone(),
             config: self.config.clone(),
-            world,
         })
     }
 }

@@ -1,14 +1,18 @@
-//! Many runs of one recipe, side by side, each until its outcome is known.
+//! Many runs of one template, side by side, each until its outcome is known.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc;
 use std::thread;
 
+use crossbeam_channel::Sender;
+
+use super::{HeadlessRun, RunTemplate};
 use crate::catalog::Preset;
 use crate::format::contact_sheet::Thumbnail;
-use crate::session::{Context, Probe, RunTemplate};
+use crate::session::job::catch_panic;
+use crate::session::{Context, Probe};
 use crate::worker::Watch;
+use crate::worker::request::{Render, TakeSample};
 use crate::world::{Fate, Result, Sample, View};
 
 pub struct Sweep<'a> {
@@ -17,12 +21,15 @@ pub struct Sweep<'a> {
     pub runs: u64,
     /// The most generations in a run.
     pub steps: u64,
+    /// Describes the run with this index.
+    pub trial: &'a (dyn Fn(u64) -> Trial + Sync),
+    pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
 }
 
 pub struct Trial {
     /// What sets this run apart.
     pub layer: Preset,
-    pub pictured: bool,
+    pub wants_thumbnail: bool,
 }
 
 pub struct Outcome {
@@ -34,82 +41,100 @@ pub struct Outcome {
     pub thumbnail: Option<Thumbnail>,
 }
 
+/// What the threads of a sweep share.
+#[derive(Default)]
+struct Progress {
+    next_run: AtomicU64,
+    cancelled: AtomicBool,
+}
+
 impl Sweep<'_> {
-    /// Gives `report` the runs in order, however many threads there are. Either `goes_on` or
-    /// `report` may end the sweep; the runs that have been completed by then are still reported.
-    pub fn run(
-        &self,
-        trial: &(dyn Fn(u64) -> Trial + Sync),
-        goes_on: &(dyn Fn() -> bool + Sync),
-        mut report: impl FnMut(u64, Result<Outcome>) -> bool,
-    ) {
+    /// Gives `report` the runs in order, however many threads there are. It returns whether to go
+    /// on. If the sweep ends early, the runs that have been completed by then are still reported.
+    pub fn run(&self, mut report: impl FnMut(u64, Result<Outcome>) -> bool) {
         let mut context = self.context.clone();
-        let threads = &mut context.options.resources.threads;
-        let lanes = (*threads as u64).min(self.runs).max(1) as usize;
-        *threads /= lanes;
-        let (next, useless, (sender, finished)) =
-            (AtomicU64::new(0), AtomicBool::new(false), mpsc::channel());
-        let goes_on = || goes_on() && !useless.load(Relaxed);
+        let threads = context.options.resources.threads;
+        let lanes = (threads as u64).min(self.runs).max(1) as usize;
+        context.options.resources.threads = threads / lanes;
+        let progress = Progress::default();
+        let (sender, finished) = crossbeam_channel::bounded(lanes);
         thread::scope(|scope| {
             for sender in vec![sender; lanes] {
-                let (context, next, goes_on) = (&context, &next, &goes_on);
-                scope.spawn(move || {
-                    let fresh = || Probe::new(context, self.template.rule.clone());
-                    let mut probe = fresh();
-                    while let index = next.fetch_add(1, Relaxed)
-                        && index < self.runs
-                        && let Some(outcome) =
-                            self.one(&mut probe, &trial(index), goes_on).transpose()
-                    {
-                        if outcome.is_err() {
-                            probe = fresh();
-                        }
-                        let _ = sender.send((index, outcome));
-                    }
-                });
+                scope.spawn(|| self.run_lane(&context, &progress, sender));
             }
-            let (mut early, mut due) = (BTreeMap::new(), 0);
+            let mut out_of_turn = BTreeMap::new();
+            let mut next_to_report = 0;
             for (index, outcome) in finished {
-                early.insert(index, outcome);
-                while let Some(outcome) = early.remove(&due) {
-                    useless.fetch_or(!report(due, outcome), Relaxed);
-                    due += 1;
+                out_of_turn.insert(index, outcome);
+                while let Some(outcome) = out_of_turn.remove(&next_to_report) {
+                    if !report(next_to_report, outcome) {
+                        progress.cancelled.store(true, Relaxed);
+                    }
+                    next_to_report += 1;
                 }
             }
-            for (index, outcome) in early {
+            for (index, outcome) in out_of_turn {
                 report(index, outcome);
             }
         });
     }
 
-    /// `None` if the sweep has been ended.
-    fn one(
+    /// Takes one run after another, on one worker.
+    fn run_lane(
+        &self,
+        context: &Context,
+        progress: &Progress,
+        finished: Sender<(u64, Result<Outcome>)>,
+    ) {
+        let goes_on = || !(self.is_interrupted)() && !progress.cancelled.load(Relaxed);
+        let fresh_probe = || Probe::new(context, self.template.rule.clone());
+        let mut probe = fresh_probe();
+        while goes_on() {
+            let index = progress.next_run.fetch_add(1, Relaxed);
+            if index >= self.runs {
+                return;
+            }
+            let outcome = match catch_panic(|| self.run_one(&mut probe, index, &goes_on)) {
+                Ok(Some(outcome)) => Ok(outcome),
+                Ok(None) => return,
+                // What interrupts a sweep may kill its workers too, which says nothing of the run.
+                Err(_) if (self.is_interrupted)() => return,
+                Err(problem) => {
+                    probe = fresh_probe();
+                    Err(problem)
+                }
+            };
+            let _ = finished.send((index, outcome));
+        }
+    }
+
+    /// Returns `None` if the sweep was ended in the middle of the run.
+    fn run_one(
         &self,
         probe: &mut Probe,
-        trial: &Trial,
+        index: u64,
         goes_on: &dyn Fn() -> bool,
     ) -> Result<Option<Outcome>> {
-        if !goes_on() {
-            return Ok(None);
-        }
-        let mut batch = self.template.start(probe, &trial.layer)?;
-        batch.watch(Watch::Verdict);
-        let last = batch.generation.saturating_add(self.steps);
-        let verdict = batch.advance(self.steps, |_| goes_on())?.verdict;
+        let trial = (self.trial)(index);
+        let mut run = self.template.start(probe, &trial.layer)?;
+        run.watch(Watch::Verdict);
+        let last = run.generation.saturating_add(self.steps);
+        let advanced = run.advance(self.steps, |_| goes_on())?;
+        HeadlessRun::check_limit(&advanced)?;
+        let verdict = advanced.verdict;
         if verdict.is_none() && !goes_on() {
             return Ok(None);
         }
-        let (sample, mut thumbnail) = (batch.sample()?, None);
-        if trial.pictured {
-            let area = batch.occupied()?.unwrap_or(batch.config.settings.size.rect());
-            let frame = batch.render(View::fitting(area, Thumbnail::SAMPLES))?;
-            thumbnail = Some(Thumbnail::of(&frame, &batch.colors));
+        let sample = run.ask(TakeSample)?;
+        let mut thumbnail = None;
+        if trial.wants_thumbnail {
+            let view = View::fitting(run.picture_area()?, Thumbnail::SAMPLES);
+            thumbnail = Some(Thumbnail::of(&run.ask(Render(view))?, &run.colors));
         }
-        batch.give_back(probe);
-        let generation = verdict.map_or(last, |verdict| verdict.generation);
+        run.return_worker(probe);
         Ok(Some(Outcome {
             fate: verdict.map(|verdict| verdict.fate),
-            generation,
+            generation: verdict.map_or(last, |verdict| verdict.generation),
             sample,
             thumbnail,
         }))

@@ -2,71 +2,74 @@
 
 use std::sync::Arc;
 
+use super::memory::MemoryTally;
 use crate::world::{Edit, World};
 
 #[derive(Clone, Default)]
 pub struct InitialEdits {
-    open: Open,
+    accepts: Accepts,
     edits: Arc<Vec<Arc<Edit>>>,
 }
 
-/// At which generation an edit still counts as made before the run.
+/// Which further edits still count as made before the run.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Open {
+enum Accepts {
     /// A random start is its seed alone, so that Restart is rid of what Randomize spares.
     #[default]
-    Never,
-    /// That of the first edit, since a cleared world may have run on for a while.
-    Any,
-    At(u64),
+    None,
+    /// The next edit sets the generation, since a cleared world may have run on for a while.
+    AnyGeneration,
+    Generation(u64),
 }
 
 impl InitialEdits {
+    /// No edits yet, on this starting world.
     pub fn on(world: &World) -> Self {
-        let open = if world.cells().is_some() { Open::At(world.generation) } else { Open::Never };
-        Self { open, edits: Arc::default() }
+        let accepts = match world.cells() {
+            Some(_) => Accepts::Generation(world.generation),
+            None => Accepts::None,
+        };
+        Self { accepts, edits: Arc::default() }
     }
 
-    /// Takes note of an edit, which is made at generation `now`.
-    pub fn note(&mut self, edit: &Edit, now: u64, running: bool) {
+    /// Takes note of an edit that has been applied at this generation.
+    pub fn note(&mut self, edit: &Edit, generation: u64, is_running: bool) {
         match edit {
             Edit::Start { world, .. } => *self = Self::on(world),
             Edit::Randomize { .. } => *self = Self::default(),
             Edit::Clear { .. } => {
-                *self = Self { open: Open::Any, edits: vec![Arc::new(edit.clone())].into() }
+                self.accepts = Accepts::AnyGeneration;
+                self.edits = Arc::new(vec![Arc::new(edit.clone())]);
             }
             Edit::Configure { .. } => {}
             Edit::Paint(_) | Edit::Paste(_) | Edit::FillArea { .. } | Edit::Move { .. } => {
-                if self.open == Open::Any {
-                    self.open = Open::At(now);
+                if self.accepts == Accepts::AnyGeneration {
+                    self.accepts = Accepts::Generation(generation);
                 }
-                if self.open == Open::At(now) && !running {
+                if self.accepts == Accepts::Generation(generation) && !is_running {
                     Arc::make_mut(&mut self.edits).push(Arc::new(edit.clone()));
                 }
             }
         }
     }
 
-    /// Leaves out an edit that was refused.
-    pub fn forget(&mut self, edit: &Edit) {
-        if let Some(index) = self.edits.iter().rposition(|own| **own == *edit) {
-            Arc::make_mut(&mut self.edits).remove(index);
-        }
-    }
-
-    /// Clear alone is no drawing: nobody wants to repeat an empty world.
-    pub fn is_drawn(&self) -> bool {
+    /// Clear alone is no drawing, since nobody wants to repeat an empty world.
+    pub fn has_drawing(&self) -> bool {
         self.edits.iter().any(|edit| !edit.begins_run())
     }
 
-    /// The edits that draw it again.
     pub fn edits(&self) -> impl Iterator<Item = &Edit> {
         self.edits.iter().map(|edit| &**edit)
     }
 
-    /// This sketch, once it has been drawn again on a world that starts at `generation`.
-    pub fn redrawn(self, generation: u64) -> Self {
-        let cleared = self.edits().any(Edit::begins_run);
-        Self { open: Open::At(if cleared { 0 } else { generation }), ..self }
+    /// These edits, once they have been made again on a world that is now at `generation`.
+    pub fn redrawn_at(self, generation: u64) -> Self {
+        Self { accepts: Accepts::Generation(generation), ..self }
+    }
+
+    pub(super) fn tally(&self, tally: &mut MemoryTally) {
+        if tally.add_shared(&self.edits, 0) {
+            tally.add_edits(&self.edits, |edit| edit);
+        }
     }
 }

@@ -1,173 +1,195 @@
-//! The past of one run: checkpoints, and the edits between them. Recovery, undo and the timeline
-//! all rebuild a world from it.
+//! The past of one run: checkpoints, and the edits between them.
 
 use std::sync::Arc;
 
-use crate::session::rules::loaded::Rule;
-use crate::world::{Cells, Edit, Fill, World};
+use super::memory::MemoryTally;
+use crate::session::rules::Rule;
+use crate::world::{Edit, Fill, World, WorldSettings};
 
 /// Beyond these limits the checkpoints are thinned out, which only makes going back slower. If
 /// that is not enough, the oldest past is forgotten. The newest checkpoint is not counted.
 const MOST_BYTES: usize = 256 << 20;
 const MOST_CHECKPOINTS: usize = 1000;
+/// Beyond these limits the oldest past is forgotten, so that a day's work leaves memory flat.
 const MOST_EDITS: usize = 50_000;
-/// So that a day of reloads leaves memory flat.
-const MOST_VERSIONS: usize = 32;
+const MOST_RULE_VERSIONS: usize = 32;
 
+/// Cloning it copies no cells.
 #[derive(Clone)]
 pub struct Journal {
-    /// Never empty.
-    checkpoints: Vec<Checkpoint>,
-    /// Each with the generation at which it was applied.
-    edits: Vec<Arc<(u64, Edit)>>,
-    /// Whether an edit has begun a new run, which as yet has no checkpoint.
-    restarted: bool,
+    /// By rising generation, and never empty.
+    entries: Vec<Entry>,
+    edits: Vec<Arc<TimedEdit>>,
+}
+
+pub struct Checkpoint {
+    pub world: World,
+    /// Draws a random start, and the cells whose state the rule lacks.
+    pub fill: Fill,
+    /// The version of the rule that went on from here. No other can replay what followed.
+    pub rule: Arc<Rule>,
+}
+
+/// An edit within a run. One that begins a run begins a new journal instead.
+pub struct TimedEdit {
+    pub generation: u64,
+    pub edit: Edit,
 }
 
 #[derive(Clone)]
-pub struct Checkpoint {
-    /// An `Edit::Start`.
-    pub start: Arc<Edit>,
-    /// The version that went on from here, which alone can replay that.
-    pub rule: Arc<Rule>,
-    generation: u64,
+struct Entry {
+    checkpoint: Arc<Checkpoint>,
+    /// How many of the journal's edits the checkpoint includes.
     edits_before: usize,
-    /// Whether it cannot be computed from the one before.
-    anchor: bool,
+    /// An anchor cannot be computed from the checkpoint before it, so thinning keeps it.
+    is_anchor: bool,
+}
+
+impl Entry {
+    fn generation(&self) -> u64 {
+        self.checkpoint.world.generation
+    }
 }
 
 impl Journal {
-    pub fn new(world: World, fill: Fill, rule: &Arc<Rule>) -> Self {
-        let mut record = Self { checkpoints: Vec::new(), edits: Vec::new(), restarted: false };
-        record.append(world, fill, rule, true);
-        record
+    pub fn new(start: Checkpoint) -> Self {
+        let first = Entry { checkpoint: Arc::new(start), edits_before: 0, is_anchor: true };
+        Self { entries: vec![first], edits: Vec::new() }
     }
 
-    fn append(&mut self, world: World, fill: Fill, rule: &Arc<Rule>, anchor: bool) {
-        let (generation, edits_before) = (world.generation, self.edits.len());
-        let (start, rule) = (Arc::new(Edit::Start { world, fill }), rule.clone());
-        self.checkpoints.push(Checkpoint { start, rule, generation, edits_before, anchor });
+    fn newest(&self) -> &Entry {
+        &self.entries[self.entries.len() - 1]
     }
 
-    /// The newest checkpoint, and the edits since.
-    pub fn tail(&self) -> (&Checkpoint, &[Arc<(u64, Edit)>]) {
-        let last = &self.checkpoints[self.checkpoints.len() - 1];
-        (last, &self.edits[last.edits_before..])
+    pub fn newest_checkpoint(&self) -> &Checkpoint {
+        &self.newest().checkpoint
     }
 
-    pub fn push(&mut self, generation: u64, edit: Edit, rule: &Arc<Rule>) {
-        if let Edit::Start { world, fill } = edit {
-            return *self = Self::new(world, fill, rule);
-        }
-        self.restarted |= edit.begins_run();
-        self.edits.push(Arc::new((generation, edit)));
+    pub fn edits_since_checkpoint(&self) -> &[Arc<TimedEdit>] {
+        &self.edits[self.newest().edits_before..]
     }
 
-    pub fn add_checkpoint(&mut self, world: World, fill: Fill, rule: &Arc<Rule>) {
-        if self.restarted {
-            return *self = Self::new(world, fill, rule);
-        }
-        // Recovery may have stopped short of some edits, and applied them early.
-        let (edits, generation) = (self.edits.len(), world.generation);
-        *self = self.until(generation);
-        let anchor = self.edits.len() < edits || !Arc::ptr_eq(&self.tail().0.rule, rule);
-        self.checkpoints.pop_if(|last| last.generation == generation && !last.anchor);
-        self.append(world, fill, rule, anchor);
-        self.trim();
+    /// The settings at the end.
+    pub fn settings(&self) -> &WorldSettings {
+        let mut newest_first = self.edits_since_checkpoint().iter().rev();
+        let edited = newest_first.find_map(|timed| timed.edit.settings());
+        edited.unwrap_or(&self.newest_checkpoint().world.settings)
     }
 
     /// The first generation that can be brought back.
-    pub fn earliest(&self) -> u64 {
-        if self.restarted { 0 } else { self.checkpoints[0].generation }
+    pub fn first_generation(&self) -> u64 {
+        self.entries[0].generation()
     }
 
-    /// The record as it was at the end of this generation, or else at the earliest.
-    pub fn until(&self, generation: u64) -> Self {
-        let mut record = self.clone();
-        if !self.restarted {
-            let generation = generation.max(self.earliest());
-            record.checkpoints.retain(|checkpoint| checkpoint.generation <= generation);
-            record.edits.retain(|edit| edit.0 <= generation);
+    pub fn add_edit(&mut self, generation: u64, edit: Edit) {
+        self.edits.push(Arc::new(TimedEdit { generation, edit }));
+    }
+
+    pub fn add_checkpoint(&mut self, checkpoint: Checkpoint) {
+        let generation = checkpoint.world.generation;
+        // A recovery that could not compute as far as some edits has applied them early.
+        let edits_were_moved = self.edits.last().is_some_and(|last| last.generation > generation);
+        self.truncate(generation);
+        let rule_is_new = !Arc::ptr_eq(&self.newest_checkpoint().rule, &checkpoint.rule);
+        if self.newest().generation() == generation && !self.newest().is_anchor {
+            self.entries.pop();
         }
-        record
+        self.entries.push(Entry {
+            checkpoint: Arc::new(checkpoint),
+            edits_before: self.edits.len(),
+            is_anchor: edits_were_moved || rule_is_new,
+        });
+        self.trim();
+    }
+
+    /// Drops what came after the end of this generation, but never the first checkpoint.
+    pub fn truncate(&mut self, generation: u64) {
+        let generation = generation.max(self.first_generation());
+        self.entries.retain(|entry| entry.generation() <= generation);
+        self.edits.truncate(self.edits.partition_point(|timed| timed.generation <= generation));
     }
 
     /// Whether anything after this generation differs from what `rule` alone would make of it.
     pub fn is_disturbed_after(&self, generation: u64, rule: &Arc<Rule>) -> bool {
-        !Arc::ptr_eq(&self.tail().0.rule, rule)
-            || self.edits.last().is_some_and(|edit| edit.0 > generation)
-            || self.checkpoints.iter().any(|own| own.anchor && own.generation > generation)
+        !Arc::ptr_eq(&self.newest_checkpoint().rule, rule)
+            || self.edits.last().is_some_and(|last| last.generation > generation)
+            || self.entries.iter().any(|entry| entry.is_anchor && entry.generation() > generation)
     }
 
-    /// Keeps only the checkpoints that the past needs, and the newest.
-    pub fn make_lean(&mut self) {
-        let newest = self.checkpoints.pop();
-        self.checkpoints.retain(|checkpoint| checkpoint.anchor);
-        self.checkpoints.extend(newest);
+    /// Keeps only the checkpoints that cannot be computed again, and the newest.
+    pub(super) fn drop_spare_checkpoints(&mut self) {
+        let newest = self.entries.pop();
+        self.entries.retain(|entry| entry.is_anchor);
+        self.entries.extend(newest);
     }
 
-    /// The cells of the checkpoints, which several records may share.
-    pub fn cells(&self) -> impl Iterator<Item = &Arc<Cells>> {
-        self.checkpoints.iter().filter_map(Checkpoint::cells)
+    pub(super) fn tally(&self, tally: &mut MemoryTally) {
+        self.tally_checkpoints(tally);
+        self.tally_edits(tally);
     }
 
-    /// The versions of the rule that ran, oldest first. Several records may share them.
-    pub fn versions(&self) -> impl Iterator<Item = &Arc<Rule>> {
-        self.checkpoints.chunk_by(|a, b| Arc::ptr_eq(&a.rule, &b.rule)).map(|same| &same[0].rule)
+    pub(super) fn tally_checkpoints(&self, tally: &mut MemoryTally) {
+        for Entry { checkpoint, .. } in &self.entries {
+            if tally.add_shared(checkpoint, size_of::<Checkpoint>()) {
+                tally.add_world(&checkpoint.world);
+                tally.add_shared(&checkpoint.rule, checkpoint.rule.bytes());
+            }
+        }
     }
 
-    /// About how much memory it takes beyond what other records may share with it.
-    pub fn own_bytes(&self) -> usize {
-        size_of_val(&self.edits[..]) + edit_bytes(self.tail().1)
+    fn tally_edits(&self, tally: &mut MemoryTally) {
+        tally.add_edits(&self.edits, |timed| &timed.edit);
+    }
+
+    /// The memory that it takes beyond the newest checkpoint.
+    pub fn bytes(&self) -> usize {
+        let mut tally = MemoryTally::default();
+        tally.add_world(&self.newest_checkpoint().world);
+        tally.bytes = 0;
+        self.tally(&mut tally);
+        tally.bytes
+    }
+
+    fn rule_versions(&self) -> usize {
+        self.entries.chunk_by(|a, b| Arc::ptr_eq(&a.checkpoint.rule, &b.checkpoint.rule)).count()
     }
 
     fn trim(&mut self) {
-        let bytes = |checkpoint: &Checkpoint| checkpoint.cells().map_or(0, |cells| cells.bytes());
-        let mut total = edit_bytes(&self.edits)
-            + self.checkpoints.iter().rev().skip(1).map(bytes).sum::<usize>();
-        while self.checkpoints.len() > 1 {
-            let crowded = self.edits.len() > MOST_EDITS || self.versions().count() > MOST_VERSIONS;
-            let fits =
-                total + self.versions().map(|rule| rule.bytes()).sum::<usize>() <= MOST_BYTES;
-            if !crowded && fits && self.checkpoints.len() <= MOST_CHECKPOINTS {
+        while self.entries.len() > 1 {
+            if self.edits.len() > MOST_EDITS || self.rule_versions() > MOST_RULE_VERSIONS {
+                self.forget_oldest();
+            } else if self.entries.len() <= MOST_CHECKPOINTS && self.bytes() <= MOST_BYTES {
                 break;
+            } else if let Some(index) = self.least_missed() {
+                self.entries.remove(index);
+            } else {
+                self.forget_oldest();
             }
-            let index = self.least_missed().filter(|_| !crowded).unwrap_or(0);
-            total -= bytes(&self.checkpoints.remove(index));
-            if index == 0 {
-                let forgotten = self.checkpoints[0].edits_before;
-                total -= edit_bytes(self.edits.drain(..forgotten).as_slice());
-                self.checkpoints.iter_mut().for_each(|own| own.edits_before -= forgotten);
-                self.checkpoints[0].anchor = true;
-            }
+        }
+    }
+
+    fn forget_oldest(&mut self) {
+        self.entries.remove(0);
+        self.entries[0].is_anchor = true;
+        let forgotten = self.entries[0].edits_before;
+        self.edits.drain(..forgotten);
+        for entry in &mut self.entries {
+            entry.edits_before -= forgotten;
         }
     }
 
     /// The checkpoint that would leave the smallest gap, with recent gaps counting for more.
     fn least_missed(&self) -> Option<usize> {
-        let now = self.tail().0.generation as f64;
-        let span = now - self.earliest() as f64;
-        let loss = |index: &usize| {
-            let [before, own, after] = [index - 1, *index, index + 1]
-                .map(|index| self.checkpoints[index].generation as f64);
-            (after - before) / (now - own + span / 8.0 + 1.0)
+        let generation_of = |index: usize| self.entries[index].generation() as f64;
+        let now = self.newest().generation() as f64;
+        let span = now - generation_of(0);
+        let loss = |&index: &usize| {
+            let gap = generation_of(index + 1) - generation_of(index - 1);
+            let age = now - generation_of(index);
+            gap / (age + span / 8.0 + 1.0)
         };
-        (1..self.checkpoints.len() - 1)
-            .filter(|&index| !self.checkpoints[index].anchor)
+        (1..self.entries.len() - 1)
+            .filter(|&index| !self.entries[index].is_anchor)
             .min_by(|a, b| loss(a).total_cmp(&loss(b)))
     }
-}
-
-impl Checkpoint {
-    fn cells(&self) -> Option<&Arc<Cells>> {
-        if let Edit::Start { world, .. } = &*self.start { world.cells() } else { None }
-    }
-}
-
-fn edit_bytes(edits: &[Arc<(u64, Edit)>]) -> usize {
-    let pasted = |edit: &Arc<(u64, Edit)>| match &edit.1 {
-        Edit::Paste(clip) => size_of_val(&clip.runs[..]),
-        _ => 0,
-    };
-    edits.len() * size_of::<Edit>() + edits.iter().map(pasted).sum::<usize>()
 }

@@ -1,7 +1,17 @@
-//! The past of a run: its journal, replaying it, undo, and the plotted series.
+//! The past of a run. A [`Journal`] holds checkpoints and the edits between them. Crash recovery,
+//! the [`Timeline`] and the [`UndoStack`] all get a world back by a [`Replay`] of a journal.
 
-pub mod initial_edits;
-pub mod journal;
-pub mod replay;
-pub mod series;
-pub mod undo;
+mod initial_edits;
+mod journal;
+mod memory;
+mod replay;
+mod series;
+mod timeline;
+mod undo;
+
+pub use initial_edits::InitialEdits;
+pub use journal::{Checkpoint, Journal};
+pub use replay::{Replay, Replayed, load_world};
+pub use series::SharedSeries;
+pub use timeline::{Timeline, TimelinePoint, WorldVersion};
+pub use undo::{Direction, RunOrigin, UndoPoint, UndoScope, UndoStack, UndoStep};

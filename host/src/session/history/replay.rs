@@ -1,110 +1,260 @@
-//! Rebuilds a world from its record, in a fresh worker.
+//! Rebuilds a world in a worker, from a journal's newest checkpoint and the edits since.
 
 use std::sync::Arc;
 
-use crate::catalog::Files;
+use super::{Checkpoint, Journal};
 use crate::session::Context;
-use crate::session::history::journal::Journal;
-use crate::session::job::Interest;
-use crate::session::rules::file_params;
-use crate::session::rules::loaded::{Rule, expect};
-use crate::worker::{Event, Request, Worker};
+use crate::session::rules::Rule;
+use crate::worker::request::{Apply, TakeSnapshot};
+use crate::worker::{Cause, Fault, Message, Watch, Worker};
 use crate::world::{Edit, Fill, Problem, Result, Traits, World};
 
-/// A fresh worker that holds the world.
-pub struct Restored {
+/// A replay is begun this many times if its workers are killed from outside.
+const ATTEMPTS_WHEN_KILLED: usize = 3;
+
+pub struct Replay<'a> {
+    pub context: &'a Context,
+    /// The version of the rule that gets the world in the end.
+    pub rule: &'a Arc<Rule>,
+    /// Draws the cells whose state that version lacks.
+    pub fill: &'a Fill,
+    pub journal: &'a Journal,
+    pub target: u64,
+}
+
+/// A worker that holds the world, at rest.
+pub struct Replayed {
     pub worker: Worker,
-    pub world: World,
+    pub generation: u64,
     pub traits: Traits,
+    /// The journal up to that generation.
+    pub journal: Journal,
 }
 
-pub struct Replay {
-    pub context: Context,
-    pub record: Journal,
-    /// The present version of the rule, which gets the world in the end.
-    pub rule: Arc<Rule>,
-    /// For cells whose state that version lacks.
-    pub fill: Fill,
+#[derive(Clone, Copy)]
+enum Mode {
+    /// Anything that does not go as the journal says is a failure.
+    Exact,
+    /// Computes no further than this generation, and then applies whichever edits still work.
+    Salvage(u64),
 }
 
-impl Replay {
-    /// The world as it was at generation `until`.
+struct Failure {
+    problem: Problem,
+    /// The last generation that was whole.
+    reached: u64,
+    worker_was_killed: bool,
+}
+
+impl Failure {
+    fn new(problem: Problem, reached: u64) -> Self {
+        Self { problem, reached, worker_was_killed: false }
+    }
+
+    fn of_fault(rule: &Rule, fault: Fault) -> Self {
+        let worker_was_killed = fault.cause == Cause::Killed;
+        Self { reached: fault.generation, problem: rule.problem(fault), worker_was_killed }
+    }
+}
+
+/// The generation and the traits of the world that a worker holds.
+type Progress = (u64, Traits);
+
+impl Replay<'_> {
+    /// Rebuilds the world exactly, or fails. It stops at an earlier generation of the journal if
+    /// `goes_on` says so.
     ///
-    /// A rule that fails at random may fail sooner this time. Then the world stops there, and at
+    /// `worker` is used if there is one. `holding` says that its world is this journal's at an
+    /// earlier generation, which can save going back to the checkpoint.
+    pub fn run(
+        &self,
+        worker: Option<Worker>,
+        holding: Option<Progress>,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Result<Replayed> {
+        self.attempt_until_not_killed(worker, holding, Mode::Exact, goes_on)
+            .map_err(|failure| failure.problem)
+    }
+
+    /// Rebuilds as much of the world as possible, in a new worker.
+    ///
+    /// A rule that fails at random may fail sooner this time. The world then stops there, or at
     /// worst at the checkpoint, and the later edits are applied all the same.
-    pub fn restore(self, until: u64, interest: &Interest) -> Result<Restored> {
-        let (author, mut done) = (self.record.tail().0.rule.clone(), 0);
-        let run = |budget, begun: &mut u64| self.run(&author, until, budget, begun, interest);
-        let restored = run(u64::MAX, &mut done).or_else(|problem| match done {
-            0 => Err(problem),
-            _ => run(done - 1, &mut 0).or_else(|_| run(0, &mut 0)),
-        })?;
-        if Arc::ptr_eq(&author, &self.rule) {
-            return Ok(restored);
+    pub fn recover(&self) -> Result<Replayed> {
+        let attempt = |mode| self.attempt_until_not_killed(None, None, mode, &|| true);
+        attempt(Mode::Exact)
+            .or_else(|failure| attempt(Mode::Salvage(failure.reached)))
+            .or_else(|_| attempt(Mode::Salvage(0)))
+            .map_err(|failure| failure.problem)
+    }
+
+    /// The checkpoint with the later edits and no steps, in a worker of any version of the rule.
+    pub fn salvage_in(&self, worker: &mut Worker) -> Result<World> {
+        let world = self
+            .play(self.rule, worker, None, Mode::Salvage(0), &|| true)
+            .and_then(|_| snapshot(self.rule, worker));
+        world.map_err(|failure| failure.problem)
+    }
+
+    fn attempt_until_not_killed(
+        &self,
+        worker: Option<Worker>,
+        holding: Option<Progress>,
+        mode: Mode,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Result<Replayed, Failure> {
+        let mut result = self.attempt(worker, holding, mode, goes_on);
+        for _ in 1..ATTEMPTS_WHEN_KILLED {
+            if result.as_ref().is_err_and(|failure| failure.worker_was_killed) {
+                result = self.attempt(None, None, mode, goes_on);
+            }
         }
-        Self { record: Journal::new(restored.world, self.fill, &author), ..self }.hand_over()
+        result
     }
 
-    /// Gives the world to a version of the rule that must not recompute any of it.
-    pub fn hand_over(&self) -> Result<Restored> {
-        self.run(&self.rule, 0, 0, &mut 0, &Interest::lasting())
+    fn attempt(
+        &self,
+        worker: Option<Worker>,
+        holding: Option<Progress>,
+        mode: Mode,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Result<Replayed, Failure> {
+        let start_worker = |rule: &Rule| {
+            rule.start_worker(self.context).map_err(|problem| Failure::new(problem, 0))
+        };
+        let mut worker = match worker {
+            Some(worker) => worker,
+            None => start_worker(self.rule)?,
+        };
+        worker.send(Message::Watch(Watch::Nothing));
+        worker.send(Message::Film(None));
+        let author = &self.journal.newest_checkpoint().rule;
+        let mut journal = self.journal.clone();
+        if Arc::ptr_eq(author, self.rule) {
+            let (generation, traits) = self.play(author, &mut worker, holding, mode, goes_on)?;
+            if let Mode::Salvage(_) = mode {
+                journal.add_checkpoint(self.checkpoint_of(snapshot(author, &mut worker)?));
+            }
+            journal.truncate(generation);
+            return Ok(Replayed { worker, generation, traits, journal });
+        }
+        // Only the version that computed this past can compute it again.
+        let mut author_worker = start_worker(author)?;
+        let (generation, _) = self.play(author, &mut author_worker, None, mode, goes_on)?;
+        let world = snapshot(author, &mut author_worker)?;
+        let checkpoint = self.checkpoint_for_new_version(&world)?;
+        let (_, traits) = start(self.rule, &mut worker, &checkpoint)?;
+        if let Mode::Exact = mode {
+            journal.truncate(generation);
+        }
+        journal.add_checkpoint(checkpoint);
+        Ok(Replayed { worker, generation, traits, journal })
     }
 
-    /// Takes at most `budget` steps. `begun` counts them, a failing one included.
-    fn run(
+    fn checkpoint_of(&self, world: World) -> Checkpoint {
+        Checkpoint { world, fill: self.fill.clone(), rule: self.rule.clone() }
+    }
+
+    fn checkpoint_for_new_version(&self, world: &World) -> Result<Checkpoint, Failure> {
+        adapted_checkpoint(self.context, self.rule, world, self.fill)
+            .map_err(|problem| Failure::new(problem, world.generation))
+    }
+
+    /// Takes a worker of `rule` through the journal's last part.
+    fn play(
         &self,
         rule: &Rule,
-        until: u64,
-        budget: u64,
-        begun: &mut u64,
-        interest: &Interest,
-    ) -> Result<Restored> {
-        let mut worker = rule.start(&self.context).map_err(|fault| rule.problem(fault))?;
-        let (mut generation, mut traits, (checkpoint, edits)) = (0, None, self.record.tail());
-        let edits = edits.iter().map(|edit| (edit.0, Some(&edit.1)));
-        for (target, edit) in
-            [(0, Some(&*checkpoint.start))].into_iter().chain(edits).chain([(until, None)])
-        {
-            let steps = target.saturating_sub(generation).min(budget - *begun);
-            if steps > 0 {
-                if let Err(fault) = worker.advance(steps, |_| interest.lasts()) {
-                    *begun += fault.generation.saturating_sub(generation) + 1;
-                    return Err(rule.problem(fault));
-                }
-                (*begun, generation) = (*begun + steps, generation + steps);
+        worker: &mut Worker,
+        holding: Option<Progress>,
+        mode: Mode,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Result<Progress, Failure> {
+        let checkpoint = self.journal.newest_checkpoint();
+        let mut edits = self.journal.edits_since_checkpoint();
+        let (mut generation, mut traits) = match holding {
+            Some((held, traits)) if (checkpoint.world.generation..self.target).contains(&held) => {
+                edits = &edits[edits.partition_point(|timed| timed.generation <= held)..];
+                (held, traits)
             }
-            let Some(edit) = edit.filter(|_| interest.lasts()) else { break };
-            let request = Request::Edit(adapted(&self.context, rule, edit)?);
-            match worker.ask(request).map_err(|fault| rule.problem(fault))? {
-                Event::Applied { after, traits: now, .. } => {
-                    (generation, traits) = (after, Some(now))
+            _ => start(rule, worker, checkpoint)?,
+        };
+        let last_computed = match mode {
+            Mode::Exact => self.target,
+            Mode::Salvage(last) => last.min(self.target),
+        };
+        for timed in edits {
+            let due = timed.generation.min(last_computed);
+            generation = advance(rule, worker, generation, due, goes_on)?;
+            if generation < due {
+                return Ok((generation, traits));
+            }
+            let reply = worker.ask(Apply(timed.edit.clone()));
+            match (reply.map_err(|fault| Failure::of_fault(rule, fault))?, mode) {
+                (Ok(applied), _) => traits = applied.traits,
+                (Err(refusal), Mode::Exact) => {
+                    return Err(Failure::new(Problem::new(refusal), generation));
                 }
-                Event::Refused(cause) if traits.is_none() => return Err(rule.problem(cause)),
-                _ => {}
+                (Err(_), Mode::Salvage(_)) => {}
             }
         }
-        let event = worker.ask(Request::Snapshot).map_err(|fault| rule.problem(fault))?;
-        let world = expect(event, |event| match event {
-            Event::Snapshot(world) => Some(world),
-            _ => None,
-        })?;
-        let traits = traits.ok_or_else(|| Problem::new("there is no world"))?;
-        Ok(Restored { worker, world, traits })
+        Ok((advance(rule, worker, generation, last_computed, goes_on)?, traits))
     }
 }
 
-/// `edit` with parameters that this version of the rule has.
-fn adapted(context: &Context, rule: &Rule, edit: &Edit) -> Result<Edit> {
-    let mut edit = edit.clone();
-    if let Some(settings) = edit.settings_mut() {
-        let mut params = rule.description.adapt(&settings.params);
-        // Only a new version can bring a file that has not been read yet.
-        if params != settings.params {
-            file_params::FileFinder::new(&context.workbench, &rule.description, None)
-                .attach(&mut params, &Files::new())
-                .map_err(|cause| rule.problem(cause))?;
-        }
-        settings.params = params;
+/// Returns the generation that was reached, which is short of `target` if `goes_on` ended the run.
+fn advance(
+    rule: &Rule,
+    worker: &mut Worker,
+    from: u64,
+    target: u64,
+    goes_on: &dyn Fn() -> bool,
+) -> Result<u64, Failure> {
+    if target <= from {
+        return Ok(from);
     }
-    Ok(edit)
+    let advanced =
+        worker.advance_to(target, |_| goes_on()).map_err(|fault| Failure::of_fault(rule, fault))?;
+    match advanced.limit {
+        Some(limit) => {
+            let cause = format!("generation {target} cannot be computed again: {limit}");
+            Err(Failure::new(cause.into(), advanced.generation))
+        }
+        None => Ok(advanced.generation),
+    }
+}
+
+fn start(rule: &Rule, worker: &mut Worker, checkpoint: &Checkpoint) -> Result<Progress, Failure> {
+    let start = Edit::Start { world: checkpoint.world.clone(), fill: checkpoint.fill.clone() };
+    match worker.ask(Apply(start)) {
+        Ok(Ok(applied)) => Ok((applied.generation, applied.traits)),
+        Ok(Err(refusal)) => Err(Failure::new(rule.problem(refusal), 0)),
+        Err(fault) => Err(Failure { reached: 0, ..Failure::of_fault(rule, fault) }),
+    }
+}
+
+fn snapshot(rule: &Rule, worker: &mut Worker) -> Result<World, Failure> {
+    worker.ask(TakeSnapshot).map_err(|fault| Failure::of_fault(rule, fault))
+}
+
+fn adapted_checkpoint(
+    context: &Context,
+    rule: &Arc<Rule>,
+    world: &World,
+    fill: &Fill,
+) -> Result<Checkpoint> {
+    let world = World { settings: rule.adapt(context, &world.settings)?, ..world.clone() };
+    Ok(Checkpoint { world, fill: fill.clone(), rule: rule.clone() })
+}
+
+/// Gives a worker of `rule` a world that may come from another version of it.
+pub fn load_world(
+    context: &Context,
+    rule: &Arc<Rule>,
+    worker: &mut Worker,
+    world: &World,
+    fill: &Fill,
+) -> Result<(Checkpoint, Traits)> {
+    let checkpoint = adapted_checkpoint(context, rule, world, fill)?;
+    let (_, traits) = start(rule, worker, &checkpoint).map_err(|failure| failure.problem)?;
+    Ok((checkpoint, traits))
 }

@@ -1,5 +1,7 @@
 //! The samples of one run, for the plots.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use crate::world::Sample;
 
 /// Beyond either limit, the older half of the samples is thinned out.
@@ -13,6 +15,20 @@ pub struct PlotSeries {
     states: usize,
 }
 
+/// The series as the window sees it. It is too large to copy for each frame, so clones share it.
+#[derive(Clone, Default)]
+pub struct SharedSeries(Arc<Mutex<PlotSeries>>);
+
+impl SharedSeries {
+    pub fn read(&self) -> impl std::ops::Deref<Target = PlotSeries> {
+        self.write()
+    }
+
+    pub(super) fn write(&self) -> MutexGuard<'_, PlotSeries> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 impl PlotSeries {
     pub fn samples(&self) -> &[Sample] {
         &self.samples
@@ -21,6 +37,19 @@ impl PlotSeries {
     /// The most states that the rule has had.
     pub fn states(&self) -> usize {
         self.states
+    }
+
+    /// The first sample, and then each that is at least `every` generations after the last taken.
+    pub fn spaced(&self, every: u64) -> Vec<Sample> {
+        let mut spaced = Vec::new();
+        let mut due = 0;
+        for sample in &self.samples {
+            if sample.generation >= due {
+                due = sample.generation.saturating_add(every);
+                spaced.push(sample.clone());
+            }
+        }
+        spaced
     }
 
     /// Takes the place of any samples from its generation on.
@@ -38,18 +67,20 @@ impl PlotSeries {
 
     /// Evens out the older half, so that no stretch of the run is lost altogether.
     fn thin(&mut self) {
-        let (half, first) = (self.samples.len() / 2, self.samples[0].generation);
+        let half = self.samples.len() / 2;
+        let first = self.samples[0].generation;
         let end = self.samples[half].generation;
-        // A power of two, so that what was thinned before is not thinned again for little.
+        // The spacing is a power of two, so that each thinning keeps a subset of the last one's.
         let spacing = (end - first).div_ceil(half as u64 / 2).next_power_of_two();
-        self.samples.dedup_by_key(|own| {
-            if own.generation < end { own.generation / spacing } else { own.generation }
+        self.samples.dedup_by_key(|sample| {
+            if sample.generation < end { sample.generation / spacing } else { sample.generation }
         });
     }
 
     /// Drops what came after `generation`.
     pub fn cut(&mut self, generation: u64) {
-        self.samples.truncate(self.samples.partition_point(|own| own.generation <= generation));
+        self.samples
+            .truncate(self.samples.partition_point(|sample| sample.generation <= generation));
     }
 
     /// About how much memory it takes.
@@ -60,11 +91,11 @@ impl PlotSeries {
 
 #[test]
 fn a_long_run_keeps_its_start_its_recent_past_and_no_wide_gap() {
-    let mut chart = PlotSeries::default();
+    let mut series = PlotSeries::default();
     for generation in 0..100_000 {
-        chart.add(Sample { generation, counts: vec![0; 256], ..Sample::default() });
+        series.add(Sample { generation, counts: vec![0; 256], ..Sample::default() });
     }
-    let generations: Vec<u64> = chart.samples.iter().map(|sample| sample.generation).collect();
+    let generations: Vec<u64> = series.samples.iter().map(|sample| sample.generation).collect();
     assert!(generations.len() <= 4096 && generations[0] == 0);
     assert!(generations.ends_with(&Vec::from_iter(98_000..100_000)));
     assert!(generations.windows(2).all(|pair| pair[1] - pair[0] < 250));

@@ -1,109 +1,140 @@
-//! Undo and redo. Each point in time is a record, so going there is the same as recovering.
+//! Undo and redo: one stack for all rules, in the order in which things were done.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use super::memory::MemoryTally;
+use super::{InitialEdits, TimelinePoint};
+use crate::session::config::{LoadedPreset, RunConfig};
 
-use crate::session::RunConfig;
-use crate::session::config::preset_store::LoadedPreset;
-use crate::session::history::initial_edits::InitialEdits;
-use crate::session::history::journal::Journal;
-use crate::session::history::series::PlotSeries;
-
-/// The oldest points are forgotten beyond either limit. The newest is always kept, and its
-/// checkpoints, which the timeline mostly shares, are not counted.
-const MOST_POINTS: usize = 200;
+/// The steps farthest from the present are forgotten beyond either limit. The newest is always
+/// kept, and its checkpoints, which the timeline mostly shares, are not counted.
+const MOST_STEPS: usize = 200;
 const MOST_BYTES: usize = 256 << 20;
 
-/// What the window showed around a world, and gets back with it.
+/// Where a run came from: all that Restart and a save need besides the world.
 #[derive(Clone)]
-pub struct Scenery {
+pub struct RunOrigin {
     pub config: RunConfig,
+    /// The preset that the configuration came from, in the version that was last applied.
     pub preset: Option<Arc<LoadedPreset>>,
-    pub sketch: InitialEdits,
+    /// The file that the user opened by its path, which stays live.
+    pub opened: Option<PathBuf>,
+    pub initial_edits: InitialEdits,
 }
 
+/// One rule's world as it was.
 #[derive(Clone)]
-pub struct Point {
-    pub record: Journal,
-    pub generation: u64,
-    /// `None` if it is the beginning of the next point's.
-    pub chart: Option<Arc<PlotSeries>>,
-    pub scenery: Scenery,
+pub struct UndoPoint {
+    pub timeline: TimelinePoint,
+    pub origin: RunOrigin,
+    pub scope: UndoScope,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How much of the origin an action changed, and so how much undoing it brings back.
+#[derive(Clone, Copy, PartialEq)]
+pub enum UndoScope {
+    /// The cells, the settings and the start. The speed and the palette stay as they are now.
+    World,
+    /// Everything, since a preset or a file replaced everything.
+    Everything,
+}
+
+pub struct UndoStep {
+    /// The rule whose world the action changed.
+    pub rule: String,
+    /// `None` if the action gave that rule its first world.
+    pub point: Option<UndoPoint>,
+    /// The rule that the window showed before the action, which differs if that opened a file.
+    pub shown_before: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
-    Back,
-    Forward,
+    Undo,
+    Redo,
 }
 
-#[derive(Clone, Default)]
-pub struct History {
-    past: VecDeque<Point>,
-    future: VecDeque<Point>,
+#[derive(Default)]
+pub struct UndoStack {
+    /// In both, the step nearest to the present is last.
+    undo: VecDeque<UndoStep>,
+    redo: VecDeque<UndoStep>,
 }
 
-impl History {
-    /// Notes the point just before an edit.
-    pub fn remember(&mut self, point: Point) {
-        self.future.clear();
-        self.past.push_back(point);
+impl UndoStack {
+    /// Notes a new action, after which nothing can be redone.
+    pub fn push(&mut self, step: UndoStep) {
+        self.redo.clear();
+        self.undo.push_back(step);
         self.trim();
     }
 
-    /// Forgets the points farthest from the present.
+    pub fn next(&self, direction: Direction) -> Option<&UndoStep> {
+        match direction {
+            Direction::Undo => self.undo.back(),
+            Direction::Redo => self.redo.back(),
+        }
+    }
+
+    /// Notes that the next step has been taken, and that `way_back` leads to where it started.
+    pub fn took_step(&mut self, direction: Direction, way_back: Option<UndoPoint>) {
+        let (from, to) = match direction {
+            Direction::Undo => (&mut self.undo, &mut self.redo),
+            Direction::Redo => (&mut self.redo, &mut self.undo),
+        };
+        if let Some(step) = from.pop_back() {
+            to.push_back(UndoStep { point: way_back, ..step });
+        }
+        self.trim();
+    }
+
     fn trim(&mut self) {
+        if self.undo.len() > MOST_STEPS {
+            self.undo.pop_front();
+        }
+        if self.bytes() <= MOST_BYTES {
+            return;
+        }
         // Losing checkpoints only slows the timeline, so they go first.
-        if self.bytes() > MOST_BYTES {
-            self.past
-                .iter_mut()
-                .rev()
-                .skip(1)
-                .chain(self.future.iter_mut().rev().skip(1))
-                .for_each(|point| point.record.make_lean());
+        for steps in [&mut self.undo, &mut self.redo] {
+            for point in steps.iter_mut().rev().skip(1).filter_map(|step| step.point.as_mut()) {
+                point.timeline.journal.drop_spare_checkpoints();
+            }
         }
-        while self.past.len().max(self.future.len()) > 1
-            && (self.past.len() > MOST_POINTS || self.bytes() > MOST_BYTES)
-        {
-            // Each undo brings a checkpoint of its own, while the past mostly shares them.
-            if self.future.len() > 1 {
-                self.future.pop_front()
+        while self.bytes() > MOST_BYTES {
+            // Each step to redo has a checkpoint of its own, while those to undo mostly share theirs.
+            if self.redo.len() > 1 {
+                self.redo.pop_front();
+            } else if self.undo.len() > 1 {
+                self.undo.pop_front();
             } else {
-                self.past.pop_front()
-            };
+                break;
+            }
         }
     }
 
-    pub fn can_go(&self, direction: Direction) -> bool {
-        !(if direction == Direction::Back { &self.past } else { &self.future }).is_empty()
-    }
-
-    /// The next point in that direction. `now` becomes the next in the other.
-    pub fn go(&mut self, direction: Direction, now: Point) -> Option<Point> {
-        let (from, to) = if direction == Direction::Back {
-            (&mut self.past, &mut self.future)
-        } else {
-            (&mut self.future, &mut self.past)
-        };
-        let point = from.pop_back()?;
-        to.push_back(now);
-        self.trim();
-        Some(point)
-    }
-
-    fn bytes(&self) -> usize {
-        let newest = self.past.back().into_iter().flat_map(|point| point.record.cells());
-        let mut seen: HashSet<_> = newest.map(Arc::as_ptr).collect();
-        let mut rules = HashSet::default();
-        let bytes = |point: &Point| {
-            let versions = point.record.versions().filter(|rule| rules.insert(Arc::as_ptr(rule)));
-            let cells = point.record.cells().filter(|cells| seen.insert(Arc::as_ptr(cells)));
-            let chart = point.chart.as_ref().map_or(0, |chart| chart.bytes());
-            let shared = cells.map(|cells| cells.bytes()).chain(versions.map(|rule| rule.bytes()));
-            shared.sum::<usize>() + point.record.own_bytes() + chart
-        };
-        self.past.iter().chain(&self.future).map(bytes).sum()
+    pub fn bytes(&self) -> usize {
+        let mut tally = MemoryTally::default();
+        if let Some(newest) = self.undo.back().and_then(|step| step.point.as_ref()) {
+            newest.timeline.journal.tally_checkpoints(&mut tally);
+            tally.bytes = 0;
+        }
+        let oldest_first = self.undo.iter().chain(self.redo.iter().rev());
+        for UndoPoint { timeline, origin, .. } in
+            oldest_first.filter_map(|step| step.point.as_ref())
+        {
+            timeline.journal.tally(&mut tally);
+            if let Some(series) = &timeline.series {
+                tally.add_shared(series, series.bytes());
+            }
+            if let Some(cells) = &origin.config.start.cells {
+                tally.add_cells(cells);
+            }
+            tally.add_params(&origin.config.settings.params);
+            origin.initial_edits.tally(&mut tally);
+        }
+        tally.bytes
     }
 }

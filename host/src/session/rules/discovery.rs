@@ -9,105 +9,131 @@ use std::{fs, thread};
 
 use crate::catalog::{Source, Workbench};
 use crate::session::Context;
+use crate::session::job::catch_panic;
 use crate::worker::{Options, Worker};
 use crate::world::{Location, Problem, Result};
 
-/// Each takes three descriptors, of which a process may have as few as 256.
-const AT_ONCE: usize = 64;
+/// Each worker takes three descriptors, of which a process may have as few as 256.
+const MOST_AT_ONCE: usize = 64;
 
+/// Clones share their findings.
 #[derive(Clone, Default)]
-pub struct LibraryInspector(Arc<(Mutex<State>, Condvar)>);
+pub struct LibraryInspector(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    inspection_ended: Condvar,
+}
 
 #[derive(Default)]
 struct State {
-    by_name: HashMap<String, Verdict>,
+    by_name: HashMap<String, LibraryInfo>,
     running: usize,
     finished: u64,
 }
 
 #[derive(Clone, Default)]
-pub struct Verdict {
+pub struct LibraryInfo {
     fingerprint: u64,
-    pending: bool,
     /// The last id that this file had, so that a broken rewrite does not make its rule vanish.
     pub id: Option<String>,
-    pub problem: Option<Problem>,
+    pub inspection: Inspection,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Inspection {
+    #[default]
+    Pending,
+    Loaded,
+    Failed(Problem),
 }
 
 impl LibraryInspector {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Starts on each library among `sources` that is new or has changed.
-    pub fn examine(&self, context: &Context, sources: &[Source]) {
+    pub fn inspect(&self, context: &Context, sources: &[Source]) {
         let mut state = self.state();
         state.by_name.retain(|name, _| sources.iter().any(|source| source.name == *name));
         for source in sources.iter().filter(|source| source.id.is_none()) {
-            let verdict = state.by_name.entry(source.name.clone()).or_default();
-            if verdict.fingerprint != source.fingerprint {
-                (verdict.fingerprint, verdict.pending, verdict.problem) =
-                    (source.fingerprint, true, None);
-                let (examiner, context, source) = (self.clone(), context.clone(), source.clone());
-                thread::spawn(move || examiner.run(&context, &source));
+            let known = state.by_name.get(&source.name);
+            if known.is_some_and(|info| info.fingerprint == source.fingerprint) {
+                continue;
             }
+            let info = state.by_name.entry(source.name.clone()).or_default();
+            info.fingerprint = source.fingerprint;
+            info.inspection = Inspection::Pending;
+            let inspector = self.clone();
+            let context = context.clone();
+            let source = source.clone();
+            thread::spawn(move || inspector.inspect_one(&context, &source));
         }
     }
 
-    fn run(&self, context: &Context, source: &Source) {
-        let turn = self.0.1.wait_while(self.state(), |state| state.running >= AT_ONCE);
+    fn inspect_one(&self, context: &Context, source: &Source) {
+        let is_crowded = |state: &mut State| state.running >= MOST_AT_ONCE;
+        let turn = self.0.inspection_ended.wait_while(self.state(), is_crowded);
         turn.unwrap_or_else(PoisonError::into_inner).running += 1;
-        let result = id_of(context, source);
+        let result = catch_panic(|| id_of(context, source));
         let mut state = self.state();
-        (state.running, state.finished) = (state.running - 1, state.finished + 1);
-        if let Some(verdict) =
-            state.by_name.get_mut(&source.name).filter(|own| own.fingerprint == source.fingerprint)
+        state.running -= 1;
+        state.finished += 1;
+        if let Some(info) = state.by_name.get_mut(&source.name)
+            && info.fingerprint == source.fingerprint
         {
-            verdict.pending = false;
             match result {
-                Ok(id) => verdict.id = Some(id),
-                Err(problem) => verdict.problem = Some(problem),
+                Ok(id) => {
+                    info.id = Some(id);
+                    info.inspection = Inspection::Loaded;
+                }
+                Err(problem) => info.inspection = Inspection::Failed(problem),
             }
         }
-        self.0.1.notify_all();
+        self.0.inspection_ended.notify_all();
     }
 
-    /// Waits for all verdicts, but no longer than `patience`. Returns whether they are all in.
+    /// Waits for all inspections, but no longer than `patience`. Returns whether all have ended.
     pub fn wait(&self, patience: Duration) -> bool {
-        let pending = |state: &mut State| state.by_name.values().any(|verdict| verdict.pending);
-        self.0
-            .1
-            .wait_timeout_while(self.state(), patience, pending)
-            .is_ok_and(|(_, wait)| !wait.timed_out())
+        let any_pending = |state: &mut State| {
+            state.by_name.values().any(|info| info.inspection == Inspection::Pending)
+        };
+        let waited =
+            self.0.inspection_ended.wait_timeout_while(self.state(), patience, any_pending);
+        waited.is_ok_and(|(_, wait)| !wait.timed_out())
     }
 
-    pub fn verdict(&self, source: &Source) -> Verdict {
+    pub(super) fn info(&self, source: &Source) -> LibraryInfo {
         self.state().by_name.get(&source.name).cloned().unwrap_or_default()
     }
 
-    /// Grows with every verdict.
-    pub fn progress(&self) -> u64 {
+    /// How many inspections have ended.
+    pub fn finished(&self) -> u64 {
         self.state().finished
     }
 }
 
 fn id_of(context: &Context, source: &Source) -> Result<String> {
     let location = Location::file(&source.name);
-    // Only a hang is remembered on disk: all other verdicts come quickly.
-    let (marker, timeout) = (hang_marker(context, source), context.options.hang_timeout);
-    let signature = format!("{:x} {timeout:?}\n", source.fingerprint);
+    // Only a hang is remembered on disk, since every other result comes quickly.
+    let marker = hang_marker(context, source);
+    let signature = format!("{:x} {:?}\n", source.fingerprint, context.options.hang_timeout);
     if let Some(cause) = fs::read_to_string(&marker).unwrap_or_default().strip_prefix(&signature) {
         return Err(location.problem(cause));
     }
-    // Never in this process: the user did not ask for this library.
+    // The user did not ask for this library, so it never runs in this process.
     let options = Options { in_process: false, ..context.options.clone() };
-    let loaded = Worker::start(&source.build(&context.workbench)?.library, &options);
-    loaded.map(|(_, description)| description.id).map_err(|fault| {
-        if fault.is_hang() {
-            let _ = Workbench::put(&marker, format!("{signature}{fault}").as_bytes());
+    match Worker::start(&source.build(&context.workbench)?.library, &options) {
+        Ok((_, description)) => Ok(description.id),
+        Err(fault) => {
+            if fault.is_hang() {
+                let _ = Workbench::put(&marker, format!("{signature}{fault}").as_bytes());
+            }
+            Err(location.problem(fault))
         }
-        location.problem(fault)
-    })
+    }
 }
 
 fn hang_marker(context: &Context, source: &Source) -> PathBuf {

@@ -1,11 +1,12 @@
-//! Finds the files that file parameters name.
+//! Finds and reads the files that file parameters name.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::catalog::{Files, Workbench, stamp};
+use crate::catalog::{File, Files, Scan, Workbench};
 use crate::format::read_limited;
-use crate::world::{Description, Location, Params, Problem, Value, quoted};
+use crate::world::{Description, Location, MemoryLimit, Params, Problem, Value, quoted};
 
 const MAX_MIB: u64 = 64;
 
@@ -16,6 +17,14 @@ pub struct FileFinder<'a> {
     beside: Option<&'a Path>,
 }
 
+/// Where a file that a parameter names is.
+#[derive(Clone)]
+pub enum NamedFile {
+    OnDisk(PathBuf),
+    /// With its name from the workbench folder on.
+    BuiltIn(String),
+}
+
 impl<'a> FileFinder<'a> {
     pub fn new(workbench: &'a Workbench, rule: &'a Description, beside: Option<&'a Path>) -> Self {
         Self { workbench, rule, beside }
@@ -23,95 +32,173 @@ impl<'a> FileFinder<'a> {
 
     /// The parameters, if `name` is a file that this rule takes.
     pub fn params_for(&self, name: &str) -> Option<Params> {
-        let exists = |extension| !matches!(self.read(&file_name(name, extension)), Ok(None));
+        let exists = |extension| {
+            let file = file_name(name, extension);
+            self.path(&file).is_some() || Workbench::built_in(&self.built_in_name(&file)).is_some()
+        };
         let (key, _) = self.rule.file_params().find(|(_, extension)| exists(extension))?;
         let mut params = self.rule.defaults();
-        self.rule.set(&mut params, key, name).ok().map(|()| params)
+        self.rule.set(&mut params, key, name).ok()?;
+        Some(params)
     }
 
     /// Reads each file that `params` name, unless it is `carried`. One that is gone keeps the
     /// contents that it had.
-    pub fn attach(&self, params: &mut Params, carried: &Files) -> Result<(), String> {
-        for (key, file) in named(self.rule, params) {
+    pub fn attach(
+        &self,
+        params: &mut Params,
+        carried: &Files,
+        memory: MemoryLimit,
+    ) -> Result<(), String> {
+        for (key, file) in named_files(self.rule, params) {
             let Some(Value::File { contents, .. }) = params.get_mut(key) else { continue };
-            match carried
-                .get(&file)
-                .map_or_else(|| self.read(&file), |own| Ok(Some(own.clone())))?
-            {
-                Some(bytes) => *contents = bytes,
+            let found = match carried.get(&file) {
+                Some(bytes) => Some(bytes.clone()),
+                None => self.read(&file, memory)?,
+            };
+            match found {
+                // Equal contents keep their allocation, which the history then shares.
+                Some(bytes) if bytes != *contents => *contents = bytes,
                 None if contents.is_empty() => {
-                    let (file, places) = (quoted(&file), places(self.workbench));
-                    return Err(format!("there is no file {file}; put it {places}"));
+                    let places = places(self.workbench);
+                    return Err(format!("there is no file {}; put it {places}", quoted(&file)));
                 }
-                None => {}
+                _ => {}
             }
         }
         Ok(())
     }
 
-    /// A refusal that starts like `Name.rule:12: ` is about that line of a file that `params` name.
-    pub fn blame(&self, params: &Params, refusal: Problem) -> Problem {
-        let within = |(_, file): (_, String)| {
-            let (line, cause) =
-                refusal.cause.strip_prefix(&file)?.strip_prefix(':')?.split_once(": ")?;
-            let name = self.path(&file).map_or(file, |path| self.workbench.name_of(&path));
-            Some(Location::file(&name).line(line.parse().ok()?).problem(cause))
-        };
-        named(self.rule, params).into_iter().find_map(within).unwrap_or(refusal)
+    /// Places a refusal that starts like `Name.rule:12: ` at that line of a file that `params` name.
+    pub fn locate_refusal(&self, params: &Params, refusal: String) -> Problem {
+        for (_, file) in named_files(self.rule, params) {
+            if let Some(rest) = refusal.strip_prefix(&format!("{file}:"))
+                && let Some((line, cause)) = rest.split_once(": ")
+                && let Ok(line) = line.parse()
+            {
+                let name = self.path(&file).map_or(file, |path| self.workbench.name_of(&path));
+                return Location::file(&name).line(line).problem(cause);
+            }
+        }
+        refusal.into()
     }
 
     /// Leaves out the files that can be found just as they are.
     pub fn not_at_hand(&self, mut files: Files) -> Files {
-        files.retain(|name, bytes| self.read(name).ok().flatten().as_ref() != Some(bytes));
+        files.retain(|name, bytes| {
+            // A larger file cannot be the same, and need not be read.
+            let same_size = MemoryLimit { mib: bytes.len().div_ceil(1 << 20) as u64 };
+            self.read(name, same_size).ok().flatten().as_ref() != Some(bytes)
+        });
         files
     }
 
-    /// Changes when one of the files that `params` name does.
-    pub fn stamps(&self, params: &Params) -> Vec<u64> {
-        let paths = named(self.rule, params).into_iter().filter_map(|(_, file)| self.path(&file));
-        paths.map(|path| stamp(&path)).collect()
+    /// The files that `params` name and that are not `carried`, so that editing them has an effect.
+    pub fn live_files(&self, params: &Params, carried: &Files) -> Vec<NamedFile> {
+        let files = named_files(self.rule, params).into_iter().map(|(_, file)| file);
+        let place = |file: String| match self.path(&file) {
+            Some(path) => NamedFile::OnDisk(path),
+            None => NamedFile::BuiltIn(self.built_in_name(&file)),
+        };
+        files.filter(|file| !carried.contains_key(file)).map(place).collect()
+    }
+
+    /// Every path at which a change could change what `params` read.
+    pub fn paths_to_follow(&self, params: &Params) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for (_, file) in named_files(self.rule, params) {
+            if is_plain_name(&file) {
+                paths.extend(self.folders().map(|folder| folder.join(&file)));
+                paths.extend(self.path(&file));
+            }
+        }
+        paths
+    }
+
+    /// The user's files in the workbench that this rule takes, each with its parameter's key.
+    pub fn available<'s>(&self, scan: &'s Scan) -> Vec<(&'a str, &'s File)> {
+        let mut available = Vec::new();
+        for (path, file) in &scan.data {
+            let is_in_reach = self.folders().any(|folder| path.parent() == Some(&folder));
+            let extension = path.extension().unwrap_or_default();
+            let mut params = self.rule.file_params();
+            if let Some((key, _)) = params.find(|(_, taken)| extension.eq_ignore_ascii_case(taken))
+                && is_in_reach
+            {
+                available.push((key, file));
+            }
+        }
+        available
+    }
+
+    fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        let rules = self.workbench.dir.join("rules");
+        let presets = self.workbench.dir.join("presets").join(&self.rule.id);
+        self.beside.map(Path::to_owned).into_iter().chain([rules, presets])
     }
 
     /// Where the user's own copy is.
-    pub fn path(&self, file: &str) -> Option<PathBuf> {
-        // A downloaded pattern must not be able to name just any file.
-        if file.contains(['/', '\\', ':']) {
+    fn path(&self, file: &str) -> Option<PathBuf> {
+        if !is_plain_name(file) {
             return None;
         }
-        let own = [PathBuf::from("rules"), Path::new("presets").join(&self.rule.id)];
-        let folders = own.map(|folder| self.workbench.dir.join(folder));
-        let folders = self.beside.map(Path::to_owned).into_iter().chain(folders);
-        folders.map(|folder| folder.join(file)).find(|path| path.is_file())
+        let exact = self.folders().map(|folder| folder.join(file)).find(|path| path.is_file());
+        exact.or_else(|| self.folders().find_map(|folder| find_in_any_case(&folder, file)))
     }
 
-    fn read(&self, file: &str) -> Result<Option<Arc<[u8]>>, String> {
+    fn built_in_name(&self, file: &str) -> String {
+        format!("presets/{}/{file}", self.rule.id)
+    }
+
+    fn read(&self, file: &str, memory: MemoryLimit) -> Result<Option<Arc<[u8]>>, String> {
         let Some(path) = self.path(file) else {
-            return Ok(
-                Workbench::built_in(&format!("presets/{}/{file}", self.rule.id)).map(Arc::from)
-            );
+            return Ok(Workbench::built_in(&self.built_in_name(file)).map(Arc::from));
         };
-        read_limited(&path, MAX_MIB)
-            .map(|bytes| Some(bytes.into()))
-            .map_err(|error| format!("cannot read {}: {error}", path.display()))
+        if let Ok(metadata) = fs::metadata(&path)
+            && metadata.len() <= MAX_MIB << 20
+        {
+            memory.check(format_args!("the file {}", quoted(file)), metadata.len() as usize)?;
+        }
+        match read_limited(&path, MAX_MIB) {
+            Ok(bytes) => Ok(Some(bytes.into())),
+            Err(error) => Err(format!("cannot read {}: {error}", path.display())),
+        }
     }
 }
 
+/// A downloaded pattern must not be able to name just any file.
+fn is_plain_name(file: &str) -> bool {
+    !file.contains(['/', '\\', ':'])
+}
+
+/// Finds `X.RULE` for `X.rule`. Only the extension may differ.
+fn find_in_any_case(folder: &Path, file: &str) -> Option<PathBuf> {
+    let wanted = Path::new(file);
+    let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+    paths
+        .filter(|path| path.file_stem() == wanted.file_stem() && path.is_file())
+        .filter(|path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(file)))
+        .min()
+}
+
 /// Where to put a file that is missing, for a message.
-pub fn places(workbench: &Workbench) -> String {
+pub(super) fn places(workbench: &Workbench) -> String {
     format!("beside the pattern or in {}", workbench.dir.join("rules").display())
 }
 
 /// The files that `params` have read.
 pub fn attached(rule: &Description, params: &Params) -> Files {
-    let with_contents = |(key, file): (&str, String)| match params.get(key)? {
-        Value::File { contents, .. } => Some((file, contents.clone())),
-        _ => None,
-    };
-    named(rule, params).into_iter().filter_map(with_contents).collect()
+    let mut files = Files::new();
+    for (key, file) in named_files(rule, params) {
+        if let Some(Value::File { contents, .. }) = params.get(key) {
+            files.insert(file, contents.clone());
+        }
+    }
+    files
 }
 
 /// The key of each parameter that names a file, with that file's whole name.
-fn named<'a>(rule: &'a Description, params: &Params) -> Vec<(&'a str, String)> {
+fn named_files<'a>(rule: &'a Description, params: &Params) -> Vec<(&'a str, String)> {
     let named = rule.file_params().filter_map(|(key, extension)| match params.get(key)? {
         Value::File { name, .. } if !name.is_empty() => Some((key, file_name(name, extension))),
         _ => None,
@@ -121,5 +208,10 @@ fn named<'a>(rule: &'a Description, params: &Params) -> Vec<(&'a str, String)> {
 
 /// `name` may come with or without its extension.
 fn file_name(name: &str, extension: &str) -> String {
-    format!("{}.{extension}", name.strip_suffix(&format!(".{extension}")).unwrap_or(name))
+    match name.rsplit_once('.') {
+        Some((stem, ending)) if ending.eq_ignore_ascii_case(extension) => {
+            format!("{stem}.{extension}")
+        }
+        _ => format!("{name}.{extension}"),
+    }
 }

@@ -1,7 +1,17 @@
-//! Which rules there are, loading one, and the files that its parameters name.
+//! Which rules there are, loading one, the files that its parameters name, and hot reload.
 
-pub mod discovery;
-pub mod file_params;
-pub mod loaded;
-pub mod registry;
-pub mod variations;
+mod discovery;
+mod file_params;
+mod hot_reload;
+mod loaded;
+mod probe;
+mod registry;
+mod variations;
+
+pub use discovery::LibraryInspector;
+pub use file_params::{FileFinder, NamedFile, attached};
+pub use hot_reload::{HotReload, ReloadProgress};
+pub use loaded::Rule;
+pub use probe::Probe;
+pub use registry::{RuleRegistry, wrong_notation};
+pub use variations::variations;

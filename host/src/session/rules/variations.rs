@@ -1,14 +1,16 @@
 //! Parameter values worth testing a rule with.
 
-use crate::catalog::{Files, Workbench};
-use crate::session::rules::file_params::FileFinder;
+use super::FileFinder;
+use crate::catalog::Files;
+use crate::session::Context;
 use crate::world::{Description, ParamKind, Params, Value};
 
 /// The defaults, and then the defaults with one parameter at each of its extremes.
-pub fn variations(workbench: &Workbench, rule: &Description) -> Vec<Params> {
+pub fn variations(context: &Context, rule: &Description) -> Vec<Params> {
     let mut defaults = rule.defaults();
     // Without its default file, the rule gets no contents and can say so itself.
-    let _ = FileFinder::new(workbench, rule, None).attach(&mut defaults, &Files::new());
+    let finder = FileFinder::new(&context.workbench, rule, None);
+    let _ = finder.attach(&mut defaults, &Files::new(), context.memory());
     let mut all = vec![defaults.clone()];
     for param in &rule.params {
         let extremes = match &param.kind {
@@ -22,11 +24,11 @@ pub fn variations(workbench: &Workbench, rule: &Description) -> Vec<Params> {
                 .collect(),
             ParamKind::Text | ParamKind::File { .. } => Vec::new(),
         };
-        all.extend(extremes.into_iter().map(|value| {
+        for value in extremes {
             let mut params = defaults.clone();
             params.insert(param.key.clone(), value);
-            params
-        }));
+            all.push(params);
+        }
     }
     all
 }

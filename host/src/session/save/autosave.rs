@@ -1,122 +1,136 @@
-//! The folders in which windows keep their worlds, for the next start to offer back.
-//!
-//! Each window has a folder of its own, and holds a lock on a file there. The system releases the
-//! lock however the window ends, which is how another window knows the folder to be abandoned.
+//! When each world is autosaved.
 
-use std::fs::{self, File, TryLockError};
-use std::io;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use crate::catalog::{SavedPreset, Workbench};
-use crate::format::cannot_write;
+use super::Export;
+use super::autosave_folder::{AutosaveFolder, AutosaveOffer};
+use crate::catalog::Workbench;
+use crate::session::history::WorldVersion;
+use crate::session::job::Job;
 use crate::world::Result;
 
-const LOCK: &str = "lock";
-/// Marks a folder whose worlds are not to be offered again.
-const DISMISSED: &str = "dismissed";
-const MOST_FOLDERS: usize = 10;
+const INTERVAL: Duration = Duration::from_secs(5);
+/// A large world is saved less often: it takes one part in this many of the time at most.
+const TIME_SHARE: u32 = 20;
+/// For the disk's sake, it also writes no more than this on average.
+const BYTES_A_SECOND: f64 = 1e6;
 
-pub struct Autosave {
-    root: PathBuf,
-    /// Made for the first save.
-    own: Option<(PathBuf, File)>,
-    /// The newest first.
-    pub offers: Vec<Leftover>,
-    taken: Vec<Leftover>,
+pub struct Autosaver {
+    folder: AutosaveFolder,
+    /// By rule id.
+    timers: HashMap<String, AutosaveTimer>,
+    /// When a world that has no timer yet is due.
+    first_due: Instant,
+    /// One world is written at a time.
+    writing: Option<Writing>,
 }
 
-/// A world of a window that has ended.
-#[derive(Clone)]
-pub struct Leftover {
-    pub path: PathBuf,
-    pub rule: String,
-    pub saved: SystemTime,
-    pub title: Option<String>,
-    pub generation: Option<u64>,
+struct AutosaveTimer {
+    last: LastAutosave,
+    due: Instant,
 }
 
-impl Autosave {
-    /// Finds what to offer, and deletes all but the newest abandoned folders.
-    pub fn new(workbench: &Workbench) -> Self {
-        let root = workbench.autosaves();
-        let mut folders: Vec<_> = entries(&root)
-            .filter(|folder| is_abandoned(folder))
-            .map(|folder| (worlds_in(&folder), folder))
-            .collect();
-        folders
-            .sort_by_key(|(worlds, _)| std::cmp::Reverse(worlds.iter().map(|own| own.saved).max()));
-        for (_, folder) in folders.split_off(folders.len().min(MOST_FOLDERS)) {
-            let _ = fs::remove_dir_all(folder);
-        }
-        folders.retain(|(_, folder)| !folder.join(DISMISSED).exists());
-        let mut offers: Vec<_> = folders.into_iter().flat_map(|(worlds, _)| worlds).collect();
-        offers.sort_by_key(|own| std::cmp::Reverse(own.saved));
-        for offer in &mut offers {
-            (offer.title, offer.generation) = SavedPreset::peek(&offer.path).unwrap_or_default();
-        }
-        Self { root, own: None, offers, taken: Vec::new() }
+#[derive(PartialEq)]
+enum LastAutosave {
+    Holds(WorldVersion),
+    Failed,
+}
+
+struct Writing {
+    rule: String,
+    version: WorldVersion,
+    started: Instant,
+    /// Gives the size of the file.
+    job: Job<u64>,
+}
+
+impl Autosaver {
+    pub fn new(workbench: &Workbench, now: Instant) -> Self {
+        let folder = AutosaveFolder::new(workbench);
+        Self { folder, timers: HashMap::new(), first_due: now + INTERVAL, writing: None }
     }
 
-    /// Where this window keeps the world of `rule`.
-    pub fn path(&mut self, rule: &str) -> Result<PathBuf> {
-        // The user may have deleted it.
-        self.own.take_if(|(folder, _)| !folder.is_dir());
-        let (folder, _) = match &self.own {
-            Some(own) => own,
-            None => self
-                .own
-                .insert(claim(&self.root).map_err(|error| cannot_write(&self.root, &error))?),
+    pub fn offers(&self) -> &[AutosaveOffer] {
+        self.folder.offers()
+    }
+
+    pub fn folder_mut(&mut self) -> &mut AutosaveFolder {
+        &mut self.folder
+    }
+
+    pub fn is_writing(&self) -> bool {
+        self.writing.is_some()
+    }
+
+    /// Whether this version has been written, and its file is still there.
+    pub fn is_saved(&self, rule: &str, version: WorldVersion) -> bool {
+        self.timers.get(rule).is_some_and(|timer| timer.last == LastAutosave::Holds(version))
+            && self.folder.has_world_of(rule)
+    }
+
+    pub fn is_due(&self, rule: &str, version: WorldVersion, now: Instant) -> bool {
+        let due = self.timers.get(rule).map_or(self.first_due, |timer| timer.due);
+        !self.is_writing() && now >= due && !self.is_saved(rule, version)
+    }
+
+    /// Writes `export` in the background. [`Self::poll`] tells the outcome, also if there is none.
+    pub fn start(
+        &mut self,
+        rule: &str,
+        version: WorldVersion,
+        export: Result<Export>,
+        now: Instant,
+    ) {
+        let path = self.folder.prepare_path(rule);
+        let job = Job::start(move || write(&export?, &path?));
+        self.writing = Some(Writing { rule: rule.to_owned(), version, started: now, job });
+    }
+
+    /// Returns the outcome of a write that has ended, unless it is the same failure over again.
+    pub fn poll(&mut self, now: Instant) -> Option<Result<()>> {
+        let result = self.writing.as_ref()?.job.take_result()?;
+        let Writing { rule, version, started, .. } = self.writing.take()?;
+        let timer = match result {
+            Ok(bytes) => AutosaveTimer {
+                last: LastAutosave::Holds(version),
+                due: started + interval(bytes, now - started),
+            },
+            Err(_) => AutosaveTimer { last: LastAutosave::Failed, due: now + INTERVAL },
         };
-        Ok(folder.join(format!("{rule}.toml")))
-    }
-
-    /// Ends the offers, for later windows too. The files stay until newer ones push them out.
-    pub fn dismiss(&mut self) {
-        for offer in self.offers.drain(..).chain(self.taken.drain(..)) {
-            let _ = File::create(offer.path.with_file_name(DISMISSED));
+        let previous = self.timers.insert(rule, timer);
+        match result {
+            Ok(_) => Some(Ok(())),
+            Err(_) if previous.is_some_and(|timer| timer.last == LastAutosave::Failed) => None,
+            Err(problem) => Some(Err(problem)),
         }
     }
 
-    /// Ends one offer, which has been taken up.
-    pub fn take(&mut self, path: &Path) {
-        self.taken.extend(self.offers.extract_if(.., |offer| offer.path == path));
-    }
-
-    /// Ends the offers that were taken up for later windows too. Their worlds must be safe again.
-    pub fn settle(&mut self) {
-        for Leftover { path, .. } in self.taken.drain(..) {
-            if self.offers.iter().all(|offer| offer.path.parent() != path.parent()) {
-                let _ = File::create(path.with_file_name(DISMISSED));
-            }
-        }
+    /// Writes `export` and waits for that. No write may be under way.
+    pub fn save_now(&mut self, version: WorldVersion, export: &Export) -> Result<()> {
+        let rule = export.rule.id();
+        write(export, &self.folder.prepare_path(rule)?)?;
+        let due = self.timers.get(rule).map_or(self.first_due, |timer| timer.due);
+        self.timers.insert(rule.into(), AutosaveTimer { last: LastAutosave::Holds(version), due });
+        Ok(())
     }
 }
 
-fn claim(root: &Path) -> io::Result<(PathBuf, File)> {
-    fs::create_dir_all(root)?;
-    let folder = tempfile::Builder::new().prefix("window-").tempdir_in(root)?.keep();
-    let lock = File::create(folder.join(LOCK))?;
-    // Where there are no locks, the worst is that another window offers these worlds.
-    let _ = lock.lock();
-    Ok((folder, lock))
+/// Returns the size of the file.
+fn write(export: &Export, path: &Path) -> Result<u64> {
+    export.write_world(path, None)?;
+    Ok(path.metadata().map_or(0, |file| file.len()))
 }
 
-/// A folder with no lock file is not ours, and is left alone.
-fn is_abandoned(folder: &Path) -> bool {
-    File::open(folder.join(LOCK))
-        .is_ok_and(|lock| !matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+/// The time from the start of one autosave to the start of the next.
+fn interval(bytes: u64, took: Duration) -> Duration {
+    let for_the_disk = Duration::from_secs_f64(bytes as f64 / BYTES_A_SECOND);
+    INTERVAL.max(TIME_SHARE * took).max(for_the_disk)
 }
 
-fn worlds_in(folder: &Path) -> Vec<Leftover> {
-    let leftover = |path: PathBuf| {
-        let rule = path.file_name()?.to_str()?.strip_suffix(".toml")?.to_owned();
-        let saved = path.metadata().ok()?.modified().ok()?;
-        Some(Leftover { rule, saved, title: None, generation: None, path })
-    };
-    entries(folder).filter_map(leftover).collect()
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+#[test]
+fn a_large_or_slow_save_is_repeated_less_often() {
+    let seconds = |bytes, took| interval(bytes, Duration::from_millis(took)).as_secs();
+    assert_eq!([seconds(1000, 10), seconds(30_000_000, 10), seconds(1000, 2000)], [5, 30, 40]);
 }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use crate::catalog::{File, Preset, SavedCells, SavedPreset};
 use crate::format::{AtomicFile, Format, Pattern, RuleString, cannot_write, write_atomically};
-use crate::session::rules::file_params::{FileFinder, attached};
-use crate::session::rules::loaded::Rule;
+use crate::session::rules::{FileFinder, Rule, attached};
 use crate::session::{Context, Probe, RunConfig};
 use crate::world::{Edges, Location, Result, Traits, Update, World};
 

@@ -1,4 +1,15 @@
-//! Writing worlds to files: on request, and as autosaves.
+//! Writing worlds to files and to the clipboard: on request, as animations, and as autosaves.
 
-pub mod autosave;
-pub mod export;
+mod autosave;
+mod autosave_folder;
+mod export;
+mod preset_name;
+mod recording;
+mod text;
+
+pub use autosave::Autosaver;
+pub use autosave_folder::AutosaveOffer;
+pub use export::Export;
+pub use preset_name::preset_file_name;
+pub use recording::{Feeding, Recording};
+pub use text::{clipboard_text, text_under_rule};

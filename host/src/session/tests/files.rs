@@ -3,9 +3,9 @@
 use std::fs;
 
 use super::Lab;
-use crate::session::Wanted;
+use crate::session::{Command, DropAnswer, EditCommand, PlaybackCommand};
 use crate::support::{assert_says, replace_in};
-use crate::world::{Size, Value, WorldSettings};
+use crate::world::{Edges, Update, Value};
 
 const PRESET: &str = "presets/rps/medium-world.toml";
 
@@ -28,8 +28,8 @@ fn threshold_becomes(lab: &mut Lab, threshold: i64) {
 #[test]
 fn a_save_applies_only_what_changed_however_it_is_made() {
     let mut lab = lab();
-    lab.experiment().set_param("range", Value::Integer(2));
-    lab.experiment().step();
+    lab.set_param("range", Value::Integer(2));
+    lab.send(PlaybackCommand::Step);
     let world = lab.world();
 
     lab.write(PRESET, preset(3));
@@ -57,10 +57,10 @@ fn a_save_applies_only_what_changed_however_it_is_made() {
 #[test]
 fn a_change_under_start_restarts() {
     let mut lab = lab();
-    lab.experiment().step();
+    lab.send(PlaybackCommand::Step);
     assert_eq!(lab.world().0, 1);
     replace_in(&lab.path(PRESET), "seed = 1", "seed = 2");
-    lab.until("the seed changes", |lab| lab.experiment().status().world.seed == 2);
+    lab.until("the seed changes", |lab| lab.state().status.world.seed == 2);
     assert_eq!(lab.world().0, 0);
 }
 
@@ -69,20 +69,20 @@ fn a_broken_file_leaves_the_last_good_version_until_it_is_mended() {
     let mut lab = lab();
     lab.write(PRESET, preset(3).replace("colors = 4", "colors = 400"));
     lab.write("presets/rps/controls.toml", "[[brush]]\nradios = 3");
-    lab.until("both are reported", |lab| lab.session.problems().len() == 2);
+    lab.until("both are reported", |lab| lab.session.state().problems.len() == 2);
     assert_says(&lab.complaints(), "medium-world.toml:4: `colors` must be");
     assert_says(
         &lab.complaints(),
         "controls.toml:2: unknown key `radios` in [brush]; did you mean `radius`?",
     );
     assert_eq!(lab.param("threshold"), Some(Value::Integer(2)));
-    assert_eq!(lab.experiment().controls().all_brushes().len(), 3);
+    assert_eq!(lab.state().controls().all_brushes().len(), 3);
 
     lab.write(PRESET, preset(3));
     lab.write("presets/rps/controls.toml", "[[brush]]\nradius = 3");
     lab.until("both are mended", |lab| lab.complaints().is_empty());
     assert_eq!(lab.param("threshold"), Some(Value::Integer(3)));
-    assert_eq!(lab.experiment().controls().all_brushes().len(), 1);
+    assert_eq!(lab.state().controls().all_brushes().len(), 1);
 }
 
 #[test]
@@ -107,8 +107,8 @@ fn a_preset_opened_by_its_path_is_live_and_so_is_its_pattern() {
     let mut lab = lab();
     lab.write("elsewhere/mine.toml", "rule = 'life'\n[start]\nfile = 'cells.rle'");
     lab.write("elsewhere/cells.rle", "2o$2o!");
-    lab.session.open(Wanted::File(lab.path("elsewhere/mine.toml")));
-    lab.until("it opens", |lab| lab.session.current_id() == "life");
+    lab.open("elsewhere/mine.toml");
+    lab.until("it opens", |lab| lab.shown_rule() == "life");
     lab.write("elsewhere/cells.rle", "b2o$o2bo$b2o!");
     lab.until("the new pattern starts", |lab| lab.world().1.live().len() == 6);
     replace_in(&lab.path("elsewhere/mine.toml"), "life", "rps");
@@ -121,7 +121,7 @@ fn a_preset_opened_by_its_path_is_live_and_so_is_its_pattern() {
 fn presets_appear_and_vanish() {
     let mut lab = lab();
     let listed = |lab: &mut Lab| {
-        lab.experiment().shelf.presets().iter().any(|preset| preset.title() == "Brand new")
+        lab.state().presets.presets().iter().any(|preset| preset.title() == "Brand new")
     };
     lab.write("presets/rps/brand-new.toml", "");
     lab.until("it appears", listed);
@@ -139,10 +139,10 @@ fn dead_cells_outlast_everything_but_revival_and_restart() {
     let wall = dead(&mut lab);
     assert!(wall.iter().filter(|&&dead| dead).count() > 100);
     lab.paint(0, (-10, 0), (10, 0));
-    lab.experiment().step();
-    lab.experiment().set_param("colors", Value::Integer(9));
+    lab.send(PlaybackCommand::Step);
+    lab.set_param("colors", Value::Integer(9));
     assert_eq!(lab.world().1.cells.iter().max(), Some(&9));
-    lab.experiment().randomize();
+    lab.send(EditCommand::Randomize(9));
     assert_eq!(dead(&mut lab), wall);
 
     let before = lab.world().1.cells;
@@ -154,20 +154,19 @@ fn dead_cells_outlast_everything_but_revival_and_restart() {
             .all(|(&old, new)| new != 0 && (old == 0 || old == new))
     );
     lab.paint(1, (0, 0), (0, 0));
-    lab.experiment().set_param("colors", Value::Integer(4));
-    lab.experiment().restart_with_seed(1);
+    lab.set_param("colors", Value::Integer(4));
+    lab.send(EditCommand::RestartWithSeed(1));
     assert_eq!(lab.world(), start);
 }
 
 #[test]
 fn a_larger_world_keeps_its_middle_and_a_refused_size_changes_nothing() {
     let mut lab = lab();
-    let (small, settings) = (lab.world().1.live(), lab.experiment().settings());
-    lab.experiment()
-        .configure(WorldSettings { size: Size::new(30_000, 30_000).unwrap(), ..settings.clone() });
-    lab.until("it is refused", |lab| lab.complaints().contains("--memory"));
+    let small = lab.world().1.live();
+    lab.resize(30_000, 30_000, Edges::Wrap);
+    assert_says(&lab.complaints(), "--memory");
     assert_eq!(lab.world().1.live(), small);
-    lab.experiment().configure(WorldSettings { size: Size::new(71, 31).unwrap(), ..settings });
+    lab.resize(71, 31, Edges::Wrap);
     let large = lab.world().1.live();
     assert!(large.len() == 71 * 31 && small.iter().all(|(cell, state)| large[cell] == *state));
 }
@@ -182,21 +181,76 @@ fn a_rule_file_is_live_wherever_it_lies_and_in_a_world_saved_from_it() {
         Lab::new("life", &[("far/Mine.rule", table("2").as_bytes()), ("far/a.rle", pattern)]);
     let becomes = |lab: &mut Lab, state: u8| {
         lab.until("the rule is in force", |lab| {
-            lab.experiment().restart();
+            lab.send(EditCommand::Restart);
             lab.step().1.cells[12] == state && lab.complaints().is_empty()
         })
     };
     for (file, state) in [("far/a.rle", 2), ("far/a.toml", 3)] {
-        lab.session.open(Wanted::File(lab.path(file)));
-        lab.until("it opens", |lab| !lab.session.is_opening());
+        lab.open(file);
         becomes(&mut lab, state);
         lab.write("far/Mine.rule", table("9"));
         lab.until("it is refused", |lab| lab.complaints().starts_with("far/Mine.rule:5: "));
         lab.write("far/Mine.rule", table(&(5 - state).to_string()));
         becomes(&mut lab, 5 - state);
-        lab.experiment().restart();
-        let path = lab.path("far/a.toml");
-        lab.experiment().save_as(path, super::OPTIONS);
-        lab.until("it is saved", |lab| lab.experiment().remark.is_some());
+        lab.send(EditCommand::Restart);
+        lab.save_as("far/a.toml");
+        lab.wait_for_save();
     }
+}
+
+#[test]
+fn a_second_save_during_the_question_about_cells_keeps_the_first_saves_changes() {
+    let mut lab = lab();
+    lab.write(PRESET, preset(3).replace("[40, 30]", "[20, 30]"));
+    lab.until("it asks", |lab| lab.state().cells_to_drop == Some(600));
+    replace_in(&lab.path(PRESET), "colors = 4", "colors = 5");
+    lab.until("the second save applies", |lab| lab.param("colors") == Some(Value::Integer(5)));
+    assert_eq!(lab.param("threshold"), Some(Value::Integer(3)));
+    assert_eq!((lab.state().cells_to_drop, lab.world().1.width), (Some(600), 40));
+    lab.send(EditCommand::AnswerDropQuestion(DropAnswer::DropCells));
+    assert_eq!((lab.state().cells_to_drop, lab.world().1.width), (None, 20));
+}
+
+#[test]
+fn the_changes_of_a_refused_save_come_with_the_next() {
+    let text = "world.size = [20, 20]\nparams.birth = [3]\n";
+    let mut lab = Lab::new("life", &[("presets/life/soup.toml", text.as_bytes())]);
+    lab.resize(20, 20, Edges::Infinite);
+    lab.settle();
+    let changed = text.replace("[3]", "[3, 6]");
+    lab.write("presets/life/soup.toml", format!("{changed}world.update = 'async'"));
+    lab.until("it is refused", |lab| lab.complaints().contains("needs a finite world"));
+    lab.write("presets/life/soup.toml", changed);
+    lab.until("it is taken", |lab| lab.param("birth") == Some(Value::Set(1 << 3 | 1 << 6)));
+    assert_eq!((lab.state().settings.update, lab.complaints()), (Update::Sync, String::new()));
+}
+
+#[test]
+fn each_rules_opened_file_stays_live() {
+    let mut lab = lab();
+    lab.write("far/a.toml", "rule = 'rps'\nparams.threshold = 1");
+    lab.write("farther/b.toml", "rule = 'life'\nparams.states = 3");
+    lab.write("farther/c.toml", "rule = 'life'");
+    for file in ["far/a.toml", "farther/b.toml", "farther/c.toml"] {
+        lab.open(file);
+    }
+    lab.send(super::UNDO);
+    lab.settle();
+    replace_in(&lab.path("farther/b.toml"), "3", "4");
+    lab.until("the states change", |lab| lab.param("states") == Some(Value::Integer(4)));
+    replace_in(&lab.path("far/a.toml"), "1", "4");
+    lab.send(Command::SelectRule("rps".into()));
+    threshold_becomes(&mut lab, 4);
+}
+
+#[test]
+fn a_file_that_is_rewritten_constantly_holds_back_no_other() {
+    let mut lab = lab();
+    lab.write(PRESET, preset(3));
+    let mut count = 0;
+    lab.until("the threshold changes", |lab| {
+        count += 1;
+        lab.write("presets/rps/log.txt", count.to_string());
+        lab.param("threshold") == Some(Value::Integer(3))
+    });
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Lab;
 use crate::catalog::Language;
+use crate::session::{Command, EditCommand, PlaybackCommand};
 use crate::support::faults::{self, Shows, faulty};
 use crate::support::{assert_says, library_name, naive, replace_in};
 use crate::world::{Speed, Value};
@@ -20,11 +21,9 @@ fn faulty_lab(library: &[u8]) -> Lab {
 
 /// Makes a change to the rule's files, and waits until the new version runs.
 fn reload(lab: &mut Lab, change: impl FnOnce(&Lab)) {
-    let old = lab.experiment().rule().clone();
+    let old = lab.state().rule.clone();
     change(lab);
-    lab.until("the rule reloads", |lab| {
-        !Arc::ptr_eq(lab.experiment().rule(), &old) && !lab.experiment().is_busy()
-    });
+    lab.until("the rule reloads", |lab| !Arc::ptr_eq(&lab.state().rule, &old));
 }
 
 #[test]
@@ -32,7 +31,7 @@ fn no_fault_in_a_new_version_costs_the_world() {
     let (name, good) = (library_name("faulty"), faulty(&[]));
     let mut lab = faulty_lab(&good);
     for fault in faults::all() {
-        lab.experiment().restart();
+        lab.send(EditCommand::Restart);
         lab.paint(0, (-15, -9), (15, 9));
         let before = lab.world();
         if fault.shows == Shows::AtOnce {
@@ -45,15 +44,17 @@ fn no_fault_in_a_new_version_costs_the_world() {
 
         if fault.shows == Shows::AtGeneration1000 {
             // Steps and an edit that are in no checkpoint.
-            lab.experiment().step();
+            lab.send(PlaybackCommand::Step);
             lab.paint(0, (-15, 9), (15, -9));
             let (generation, mut expected) = lab.world();
-            (generation..1000).for_each(|_| expected.step(&naive::conway));
-            lab.experiment().config.speed = Speed::UNLIMITED;
-            lab.experiment().toggle_running();
+            for _ in generation..1000 {
+                expected.step(&naive::conway);
+            }
+            lab.send(PlaybackCommand::SetSpeed(Speed::UNLIMITED));
+            lab.send(PlaybackCommand::RunOrPause);
             lab.until(&fault.message, |lab| lab.complaints().contains(&fault.message));
             assert!(
-                !lab.experiment().running && lab.world() == (1000, expected),
+                !lab.state().is_running && lab.world() == (1000, expected),
                 "{}",
                 fault.message
             );
@@ -61,10 +62,8 @@ fn no_fault_in_a_new_version_costs_the_world() {
         reload(&mut lab, |lab| lab.write(&name, &good));
         lab.until("all is well again", |lab| lab.complaints().is_empty());
         if fault.shows == Shows::AtGeneration1000 {
-            lab.until("the run carries on", |lab| {
-                lab.experiment().status().world.generation > 1000
-            });
-            lab.experiment().toggle_running();
+            lab.until("the run carries on", |lab| lab.state().status.world.generation > 1000);
+            lab.send(PlaybackCommand::RunOrPause);
         }
     }
 }
@@ -74,10 +73,10 @@ fn a_slider_that_kills_the_rule_is_taken_back() {
     // The second dies when the `bits` engine asks it about its neighborhoods.
     for when in ["WHEN=AT_LEVEL_9", "WHEN=STEP_AT_LEVEL_9"] {
         let mut lab = faulty_lab(&faulty(&["FAULT=SEGFAULTS", when]));
-        lab.experiment().set_param("level", Value::Integer(4));
-        lab.experiment().step();
-        lab.experiment().clear();
-        lab.experiment().set_param("level", Value::Integer(9));
+        lab.set_param("level", Value::Integer(4));
+        lab.send(PlaybackCommand::Step);
+        lab.send(EditCommand::Clear);
+        lab.set_param("level", Value::Integer(9));
         lab.paint(0, (0, 0), (6, 0));
         lab.until("it is taken back", |lab| lab.param("level") == Some(Value::Integer(4)));
         assert_says(&lab.complaints(), "segmentation fault");
@@ -88,9 +87,9 @@ fn a_slider_that_kills_the_rule_is_taken_back() {
 #[test]
 fn printed_output_reaches_the_console() {
     let mut lab = faulty_lab(&faulty(&["FAULT=PRINTS"]));
-    lab.experiment().set_param("level", Value::Integer(3));
+    lab.set_param("level", Value::Integer(3));
     lab.until("it is printed", |lab| {
-        lab.session.console.lines().kept.contains(&"level is 3".into())
+        lab.session.console().lines().kept.contains(&"level is 3".into())
     });
 }
 
@@ -106,11 +105,15 @@ fn a_saved_source_runs_on_the_same_world_with_its_parameters_adapted() {
         ),
     ] {
         let mut lab = Lab::new("life", &[]);
-        let source = lab.session.new_rule("mine", language).unwrap();
-        lab.until("it opens", |lab| lab.session.experiment().is_some());
-        lab.experiment().set_param("recovery", Value::Integer(5));
-        lab.experiment().restart();
-        lab.experiment().step();
+        lab.send(Command::NewRule { id: "mine".into(), language });
+        lab.settle();
+        let source = lab.path(match language {
+            Language::Rust => "rules/mine/src/lib.rs",
+            Language::C => "rules/mine/mine.c",
+        });
+        lab.set_param("recovery", Value::Integer(5));
+        lab.send(EditCommand::Restart);
+        lab.send(PlaybackCommand::Step);
         let before = lab.world();
 
         replace_in(&source, "firing >= 1", "firin >= 1");
@@ -140,6 +143,62 @@ fn a_saved_source_runs_on_the_same_world_with_its_parameters_adapted() {
     }
 }
 
+/// The test rule as a source in the workbench. Each process that loads it prints its id.
+fn announcing_source(ending: &str) -> String {
+    let source = std::fs::read_to_string(crate::support::project("tests/plugins/faulty.c"));
+    format!("#define WHEN AT_LOAD\n#define ANNOUNCE\n{}\n{ending}", source.unwrap())
+}
+
+#[test]
+fn a_saved_source_takes_two_processes() {
+    let name = "rules/faulty/faulty.c";
+    let source = announcing_source("");
+    let mut lab = Lab::new("faulty", &[(name, source.as_bytes()), ("presets/faulty/a.toml", b"")]);
+    let processes = |lab: &Lab| lab.session.console().lines().total;
+    let before = processes(&lab);
+    let presets = lab.state().presets;
+    reload(&mut lab, |lab| lab.write(name, announcing_source("/* Changed. */")));
+    lab.until("the presets are checked too", |lab| {
+        !Arc::ptr_eq(&lab.state().presets, &presets) && processes(lab) >= before + 2
+    });
+    lab.step();
+    assert_eq!(processes(&lab), before + 2);
+}
+
+#[test]
+fn an_older_version_that_is_slow_to_load_does_not_erase_a_newer_error() {
+    let name = "rules/faulty/faulty.c";
+    let mut lab = Lab::new("faulty", &[(name, announcing_source("").as_bytes())]);
+    let gate = lab.path("gate");
+    let waits = format!(
+        "__attribute__((constructor)) static void wait_for_gate(void) {{
+            puts(\"waiting\");
+            while (access({gate:?}, F_OK) != 0) usleep(1000);
+        }}"
+    );
+    let first = lab.state().rule;
+    lab.write(name, announcing_source(&waits));
+    lab.until("it loads", |lab| lab.session.console().lines().kept.contains(&"waiting".into()));
+    lab.write(name, "not C");
+    lab.until("the error shows", |lab| lab.complaints().contains("faulty.c:1: "));
+    lab.write("gate", "");
+    lab.write("presets/faulty/later.toml", "");
+    lab.until("a later change is seen", |lab| lab.state().presets.presets().len() == 1);
+    assert_says(&lab.complaints(), "faulty.c:1: ");
+    assert!(Arc::ptr_eq(&lab.state().rule, &first));
+}
+
+#[test]
+fn a_header_outside_the_rules_folder_is_live() {
+    let source = announcing_source("#include \"../../far/extra.h\"");
+    let files = [("rules/faulty/faulty.c", source.as_bytes()), ("far/extra.h", b"")];
+    let mut lab = Lab::new("faulty", &files);
+    lab.write("far/extra.h", "not C");
+    lab.until("the error shows", |lab| lab.complaints().contains("extra.h:1: "));
+    reload(&mut lab, |lab| lab.write("far/extra.h", "/* Mended. */"));
+    assert_eq!(lab.complaints(), "");
+}
+
 #[test]
 fn a_rule_that_does_not_build_at_launch_opens_once_it_is_mended() {
     let mut lab = Lab::new("wireworld", &[("rules/wireworld/wireworld.c", b"not C")]);
@@ -148,7 +207,7 @@ fn a_rule_that_does_not_build_at_launch_opens_once_it_is_mended() {
         "rules/wireworld/wireworld.c",
         std::fs::read(crate::support::project("rules/wireworld/wireworld.c")).unwrap(),
     );
-    lab.until("it opens", |lab| lab.session.experiment().is_some());
+    lab.until("it opens", |lab| lab.session.state().experiment.is_some());
 }
 
 #[test]
@@ -186,7 +245,9 @@ fn five_hundred_reloads_leave_everything_flat() {
             .unwrap()
     };
     let reloads = |lab: &mut Lab, count| {
-        (0..count).for_each(|_| reload(lab, |lab| lab.write(&library_name("faulty"), &library)))
+        for _ in 0..count {
+            reload(lab, |lab| lab.write(&library_name("faulty"), &library));
+        }
     };
     // More than the timeline keeps.
     reloads(&mut lab, 40);

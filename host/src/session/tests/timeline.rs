@@ -1,30 +1,28 @@
-//! The timeline, the chart and the verdicts.
+//! The timeline, the series and the verdicts.
 
-use super::Lab;
-use crate::session::Direction;
-use crate::session::history::journal::Journal;
-use crate::session::rules::loaded::Probe;
+use std::sync::Arc;
+
+use super::{Lab, UNDO};
+use crate::engine::EngineChoice;
+use crate::session::history::{Checkpoint, Journal};
+use crate::session::{EditCommand, PlaybackCommand, Probe};
+use crate::support::assert_says;
 use crate::support::naive::{self, Grid};
 use crate::world::{
-    Cells, Content, Edges, Fate, Fill, Rect, Size, Speed, Value, World, WorldSettings,
+    Cells, Content, Edges, Edit, Fate, Fill, MemoryLimit, Rect, Speed, Value, World, WorldSettings,
 };
 
 fn seek(lab: &mut Lab, generation: u64) -> (u64, Grid) {
-    lab.experiment().seek(generation);
+    lab.send(PlaybackCommand::Seek(generation));
     lab.world()
-}
-
-fn choose(lab: &mut Lab, name: &str) {
-    let presets = lab.experiment().shelf.presets();
-    lab.experiment().choose(presets.into_iter().find(|own| own.file.stem() == name).unwrap());
 }
 
 #[test]
 fn every_earlier_generation_comes_back_with_its_edits() {
     for (rule, preset) in [("rps", "medium-world"), ("forest-fire", "critical"), ("life", "soup")] {
         let mut lab = Lab::new(rule, &[]);
-        choose(&mut lab, preset);
-        lab.experiment().randomize();
+        lab.choose(preset);
+        lab.send(EditCommand::Randomize(9));
         let mut past = vec![lab.world()];
         for generation in 1..=8 {
             lab.step();
@@ -37,10 +35,10 @@ fn every_earlier_generation_comes_back_with_its_edits() {
             assert!(seek(&mut lab, generation) == past[generation as usize], "{rule} {generation}");
         }
         assert!(lab.step() == past[6]);
-        lab.experiment().step_back();
-        lab.experiment().step_back();
+        lab.send(PlaybackCommand::StepBack);
+        lab.send(PlaybackCommand::StepBack);
         assert!(lab.world() == past[4]);
-        assert_eq!(lab.experiment().span(), 0..=8);
+        assert_eq!(lab.state().span, 0..=8);
     }
 }
 
@@ -49,24 +47,25 @@ fn an_edit_in_the_past_goes_on_from_there_and_undo_brings_the_old_future_back() 
     let mut lab = Lab::new("life", &[("presets/life/soup.toml", b"world.size = [40, 30]")]);
     let present = (0..5).map(|_| lab.step()).last().unwrap();
     seek(&mut lab, 2);
-    lab.experiment().set_param("birth", Value::Set(1 << 3 | 1 << 6));
+    lab.set_param("birth", Value::Set(1 << 3 | 1 << 6));
     let mut expected = lab.world().1;
-    assert_eq!(lab.experiment().span(), 0..=2);
+    assert_eq!(lab.state().span, 0..=2);
     expected.step(&|at, _| naive::life(&[3, 6], &[2, 3], 2, "moore", at));
     assert_eq!(lab.step(), (3, expected.clone()));
-    lab.until("the chart follows", |lab| {
-        let last = lab.experiment().chart().samples().last().unwrap();
+    lab.until("the series follows", |lab| {
+        let last = lab.state().series.read().samples().last().cloned().unwrap();
         (last.generation, last.population()) == (3, expected.live().len() as u128)
     });
-    (0..2).for_each(|_| lab.experiment().go(Direction::Back));
+    lab.send(UNDO);
+    lab.send(UNDO);
     assert_eq!(lab.world(), present);
     let charted = |lab: &mut Lab| {
-        Vec::from_iter(lab.experiment().chart().samples().iter().map(|own| own.generation))
+        Vec::from_iter(lab.state().series.read().samples().iter().map(|sample| sample.generation))
     };
     assert_eq!(charted(&mut lab), [0, 1, 2, 3, 4, 5]);
-    lab.experiment().clear();
+    lab.send(EditCommand::Clear);
     lab.world();
-    lab.experiment().go(Direction::Back);
+    lab.send(UNDO);
     assert_eq!((lab.world(), charted(&mut lab)), (present, vec![0, 1, 2, 3, 4, 5]));
 }
 
@@ -74,10 +73,12 @@ fn an_edit_in_the_past_goes_on_from_there_and_undo_brings_the_old_future_back() 
 fn a_long_run_at_full_speed_can_be_scrubbed() {
     let mut lab = Lab::new("life", &[("presets/life/soup.toml", b"world.size = [24, 20]")]);
     let mut expected = lab.world().1;
-    lab.experiment().config.speed = Speed::UNLIMITED;
-    lab.experiment().toggle_running();
+    lab.send(PlaybackCommand::SetSpeed(Speed::UNLIMITED));
+    lab.send(PlaybackCommand::RunOrPause);
     lab.until("it is far on", |lab| lab.world().0 > 300_000);
-    (0..37).for_each(|_| expected.step(&naive::conway));
+    for _ in 0..37 {
+        expected.step(&naive::conway);
+    }
     assert_eq!(seek(&mut lab, 37), (37, expected));
     assert_eq!(seek(&mut lab, 299_999).0, 299_999);
 }
@@ -86,60 +87,114 @@ fn a_long_run_at_full_speed_can_be_scrubbed() {
 fn a_later_generation_is_reached_from_the_past() {
     let mut lab = Lab::new("life", &[("presets/life/soup.toml", b"world.size = [24, 20]")]);
     let mut expected = lab.world().1;
-    (0..3).for_each(|_| drop(lab.step()));
+    lab.send(PlaybackCommand::GoTo(3));
     seek(&mut lab, 1);
-    lab.experiment().reach(50);
+    lab.send(PlaybackCommand::GoTo(50));
     lab.until("it is there", |lab| lab.world().0 >= 50);
-    (0..50).for_each(|_| expected.step(&naive::conway));
+    for _ in 0..50 {
+        expected.step(&naive::conway);
+    }
     assert_eq!(lab.world(), (50, expected));
 }
 
-#[test]
-fn the_record_keeps_to_its_budget_and_still_reaches_its_start() {
-    let rule = Lab::new("life", &[]).experiment().rule().clone();
-    let cells = Cells::Grid { rect: Rect::new(0, 0, 2048, 1024), states: vec![0; 2 << 20] };
-    let content = Content::Cells(cells.into());
-    let world = |generation| World {
-        settings: WorldSettings::default(),
-        seed: 1,
-        generation,
-        content: content.clone(),
-    };
-    let mut record = Journal::new(world(0), Fill::default(), &rule);
-    (1..=2000)
-        .for_each(|generation| record.add_checkpoint(world(generation), Fill::default(), &rule));
-    assert!((120..=129).contains(&record.cells().count()));
-    assert_eq!(record.earliest(), 0);
-    let kept = |generation| record.until(generation).cells().count();
-    assert!((0..1900).all(|generation| kept(generation + 100) > kept(generation)));
+fn checkpoint(lab: &mut Lab, generation: u64, content: Content) -> Checkpoint {
+    let world = World { settings: WorldSettings::default(), seed: 1, generation, content };
+    Checkpoint { world, fill: Fill::default(), rule: lab.state().rule }
 }
 
 #[test]
-fn the_record_lets_go_of_all_but_the_last_32_versions_of_the_rule() {
+fn the_journal_keeps_to_its_budget_and_still_reaches_its_start() {
     let mut lab = Lab::new("life", &[]);
-    let (source, context) =
-        (lab.experiment().rule().source.clone(), super::context_in(lab.folder.path()));
-    let version = || Probe::load(&context, &source).unwrap().rule;
-    let world = |generation| World {
-        settings: WorldSettings::default(),
-        seed: 1,
-        generation,
-        content: Content::Random,
+    let mut of_two_mib = |generation| {
+        let cells = Cells::Grid { rect: Rect::new(0, 0, 2048, 1024), states: vec![0; 2 << 20] };
+        checkpoint(&mut lab, generation, Content::Cells(cells.into()))
     };
-    let first = version();
-    let mut record = Journal::new(world(0), Fill::default(), &first);
-    for generation in 1..40 {
-        record.add_checkpoint(world(generation), Fill::default(), &version());
-        assert_eq!(record.earliest(), generation.saturating_sub(31));
+    let mut journal = Journal::new(of_two_mib(0));
+    for generation in 1..=2000 {
+        journal.add_checkpoint(of_two_mib(generation));
     }
-    assert_eq!(std::sync::Arc::strong_count(&first), 1);
+    assert!((240..=256).contains(&(journal.bytes() >> 20)));
+    assert_eq!(journal.first_generation(), 0);
+    for generation in 0..2000 {
+        let mut earlier = journal.clone();
+        earlier.truncate(generation);
+        assert!(generation - earlier.newest_checkpoint().world.generation < 100);
+    }
+}
+
+#[test]
+fn the_files_of_parameters_count_toward_the_journals_budget() {
+    let mut lab = Lab::new("life", &[]);
+    let mut journal = Journal::new(checkpoint(&mut lab, 0, Content::Random));
+    let mut first_file = None;
+    for generation in 0..20 {
+        let contents: Arc<[u8]> = vec![0; 30 << 20].into();
+        first_file.get_or_insert(Arc::downgrade(&contents));
+        let params = [("file".into(), Value::File { name: "Big".into(), contents })].into();
+        let edit = Edit::Configure {
+            settings: WorldSettings { params, ..WorldSettings::default() },
+            fill: Fill::default(),
+            refill: false,
+            random_ground: false,
+            may_drop: false,
+        };
+        journal.add_edit(generation, edit);
+        journal.add_checkpoint(checkpoint(&mut lab, generation + 1, Content::Random));
+    }
+    assert_eq!(journal.first_generation(), 12, "eight such files fit in 256 MiB");
+    assert_eq!(first_file.unwrap().strong_count(), 0);
+}
+
+#[test]
+fn the_journal_lets_go_of_all_but_the_last_32_versions_of_the_rule() {
+    let mut lab = Lab::new("life", &[]);
+    let source = lab.state().rule.source.clone();
+    let context = super::context_in(lab.folder.path());
+    let mut of_new_version = |generation| Checkpoint {
+        rule: Probe::load(&context, &source).unwrap().rule,
+        ..checkpoint(&mut lab, generation, Content::Random)
+    };
+    let mut journal = Journal::new(of_new_version(0));
+    let first = Arc::downgrade(&journal.newest_checkpoint().rule);
+    for generation in 1..40 {
+        journal.add_checkpoint(of_new_version(generation));
+        assert_eq!(journal.first_generation(), generation.saturating_sub(31));
+    }
+    assert_eq!(first.strong_count(), 0);
+}
+
+#[test]
+fn a_replay_that_meets_the_memory_limit_is_no_success() {
+    let mut lab = Lab::new("life", &[]);
+    let mut context = super::context_in(lab.folder.path());
+    context.options.resources.engine = EngineChoice::Bytes;
+    context.options.resources.memory = MemoryLimit { mib: 1 };
+    // Under B1 a single cell fills an ever larger square.
+    let mut start = checkpoint(&mut lab, 0, Content::Random);
+    let cell = Cells::Grid { rect: Rect::new(0, 0, 1, 1), states: vec![1] };
+    start.world.content = Content::Cells(cell.into());
+    start.world.settings.edges = Edges::Infinite;
+    start.world.settings.params.insert("birth".into(), Value::Set(1 << 1));
+    let rule = start.rule.clone();
+    let replay = crate::session::history::Replay {
+        context: &context,
+        rule: &rule,
+        fill: &Fill::default(),
+        journal: &Journal::new(start),
+        target: 100_000,
+    };
+    let problem = replay.run(None, None, &|| true).err().unwrap();
+    assert_says(&problem.cause, "generation 100000 cannot be computed again");
+    let salvaged = replay.recover().unwrap();
+    assert!((1..100_000).contains(&salvaged.generation));
+    assert_eq!(salvaged.journal.newest_checkpoint().world.generation, salvaged.generation);
 }
 
 fn fate_of(lab: &mut Lab) -> Fate {
     lab.world();
-    lab.experiment().running = true;
-    lab.until("a verdict", |lab| (lab.world(), lab.experiment().fate()).1.is_some());
-    lab.experiment().fate().unwrap()
+    lab.send(PlaybackCommand::RunOrPause);
+    lab.until("a verdict", |lab| lab.state().fate().is_some());
+    lab.state().fate().unwrap()
 }
 
 #[test]
@@ -168,26 +223,21 @@ fn known_patterns_get_their_verdicts_at_any_pace() {
 #[test]
 fn the_cyclic_rule_has_period_14_until_it_is_edited() {
     let mut lab = Lab::new("rps", &[]);
-    choose(&mut lab, "cca");
-    lab.experiment().restart_with_seed(1);
-    lab.experiment().config.speed = Speed::UNLIMITED;
+    lab.choose("cca");
+    lab.send(EditCommand::RestartWithSeed(1));
+    lab.send(PlaybackCommand::SetSpeed(Speed::UNLIMITED));
     assert_eq!(fate_of(&mut lab), Fate::Periodic { period: 14 });
-    lab.experiment().toggle_running();
-    lab.experiment().randomize();
+    lab.send(PlaybackCommand::RunOrPause);
+    lab.send(EditCommand::Randomize(9));
     lab.world();
-    assert_eq!(lab.experiment().fate(), None);
+    assert_eq!(lab.state().fate(), None);
 }
 
 #[test]
 fn a_glider_that_will_meet_a_wall_is_no_spaceship() {
     let mut lab = Lab::new("life", &[]);
-    choose(&mut lab, "glider");
-    let settings = WorldSettings {
-        edges: Edges::Dead,
-        size: Size::new(30, 30).unwrap(),
-        ..lab.experiment().settings()
-    };
-    lab.experiment().configure(settings);
-    lab.experiment().config.speed = Speed(500.0);
+    lab.choose("glider");
+    lab.resize(30, 30, Edges::Dead);
+    lab.send(PlaybackCommand::SetSpeed(Speed(500.0)));
     assert_eq!(fate_of(&mut lab), Fate::Frozen);
 }

@@ -13,9 +13,8 @@ use self::camera::Camera;
 use self::pointer::Drag;
 use self::selection::Selection;
 use crate::catalog::{Brush, Viewpoint};
-use crate::session::{Experiment, Framing};
+use crate::session::{ExperimentState, Framing, Session, Viewport};
 use crate::ui::plots::Plots;
-
 use crate::world::{Color, Edges, Frame, Rect, Stroke};
 
 /// What the backdrop draws. Positions are in points.
@@ -44,6 +43,10 @@ pub struct Canvas {
     picked_radius: u32,
     drag: Option<Drag>,
     pub hovered: Option<(i64, i64)>,
+    /// Where the camera is to go, once the canvas is drawn and so knows its size.
+    pub wanted_framing: Option<Framing>,
+    /// A hint that the window has yet to show.
+    pub remark: Option<&'static str>,
 }
 
 impl Canvas {
@@ -55,7 +58,7 @@ impl Canvas {
         self.drag = None;
     }
 
-    fn defined_brush(&self, experiment: &Experiment) -> Brush {
+    fn defined_brush(&self, experiment: &ExperimentState) -> Brush {
         if let Some(state) = self.picked {
             return Brush::plain("One state", [state].into_iter().collect());
         }
@@ -63,7 +66,7 @@ impl Canvas {
         brushes.swap_remove(self.brush_index.min(brushes.len() - 1))
     }
 
-    pub fn brush(&self, experiment: &Experiment) -> Brush {
+    pub fn brush(&self, experiment: &ExperimentState) -> Brush {
         let brush = self.defined_brush(experiment);
         let radius = if self.picked.is_some() {
             self.picked_radius
@@ -74,7 +77,7 @@ impl Canvas {
         Brush { radius, ..brush }
     }
 
-    pub fn set_radius(&mut self, experiment: &Experiment, radius: u32) {
+    pub fn set_radius(&mut self, experiment: &ExperimentState, radius: u32) {
         let radius = radius.min(Stroke::MAX_RADIUS);
         if self.picked.is_some() {
             self.picked_radius = radius;
@@ -105,34 +108,40 @@ impl Canvas {
         }
     }
 
-    pub fn fit(&mut self, experiment: &Experiment) {
+    pub fn fit(&mut self, experiment: &ExperimentState) {
         self.camera.fitted = true;
         self.camera.fit_pattern(experiment.occupied());
     }
 
-    pub fn show(&mut self, ui: &mut Ui, experiment: &mut Experiment) -> Scene {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        experiment: &ExperimentState,
+        session: &mut Session,
+    ) -> Scene {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
-        let settings = experiment.settings();
+        let settings = &experiment.settings;
         let world = settings.extent();
         self.resize(response.rect, ui.ctx().pixels_per_point(), world);
-        if let Some(framing) = experiment.framing.take() {
+        if let Some(framing) = self.wanted_framing.take() {
             self.apply_framing(framing, settings.edges);
         }
-        if let Some(area) = experiment.unmoved.take() {
-            self.selection.area = Some(area);
-        }
-        self.follow_pointer(ui, experiment);
-        self.aim_camera(world, settings.edges, experiment.status().world.bounds);
-        experiment.look(self.camera.view(world));
-        experiment.viewpoint = self.viewpoint(world, settings.edges);
+        self.follow_pointer(ui, experiment, session);
+        self.aim_camera(world, settings.edges, experiment.status.world.bounds);
 
         self.hovered = response.hover_pos().map(|point| self.camera.cell_at(point));
         let hovered_in_world = self.hovered.filter(|&(x, y)| world.contains(Rect::new(x, y, 1, 1)));
-        self.inspected = experiment.inspect(hovered_in_world);
+        self.inspected = hovered_in_world.and(experiment.peeked);
+        session.look(Viewport {
+            rule: experiment.rule.id().to_owned(),
+            view: self.camera.view(world),
+            peek: hovered_in_world,
+            viewpoint: self.viewpoint(world, settings.edges),
+        });
 
         let colors = experiment.colors();
         self.draw_overlay(&painter, world, &colors, self.brush(experiment).radius);
-        let frame = experiment.frame().clone();
+        let frame = experiment.frame.clone();
         Scene {
             covered: self.camera.area_on_screen(frame.view.cells()),
             world: self.camera.area_on_screen(world).intersect(response.rect),

@@ -1,11 +1,9 @@
 //! What the pointer does on the world: painting, selecting, panning and zooming.
 
-use std::time::Instant;
-
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 
 use super::Canvas;
-use crate::session::Experiment;
+use crate::session::{EditCommand, ExperimentState, Gesture, Session};
 use crate::ui::platform::POINTS_PER_NOTCH;
 use crate::world::{Edges, Rect, fresh_seed};
 
@@ -20,12 +18,17 @@ pub enum Drag {
     Pan(Pos2),
     Select((i64, i64)),
     Move { from: (i64, i64), by: (i64, i64) },
-    Paint { last: (i64, i64), seed: u64, since: f64 },
+    Paint { last: (i64, i64), seed: u64, since: f64, gesture: Gesture },
 }
 
 impl Canvas {
     /// Goes through the events one by one: a fast stroke, or a whole click, fits in one frame.
-    pub(super) fn follow_pointer(&mut self, ui: &Ui, experiment: &mut Experiment) {
+    pub(super) fn follow_pointer(
+        &mut self,
+        ui: &Ui,
+        experiment: &ExperimentState,
+        session: &mut Session,
+    ) {
         let events = ui.input(|input| input.events.clone());
         let now = ui.input(|input| input.time);
         let pointer = ui.input(|input| input.pointer.latest_pos());
@@ -42,7 +45,7 @@ impl Canvas {
                     if let Some(Drag::Move { by, .. }) = self.drag.take()
                         && by != (0, 0)
                     {
-                        self.selection.shift(None, by, experiment);
+                        self.selection.shift(None, by, experiment, session);
                     }
                 }
                 Event::PointerButton { pos, button, modifiers, .. } if is_on_world(pos) => {
@@ -50,10 +53,10 @@ impl Canvas {
                     self.drag = if pans {
                         Some(Drag::Pan(pos))
                     } else {
-                        self.press(self.camera.cell_at(pos), now, experiment)
+                        self.press(self.camera.cell_at(pos), now, experiment, session)
                     };
                 }
-                Event::PointerMoved(pos) => self.drag_to(pos, experiment),
+                Event::PointerMoved(pos) => self.drag_to(pos, experiment, session),
                 Event::MouseWheel { unit, delta, .. }
                     if let Some(pos) = pointer.filter(|&pos| is_on_world(pos)) =>
                 {
@@ -73,13 +76,22 @@ impl Canvas {
         {
             *seed = fresh_seed();
             *since = now;
-            self.paint_to(self.camera.cell_at(pos), experiment);
+            self.paint_to(self.camera.cell_at(pos), experiment, session);
         }
     }
 
-    fn press(&mut self, cell: (i64, i64), now: f64, experiment: &mut Experiment) -> Option<Drag> {
-        if self.selection.floating.is_some() {
-            self.selection.place(cell, experiment);
+    fn press(
+        &mut self,
+        cell: (i64, i64),
+        now: f64,
+        experiment: &ExperimentState,
+        session: &mut Session,
+    ) -> Option<Drag> {
+        if session.state().is_opening {
+            // The click was meant for the world that is about to go.
+            None
+        } else if self.selection.floating.is_some() {
+            self.selection.place(cell, experiment, session);
             None
         } else if self.is_selected(cell) {
             Some(Drag::Move { from: cell, by: (0, 0) })
@@ -87,38 +99,42 @@ impl Canvas {
             self.selection.area = None;
             Some(Drag::Select(cell))
         } else if self.camera.zoom < FARTHEST_PAINTING
-            && experiment.settings().edges == Edges::Infinite
+            && experiment.settings.edges == Edges::Infinite
         {
             // A stray click would drop a cell, unseen, into a huge machine.
-            experiment.remark = Some(("Zoom in to paint.".into(), Instant::now()));
+            self.remark = Some("Zoom in to paint.");
             None
         } else {
             let seed = fresh_seed();
-            experiment.paint(&self.brush(experiment), [cell, cell], seed, true);
-            Some(Drag::Paint { last: cell, seed, since: now })
+            let gesture = Gesture::begin();
+            session
+                .send(EditCommand::Paint(self.brush(experiment).stroke(cell, cell, seed), gesture));
+            Some(Drag::Paint { last: cell, seed, since: now, gesture })
         }
     }
 
     /// Continues the stroke to `cell`.
-    fn paint_to(&mut self, cell: (i64, i64), experiment: &mut Experiment) {
+    fn paint_to(&mut self, cell: (i64, i64), experiment: &ExperimentState, session: &mut Session) {
         let brush = self.brush(experiment);
-        if let Some(Drag::Paint { last, seed, .. }) = &mut self.drag {
-            experiment.paint(&brush, [*last, cell], *seed, false);
+        if let Some(Drag::Paint { last, seed, gesture, .. }) = &mut self.drag {
+            session.send(EditCommand::Paint(brush.stroke(*last, cell, *seed), *gesture));
             *last = cell;
         }
     }
 
-    fn drag_to(&mut self, point: Pos2, experiment: &mut Experiment) {
+    fn drag_to(&mut self, point: Pos2, experiment: &ExperimentState, session: &mut Session) {
         let cell = self.camera.cell_at(point);
         match &mut self.drag {
             Some(Drag::Pan(last)) => {
                 self.camera.pan(point - *last);
                 *last = point;
             }
-            Some(Drag::Paint { last, .. }) if *last != cell => self.paint_to(cell, experiment),
+            Some(Drag::Paint { last, .. }) if *last != cell => {
+                self.paint_to(cell, experiment, session)
+            }
             Some(Drag::Select((x, y))) => {
                 let spanned = Rect::new(*x, *y, 1, 1).union(Rect::new(cell.0, cell.1, 1, 1));
-                self.selection.area = spanned.intersection(experiment.settings().extent());
+                self.selection.area = spanned.intersection(experiment.settings.extent());
             }
             Some(Drag::Move { from, by }) => *by = (cell.0 - from.0, cell.1 - from.1),
             _ => {}

@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Stroke, StrokeKind, Vec2};
 
 use super::camera::Camera;
-use crate::session::Experiment;
+use crate::session::{EditCommand, ExperimentState, Session};
 use crate::ui::theme;
 use crate::ui::widgets::color32;
 use crate::world::{Clip, Color, Rect, Transform};
@@ -34,34 +34,40 @@ impl Floating {
 }
 
 impl Selection {
-    pub fn place(&mut self, cell: (i64, i64), experiment: &mut Experiment) {
+    pub fn place(&mut self, cell: (i64, i64), experiment: &ExperimentState, session: &mut Session) {
         if let Some(floating) = self.floating.take() {
             let (dx, dy) = floating.offset(cell);
             let clip = floating.clip.moved(dx, dy);
             // One that does not fit is refused with a message, and stays for another try.
-            if !experiment.settings().extent().contains(clip.frame) {
+            if !experiment.settings.extent().contains(clip.frame) {
                 self.floating = Some(floating);
             }
-            experiment.paste(clip);
+            session.send(EditCommand::Paste(clip.into()));
         }
     }
 
     /// Turns the floating pattern, or the selection if there is none.
-    pub fn turn(&mut self, turn: Transform, experiment: &mut Experiment) {
+    pub fn turn(&mut self, turn: Transform, experiment: &ExperimentState, session: &mut Session) {
         if let Some(floating) = &mut self.floating {
             floating.clip = floating.clip.turned(turn);
         } else {
-            self.shift(Some(turn), (0, 0), experiment);
+            self.shift(Some(turn), (0, 0), experiment, session);
         }
     }
 
-    pub fn shift(&mut self, turn: Option<Transform>, by: (i64, i64), experiment: &mut Experiment) {
+    pub fn shift(
+        &mut self,
+        turn: Option<Transform>,
+        by: (i64, i64),
+        experiment: &ExperimentState,
+        session: &mut Session,
+    ) {
         let Some(area) = self.area else { return };
-        experiment.move_area(area, turn, by);
+        session.send(EditCommand::Move { area, transform: turn, by });
         self.area = turn
             .map_or(area, |turn| turn.frame(area))
             .moved(by.0, by.1)
-            .intersection(experiment.settings().extent());
+            .intersection(experiment.settings.extent());
     }
 
     /// `dragged` is how far the selection is being moved.

@@ -6,9 +6,12 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{DragValue, Key, TextEdit, Ui, vec2};
 
 use super::chooser::Chosen;
+use crate::catalog::Workbench;
 use crate::format::Output;
 use crate::format::picture::Crop;
-use crate::session::{Experiment, Options, Wanted};
+use crate::session::{
+    Command, ExperimentState, NoticeKind, OpenRequest, SaveCommand, SaveOptions, Session,
+};
 use crate::ui::app::App;
 use crate::ui::canvas::Canvas;
 use crate::ui::theme;
@@ -18,7 +21,7 @@ use crate::world::{Edges, Result, World};
 #[derive(Default)]
 pub struct Files {
     /// A picture or an animation that has its name, and waits for its options.
-    picture: Option<(PathBuf, Options)>,
+    picture: Option<(PathBuf, SaveOptions)>,
     preset: Option<PresetForm>,
 }
 
@@ -30,9 +33,9 @@ struct PresetForm {
 }
 
 impl Files {
-    pub fn ask_for_preset(&mut self, experiment: &Experiment) {
+    pub fn ask_for_preset(&mut self, experiment: &ExperimentState) {
         // A built-in preset is replaced only if the user types its title.
-        let title = match &experiment.preset {
+        let title = match experiment.preset() {
             Some(preset) if preset.file.path.is_some() => preset.title(),
             _ => "My preset".into(),
         };
@@ -47,7 +50,7 @@ impl Files {
 
 pub fn show(context: &egui::Context, app: &mut App) {
     match app.dialogs.chooser.show(context) {
-        Some(Chosen::Open(path)) => app.session.open(Wanted::File(path)),
+        Some(Chosen::Open(path)) => app.session.send(Command::Open(OpenRequest::File(path))),
         Some(Chosen::Save(path)) => save(app, path),
         None => {}
     }
@@ -55,13 +58,17 @@ pub fn show(context: &egui::Context, app: &mut App) {
     let files = &mut app.dialogs.files;
     if let Some((path, options)) = &mut files.picture {
         let title = if is_gif(path) { "Record a GIF" } else { "Save a picture" };
-        let done = dialog(context, title, |ui| picture_form(ui, experiment, path, options));
+        let done = dialog(context, title, |ui| {
+            picture_form(ui, &experiment, &mut app.session, path, options)
+        });
         if done {
             files.picture = None;
         }
     }
     if let Some(form) = &mut files.preset {
-        let done = dialog(context, "Save as preset", |ui| preset_form(ui, experiment, form));
+        let done = dialog(context, "Save as preset", |ui| {
+            preset_form(ui, &experiment, &mut app.session, form)
+        });
         if done {
             files.preset = None;
         }
@@ -70,15 +77,15 @@ pub fn show(context: &egui::Context, app: &mut App) {
 
 /// A picture or an animation first gets a form for its options. Anything else is saved at once.
 fn save(app: &mut App, path: Result<PathBuf>) {
-    let Some((experiment, canvas)) = app.current() else { return };
+    let Some((experiment, canvas, session)) = app.current() else { return };
     let path = match path {
         Ok(path) => path,
-        Err(problem) => return experiment.fail_to_save(problem),
+        Err(problem) => return session.send(Command::Report(NoticeKind::Save, problem)),
     };
-    let options = options_for(experiment, canvas);
+    let options = options_for(&experiment, canvas);
     match Output::of(&path) {
         Ok(Output::Png | Output::Gif) => app.dialogs.files.picture = Some((path, options)),
-        _ => experiment.save_as(path, Options { every: 1, ..options }),
+        _ => session.send(SaveCommand::File(path, SaveOptions { every: 1, ..options })),
     }
 }
 
@@ -87,25 +94,26 @@ fn is_gif(path: &Path) -> bool {
 }
 
 /// The options that save the world as the window shows it.
-fn options_for(experiment: &Experiment, canvas: &Canvas) -> Options {
-    let settings = experiment.settings();
-    Options {
+fn options_for(experiment: &ExperimentState, canvas: &Canvas) -> SaveOptions {
+    let settings = &experiment.settings;
+    SaveOptions {
         area: if settings.edges == Edges::Infinite {
             canvas.camera.visible()
         } else {
             settings.extent()
         },
         scale: (canvas.camera.zoom.round() as usize).max(1),
-        every: 1 << experiment.config.step_log,
+        every: experiment.config().stride(),
     }
 }
 
 /// Returns whether it is done.
 fn picture_form(
     ui: &mut Ui,
-    experiment: &mut Experiment,
+    experiment: &ExperimentState,
+    session: &mut Session,
     path: &Path,
-    options: &mut Options,
+    options: &mut SaveOptions,
 ) -> bool {
     ui.label(note(path.display().to_string()));
     let animated = is_gif(path);
@@ -129,13 +137,18 @@ fn picture_form(
     }
     let agreed = ui.button(if animated { "Start recording" } else { "Save" }).clicked();
     if agreed {
-        experiment.save_as(path.into(), *options);
+        session.send(SaveCommand::File(path.into(), *options));
     }
     agreed
 }
 
 /// Returns whether it is done.
-fn preset_form(ui: &mut Ui, experiment: &mut Experiment, form: &mut PresetForm) -> bool {
+fn preset_form(
+    ui: &mut Ui,
+    experiment: &ExperimentState,
+    session: &mut Session,
+    form: &mut PresetForm,
+) -> bool {
     let mut field = row(ui, "Title", "", |ui, label| {
         let field = TextEdit::singleline(&mut form.title).margin(vec2(6.0, 4.0)).show(ui);
         field.response.response.clone().labelled_by(label);
@@ -148,7 +161,9 @@ fn preset_form(ui: &mut Ui, experiment: &mut Experiment, form: &mut PresetForm) 
         field.state.store(ui.ctx(), field.response.id);
         field.response.request_focus();
     }
-    let (name, exists) = experiment.preset_file(&form.title);
+    let name = experiment.preset_file_name(&form.title);
+    let exists =
+        Workbench::built_in(&name).is_some() || session.workbench().dir.join(&name).exists();
     let mut cells = form.cells.unwrap_or_else(|| experiment.needs_cells_in(&name));
     if row(ui, "", "", |ui, _| ui.checkbox(&mut cells, "With the cells")).changed() {
         form.cells = Some(cells);
@@ -168,7 +183,7 @@ fn preset_form(ui: &mut Ui, experiment: &mut Experiment, form: &mut PresetForm) 
     let titled = !form.title.trim().is_empty();
     let agreed = ui.add_enabled(titled, egui::Button::new("Save")).clicked() || (entered && titled);
     if agreed {
-        experiment.save_preset(&form.title, cells);
+        session.send(SaveCommand::Preset { title: form.title.clone(), with_cells: cells });
     }
     agreed
 }

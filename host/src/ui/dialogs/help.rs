@@ -2,18 +2,19 @@
 
 use egui::{Grid, RichText, Ui};
 
-use crate::session::Experiment;
+use crate::session::ExperimentState;
 use crate::ui::shortcuts::{KEYS, OTHER_INPUT};
 use crate::ui::theme;
 use crate::ui::widgets::{color32, note, section, state_name};
 
-pub fn about(ui: &mut Ui, experiment: &Experiment) {
+pub fn about(ui: &mut Ui, experiment: &ExperimentState) {
     let controls = experiment.controls();
-    let rule = experiment.rule();
+    let rule = &experiment.rule;
     ui.heading(controls.title.as_ref().unwrap_or(&rule.description.title));
     ui.label(controls.about.trim());
-    if let Some(about) = experiment.config.about.as_ref().filter(|about| !about.trim().is_empty()) {
-        section(ui, experiment.config.title.as_deref().unwrap_or("This pattern"));
+    if let Some(about) = experiment.config().about.as_ref().filter(|about| !about.trim().is_empty())
+    {
+        section(ui, experiment.config().title.as_deref().unwrap_or("This pattern"));
         ui.add(egui::Label::new(about.trim()).selectable(true));
     }
     section(ui, "States");
@@ -21,7 +22,7 @@ pub fn about(ui: &mut Ui, experiment: &Experiment) {
         for (state, color) in experiment.colors().into_iter().enumerate() {
             let mut text = egui::text::LayoutJob::default();
             let swatch = RichText::new("     ").background_color(color32(color));
-            for part in [swatch, note(format!(" {}  ", state_name(experiment.traits(), state)))] {
+            for part in [swatch, note(format!(" {}  ", state_name(&experiment.traits, state)))] {
                 part.append_to(&mut text, ui.style(), Default::default(), egui::Align::Center);
             }
             ui.add(egui::Label::new(text).extend());

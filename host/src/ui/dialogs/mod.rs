@@ -5,13 +5,15 @@ mod files;
 mod help;
 mod new_rule;
 pub mod offers;
+mod quit;
 
 use egui::{Align2, ScrollArea, Ui, vec2};
 
 use self::chooser::Chooser;
 use self::files::Files;
 use self::new_rule::NewRule;
-use crate::session::Experiment;
+pub use self::quit::Quit;
+use crate::session::{DropAnswer, EditCommand, ExperimentState, Session};
 use crate::ui::app::App;
 use crate::ui::widgets::{dialog, fixed_window, grouped};
 
@@ -23,7 +25,8 @@ pub struct Dialogs {
     pub console: bool,
     /// How many printed lines the user has been shown.
     pub console_seen: u64,
-    new_rule: Option<NewRule>,
+    pub new_rule: Option<NewRule>,
+    pub quit: Quit,
     pub files: Files,
     pub chooser: Chooser,
     /// Whether the offer of earlier worlds has shrunk to a button.
@@ -46,20 +49,24 @@ impl Dialogs {
 pub fn show(context: &egui::Context, app: &mut App) {
     if let Some(experiment) = app.session.experiment() {
         corner_window(context, "About this rule", &mut app.dialogs.about, |ui| {
-            help::about(ui, experiment)
+            help::about(ui, &experiment)
         });
     }
     corner_window(context, "Keys and mouse", &mut app.dialogs.keys, help::keys);
     files::show(context, app);
     if let Some(experiment) = app.session.experiment() {
-        ask_about_dropping(context, experiment);
+        ask_about_dropping(context, &experiment, &mut app.session);
     }
-    if let Some(mut form) = app.dialogs.new_rule.take() {
-        let done = dialog(context, "Start a new rule", |ui| new_rule::show(ui, &mut form, app));
-        if !done {
-            app.dialogs.new_rule = Some(form);
+    if let Some(form) = &mut app.dialogs.new_rule {
+        let closed = dialog(context, "Start a new rule", |ui| {
+            new_rule::show(ui, form, &mut app.session);
+            false
+        });
+        if closed {
+            app.dialogs.new_rule = None;
         }
     }
+    app.dialogs.quit.show(context, &app.session);
 }
 
 /// A scrolling window at the top right, which can stay open while the user works.
@@ -84,16 +91,23 @@ fn corner_window(
 }
 
 /// Asks before a smaller world drops the cells that lie outside it.
-fn ask_about_dropping(context: &egui::Context, experiment: &mut Experiment) {
-    let Some((_, count)) = experiment.dropping else { return };
+fn ask_about_dropping(
+    context: &egui::Context,
+    experiment: &ExperimentState,
+    session: &mut Session,
+) {
+    let Some(count) = experiment.cells_to_drop else { return };
     let cells =
         if count == 1 { "1 cell lies".into() } else { format!("{} cells lie", grouped(count)) };
     fixed_window("Drop cells?").anchor(Align2::CENTER_CENTER, [0.0, -80.0]).show(context, |ui| {
         ui.label(format!("{cells} outside the new world. Undo can bring dropped cells back."));
         ui.horizontal(|ui| {
-            for (label, agreed) in [("Drop them", true), ("Keep the old size", false)] {
+            for (label, answer) in [
+                ("Drop them", DropAnswer::DropCells),
+                ("Keep the old size", DropAnswer::KeepOldSize),
+            ] {
                 if ui.button(label).clicked() {
-                    experiment.answer_dropping(agreed);
+                    session.send(EditCommand::AnswerDropQuestion(answer));
                 }
             }
         });

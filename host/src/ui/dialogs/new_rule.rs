@@ -3,9 +3,10 @@
 use egui::{Key, TextEdit, Ui, vec2};
 
 use crate::catalog::Language;
-use crate::ui::app::App;
+use crate::session::{Command, Session};
 use crate::ui::theme;
 use crate::ui::widgets::{choice, row};
+use crate::world::Problem;
 
 pub struct NewRule {
     id: String,
@@ -18,10 +19,16 @@ impl NewRule {
     pub fn new() -> Self {
         Self { id: String::new(), language: Language::Rust, problem: None, focused: false }
     }
+
+    /// Shows why the rule was not made, and goes back to the id.
+    pub fn refuse(&mut self, problem: &Problem) {
+        self.problem = Some(problem.to_string());
+        self.focused = false;
+    }
 }
 
-/// Returns whether the rule has been made.
-pub fn show(ui: &mut Ui, form: &mut NewRule, app: &mut App) -> bool {
+/// The form stays open until the session has made the rule.
+pub fn show(ui: &mut Ui, form: &mut NewRule, session: &mut Session) {
     ui.label("You get a small working rule to change. Each time you save its source, the window runs the new version on the same world.");
     ui.add_space(4.0);
     let field = row(ui, "Id", "Lowercase letters, digits, - and _.", |ui, label| {
@@ -46,18 +53,7 @@ pub fn show(ui: &mut Ui, form: &mut NewRule, app: &mut App) -> bool {
         ui.colored_label(theme::WARNING, format!("⚠ {problem}"));
     }
     let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    if !(ui.button("Create").clicked() || entered) {
-        return false;
-    }
-    match app.session.new_rule(form.id.trim(), form.language) {
-        Ok(source) => {
-            app.editor.open(Ok(source));
-            true
-        }
-        Err(problem) => {
-            form.problem = Some(problem.to_string());
-            form.focused = false;
-            false
-        }
+    if ui.button("Create").clicked() || entered {
+        session.send(Command::NewRule { id: form.id.trim().into(), language: form.language });
     }
 }

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use egui::{Align2, RichText, ScrollArea};
 
-use crate::session::Wanted;
+use crate::session::{Command, OpenRequest};
 use crate::ui::app::App;
 use crate::ui::theme;
 use crate::ui::widgets::{Clicks, card, grouped};
 
 pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
-    let offers = app.session.autosave.offers.clone();
+    let state = app.session.state();
+    let offers = state.autosave_offers.clone();
     if offers.is_empty() {
         return;
     }
@@ -26,7 +27,7 @@ pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
             ui.label(RichText::new("Go on where you left off?").color(theme::HIGHLIGHT));
             ScrollArea::vertical().max_height(165.0).min_scrolled_height(165.0).show(ui, |ui| {
                 for offer in offers {
-                    let known = app.session.rules.iter().find(|(id, _)| *id == offer.rule);
+                    let known = state.rules.iter().find(|(id, _)| *id == offer.rule);
                     let rule = known.map_or(&offer.rule, |(_, title)| title);
                     let title: String =
                         offer.title.as_ref().unwrap_or(rule).chars().take(32).collect();
@@ -39,13 +40,13 @@ pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
                         generation.unwrap_or_default()
                     ));
                     if button.on_hover_text(format!("{rule}\n{}", offer.path.display())).clicked() {
-                        app.session.open(Wanted::Leftover(offer.path));
+                        app.session.send(Command::Open(OpenRequest::Autosave(offer.path)));
                         app.dialogs.offers_folded = true;
                     }
                 }
             });
             if ui.button("No, thanks").clicked() {
-                app.session.autosave.dismiss();
+                app.session.send(Command::DismissAutosaveOffers);
             }
         });
     // Whoever has gone on to something else wants to see the world.

@@ -13,8 +13,9 @@ use macroquad::prelude::next_frame;
 use super::backdrop::Backdrop;
 use super::gui::Gui;
 use super::{WindowSystem, is_set};
-use crate::session::{Session, Wanted};
+use crate::session::{Command, OpenRequest, Session};
 use crate::ui::app::App;
+use crate::ui::dialogs::Quit;
 use crate::worker::InputSockets;
 use crate::world::{Problem, Result};
 
@@ -47,7 +48,8 @@ pub fn check_display() -> Result<()> {
     Ok(())
 }
 
-pub fn run(session: Session) -> Result<()> {
+/// Runs until the user quits or `is_interrupted`. Returns what could not be saved then.
+pub fn run(session: Session, is_interrupted: fn() -> bool) -> Result<Vec<Problem>> {
     #[cfg(target_os = "linux")]
     let screen = super::x11::screen_size().unwrap_or(SIZE);
     #[cfg(not(target_os = "linux"))]
@@ -74,17 +76,25 @@ pub fn run(session: Session) -> Result<()> {
             report(panic)
         }
     }));
-    let opened = panic::catch_unwind(AssertUnwindSafe(|| {
-        macroquad::Window::from_config(conf, frames(App::new(session)))
-    }));
+    let (unsaved_sender, unsaved) = mpsc::channel();
+    let main = async move {
+        let mut app = App::new(session);
+        frames(&mut app, is_interrupted).await;
+        // After a signal nothing is saved yet, and during a slow save the user may have gone on.
+        if app.dialogs.quit != Quit::Forced {
+            let _ = unsaved_sender.send(app.session.save_all());
+        }
+    };
+    let opened =
+        panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, main)));
     match opened {
-        Ok(()) => Ok(()),
+        Ok(()) => Ok(unsaved.try_recv().unwrap_or_default()),
         Err(panic) if OPENED.load(Relaxed) => panic::resume_unwind(panic),
         Err(_) => Err(no_window("the display does not answer, or OpenGL is not installed")),
     }
 }
 
-async fn frames(mut app: App) {
+async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
     // This comes first, so that it finds none of our own connections to the display.
     let sockets = InputSockets::find();
     let mut gui = Gui::new().expect("OpenGL compiles the painter's shaders");
@@ -104,7 +114,10 @@ async fn frames(mut app: App) {
     let mut last_frame = Instant::now();
     let mut last_input = Instant::now();
     let mut frames_owed = 0u8;
-    while !macroquad::input::is_quit_requested() && !app.quitting {
+    while !is_interrupted() && !matches!(app.dialogs.quit, Quit::Saved | Quit::Forced) {
+        if macroquad::input::is_quit_requested() {
+            app.dialogs.quit.ask(&mut app.session);
+        }
         forward_macroquad_drop(&drop_sender);
         if app.wants_paste {
             app.wants_paste = false;
@@ -113,13 +126,13 @@ async fn frames(mut app: App) {
         if gui.gather_input() || app.is_dragging() {
             last_input = Instant::now();
         }
-        open_dropped_files(&mut app, &dropped);
+        open_dropped_files(app, &dropped);
         frames_owed = frames_owed.saturating_sub(1);
         if frames_owed == 0 && last_input.elapsed() > LINGER && !gui.wants_repaint() {
-            wait_for_change(&mut app, &sockets, &dropped);
+            wait_for_change(app, &sockets, &dropped, is_interrupted);
             // A new card takes egui a frame to measure, and input takes one to arrive. A running
             // world brings more frames anyway.
-            let running = app.session.experiment().is_some_and(|experiment| experiment.running);
+            let running = app.session.experiment().is_some_and(|experiment| experiment.is_running);
             frames_owed = if running { 1 } else { 3 };
         }
         thread::sleep(FRAME.saturating_sub(last_frame.elapsed()));
@@ -129,9 +142,6 @@ async fn frames(mut app: App) {
         backdrop.draw(app.scene.as_ref());
         gui.draw(output);
         next_frame().await;
-    }
-    for problem in app.session.close() {
-        eprintln!("{problem}");
     }
 }
 
@@ -178,14 +188,19 @@ fn forward_macroquad_drop(sender: &Sender<PathBuf>) {
 
 fn open_dropped_files(app: &mut App, dropped: &Receiver<PathBuf>) {
     for path in dropped.try_iter() {
-        app.session.open(Wanted::File(path));
+        app.session.send(Command::Open(OpenRequest::File(path)));
     }
 }
 
 /// Waits until there is something new to draw.
-fn wait_for_change(app: &mut App, sockets: &InputSockets, dropped: &Receiver<PathBuf>) {
+fn wait_for_change(
+    app: &mut App,
+    sockets: &InputSockets,
+    dropped: &Receiver<PathBuf>,
+    is_interrupted: fn() -> bool,
+) {
     let started = Instant::now();
-    while !app.session.poll() {
+    while !app.session.poll() && !is_interrupted() {
         open_dropped_files(app, dropped);
         let pause = if started.elapsed() < LINGER { FRAME / 8 } else { 4 * FRAME };
         let patience = match sockets.wait(pause) {

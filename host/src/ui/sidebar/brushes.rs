@@ -5,7 +5,7 @@ use egui::{
 };
 
 use super::params::{NUMBER_WIDTH, RESET_WIDTH};
-use crate::session::Experiment;
+use crate::session::ExperimentState;
 use crate::ui::canvas::Canvas;
 use crate::ui::widgets::{
     color32, named, note, row, section, state_name, swatch, toggle, with_help,
@@ -16,11 +16,11 @@ const SWATCH: f32 = 19.0;
 /// With more states than this, colors are hard to tell apart, so the swatches show numbers too.
 const MOST_UNNUMBERED: usize = 10;
 
-pub fn show(ui: &mut Ui, experiment: &Experiment, canvas: &mut Canvas) {
+pub fn show(ui: &mut Ui, experiment: &ExperimentState, canvas: &mut Canvas) {
     section(ui, "Brush");
     let brushes = experiment.controls().all_brushes();
     canvas.brush_index = canvas.brush_index.min(brushes.len() - 1);
-    let state_count = experiment.traits().states.len();
+    let state_count = experiment.traits.states.len();
     if canvas.picked.is_some_and(|state| usize::from(state) >= state_count) {
         canvas.picked = None;
     }
@@ -54,19 +54,19 @@ pub fn show(ui: &mut Ui, experiment: &Experiment, canvas: &mut Canvas) {
     }
 }
 
-fn picker(ui: &mut Ui, experiment: &Experiment, canvas: &mut Canvas) {
+fn picker(ui: &mut Ui, experiment: &ExperimentState, canvas: &mut Canvas) {
     let picked = if canvas.selection.active { None } else { canvas.picked };
     ui.spacing_mut().interact_size.y = SWATCH;
     ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
     ui.add_space(3.0);
-    let numbered = experiment.traits().states.len() > MOST_UNNUMBERED;
+    let numbered = experiment.traits.states.len() > MOST_UNNUMBERED;
     let height = 4.5 * (SWATCH + 3.0);
     let area =
         ScrollArea::vertical().id_salt("states").max_height(height).min_scrolled_height(height);
     area.show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             for (state, color) in (0..=u8::MAX).zip(experiment.colors()) {
-                let name = state_name(experiment.traits(), state.into());
+                let name = state_name(&experiment.traits, state.into());
                 let square =
                     named(swatch(ui, color, SWATCH, Sense::click()), &format!("Paint {name}"));
                 if numbered {
@@ -82,7 +82,7 @@ fn picker(ui: &mut Ui, experiment: &Experiment, canvas: &mut Canvas) {
         });
     });
     if let Some(state) = picked {
-        ui.label(note(state_name(experiment.traits(), state.into())));
+        ui.label(note(state_name(&experiment.traits, state.into())));
     }
 }
 

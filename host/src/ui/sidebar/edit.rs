@@ -10,7 +10,8 @@ use crate::ui::widgets::{named, section};
 use crate::world::{Clip, Transform};
 
 pub fn show(ui: &mut Ui, app: &mut App) {
-    let Some((experiment, canvas)) = app.current() else { return };
+    let state = app.session.state();
+    let Some((experiment, canvas, session)) = app.current() else { return };
     let selection = &mut canvas.selection;
     let selected = selection.area.is_some();
     let floats = selection.floating.is_some();
@@ -24,20 +25,10 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     section(ui, "Edit");
     ui.horizontal_wrapped(|ui| {
         button(ui, Action::Select, Button::new("Select").selected(selection.active), true);
-        button(
-            ui,
-            Action::Go(Direction::Back),
-            Button::new("Undo"),
-            experiment.can_go(Direction::Back),
-        );
-        button(
-            ui,
-            Action::Go(Direction::Forward),
-            Button::new("Redo"),
-            experiment.can_go(Direction::Forward),
-        );
+        button(ui, Action::History(Direction::Undo), Button::new("Undo"), state.can_undo);
+        button(ui, Action::History(Direction::Redo), Button::new("Redo"), state.can_redo);
         button(ui, Action::Paste, Button::new("Paste"), true);
-        let presets = experiment.shelf.presets();
+        let presets = experiment.presets.presets();
         let stamps: Vec<_> = presets
             .iter()
             .filter_map(|preset| Some((preset.title(), preset.config.start.cells.as_ref()?)))
@@ -53,7 +44,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
                     {
                         match Clip::of(cells) {
                             Ok(clip) => selection.floating = Some(Floating { clip, text: None }),
-                            Err(cause) => experiment.notice = Some(cause.into()),
+                            Err(cause) => session.report(cause),
                         }
                     }
                 }

@@ -2,20 +2,20 @@
 
 use egui::{Button, Ui};
 
+use crate::session::NamedFile;
 use crate::ui::app::App;
 use crate::ui::widgets::{note, section};
 
 pub fn show(ui: &mut Ui, app: &mut App) {
     section(ui, "Live files");
     let workbench = app.session.workbench().clone();
-    let controls = format!("presets/{}/controls.toml", app.session.current_id());
-    let preset = app
-        .session
-        .experiment()
-        .and_then(|experiment| Some(experiment.preset.as_ref()?.file.clone()));
-    let source = app.session.source_file();
+    let state = app.session.state();
+    let experiment = state.experiment.as_ref();
+    let controls = format!("presets/{}/controls.toml", state.current_rule);
+    let preset = experiment.and_then(|experiment| Some(&experiment.preset()?.file));
+    let source = state.current_source.as_ref().and_then(|source| source.main_file(&workbench));
     let named_files =
-        app.session.experiment().map(|experiment| experiment.named_files()).unwrap_or_default();
+        experiment.map_or(Vec::new(), |experiment| experiment.named_files(&workbench));
     ui.horizontal_wrapped(|ui| {
         let mut button = |label: &str, name: Option<&str>| {
             let help = format!(
@@ -43,12 +43,15 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         for file in named_files {
             // A built-in file has only a name until it is copied to the workbench.
             let name = match &file {
-                Ok(path) => workbench.name_of(path),
-                Err(built_in) => built_in.clone(),
+                NamedFile::OnDisk(path) => workbench.name_of(path),
+                NamedFile::BuiltIn(name) => name.clone(),
             };
             let label = format!("Edit {}", name.rsplit(['/', '\\']).next().unwrap_or_default());
             if button(&label, Some(&name)) {
-                app.editor.open(file.or_else(|name| workbench.editable(&name)));
+                app.editor.open(match file {
+                    NamedFile::OnDisk(path) => Ok(path),
+                    NamedFile::BuiltIn(name) => workbench.editable(&name),
+                });
             }
         }
     });

@@ -16,12 +16,12 @@ use super::app::App;
 pub fn show(ui: &mut Ui, app: &mut App) {
     rules::show(ui, app);
     let mut save_clicked = false;
-    if let Some((experiment, canvas)) = app.current() {
+    if let Some((experiment, canvas, session)) = app.current() {
         // Each rule's fields keep their own drafts.
-        ui.push_id(experiment.rule().id().to_owned(), |ui| {
-            save_clicked = presets::show(ui, experiment);
-            params::show(ui, experiment);
-            brushes::show(ui, experiment, canvas);
+        ui.push_id(experiment.rule.id().to_owned(), |ui| {
+            save_clicked = presets::show(ui, &experiment, session);
+            params::show(ui, &experiment, session);
+            brushes::show(ui, &experiment, canvas);
         });
     }
     if save_clicked {
@@ -29,7 +29,9 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     }
     edit::show(ui, app);
     if let Some(experiment) = app.session.experiment() {
-        ui.push_id(("world", experiment.rule().id().to_owned()), |ui| world::show(ui, experiment));
+        ui.push_id(("world", experiment.rule.id().to_owned()), |ui| {
+            world::show(ui, &experiment, &mut app.session)
+        });
     }
     live_files::show(ui, app);
 }

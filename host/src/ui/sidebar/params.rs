@@ -3,7 +3,7 @@
 use egui::{Align, Button, DragValue, Id, Layout, RichText, SliderClamping, Ui, vec2};
 
 use crate::catalog::Slider;
-use crate::session::Experiment;
+use crate::session::{Command, EditCommand, ExperimentState, Gesture, Session};
 use crate::ui::theme;
 use crate::ui::widgets::{entry, named, row, section, toggle, with_help};
 use crate::world::{ParamKind, Value};
@@ -11,14 +11,14 @@ use crate::world::{ParamKind, Value};
 pub const NUMBER_WIDTH: f32 = 68.0;
 pub const RESET_WIDTH: f32 = 20.0;
 
-pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
-    let rule = experiment.rule().clone();
-    let params = experiment.settings().params;
+pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
+    let rule = experiment.rule.clone();
+    let params = &experiment.settings.params;
     let sliders = experiment.controls().all_sliders(&rule.description);
     if !sliders.is_empty() {
         section(ui, "Parameters");
     }
-    let presets = rule.description.adapt(&experiment.config.settings.params);
+    let presets = rule.description.adapt(&experiment.config().settings.params);
     for slider in &sliders {
         let Ok(param) = rule.description.param(&slider.param) else { continue };
         let value = &params[&param.key];
@@ -39,12 +39,23 @@ pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
             })
         });
         match changed.inner {
-            Some(Ok(new)) if new != *value => experiment.set_param(&param.key, new),
-            Some(Err(cause)) => experiment.notice = Some(cause.into()),
+            Some(Ok(new)) if new != *value => {
+                let gesture = gesture_of_change(ui);
+                session.send(EditCommand::SetParam { key: param.key.clone(), value: new, gesture });
+            }
+            Some(Err(cause)) => session.report(cause),
             _ => {}
         }
     }
-    notation(ui, experiment);
+    notation(ui, experiment, session);
+    if !ui.input(|input| input.pointer.any_down()) {
+        ui.data_mut(|data| data.remove::<Gesture>(ui.id()));
+    }
+}
+
+/// All changes share one gesture for as long as the pointer stays down.
+fn gesture_of_change(ui: &Ui) -> Gesture {
+    ui.data_mut(|data| *data.get_temp_mut_or_insert_with(ui.id(), Gesture::begin))
 }
 
 /// Returns the preset's value if the user asks for it.
@@ -150,16 +161,16 @@ fn brief(number: f64) -> String {
     if plain.len() > 8 { format!("{rounded:.1e}") } else { plain }
 }
 
-fn notation(ui: &mut Ui, experiment: &mut Experiment) {
-    let Some(current) = experiment.traits().notation.clone() else { return };
+fn notation(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
+    let Some(current) = experiment.traits.notation.clone() else { return };
     let help = "All the parameters as one string, as other programs write it. Type any rule's string and press Enter; the cells stay.";
     let entered = row(ui, "Rule string", help, |ui, label| {
         entry(ui, "notation", &current, label, ui.available_width() - RESET_WIDTH - 6.0)
     });
     if let Some(text) = entered {
-        experiment.set_notation(&text);
+        session.send(Command::SetRuleString(text));
     }
-    if let Some(cause) = &experiment.notation_problem {
+    if let Some(cause) = &experiment.rule_string_problem {
         ui.label(RichText::new(format!("⚠ Not taken: {cause}")).small().color(theme::WARNING));
     }
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use egui::{Align, ComboBox, Layout, Ui};
 
-use crate::session::{Experiment, LoadedPreset};
+use crate::session::{EditCommand, ExperimentState, LoadedPreset, Session};
 use crate::ui::actions::Action;
 use crate::ui::widgets::{named, note, section, toggle, with_help};
 
 /// Returns whether the user wants to save a preset.
-pub fn show(ui: &mut Ui, experiment: &mut Experiment) -> bool {
-    let presets = experiment.shelf.presets();
-    let current = experiment.preset.clone();
+pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) -> bool {
+    let presets = experiment.presets.presets();
+    let current = experiment.preset();
     let is_current = |preset: &LoadedPreset| {
         current.as_ref().is_some_and(|current| current.file.name == preset.file.name)
     };
@@ -50,11 +50,11 @@ pub fn show(ui: &mut Ui, experiment: &mut Experiment) -> bool {
             named(list.response, "All presets");
         });
     });
-    if let Some(about) = &experiment.config.about {
+    if let Some(about) = &experiment.config().about {
         summary(ui, about.trim());
     }
     if let Some(preset) = chosen {
-        experiment.choose(preset.clone());
+        session.send(EditCommand::ChoosePreset(preset.file.name.clone()));
     }
     save_clicked
 }

@@ -2,6 +2,7 @@
 
 use egui::{Align, ComboBox, Layout, RichText, Ui};
 
+use crate::session::Command;
 use crate::ui::actions::Action;
 use crate::ui::app::App;
 use crate::ui::theme;
@@ -29,13 +30,14 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         });
     });
     ui.add_space(2.0);
-    let rules = app.session.rules.clone();
-    let current = app.session.current_id().to_owned();
+    let state = app.session.state();
+    let rules = &state.rules;
+    let current = state.current_rule.as_str();
     let (first, others) = rules.split_at(rules.len().min(RULE_BUTTONS));
     ui.horizontal_wrapped(|ui| {
         for (id, title) in first {
             if toggle(ui, *id == current, title).clicked() {
-                app.session.select(id);
+                app.session.send(Command::SelectRule(id.clone()));
             }
         }
         let shown = match others.iter().find(|(id, _)| *id == current) {
@@ -53,7 +55,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
                 |ui| {
                     for (id, title) in others {
                         if ui.selectable_label(*id == current, title).clicked() {
-                            app.session.select(id);
+                            app.session.send(Command::SelectRule(id.clone()));
                         }
                     }
                 },

@@ -3,7 +3,7 @@
 use egui::{DragValue, Ui};
 
 use crate::catalog::Preset;
-use crate::session::Experiment;
+use crate::session::{EditCommand, ExperimentState, PlaybackCommand, Session, SettingsChange};
 use crate::ui::widgets::{choice, entry, grouped, note, row, section};
 use crate::world::{Edges, Size, Update, World, quoted};
 
@@ -24,9 +24,9 @@ const UPDATES: [(Update, &str, &str); 2] = [
     ),
 ];
 
-pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
+pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
     section(ui, "World");
-    let mut settings = experiment.settings();
+    let mut settings = experiment.settings.clone();
     row(ui, "Edges", "What lies beyond the edge of the world.", |ui, _| {
         choice(ui, &mut settings.edges, &EDGES);
     });
@@ -35,12 +35,15 @@ pub fn show(ui: &mut Ui, experiment: &mut Experiment) {
     });
     match size(ui, settings.size) {
         Some(Ok(size)) => settings.size = size,
-        Some(Err(cause)) => experiment.notice = Some(cause.into()),
+        Some(Err(cause)) => session.report(cause),
         None => {}
     }
-    experiment.configure(settings);
-    step_size(ui, experiment);
-    seed(ui, experiment);
+    if settings != experiment.settings {
+        let change = SettingsChange::between(&experiment.settings, &settings);
+        session.send(EditCommand::ChangeSettings(change));
+    }
+    step_size(ui, experiment, session);
+    seed(ui, experiment, session);
 }
 
 /// Returns the size that the user has entered, if any. A single number is the side of a square.
@@ -54,28 +57,29 @@ fn size(ui: &mut Ui, current: Size) -> Option<Result<Size, String>> {
     }
 }
 
-fn step_size(ui: &mut Ui, experiment: &mut Experiment) {
+fn step_size(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
     let help = "Generations in each step, as a power of two. Long steps let HashLife leap ahead.";
     row(ui, "Step size", help, |ui, label| {
-        let exponent = DragValue::new(&mut experiment.config.step_log)
-            .range(0..=Preset::MAX_STEP_LOG)
-            .speed(0.1)
-            .prefix("2^");
-        ui.add(exponent.update_while_editing(false)).labelled_by(label);
-        ui.label(note(format!("= {}", grouped(1 << experiment.config.step_log))));
+        let mut step_log = experiment.config().step_log;
+        let exponent =
+            DragValue::new(&mut step_log).range(0..=Preset::MAX_STEP_LOG).speed(0.1).prefix("2^");
+        if ui.add(exponent.update_while_editing(false)).labelled_by(label).changed() {
+            session.send(PlaybackCommand::SetStepLog(step_log));
+        }
+        ui.label(note(format!("= {}", grouped(1 << step_log))));
     });
 }
 
-fn seed(ui: &mut Ui, experiment: &mut Experiment) {
+fn seed(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
     let help = "The same seed gives the same run. Enter one to restart with it.";
-    let shown = experiment.status().world.seed.to_string();
+    let shown = experiment.status.world.seed.to_string();
     let entered = row(ui, "Seed", help, |ui, label| entry(ui, "seed", &shown, label, FIELD_WIDTH));
     let Some(text) = entered else { return };
     match text.trim().parse() {
-        Ok(seed) if seed <= World::MAX_NUMBER => experiment.restart_with_seed(seed),
+        Ok(seed) if seed <= World::MAX_NUMBER => session.send(EditCommand::RestartWithSeed(seed)),
         _ => {
             let cause = format!("the seed must be a whole number from 0 up, not {}", quoted(&text));
-            experiment.notice = Some(cause.into());
+            session.report(cause);
         }
     }
 }

@@ -1,0 +1,236 @@
+//! Everything that the window can ask of a session.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::NoticeKind;
+use crate::catalog::{Brush, Language, Viewpoint};
+use crate::session::{Direction, SettingsChange};
+use crate::world::{Clip, Problem, Rect, Speed, Stroke, Transform, Value, View};
+
+/// Commands take effect in the order in which they were sent, each on the rule shown by then.
+#[derive(Clone, Debug)]
+pub enum Command {
+    Edit(EditCommand),
+    Playback(PlaybackCommand),
+    Save(SaveCommand),
+    /// Undoes or redoes the last action, in whichever rule it was.
+    History(Direction),
+    /// Shows another rule. Each keeps its own world and settings.
+    SelectRule(String),
+    /// Sets the parameters from a rule string. Another rule's string switches to that rule.
+    SetRuleString(String),
+    Open(OpenRequest),
+    NewRule {
+        id: String,
+        language: Language,
+    },
+    Copy(Rect),
+    Cut(Rect),
+    /// Shows a problem that the window itself has found with the user's input.
+    Report(NoticeKind, Problem),
+    DismissNotice(NoticeKind),
+    DismissAutosaveOffers,
+    /// Pauses and autosaves every world, and finishes all saves. An effect tells the outcome.
+    PrepareToQuit,
+}
+
+/// A change to the world, which Undo can take back.
+#[derive(Clone, Debug)]
+pub enum EditCommand {
+    /// Starts the preset with this file name.
+    ChoosePreset(String),
+    /// Goes back to the start of this run, with the same seed and the present settings.
+    Restart,
+    RestartWithSeed(u64),
+    /// Begins a new run with this seed, which Restart then repeats.
+    Randomize(u64),
+    Clear,
+    /// One straight piece of a drag.
+    Paint(Stroke, Gesture),
+    Paste(Arc<Clip>),
+    Delete(Rect),
+    /// Fills the area solidly with what the brush paints.
+    FillWithBrush(Rect, Brush),
+    FillAtRandom(Rect),
+    Move {
+        area: Rect,
+        transform: Option<Transform>,
+        by: (i64, i64),
+    },
+    SetParam {
+        key: String,
+        value: Value,
+        gesture: Gesture,
+    },
+    /// If cells would be lost, the size and the edges wait for `AnswerDropQuestion`.
+    ChangeSettings(SettingsChange),
+    AnswerDropQuestion(DropAnswer),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DropAnswer {
+    DropCells,
+    KeepOldSize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum PlaybackCommand {
+    /// Pauses a run or a long step, and otherwise runs.
+    RunOrPause,
+    /// In the past, this follows the run as it went, edits included.
+    Step,
+    StepBack,
+    /// Goes to the nearest generation that the timeline has.
+    Seek(u64),
+    /// Like `Seek`, but computes on to a generation that is yet to come.
+    GoTo(u64),
+    SetSpeed(Speed),
+    /// A step is then 2^this generations.
+    SetStepLog(u8),
+}
+
+#[derive(Clone, Debug)]
+pub enum SaveCommand {
+    /// The extension picks the format. For a `.gif`, recording begins.
+    File(PathBuf, SaveOptions),
+    /// Writes to the rule's presets, and makes that file the current preset.
+    Preset {
+        title: String,
+        with_cells: bool,
+    },
+    StopRecording,
+}
+
+/// The user's choices for pictures, animations and tables.
+#[derive(Clone, Copy, Debug)]
+pub struct SaveOptions {
+    /// What an animation shows.
+    pub area: Rect,
+    /// Pixels a cell.
+    pub scale: usize,
+    /// Generations from one frame or row to the next.
+    pub every: u64,
+}
+
+#[derive(Clone, Debug)]
+pub enum OpenRequest {
+    File(PathBuf),
+    /// An autosaved world, whose file is not followed.
+    Autosave(PathBuf),
+    /// Pattern text, as a new world.
+    Text(String),
+    /// Pattern text, to be placed in the present world unless it is another rule's.
+    Paste(String),
+}
+
+/// Stands for one drag of the pointer. The edits of a gesture are undone as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gesture(u64);
+
+impl Gesture {
+    pub fn begin() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
+/// What the window is looking at. It changes no world, so it does not wait in the queue.
+#[derive(Clone, Debug)]
+pub struct Viewport {
+    pub rule: String,
+    pub view: View,
+    /// The cell whose state the window wants to know.
+    pub peek: Option<(i64, i64)>,
+    /// The camera, as a saved world records it.
+    pub viewpoint: Viewpoint,
+}
+
+impl Command {
+    /// Whether this command makes `earlier` pointless, if it comes right after it.
+    pub(super) fn replaces(&self, earlier: &Self) -> bool {
+        use EditCommand::SetParam;
+        use PlaybackCommand::{Seek, SetSpeed, SetStepLog};
+        match (earlier, self) {
+            (
+                Self::Edit(SetParam { key: old_key, gesture: old_gesture, .. }),
+                Self::Edit(SetParam { key, gesture, .. }),
+            ) => old_key == key && old_gesture == gesture,
+            (Self::Playback(Seek(_)), Self::Playback(Seek(_)))
+            | (Self::Playback(SetSpeed(_)), Self::Playback(SetSpeed(_)))
+            | (Self::Playback(SetStepLog(_)), Self::Playback(SetStepLog(_))) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether it has to wait for the shown rule to open.
+    pub(super) fn needs_world(&self) -> bool {
+        matches!(
+            self,
+            Self::Edit(_)
+                | Self::Playback(_)
+                | Self::Save(_)
+                | Self::SetRuleString(_)
+                | Self::Copy(_)
+                | Self::Cut(_)
+                | Self::Open(OpenRequest::Paste(_))
+        )
+    }
+
+    /// The kind of notice that tells of its failure.
+    pub(super) fn notice_kind(&self) -> NoticeKind {
+        match self {
+            Self::Open(_) | Self::SetRuleString(_) => NoticeKind::Open,
+            Self::Save(_) => NoticeKind::Save,
+            _ => NoticeKind::Refusal,
+        }
+    }
+
+    /// Whether the user has turned away from a rule or a file that is still opening.
+    pub(super) fn abandons_opening(&self) -> bool {
+        match self {
+            Self::Open(request) => !matches!(request, OpenRequest::Paste(_)),
+            Self::SelectRule(_) | Self::NewRule { .. } | Self::PrepareToQuit => true,
+            _ => false,
+        }
+    }
+
+    /// Whether the user no longer cares where a seek that is under way ends.
+    pub(super) fn abandons_seek(&self) -> bool {
+        use PlaybackCommand::{GoTo, Seek};
+        matches!(self, Self::Playback(Seek(_) | GoTo(_)) | Self::PrepareToQuit)
+    }
+}
+
+impl EditCommand {
+    /// Whether it brings new settings, which makes complaints about the old ones obsolete.
+    pub(super) fn changes_settings(&self) -> bool {
+        matches!(
+            self,
+            Self::ChoosePreset(_)
+                | Self::Restart
+                | Self::RestartWithSeed(_)
+                | Self::SetParam { .. }
+                | Self::ChangeSettings(_)
+        )
+    }
+}
+
+impl From<EditCommand> for Command {
+    fn from(command: EditCommand) -> Self {
+        Self::Edit(command)
+    }
+}
+
+impl From<PlaybackCommand> for Command {
+    fn from(command: PlaybackCommand) -> Self {
+        Self::Playback(command)
+    }
+}
+
+impl From<SaveCommand> for Command {
+    fn from(command: SaveCommand) -> Self {
+        Self::Save(command)
+    }
+}

@@ -1,0 +1,438 @@
+//! One rule in the window: its world, whether that runs, and its files as they change.
+
+use std::mem;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::preset_follower::PresetFollower;
+use super::runner::{Runner, RunnerEvent};
+use super::workspace::Workspace;
+use super::world_editor::WorldEditor;
+use super::{EditCommand, Effect, ExperimentState, NoticeKind, PlaybackCommand, Viewport};
+use crate::catalog::{Preset, Viewpoint};
+use crate::format::RuleString;
+use crate::session::history::{UndoPoint, UndoScope};
+use crate::session::rules::{HotReload, ReloadProgress};
+use crate::session::save::{Autosaver, Feeding, Recording};
+use crate::session::{Export, PresetStore, RunConfig, SettingsChange};
+use crate::worker::request::{CopyArea, Parse, Render, TakeCensus, TakeSnapshot};
+use crate::worker::{Motion, Tempo};
+use crate::world::{Color, Edges, Frame, Parsed, Problem, Rect, Result, Traits, View, World};
+
+pub struct Experiment {
+    editor: WorldEditor,
+    playback: Playback,
+    files: PresetFollower,
+    reload: HotReload,
+    recording: Option<Recording>,
+    /// The camera, once the window has told of it.
+    viewpoint: Option<Viewpoint>,
+    rule_string_problem: Option<String>,
+    events: Vec<ExperimentEvent>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Playback {
+    Running,
+    Paused,
+    /// Paused by a fault of the rule. The rule's next version runs on.
+    Interrupted,
+}
+
+/// What the controller is to pass on to the undo stack or the window.
+pub enum ExperimentEvent {
+    Undoable(Box<UndoPoint>),
+    Effect(Effect),
+    Notice(NoticeKind, Problem),
+    /// A new version of the rule or of a file is in force, so older complaints no longer hold.
+    Mended,
+}
+
+impl Experiment {
+    pub fn new(editor: WorldEditor, store: PresetStore, playback: Playback) -> Self {
+        Self {
+            reload: HotReload::new(editor.runner().rule()),
+            editor,
+            playback,
+            files: PresetFollower::new(store),
+            recording: None,
+            viewpoint: None,
+            rule_string_problem: None,
+            events: Vec::new(),
+        }
+    }
+
+    pub fn runner(&self) -> &Runner {
+        self.editor.runner()
+    }
+
+    pub fn editor(&self) -> &WorldEditor {
+        &self.editor
+    }
+
+    pub fn presets(&self) -> &PresetStore {
+        self.files.store()
+    }
+
+    pub fn colors(&self) -> Vec<Color> {
+        self.editor.config().colors(&self.presets().controls, self.runner().traits())
+    }
+
+    pub fn paths_to_follow(&self) -> Vec<PathBuf> {
+        self.files.paths_to_follow(&self.editor)
+    }
+
+    pub fn is_stepping(&self) -> bool {
+        matches!(self.runner().motion(), Motion::AdvanceTo(_))
+    }
+
+    /// Whether a job is under way whose end should be noticed promptly.
+    pub fn has_jobs(&self) -> bool {
+        self.reload.is_under_way() || self.files.is_refreshing() || self.recording.is_some()
+    }
+
+    /// What stays wrong until a file is mended.
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        let of_rule = self.reload.problem().into_iter().chain(self.runner().worker().err());
+        of_rule.chain(self.files.problems())
+    }
+
+    pub fn state(&self) -> ExperimentState {
+        let runner = self.runner();
+        let worker = runner.worker().ok();
+        ExperimentState {
+            rule: runner.rule().clone(),
+            traits: runner.traits().clone(),
+            settings: runner.settings().clone(),
+            presets: self.files.store().clone(),
+            origin: self.editor.origin().clone(),
+            frame: runner.monitor().frame.clone(),
+            status: runner.monitor().status.clone(),
+            peeked: runner.monitor().peeked,
+            is_running: self.playback == Playback::Running,
+            is_stepping: self.is_stepping(),
+            is_reloading: self.reload.is_under_way(),
+            is_stuck: worker.is_some_and(|worker| worker.is_stuck()),
+            position: runner.timeline().generation(),
+            span: runner.timeline().span(),
+            series: runner.timeline().series().clone(),
+            recorded_frames: self.recording.as_ref().map(Recording::frames),
+            cells_to_drop: self.editor.cells_to_drop(),
+            rule_string_problem: self.rule_string_problem.clone(),
+            #[cfg(test)]
+            worker_process: worker.and_then(|worker| worker.process_id()),
+        }
+    }
+
+    pub fn take_events(&mut self) -> Vec<ExperimentEvent> {
+        let mut events = mem::take(&mut self.events);
+        let undo_points = self.editor.take_undo_points().into_iter().map(Box::new);
+        events.extend(undo_points.map(ExperimentEvent::Undoable));
+        events.extend(self.editor.take_effects().into_iter().map(ExperimentEvent::Effect));
+        events
+    }
+
+    pub fn look(&mut self, viewport: &Viewport) {
+        self.viewpoint = Some(viewport.viewpoint);
+        self.editor.runner_mut().look(viewport.view, viewport.peek);
+    }
+
+    pub fn edit(&mut self, command: EditCommand) -> Result<()> {
+        if command.changes_settings() {
+            self.rule_string_problem = None;
+        }
+        self.editor.execute(command, self.files.store())
+    }
+
+    /// Returns the string if it is not this rule's.
+    pub fn set_rule_string(&mut self, text: &str) -> Result<Option<RuleString>> {
+        self.rule_string_problem = None;
+        let string: RuleString = match text.parse() {
+            Ok(string) => string,
+            Err(cause) => {
+                self.rule_string_problem = Some(cause);
+                return Ok(None);
+            }
+        };
+        if string.rule.is_empty() {
+            return Ok(None);
+        }
+        match self.editor.runner_mut().ask(Parse(string.rule.clone()))? {
+            Parsed::NotMine => return Ok(Some(string)),
+            Parsed::Wrong(cause) => self.rule_string_problem = Some(cause),
+            Parsed::Mine(params) => {
+                let (size, edges) = string.grid.unzip();
+                self.editor.change_settings(SettingsChange {
+                    params,
+                    size,
+                    edges,
+                    update: None,
+                })?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// A seek stops short if `goes_on` says so.
+    pub fn play(&mut self, command: PlaybackCommand, goes_on: &dyn Fn() -> bool) -> Result<()> {
+        let stride = self.editor.config().stride();
+        match command {
+            PlaybackCommand::SetSpeed(speed) => self.editor.set_speed(speed),
+            PlaybackCommand::SetStepLog(log) => {
+                self.editor.set_step_log(log.min(Preset::MAX_STEP_LOG));
+            }
+            PlaybackCommand::RunOrPause => {
+                if self.playback == Playback::Running || self.is_stepping() {
+                    self.pause();
+                } else {
+                    self.playback = Playback::Running;
+                }
+            }
+            PlaybackCommand::Step => self.step(stride, goes_on)?,
+            PlaybackCommand::StepBack => {
+                let generation = self.pause_and_hold()?;
+                self.seek(generation.saturating_sub(stride), goes_on)?;
+            }
+            PlaybackCommand::Seek(generation) => self.seek(generation, goes_on)?,
+            PlaybackCommand::GoTo(generation) => {
+                self.seek(generation, goes_on)?;
+                let runner = self.editor.runner_mut();
+                let end = *runner.timeline().span().end();
+                if generation > end && runner.timeline().generation() == end {
+                    runner.set_motion(Motion::AdvanceTo(generation));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, stride: u64, goes_on: &dyn Fn() -> bool) -> Result<()> {
+        let from = match self.runner().motion() {
+            Motion::AdvanceTo(target) => target,
+            Motion::Stop | Motion::Run(_) => self.pause_and_hold()?,
+        };
+        let target = from.saturating_add(stride);
+        if from < *self.runner().timeline().span().end() {
+            return self.seek(target, goes_on);
+        }
+        self.editor.runner_mut().set_motion(Motion::AdvanceTo(target));
+        Ok(())
+    }
+
+    fn seek(&mut self, generation: u64, goes_on: &dyn Fn() -> bool) -> Result<()> {
+        self.pause();
+        self.editor.end_gesture();
+        self.editor.runner_mut().seek(generation, goes_on)
+    }
+
+    pub fn pause(&mut self) {
+        self.playback = Playback::Paused;
+        self.editor.runner_mut().set_motion(Motion::Stop);
+    }
+
+    /// Returns the generation at which the world has stopped.
+    fn pause_and_hold(&mut self) -> Result<u64> {
+        self.pause();
+        self.editor.runner_mut().hold()
+    }
+
+    /// The end of this run, for an action that replaces the whole experiment.
+    pub fn end_point(&mut self) -> UndoPoint {
+        self.editor.end_point(UndoScope::Everything)
+    }
+
+    /// Undoes or redoes, which leaves the world paused. Returns the point that leads back.
+    pub fn go_to(&mut self, point: &UndoPoint) -> Result<UndoPoint> {
+        self.pause();
+        self.editor.go_to(point)
+    }
+
+    /// The world as the window shows it.
+    pub fn export(&mut self) -> Result<Export> {
+        let world = self.editor.runner_mut().ask(TakeSnapshot)?;
+        Ok(self.export_of(world, self.runner().traits()))
+    }
+
+    /// The world at the end of its run, even while the window shows the past.
+    fn export_present(&mut self) -> Result<Export> {
+        match self.runner().timeline().present_world() {
+            Some((world, traits)) => Ok(self.export_of(world.clone(), traits)),
+            None => self.export(),
+        }
+    }
+
+    /// Pauses the world, and autosaves it unless its file is up to date.
+    pub fn autosave_now(&mut self, autosaver: &mut Autosaver) -> Result<()> {
+        // A world that has no worker may have its autosave all the same.
+        let _ = self.pause_and_hold();
+        let rule = self.runner().rule().clone();
+        if autosaver.is_saved(rule.id(), self.runner().timeline().version()) {
+            return Ok(());
+        }
+        autosaver.save_now(self.runner().timeline().version(), &self.export_present()?)
+    }
+
+    /// Starts an autosave in the background, if one is due.
+    pub fn autosave_if_due(&mut self, autosaver: &mut Autosaver, now: Instant) {
+        let rule = self.runner().rule().clone();
+        let version = self.runner().timeline().version();
+        let can_answer = self.runner().worker().is_ok_and(|worker| !worker.is_stuck());
+        if can_answer && autosaver.is_due(rule.id(), version, now) {
+            autosaver.start(rule.id(), version, self.export_present(), now);
+        }
+    }
+
+    pub fn export_area(&mut self, area: Rect) -> Result<Export> {
+        let world = self.editor.runner_mut().ask(CopyArea(area))??;
+        Ok(self.export_of(world, self.runner().traits()))
+    }
+
+    fn export_of(&self, world: World, traits: &Traits) -> Export {
+        let config = self.editor.config();
+        let viewpoint = self.viewpoint.unwrap_or(config.viewpoint);
+        Export {
+            rule: self.runner().rule().clone(),
+            traits: traits.clone(),
+            config: RunConfig { viewpoint, ..config.clone() },
+            world,
+        }
+    }
+
+    /// A finite world, or the bounds of the pattern on the plane. The world is held there.
+    pub fn occupied(&mut self) -> Result<Rect> {
+        let runner = self.editor.runner_mut();
+        runner.hold()?;
+        let is_infinite = runner.settings().edges == Edges::Infinite;
+        let bounds = if is_infinite { runner.ask(TakeCensus)?.bounds } else { None };
+        Ok(bounds.unwrap_or(runner.settings().size.rect()))
+    }
+
+    pub fn render(&mut self, view: View) -> Result<Frame> {
+        self.editor.runner_mut().hold()?;
+        self.editor.runner_mut().ask(Render(view))
+    }
+
+    pub fn start_recording(&mut self, recording: Recording) {
+        self.recording = Some(recording);
+        self.playback = Playback::Running;
+        self.feed_recording();
+    }
+
+    pub fn stop_recording(&mut self) {
+        if self.recording.take().is_some() {
+            self.editor.runner_mut().film(None);
+        }
+    }
+
+    fn feed_recording(&mut self) {
+        let Some(recording) = &mut self.recording else { return };
+        match recording.feed_encoder() {
+            Feeding::Ready(shot) => self.editor.runner_mut().film(Some(shot)),
+            Feeding::Waiting => {}
+            // The encoder's job tells why it has ended.
+            Feeding::Ended => self.stop_recording(),
+        }
+    }
+
+    pub fn adopt_saved_preset(&mut self, name: &str, workspace: &Workspace) {
+        self.files.adopt_saved_preset(name, &mut self.editor, workspace);
+    }
+
+    /// Takes in what the worker has sent, and decides whether the world should run. A hidden
+    /// world stands still. Returns whether anything has changed.
+    pub fn poll_worker(&mut self, is_shown: bool) -> bool {
+        let is_stuck = |runner: &Runner| runner.worker().is_ok_and(|worker| worker.is_stuck());
+        let was_stuck = is_stuck(self.runner());
+        let mut changed = self.editor.runner_mut().poll();
+        for event in self.editor.runner_mut().take_events() {
+            self.handle(event);
+            changed = true;
+        }
+        self.feed_recording();
+        if self.playback == Playback::Running && is_shown {
+            self.editor.branch_if_diverging();
+            let config = self.editor.config();
+            let tempo = Tempo { speed: config.speed, stride: config.stride() };
+            self.editor.runner_mut().set_motion(Motion::Run(tempo));
+        } else if !self.is_stepping() {
+            self.editor.runner_mut().set_motion(Motion::Stop);
+        }
+        changed || is_stuck(self.runner()) != was_stuck
+    }
+
+    /// Lets a world that commands have held go on.
+    pub fn release(&mut self) {
+        self.editor.runner_mut().release();
+    }
+
+    fn handle(&mut self, event: RunnerEvent) {
+        match event {
+            RunnerEvent::Faulted(problem) => {
+                if self.playback == Playback::Running {
+                    self.playback = Playback::Interrupted;
+                }
+                self.events.push(ExperimentEvent::Notice(NoticeKind::Fault, problem));
+            }
+            RunnerEvent::Stopped(limit) => {
+                self.playback = Playback::Paused;
+                let problem = format!("The run has stopped: {limit}").into();
+                self.events.push(ExperimentEvent::Notice(NoticeKind::Refusal, problem));
+            }
+            RunnerEvent::Shot(frame) => {
+                let colors = self.colors();
+                if let Some(recording) = &mut self.recording {
+                    recording.add(frame, colors);
+                }
+            }
+        }
+    }
+
+    /// Follows the rule's source, its presets and its files. Returns whether anything has changed.
+    pub fn follow_files(&mut self, workspace: &Workspace) -> bool {
+        let mut changed = self.follow_source(workspace);
+        changed |= self.files.follow_named_files(&mut self.editor, workspace.scan());
+        let refreshed = self.files.follow_presets(&mut self.editor, workspace);
+        changed |= refreshed.is_some();
+        if let Some(Err(problem)) = refreshed {
+            self.events.push(ExperimentEvent::Notice(NoticeKind::Refusal, problem));
+        } else if self.editor.has_undo_points() {
+            self.events.push(ExperimentEvent::Mended);
+        }
+        changed
+    }
+
+    fn follow_source(&mut self, workspace: &Workspace) -> bool {
+        let id = self.runner().rule().id().to_owned();
+        if let Some(source) = workspace.rules().source(&id)
+            && self.reload.follow(workspace.context(), source)
+        {
+            return true;
+        }
+        match self.reload.poll() {
+            None => return false,
+            Some(ReloadProgress::Failed) => {}
+            // A rewritten library may hold another rule, which the registry will soon know.
+            Some(ReloadProgress::Built(probe)) if probe.rule.id() != id => {}
+            Some(ReloadProgress::Built(probe)) => {
+                let world = self.editor.runner_mut().world_for_trial();
+                self.reload.start_trial(probe, world, self.editor.fill());
+            }
+            Some(ReloadProgress::Passed(probe)) => match self.editor.runner_mut().adopt(probe) {
+                Ok(()) => self.resume_after_reload(),
+                Err(problem) => self.reload.fail(problem),
+            },
+        }
+        true
+    }
+
+    fn resume_after_reload(&mut self) {
+        // The old version may have failed during the handover, which no longer matters.
+        for event in self.editor.runner_mut().take_events() {
+            self.handle(event);
+        }
+        if self.playback == Playback::Interrupted {
+            self.playback = Playback::Running;
+        }
+        self.events.push(ExperimentEvent::Mended);
+    }
+}

@@ -1,0 +1,200 @@
+//! The rules that the user has visited, and which of them is shown.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::experiment::Experiment;
+use super::opener::Opener;
+use super::workspace::Workspace;
+use crate::catalog::Scan;
+use crate::session::LaunchArgs;
+use crate::session::config::default_rule_in;
+use crate::session::job::Job;
+use crate::world::{Problem, Result};
+
+/// The window opens without the libraries that take longer than this to load.
+const LAUNCH_PATIENCE: Duration = Duration::from_millis(300);
+
+pub struct Experiments {
+    /// By rule id.
+    slots: BTreeMap<String, Slot>,
+    current: String,
+}
+
+enum Slot {
+    Opening(Job<Experiment>, Box<LaunchArgs>),
+    /// It is tried again, with the same arguments, when a file changes.
+    Failed(Problem, Box<LaunchArgs>),
+    Open(Box<Experiment>),
+}
+
+impl Experiments {
+    /// Opens the first rule, and returns the warnings about `args` too. It fails only if they are
+    /// wrong: for a rule that does not build, the window waits until that is mended.
+    pub fn launch(workspace: &mut Workspace, mut args: LaunchArgs) -> Result<(Self, Vec<Problem>)> {
+        let knows_all_rules = workspace.wait_for_libraries(LAUNCH_PATIENCE);
+        if args.file.is_none() && args.preset.is_none() && args.flags.rule.is_none() {
+            let is_broken = workspace.settings_problem().is_some() && knows_all_rules;
+            args.flags.rule = Some(match default_rule_in(workspace.scan()) {
+                Ok(rule) if !is_broken => rule,
+                _ => default_rule_in(&Scan::built_in())?,
+            });
+        }
+        match Self::try_launch(workspace, &args) {
+            Err(_) if !knows_all_rules => {
+                workspace.wait_for_libraries(Duration::MAX);
+                Self::try_launch(workspace, &args)
+            }
+            launched => launched,
+        }
+    }
+
+    fn try_launch(workspace: &Workspace, args: &LaunchArgs) -> Result<(Self, Vec<Problem>)> {
+        let opener = Opener::new(workspace);
+        let (current, slot, warnings) = match opener.launch(args) {
+            Ok((experiment, warnings)) => {
+                let id = experiment.runner().rule().id().to_owned();
+                (id, Slot::Open(Box::new(experiment)), warnings)
+            }
+            Err(problem) => {
+                let id = opener.resolve(args)?.rule.value.to_lowercase();
+                let place = workspace.rules().source(&id).zip(problem.location.as_ref());
+                if !place.is_some_and(|(source, location)| location.file.starts_with(&source.name))
+                {
+                    return Err(problem);
+                }
+                (id, Slot::Failed(problem, Box::new(args.clone())), Vec::new())
+            }
+        };
+        Ok((Self { slots: BTreeMap::from([(current.clone(), slot)]), current }, warnings))
+    }
+
+    pub fn current_id(&self) -> &str {
+        &self.current
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Experiment> {
+        match self.slots.get(id)? {
+            Slot::Open(experiment) => Some(experiment),
+            Slot::Opening(..) | Slot::Failed(..) => None,
+        }
+    }
+
+    pub fn get_mut(&mut self, id: &str) -> Option<&mut Experiment> {
+        match self.slots.get_mut(id)? {
+            Slot::Open(experiment) => Some(experiment),
+            Slot::Opening(..) | Slot::Failed(..) => None,
+        }
+    }
+
+    pub fn current(&self) -> Option<&Experiment> {
+        self.get(&self.current)
+    }
+
+    pub fn current_mut(&mut self) -> Result<&mut Experiment> {
+        let id = self.current.clone();
+        self.get_mut(&id).ok_or_else(|| format!("the rule `{id}` has no world yet").into())
+    }
+
+    /// The open experiments, each with its rule's id.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Experiment)> {
+        self.slots.keys().filter_map(|id| Some((id.as_str(), self.get(id)?)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Experiment)> {
+        self.slots.iter_mut().filter_map(|(id, slot)| match slot {
+            Slot::Open(experiment) => Some((id.as_str(), &mut **experiment)),
+            Slot::Opening(..) | Slot::Failed(..) => None,
+        })
+    }
+
+    pub fn is_opening(&self) -> bool {
+        matches!(self.slots.get(&self.current), Some(Slot::Opening(..)))
+    }
+
+    /// What stays wrong with the shown rule or the workbench until a file is mended.
+    pub fn problems(&self, workspace: &Workspace) -> Vec<Problem> {
+        let of_rule = match self.slots.get(&self.current) {
+            Some(Slot::Open(experiment)) => experiment.problems().collect(),
+            Some(Slot::Failed(problem, _)) => vec![problem],
+            Some(Slot::Opening(..)) | None => Vec::new(),
+        };
+        let mut problems = Vec::new();
+        if workspace.rules().source(&self.current).is_none() {
+            let id = &self.current;
+            problems.push(format!("the rule `{id}` is no longer in the workbench folder").into());
+        }
+        for problem in of_rule.into_iter().chain(workspace.problems()) {
+            if !problems.contains(problem) {
+                problems.push(problem.clone());
+            }
+        }
+        problems
+    }
+
+    /// Each rule's id and title. A rule's own title is known only once it has been loaded.
+    pub fn titles(&self, workspace: &Workspace) -> Vec<(String, String)> {
+        let mut titles = workspace.titles().to_vec();
+        for (id, title) in &mut titles {
+            if let Some(experiment) = self.get(id) {
+                let in_controls = experiment.presets().controls.title.as_ref();
+                title.clone_from(
+                    in_controls.unwrap_or(&experiment.runner().rule().description.title),
+                );
+            }
+        }
+        titles
+    }
+
+    /// The files that the workspace must follow, wherever they lie.
+    pub fn paths_to_follow(&self) -> Vec<PathBuf> {
+        let of_slot = |slot: &Slot| match slot {
+            Slot::Open(experiment) => experiment.paths_to_follow(),
+            Slot::Opening(_, args) | Slot::Failed(_, args) => args.file.iter().cloned().collect(),
+        };
+        self.slots.values().flat_map(of_slot).collect()
+    }
+
+    /// Shows a rule, and starts to open it in the background unless it is open.
+    pub fn select(&mut self, id: &str, workspace: &Workspace) {
+        self.current = id.to_owned();
+        let args = match self.slots.get(id) {
+            Some(Slot::Open(_)) => return,
+            Some(Slot::Opening(_, args) | Slot::Failed(_, args)) => args.clone(),
+            None => Box::new(LaunchArgs::of_rule(id)),
+        };
+        let opener = Opener::new(workspace);
+        let job_args = args.clone();
+        let job = Job::start(move || Ok(opener.launch(&job_args)?.0));
+        self.slots.insert(id.to_owned(), Slot::Opening(job, args));
+    }
+
+    /// Opens the shown rule again if it is not open, since the files have changed.
+    pub fn retry(&mut self, workspace: &Workspace) {
+        self.select(&self.current.clone(), workspace);
+    }
+
+    /// Shows `experiment`, in the place of any that its rule had.
+    pub fn replace(&mut self, experiment: Box<Experiment>) {
+        self.current = experiment.runner().rule().id().to_owned();
+        self.slots.insert(self.current.clone(), Slot::Open(experiment));
+    }
+
+    /// Takes in the rules that have finished opening. Returns whether there were any.
+    pub fn poll_opening(&mut self) -> bool {
+        let mut changed = false;
+        for slot in self.slots.values_mut() {
+            if let Slot::Opening(job, args) = slot
+                && let Some(result) = job.take_result()
+            {
+                *slot = match result {
+                    Ok(experiment) => Slot::Open(Box::new(experiment)),
+                    Err(problem) => Slot::Failed(problem, args.clone()),
+                };
+                changed = true;
+            }
+        }
+        changed
+    }
+}

@@ -1,0 +1,61 @@
+//! What the window and a recording want to see of a world, and the last that they were shown.
+
+use std::sync::Arc;
+
+use crate::worker::{Message, Shot, Status, Worker};
+use crate::world::{Frame, View};
+
+#[derive(Default)]
+pub struct Monitor {
+    pub frame: Arc<Frame>,
+    pub status: Status,
+    /// The last cell under the pointer whose state has come, with that state.
+    pub peeked: Option<((i64, i64), u8)>,
+    /// The view whose frame the worker still owes.
+    awaited_view: Option<View>,
+    peek: Option<(i64, i64)>,
+    /// The next frame that a recording wants.
+    shot: Option<Shot>,
+}
+
+impl Monitor {
+    /// Asks for one frame. The window asks again once it has drawn that, so frames never pile up.
+    pub fn look(&mut self, worker: Option<&Worker>, view: View, peek: Option<(i64, i64)>) {
+        if self.awaited_view != Some(view) {
+            self.awaited_view = Some(view);
+            send(worker, Message::Look(view));
+        }
+        if self.peek != peek {
+            self.peek = peek;
+            send(worker, Message::Peek(peek));
+        }
+    }
+
+    pub fn film(&mut self, worker: Option<&Worker>, shot: Option<Shot>) {
+        self.shot = shot;
+        send(worker, Message::Film(shot));
+    }
+
+    pub fn receive_frame(&mut self, frame: Frame, status: Status) {
+        if self.awaited_view == Some(frame.view) {
+            self.awaited_view = None;
+        }
+        self.frame = Arc::new(frame);
+        self.status = status;
+    }
+
+    /// Asks again for all that is awaited, of a worker that is new or has been replaying.
+    pub fn repeat_requests(&self, worker: &Worker) {
+        worker.send(Message::Film(self.shot));
+        worker.send(Message::Peek(self.peek));
+        if let Some(view) = self.awaited_view {
+            worker.send(Message::Look(view));
+        }
+    }
+}
+
+fn send(worker: Option<&Worker>, message: Message) {
+    if let Some(worker) = worker {
+        worker.send(message);
+    }
+}

@@ -1,0 +1,159 @@
+//! Opens a rule, a file or pasted text beside the running world, which a failure leaves untouched.
+
+use std::sync::Arc;
+
+use super::OpenRequest;
+use super::experiment::{Experiment, Playback};
+use super::runner::Runner;
+use super::workspace::Workspace;
+use super::world_editor::WorldEditor;
+use crate::catalog::{File, Scan};
+use crate::format::{Pattern, RuleString};
+use crate::session::history::{InitialEdits, RunOrigin};
+use crate::session::save::text_under_rule;
+use crate::session::{Context, Export, LaunchArgs, Layers, PresetStore, RuleRegistry, RunConfig};
+use crate::world::{Clip, Location, Problem, Result};
+
+const PASTED: &str = "the pasted text";
+
+/// Holds what opening needs of the workspace, so that it can go to another thread.
+pub struct Opener {
+    context: Context,
+    scan: Arc<Scan>,
+    rules: Arc<RuleRegistry>,
+}
+
+pub struct Opened {
+    pub content: OpenedContent,
+    /// What has no effect, or was read only in part.
+    pub warnings: Vec<Problem>,
+}
+
+pub enum OpenedContent {
+    World(Box<Experiment>),
+    /// A pattern to be placed in the present world, with its text.
+    Piece(Clip, String),
+}
+
+/// The rule in the window, which decides whether pasted text is a piece or a world.
+pub struct PasteTarget {
+    pub rule: String,
+    pub states: usize,
+}
+
+impl Opener {
+    pub fn new(workspace: &Workspace) -> Self {
+        Self {
+            context: workspace.context().clone(),
+            scan: workspace.scan().clone(),
+            rules: workspace.rules().clone(),
+        }
+    }
+
+    pub fn resolve(&self, args: &LaunchArgs) -> Result<Layers> {
+        args.resolve(&self.context, &self.scan, &self.rules)
+    }
+
+    pub fn launch(&self, args: &LaunchArgs) -> Result<(Experiment, Vec<Problem>)> {
+        self.start(self.resolve(args)?, args)
+    }
+
+    pub fn open(mut self, request: OpenRequest, target: Option<PasteTarget>) -> Result<Opened> {
+        match request {
+            OpenRequest::File(path) => {
+                self.scan = Arc::new(Scan::of(&self.context.workbench, [&*path]));
+                self.launch(&LaunchArgs::of_file(&path)).map(Opened::world)
+            }
+            OpenRequest::Autosave(path) => {
+                let file = File::of_text_at(&self.context.workbench.name_of(&path), &path);
+                let (mut experiment, warnings) = self.start_from(&file)?;
+                experiment.pause();
+                Ok(Opened::world((experiment, warnings)))
+            }
+            OpenRequest::Text(text) => self.open_text(text),
+            OpenRequest::Paste(text) => self.paste(text, target),
+        }
+    }
+
+    /// Takes the cells of `export` over to the rule that `string` means. If they do not suit that
+    /// rule, it starts without them.
+    pub fn switch_rule(self, string: RuleString, export: &Export) -> Result<Opened> {
+        let text = text_under_rule(export, string.clone())?;
+        let opened = self.open_text(text).or_else(|_| {
+            let (experiment, _) = self.launch(&LaunchArgs::of_rule(&string.to_string()))?;
+            let warning = Problem::new("The cells do not suit this rule, so it starts afresh.");
+            Ok(Opened::world((experiment, vec![warning])))
+        });
+        // The user has seen no text, so its lines would mean nothing.
+        opened.map_err(|problem: Problem| Location::file("Rule string").problem(problem.cause))
+    }
+
+    fn open_text(&self, text: String) -> Result<Opened> {
+        self.start_from(&File::of_text(PASTED, text)).map(Opened::world)
+    }
+
+    fn paste(&self, text: String, target: Option<PasteTarget>) -> Result<Opened> {
+        let location = Location::file(PASTED);
+        let pattern = Pattern::from_bytes(text.as_bytes(), &location, self.context.memory())?;
+        if pattern.cells.census().bounds.is_none() {
+            return Err(location.problem("it has no live cells"));
+        }
+        let Some(target) = target else { return self.open_text(text) };
+        if !pattern.rule.rule.is_empty() {
+            let named = self.rules.resolve(&self.context, &pattern.rule.rule, None);
+            let named = named.map_err(|problem| problem.or_at(&pattern.rule_location))?;
+            if named.rule.id() != target.rule {
+                return self.open_text(text);
+            }
+        }
+        match pattern.cells_for(target.states).and_then(|cells| Clip::of(&cells)) {
+            Ok(clip) => {
+                Ok(Opened { content: OpenedContent::Piece(clip, text), warnings: pattern.warnings })
+            }
+            // What does not suit the present world may still be a world of its own.
+            Err(_) => self.open_text(text),
+        }
+    }
+
+    /// Opens a file that is read once and not followed.
+    fn start_from(&self, file: &File) -> Result<(Experiment, Vec<Problem>)> {
+        let args = LaunchArgs::default();
+        self.start(args.resolve_with(Some(file), &self.context, &self.scan, &self.rules)?, &args)
+    }
+
+    /// Blocks until the world has started. Only the files that were asked for must be good.
+    fn start(&self, mut layers: Layers, args: &LaunchArgs) -> Result<(Experiment, Vec<Problem>)> {
+        let mut probe = layers.load_rule(&self.context, &self.rules)?;
+        let opened = args.file.as_ref().and_then(|path| self.scan.followed(path));
+        // The built-ins come first, as the last good versions of files that are broken already.
+        let store = PresetStore::default().refreshed(&mut probe, &Arc::new(Scan::built_in()), None);
+        let store = store.refreshed(&mut probe, &self.scan, opened);
+        if layers.wants_default_preset(&self.rules)
+            && let Some(default) = store.default_preset()
+        {
+            layers.files.push((default.file.clone(), default.preset.clone()));
+        }
+        let mut config = RunConfig::compose(&mut probe, &layers.all())?;
+        let world = config.start.world(config.settings.clone());
+        let runner = Runner::start(probe, &world, config.start.fill(&store.controls.fill))?;
+
+        // Someone else's pattern, or a world in the middle of its run, is to be looked at first.
+        let is_pattern = layers.files.iter().any(|(file, _)| !file.is_toml());
+        let is_resumed = config.start.generation > 0 && config.start.cells.is_some();
+        let playback = if is_pattern || is_resumed { Playback::Paused } else { Playback::Running };
+        let origin = RunOrigin {
+            config,
+            preset: layers.files.last().and_then(|(file, _)| store.get(&file.name)),
+            opened: args.file.clone(),
+            initial_edits: InitialEdits::on(&world),
+        };
+        let editor = WorldEditor::new(runner, origin, store.controls.clone(), self.context.clone());
+        Ok((Experiment::new(editor, store, playback), layers.warnings()))
+    }
+}
+
+impl Opened {
+    fn world((experiment, warnings): (Experiment, Vec<Problem>)) -> Self {
+        Self { content: OpenedContent::World(Box::new(experiment)), warnings }
+    }
+}

@@ -1,0 +1,185 @@
+//! The saves that the user asks for. The worker sends the cells, and a job writes them.
+
+use std::path::{Path, PathBuf};
+
+use super::experiment::Experiment;
+use super::{SaveCommand, SaveOptions};
+use crate::catalog::{File, SavedPreset, Workbench};
+use crate::format::picture::{self, Crop};
+use crate::format::table::Series;
+use crate::format::{Output, write_atomically};
+use crate::session::Context;
+use crate::session::job::Job;
+use crate::session::save::{Recording, preset_file_name};
+use crate::world::{Location, Result};
+
+/// Each job gives the name of the file that it has written. The jobs outlive the worlds that they
+/// came from, so opening another file drops no save.
+#[derive(Default)]
+pub struct Saver {
+    writing: Option<Job<String>>,
+    /// Each ends when its recording has.
+    animations: Vec<Job<String>>,
+}
+
+impl Saver {
+    /// Whether a file other than an animation is being written. No other may be started then.
+    pub fn is_writing(&self) -> bool {
+        self.writing.is_some()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.writing.is_none() && self.animations.is_empty()
+    }
+
+    /// The outcomes of the saves that have ended.
+    pub fn poll(&mut self) -> Vec<Result<String>> {
+        let mut outcomes = Vec::from_iter(Job::take_finished(&mut self.writing));
+        for job in std::mem::take(&mut self.animations) {
+            match job.take_result() {
+                Some(outcome) => outcomes.push(outcome),
+                None => self.animations.push(job),
+            }
+        }
+        outcomes
+    }
+
+    /// Copies what is to be saved, and starts to write it. If that file is to be the experiment's
+    /// current preset, the job is returned instead of kept.
+    pub fn start(
+        &mut self,
+        command: SaveCommand,
+        experiment: &mut Experiment,
+        context: &Context,
+    ) -> Result<Option<Job<String>>> {
+        match command {
+            SaveCommand::File(path, options) => self.save_file(path, options, experiment, context),
+            SaveCommand::Preset { title, with_cells } => {
+                let rule = experiment.runner().rule().id();
+                let current = experiment.editor().origin().preset.as_ref();
+                let name = preset_file_name(rule, current, experiment.presets(), &title);
+                let path = context.workbench.dir.join(name);
+                Workbench::make_folder(path.parent().unwrap_or(&path))?;
+                let title = Some(title.trim().to_owned());
+                write_preset(path, title, with_cells, experiment, context).map(Some)
+            }
+            SaveCommand::StopRecording => {
+                experiment.stop_recording();
+                Ok(None)
+            }
+        }
+    }
+
+    fn save_file(
+        &mut self,
+        path: PathBuf,
+        SaveOptions { area, scale, every }: SaveOptions,
+        experiment: &mut Experiment,
+        context: &Context,
+    ) -> Result<Option<Job<String>>> {
+        let job = match Output::of(&path).map_err(|cause| Location::path(&path).problem(cause))? {
+            Output::World => {
+                let is_current = current_preset_at(&path, experiment, context).is_some();
+                let job = write_preset(path, None, true, experiment, context)?;
+                if is_current {
+                    return Ok(Some(job));
+                }
+                job
+            }
+            Output::Pattern(format) => {
+                let export = experiment.export()?;
+                write(path, context, move |path| export.write_pattern(format, path))
+            }
+            Output::Png => {
+                let crop = Crop::new(experiment.occupied()?, scale, Crop::PNG_SIDE);
+                let frame = experiment.render(crop.view)?;
+                let colors = experiment.colors();
+                write(path, context, move |path| {
+                    write_atomically(path, |out| picture::write_png(crop, &frame, &colors, out))
+                })
+            }
+            Output::Csv => write_series(path, every, experiment, context),
+            Output::Gif => {
+                let crop = Crop::new(area, scale, Crop::GIF_SIDE);
+                let first_frame = experiment.render(crop.view)?;
+                let speed = experiment.editor().config().speed;
+                let (mut recording, encode) = Recording::new(crop, speed, every);
+                recording.add(first_frame, experiment.colors());
+                experiment.start_recording(recording);
+                self.animations.push(write(path, context, encode));
+                return Ok(None);
+            }
+        };
+        self.writing = Some(job);
+        Ok(None)
+    }
+}
+
+fn write(
+    path: PathBuf,
+    context: &Context,
+    write_to: impl FnOnce(&Path) -> Result<()> + Send + 'static,
+) -> Job<String> {
+    let name = context.workbench.name_of(&path);
+    Job::start(move || write_to(&path).map(|()| name))
+}
+
+fn write_series(
+    path: PathBuf,
+    every: u64,
+    experiment: &Experiment,
+    context: &Context,
+) -> Job<String> {
+    let series = experiment.runner().timeline().series().read();
+    let samples = series.spaced(every);
+    let states = series.states();
+    write(path, context, move |path| {
+        write_atomically(path, |out| {
+            let mut table = Series::begin(states, out)?;
+            for sample in &samples {
+                table.add(sample)?;
+            }
+            table.finish()?;
+            Ok(())
+        })
+    })
+}
+
+/// The file of the experiment's preset, if writing to `path` would replace it.
+fn current_preset_at(path: &Path, experiment: &Experiment, context: &Context) -> Option<File> {
+    let file = &experiment.editor().origin().preset.as_ref()?.file;
+    if file.is_at(path, &context.workbench.name_of(path)) { Some(file.clone()) } else { None }
+}
+
+fn write_preset(
+    mut path: PathBuf,
+    title: Option<String>,
+    with_cells: bool,
+    experiment: &mut Experiment,
+    context: &Context,
+) -> Result<Job<String>> {
+    let mut export = experiment.export()?;
+    let mut name = context.workbench.name_of(&path);
+    if let Some(current) = current_preset_at(&path, experiment, context) {
+        // The preset keeps the name by which it is known, however the path was spelled.
+        path = current.path.unwrap_or_else(|| context.workbench.dir.join(&current.name));
+        name = current.name;
+    } else if title.is_some() && !with_cells {
+        // The old words would describe other settings.
+        export.config.about = None;
+    } else {
+        export.config.note_changes(&experiment.editor().config().settings, &export.world.settings);
+    }
+    export.config.title = title.or(export.config.title);
+    let context = context.clone();
+    Ok(Job::start(move || {
+        SavedPreset::check_place(&path, export.rule.id())?;
+        let old = File::replaced_by(&path, &name);
+        if with_cells {
+            export.write_world(&path, old.as_ref())?;
+        } else {
+            export.write_settings(&context, &path, old.as_ref())?;
+        }
+        Ok(name)
+    }))
+}

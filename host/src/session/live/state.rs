@@ -1,0 +1,148 @@
+//! What the window reads: a copy of a session's state at one moment.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::{Command, EditCommand, Notice, PlaybackCommand};
+use crate::catalog::{Controls, Source, Workbench};
+use crate::session::history::{RunOrigin, SharedSeries};
+use crate::session::rules::Rule;
+use crate::session::save::{AutosaveOffer, preset_file_name};
+use crate::session::{FileFinder, LoadedPreset, NamedFile, PresetStore, RunConfig};
+use crate::worker::Status;
+use crate::world::{Color, Fate, Frame, Problem, Rect, Traits, WorldSettings};
+
+#[derive(Clone, Default)]
+pub struct SessionState {
+    /// Each rule's id and title, with the default rule first.
+    pub rules: Vec<(String, String)>,
+    /// The id of the rule that is shown.
+    pub current_rule: String,
+    pub current_source: Option<Source>,
+    /// `None` while that rule is opening, or does not load.
+    pub experiment: Option<Arc<ExperimentState>>,
+    pub is_opening: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub notices: Vec<Notice>,
+    /// What stays wrong until a file is mended.
+    pub problems: Vec<Problem>,
+    /// The worlds of windows that have ended, the newest first.
+    pub autosave_offers: Vec<AutosaveOffer>,
+}
+
+#[derive(Clone)]
+pub struct ExperimentState {
+    pub rule: Arc<Rule>,
+    pub traits: Traits,
+    pub settings: WorldSettings,
+    pub presets: Arc<PresetStore>,
+    pub(super) origin: RunOrigin,
+    pub frame: Arc<Frame>,
+    pub status: Status,
+    /// The last cell under the pointer whose state has come, with that state.
+    pub peeked: Option<((i64, i64), u8)>,
+    pub is_running: bool,
+    /// Whether a long step is under way.
+    pub is_stepping: bool,
+    /// Whether a new version of the rule is on its way in.
+    pub is_reloading: bool,
+    /// Whether the rule has been in one call for suspiciously long.
+    pub is_stuck: bool,
+    /// The generation that the world is at, or that a seek is taking it to.
+    pub position: u64,
+    /// The generations that the timeline reaches.
+    pub span: RangeInclusive<u64>,
+    pub series: SharedSeries,
+    /// How many frames an animation has so far, while one is being recorded.
+    pub recorded_frames: Option<u64>,
+    /// How many cells a change of size would lose, while that waits for the user's answer.
+    pub cells_to_drop: Option<u128>,
+    /// Why the last rule string was not taken.
+    pub rule_string_problem: Option<String>,
+    #[cfg(test)]
+    pub worker_process: Option<u32>,
+}
+
+impl SessionState {
+    /// Shows the value that a waiting command will set, so that a slider stays under the pointer.
+    /// If the command is refused, the next state simply lacks it.
+    pub(super) fn preview(&mut self, command: &Command) {
+        if let Command::DismissNotice(kind) = command {
+            self.notices.retain(|notice| notice.kind != *kind);
+        }
+        let Some(experiment) = self.experiment.as_mut().map(Arc::make_mut) else { return };
+        match command {
+            Command::Edit(EditCommand::SetParam { key, value, .. }) => {
+                if let Some(shown) = experiment.settings.params.get_mut(key) {
+                    *shown = value.clone();
+                }
+            }
+            Command::Edit(EditCommand::AnswerDropQuestion(_)) => experiment.cells_to_drop = None,
+            Command::Playback(PlaybackCommand::SetSpeed(speed)) => {
+                experiment.origin.config.speed = *speed;
+            }
+            Command::Playback(PlaybackCommand::SetStepLog(step_log)) => {
+                experiment.origin.config.step_log = *step_log;
+            }
+            Command::Playback(PlaybackCommand::Seek(generation)) => {
+                experiment.position =
+                    (*generation).clamp(*experiment.span.start(), *experiment.span.end());
+            }
+            _ => {}
+        }
+    }
+}
+
+impl ExperimentState {
+    pub fn config(&self) -> &RunConfig {
+        &self.origin.config
+    }
+
+    /// The preset that the run came from.
+    pub fn preset(&self) -> Option<&Arc<LoadedPreset>> {
+        self.origin.preset.as_ref()
+    }
+
+    pub fn controls(&self) -> &Controls {
+        &self.presets.controls
+    }
+
+    /// A color for each state.
+    pub fn colors(&self) -> Vec<Color> {
+        self.config().colors(self.controls(), &self.traits)
+    }
+
+    /// A finite world, or the bounds of the pattern on the plane.
+    pub fn occupied(&self) -> Rect {
+        self.status.world.bounds.unwrap_or(self.settings.size.rect())
+    }
+
+    pub fn fate(&self) -> Option<Fate> {
+        self.status.verdict.map(|verdict| verdict.fate)
+    }
+
+    /// Whether the world will never change again.
+    pub fn is_frozen(&self) -> bool {
+        matches!(self.fate(), Some(Fate::Empty | Fate::Frozen))
+    }
+
+    /// The files that parameters name, as far as editing them has an effect.
+    pub fn named_files(&self, workbench: &Workbench) -> Vec<NamedFile> {
+        let config = self.config();
+        FileFinder::new(workbench, &self.rule.description, config.folder.as_deref())
+            .live_files(&self.settings.params, &config.files)
+    }
+
+    /// The file that a preset of this title would be saved to, from the workbench folder on.
+    pub fn preset_file_name(&self, title: &str) -> String {
+        preset_file_name(self.rule.id(), self.preset(), &self.presets, title)
+    }
+
+    /// Whether a preset in this file would start otherwise than this run did, without the cells.
+    pub fn needs_cells_in(&self, file_name: &str) -> bool {
+        let is_own_file = self.preset().is_some_and(|preset| preset.file.name == file_name);
+        self.origin.initial_edits.has_drawing()
+            || (self.config().start.cells.is_some() && !is_own_file)
+    }
+}

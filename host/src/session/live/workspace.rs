@@ -1,0 +1,115 @@
+//! The workbench folder as it is now: its files, and the rules among them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::catalog::{Controls, Scan, Watcher, label_for};
+use crate::session::config::default_rule_in;
+use crate::session::rules::LibraryInspector;
+use crate::session::{Context, RuleRegistry};
+use crate::world::Problem;
+
+pub struct Workspace {
+    context: Context,
+    watcher: Watcher,
+    scan: Arc<Scan>,
+    inspector: LibraryInspector,
+    /// How many inspections had ended when `rules` was made.
+    inspected: u64,
+    rules: Arc<RuleRegistry>,
+    /// Each rule's id and title, with the default rule first.
+    titles: Vec<(String, String)>,
+    /// What is wrong with `workbench.toml`.
+    settings_problem: Option<Problem>,
+}
+
+impl Workspace {
+    pub fn new(context: Context, followed: Vec<PathBuf>) -> Self {
+        let mut workspace = Self {
+            watcher: Watcher::start(context.workbench.clone(), followed),
+            context,
+            scan: Arc::default(),
+            inspector: LibraryInspector::default(),
+            inspected: 0,
+            rules: Arc::default(),
+            titles: Vec::new(),
+            settings_problem: None,
+        };
+        workspace.poll();
+        workspace
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub fn scan(&self) -> &Arc<Scan> {
+        &self.scan
+    }
+
+    pub fn rules(&self) -> &Arc<RuleRegistry> {
+        &self.rules
+    }
+
+    pub fn titles(&self) -> &[(String, String)] {
+        &self.titles
+    }
+
+    pub fn settings_problem(&self) -> Option<&Problem> {
+        self.settings_problem.as_ref()
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.settings_problem.iter().chain(&self.rules.problems)
+    }
+
+    /// Takes in changed files and inspected libraries. Returns whether there were any.
+    pub fn poll(&mut self) -> bool {
+        let scan = self.watcher.scan();
+        if !Arc::ptr_eq(&scan, &self.scan) {
+            self.inspector.inspect(&self.context, &scan.sources);
+            self.scan = scan;
+        } else if self.inspector.finished() == self.inspected {
+            return false;
+        }
+        self.update_rules();
+        true
+    }
+
+    /// Waits until the ids of all libraries are known, but no longer than `patience`. Returns
+    /// whether they are.
+    pub fn wait_for_libraries(&mut self, patience: Duration) -> bool {
+        let is_complete = self.inspector.wait(patience);
+        self.update_rules();
+        is_complete
+    }
+
+    /// Follows these files too, wherever they lie, in the place of the earlier ones.
+    pub fn follow(&self, paths: Vec<PathBuf>) {
+        self.watcher.follow(paths);
+    }
+
+    /// Looks at the disk at once, for the sake of a file that has just been written or opened.
+    pub fn rescan(&mut self) {
+        self.watcher.rescan();
+        self.poll();
+    }
+
+    fn update_rules(&mut self) {
+        self.inspected = self.inspector.finished();
+        self.rules = Arc::new(RuleRegistry::new(&self.scan, &self.inspector));
+        let default_rule = default_rule_in(&self.scan);
+        let mut ids = self.rules.ids();
+        ids.sort_by_key(|id| !default_rule.as_ref().is_ok_and(|rule| rule.value == *id));
+        self.titles = ids.into_iter().map(|id| (id.clone(), self.title_of(&id))).collect();
+        self.settings_problem = default_rule.and_then(|rule| self.rules.check_id(&rule)).err();
+    }
+
+    /// A controls file that is broken for the moment leaves the title as it was.
+    fn title_of(&self, id: &str) -> String {
+        let in_controls = self.scan.controls(id).and_then(Controls::peek_title);
+        let known = self.titles.iter().find(|(known, _)| known == id);
+        in_controls.or(known.map(|(_, title)| title.clone())).unwrap_or_else(|| label_for(id))
+    }
+}

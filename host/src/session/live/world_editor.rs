@@ -1,0 +1,457 @@
+//! Turns the user's commands into edits of one world. What the worker confirms is committed, with
+//! a point for Undo; what it refuses changes nothing.
+
+use std::mem;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::runner::Runner;
+use super::{DropAnswer, EditCommand, Effect, Framing, Gesture};
+use crate::catalog::Controls;
+use crate::engine::Refusal;
+use crate::session::history::{RunOrigin, TimelinePoint, UndoPoint, UndoScope};
+use crate::session::{Context, FileFinder, LoadedPreset, PresetStore, RunConfig, SettingsChange};
+use crate::worker::Motion;
+use crate::world::{
+    Edges, Edit, Fill, Params, Problem, Rect, Result, Speed, States, Stroke, WorldSettings,
+    fresh_seed,
+};
+
+pub struct WorldEditor {
+    runner: Runner,
+    origin: RunOrigin,
+    controls: Arc<Controls>,
+    context: Context,
+    question: Option<DropQuestion>,
+    /// The gesture of the last edit. Its further edits get no undo point of their own.
+    gesture: Option<Gesture>,
+    undo_points: Vec<UndoPoint>,
+    effects: Vec<Effect>,
+}
+
+/// A change that waits for the user's consent, since it would lose cells.
+struct DropQuestion {
+    change: SettingsChange,
+    cells: u128,
+}
+
+/// How an edit joins the undo history.
+#[derive(Clone, Copy)]
+enum UndoAs {
+    Step(UndoScope),
+    PartOf(Gesture),
+}
+
+const ONE_STEP: UndoAs = UndoAs::Step(UndoScope::World);
+
+impl WorldEditor {
+    pub fn new(
+        runner: Runner,
+        origin: RunOrigin,
+        controls: Arc<Controls>,
+        context: Context,
+    ) -> Self {
+        let mut editor = Self {
+            runner,
+            origin,
+            controls,
+            context,
+            question: None,
+            gesture: None,
+            undo_points: Vec::new(),
+            effects: Vec::new(),
+        };
+        editor.frame_start();
+        editor
+    }
+
+    pub fn runner(&self) -> &Runner {
+        &self.runner
+    }
+
+    /// For everything that is no edit: motion, seeks, copies and new versions of the rule.
+    pub fn runner_mut(&mut self) -> &mut Runner {
+        &mut self.runner
+    }
+
+    pub fn origin(&self) -> &RunOrigin {
+        &self.origin
+    }
+
+    pub fn config(&self) -> &RunConfig {
+        &self.origin.config
+    }
+
+    pub fn cells_to_drop(&self) -> Option<u128> {
+        self.question.as_ref().map(|question| question.cells)
+    }
+
+    pub fn fill(&self) -> Fill {
+        self.config().start.fill(&self.controls.fill)
+    }
+
+    pub fn finder(&self) -> FileFinder<'_> {
+        let rule = &self.runner.rule().description;
+        FileFinder::new(&self.context.workbench, rule, self.config().folder.as_deref())
+    }
+
+    pub fn has_undo_points(&self) -> bool {
+        !self.undo_points.is_empty()
+    }
+
+    pub fn take_undo_points(&mut self) -> Vec<UndoPoint> {
+        mem::take(&mut self.undo_points)
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        mem::take(&mut self.effects)
+    }
+
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.origin.config.speed = speed;
+    }
+
+    pub fn set_step_log(&mut self, step_log: u8) {
+        self.origin.config.step_log = step_log;
+    }
+
+    pub fn set_controls(&mut self, controls: Arc<Controls>) {
+        self.controls = controls;
+        self.runner.set_fill(self.fill());
+    }
+
+    pub fn execute(&mut self, command: EditCommand, presets: &PresetStore) -> Result<()> {
+        match command {
+            EditCommand::ChoosePreset(name) => {
+                let preset = presets.get(&name);
+                self.choose_preset(preset.ok_or_else(|| format!("there is no preset {name}"))?)
+            }
+            EditCommand::Restart => self.restart(self.config().clone()),
+            EditCommand::RestartWithSeed(seed) => {
+                let mut config = self.config().clone();
+                config.start.seed = Some(seed);
+                self.restart(config)
+            }
+            EditCommand::Randomize(seed) => self.randomize(seed),
+            EditCommand::Clear => self.apply(&Edit::Clear { fill: self.fill() }, ONE_STEP),
+            EditCommand::Paint(stroke, gesture) => self.paint(stroke, gesture),
+            EditCommand::Paste(clip) => self.apply(&Edit::Paste(clip), ONE_STEP),
+            EditCommand::Delete(area) => self.fill_area(area, self.fill().blank()),
+            EditCommand::FillAtRandom(area) => self.fill_area(area, self.fill()),
+            EditCommand::FillWithBrush(area, brush) => {
+                self.check_paints(brush.paints)?;
+                self.fill_area(area, Fill::solid(brush.paints, brush.spares))
+            }
+            EditCommand::Move { area, transform, by } => {
+                let edit = Edit::Move { area, turn: transform, by, fill: self.fill() };
+                self.apply(&edit, ONE_STEP).inspect_err(|_| {
+                    self.effects.push(Effect::RestoreSelection(area));
+                })
+            }
+            EditCommand::SetParam { key, value, gesture } => {
+                let params = Params::from([(key, value)]);
+                let change = SettingsChange { params, ..SettingsChange::default() };
+                self.change_settings_as(self.with_files(change)?, UndoAs::PartOf(gesture))
+            }
+            EditCommand::ChangeSettings(change) => self.change_settings(change),
+            EditCommand::AnswerDropQuestion(answer) => self.answer(answer),
+        }
+    }
+
+    fn choose_preset(&mut self, preset: Arc<LoadedPreset>) -> Result<()> {
+        let config = preset.config.clone();
+        self.start(config, &preset.config.settings, UndoScope::Everything)?;
+        self.origin.preset = Some(preset);
+        self.frame_start();
+        Ok(())
+    }
+
+    fn restart(&mut self, config: RunConfig) -> Result<()> {
+        let drawing = self.origin.initial_edits.clone();
+        self.start(config, &self.runner.settings().clone(), UndoScope::World)?;
+        if !drawing.has_drawing() {
+            return Ok(());
+        }
+        // A piece that no longer fits the world is no reason to leave out the others.
+        let mut outcome = Ok(());
+        for edit in drawing.edits() {
+            if let Err(refusal) = self.runner.apply(edit, false)? {
+                outcome = Err(format!("part of the drawing is left out: {refusal}").into());
+            }
+        }
+        self.origin.initial_edits = drawing.redrawn_at(self.runner.timeline().generation());
+        outcome
+    }
+
+    /// Begins the run that `config` describes, under these settings.
+    fn start(
+        &mut self,
+        mut config: RunConfig,
+        settings: &WorldSettings,
+        scope: UndoScope,
+    ) -> Result<()> {
+        let world = config.start.world(self.adapted(settings));
+        let fill = config.start.fill(&self.controls.fill);
+        self.apply(&Edit::Start { world, fill: fill.clone() }, UndoAs::Step(scope))?;
+        self.origin.config = config;
+        self.runner.set_fill(fill);
+        self.question = None;
+        Ok(())
+    }
+
+    fn randomize(&mut self, seed: u64) -> Result<()> {
+        self.apply(&Edit::Randomize { fill: self.fill(), seed }, ONE_STEP)?;
+        let start = &mut self.origin.config.start;
+        start.seed = Some(seed);
+        start.generation = 0;
+        start.cells = None;
+        let settings = self.runner.settings();
+        if settings.edges == Edges::Infinite {
+            self.move_camera(Framing::fitting(settings.size.rect()));
+        }
+        Ok(())
+    }
+
+    fn paint(&mut self, stroke: Stroke, gesture: Gesture) -> Result<()> {
+        self.check_paints(stroke.paints)?;
+        // A click beside the world is no edit, and must not clear Redo.
+        if !stroke.may_touch(self.runner.settings().extent()) {
+            return Ok(());
+        }
+        self.apply(&Edit::Paint(stroke), UndoAs::PartOf(gesture))
+    }
+
+    fn check_paints(&self, paints: States) -> Result<()> {
+        if paints.below(self.runner.traits().states.len()).is_empty() {
+            return Err(Problem::new("the rule has none of the states that this brush paints"));
+        }
+        Ok(())
+    }
+
+    fn fill_area(&mut self, area: Rect, fill: Fill) -> Result<()> {
+        self.apply(&Edit::FillArea { area, fill, seed: fresh_seed() }, ONE_STEP)
+    }
+
+    /// Reads the files that the changed parameters name, too.
+    pub fn change_settings(&mut self, change: SettingsChange) -> Result<()> {
+        self.change_settings_as(self.with_files(change)?, ONE_STEP)
+    }
+
+    /// Applies the present contents of the files that parameters name.
+    pub fn reread_files(&mut self) -> Result<()> {
+        let old = self.runner.settings();
+        let mut new = old.clone();
+        self.finder().attach(&mut new.params, &self.config().files, self.context.memory())?;
+        let change = SettingsChange::between(old, &new);
+        if change == SettingsChange::default() {
+            return Ok(());
+        }
+        self.change_settings_as(change, ONE_STEP)
+    }
+
+    fn with_files(&self, mut change: SettingsChange) -> Result<SettingsChange> {
+        self.finder().attach(&mut change.params, &self.config().files, self.context.memory())?;
+        Ok(change)
+    }
+
+    /// A change that is waiting for consent joins this one, so that no later change undoes it.
+    fn change_settings_as(&mut self, change: SettingsChange, undo: UndoAs) -> Result<()> {
+        let change = self.waiting_change().followed_by(change);
+        let Some(cells) = self.configure(&change, DropAnswer::KeepOldSize, undo)? else {
+            self.question = None;
+            return Ok(());
+        };
+        // Only the size and the edges need consent, unless the rest cannot do without them.
+        let (shape, rest) = change.clone().split_off_shape();
+        let change = match self.configure(&rest, DropAnswer::KeepOldSize, undo) {
+            Ok(_) => shape,
+            Err(_) => change,
+        };
+        self.question = Some(DropQuestion { change, cells });
+        Ok(())
+    }
+
+    fn waiting_change(&self) -> SettingsChange {
+        self.question.as_ref().map(|question| question.change.clone()).unwrap_or_default()
+    }
+
+    fn answer(&mut self, answer: DropAnswer) -> Result<()> {
+        let Some(DropQuestion { change, .. }) = self.question.take() else { return Ok(()) };
+        let change = match answer {
+            DropAnswer::DropCells => change,
+            DropAnswer::KeepOldSize => change.split_off_shape().1,
+        };
+        self.configure(&change, answer, ONE_STEP)?;
+        Ok(())
+    }
+
+    /// Returns how many cells would be lost, if the change was not made for that reason.
+    fn configure(
+        &mut self,
+        change: &SettingsChange,
+        answer: DropAnswer,
+        undo: UndoAs,
+    ) -> Result<Option<u128>> {
+        let old = self.runner.settings().clone();
+        let settings = self.adapted(&change.applied_to(&old));
+        if settings == old {
+            return Ok(None);
+        }
+        let extent = settings.extent();
+        let changed = SettingsChange::between(&old, &settings).params;
+        let edit = Edit::Configure {
+            settings,
+            fill: self.fill(),
+            refill: changed.keys().any(|key| self.controls.refills(key)),
+            random_ground: self.config().start.cells.is_none(),
+            may_drop: answer == DropAnswer::DropCells,
+        };
+        match self.try_apply(&edit, undo)? {
+            Ok(()) => {}
+            Err(Refusal::WouldDrop(cells)) => return Ok(Some(cells)),
+            Err(refusal) => return Err(self.explain(&edit, &refusal)),
+        }
+        if extent != old.extent() && extent != Rect::PLANE {
+            self.move_camera(Framing::fitting(extent));
+        }
+        Ok(None)
+    }
+
+    /// A command or a preset may be older than the running version of the rule.
+    fn adapted(&self, settings: &WorldSettings) -> WorldSettings {
+        let params = self.runner.rule().description.adapt(&settings.params);
+        WorldSettings { params, ..settings.clone() }
+    }
+
+    /// Applies what differs between the current preset and its `new` version, so that the user's
+    /// own changes stay. If that is refused, the file's next version is compared with the old one.
+    pub fn follow_preset(&mut self, new: Arc<LoadedPreset>) -> Result<()> {
+        let Some(old) = self.origin.preset.clone() else { return Ok(()) };
+        let (was, now) = (&old.config, &new.config);
+        self.origin.config.follow_presentation(was, now);
+        let change = SettingsChange::between(&was.settings, &now.settings);
+        if was.start != now.start {
+            let change = self.waiting_change().followed_by(change.clone());
+            let config = RunConfig { start: now.start.clone(), ..self.config().clone() };
+            self.start(config, &change.applied_to(self.runner.settings()), UndoScope::World)?;
+        } else if change != SettingsChange::default() {
+            self.change_settings_as(change.clone(), ONE_STEP)?;
+        }
+        if !change.params.is_empty() {
+            self.origin.config.files = now.files.clone();
+        }
+        if was.viewpoint != now.viewpoint || change.size.is_some() {
+            let exact = was.viewpoint.cell_pixels != now.viewpoint.cell_pixels;
+            self.move_camera(Framing {
+                exact,
+                ..Framing::of(self.config(), self.runner.settings())
+            });
+        }
+        self.set_preset(new);
+        Ok(())
+    }
+
+    /// Makes `preset` the one that the run is compared with, and changes nothing in the world.
+    pub fn set_preset(&mut self, preset: Arc<LoadedPreset>) {
+        self.origin.config.settings = preset.config.settings.clone();
+        self.origin.preset = Some(preset);
+    }
+
+    /// Like [`Self::set_preset`], for a preset that has just been saved from this world.
+    pub fn adopt_saved_preset(&mut self, preset: Arc<LoadedPreset>) {
+        self.origin.config.title = preset.config.title.clone();
+        self.origin.config.about = preset.config.about.clone();
+        self.set_preset(preset);
+    }
+
+    /// The path of the file that this run was opened from.
+    pub fn opened_file(&self) -> Option<&PathBuf> {
+        self.origin.opened.as_ref()
+    }
+
+    /// Lets the run go on from the past. If that replaces its old future, Undo leads back there.
+    pub fn branch_if_diverging(&mut self) {
+        if let Some(old_end) = self.runner.branch_if_diverging() {
+            self.note_undo_point(old_end, UndoScope::World);
+        }
+    }
+
+    /// The next edit is a step of its own for Undo, even within a drag.
+    pub fn end_gesture(&mut self) {
+        self.gesture = None;
+    }
+
+    /// The end of this run, as a point to come back to.
+    pub fn end_point(&mut self, scope: UndoScope) -> UndoPoint {
+        UndoPoint { timeline: self.runner.end_point(), origin: self.origin.clone(), scope }
+    }
+
+    /// Undoes or redoes. Returns the point that leads back.
+    pub fn go_to(&mut self, point: &UndoPoint) -> Result<UndoPoint> {
+        let way_back = self.end_point(point.scope);
+        let old_extent = self.runner.settings().extent();
+        self.runner.go_to(&point.timeline)?;
+        let starts_otherwise = point.origin.config.start != self.config().start;
+        match point.scope {
+            UndoScope::Everything => self.origin = point.origin.clone(),
+            UndoScope::World => {
+                self.origin.config.start = point.origin.config.start.clone();
+                self.origin.config.files = point.origin.config.files.clone();
+                self.origin.initial_edits = point.origin.initial_edits.clone();
+            }
+        }
+        self.runner.set_fill(self.fill());
+        self.question = None;
+        self.gesture = None;
+        if starts_otherwise || self.runner.settings().extent() != old_extent {
+            self.frame_start();
+        }
+        Ok(way_back)
+    }
+
+    fn apply(&mut self, edit: &Edit, undo: UndoAs) -> Result<()> {
+        self.try_apply(edit, undo)?.map_err(|refusal| self.explain(edit, &refusal))
+    }
+
+    /// Every edit passes through here. The outer error is a fault of the rule.
+    fn try_apply(&mut self, edit: &Edit, undo: UndoAs) -> Result<Result<(), Refusal>> {
+        let (scope, gesture) = match undo {
+            UndoAs::Step(scope) => (scope, None),
+            UndoAs::PartOf(gesture) => (UndoScope::World, Some(gesture)),
+        };
+        let continues_gesture = gesture.is_some() && gesture == self.gesture;
+        let points = match self.runner.apply(edit, !continues_gesture)? {
+            Ok(points) => points,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        if let Some(old_end) = points.old_end {
+            self.note_undo_point(old_end, UndoScope::World);
+        }
+        if let Some(before) = points.before {
+            self.note_undo_point(before, scope);
+        }
+        self.gesture = gesture;
+        let is_running = matches!(self.runner.motion(), Motion::Run(_));
+        self.origin.initial_edits.note(edit, self.runner.timeline().generation(), is_running);
+        Ok(Ok(()))
+    }
+
+    fn explain(&self, edit: &Edit, refusal: &Refusal) -> Problem {
+        match edit.settings() {
+            Some(settings) => self.finder().locate_refusal(&settings.params, refusal.to_string()),
+            None => Problem::new(refusal),
+        }
+    }
+
+    fn note_undo_point(&mut self, timeline: TimelinePoint, scope: UndoScope) {
+        self.undo_points.push(UndoPoint { timeline, origin: self.origin.clone(), scope });
+    }
+
+    fn frame_start(&mut self) {
+        self.move_camera(Framing::of(self.config(), self.runner.settings()));
+    }
+
+    fn move_camera(&mut self, framing: Framing) {
+        self.effects.push(Effect::MoveCamera(self.runner.rule().id().to_owned(), framing));
+    }
+}

@@ -1,0 +1,77 @@
+//! Asks a rule questions that need no world.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{FileFinder, Rule};
+use crate::catalog::Source;
+use crate::session::Context;
+use crate::worker::request::{Parse, Request};
+use crate::worker::{Fault, Worker};
+use crate::world::{Params, Parsed, Result};
+
+/// A rule with a worker that holds nothing of value, and is replaced when a question kills it.
+pub struct Probe {
+    pub rule: Arc<Rule>,
+    pub context: Context,
+    worker: Option<Worker>,
+    /// Set once a question has hung, so that no more time is spent on others.
+    hang: Option<Fault>,
+}
+
+impl Probe {
+    pub fn new(context: &Context, rule: Arc<Rule>) -> Self {
+        Self { rule, context: context.clone(), worker: None, hang: None }
+    }
+
+    /// Builds the source if it is stale, and loads it.
+    pub fn load(context: &Context, source: &Source) -> Result<Self> {
+        let (rule, worker) = Rule::load(context, source)?;
+        Ok(Self { worker: Some(worker), ..Self::new(context, Arc::new(rule)) })
+    }
+
+    pub fn take_worker(&mut self) -> Result<Worker> {
+        match self.worker.take() {
+            Some(worker) => Ok(worker),
+            None => self.rule.start_worker(&self.context),
+        }
+    }
+
+    pub fn give_worker(&mut self, worker: Worker) {
+        self.worker = Some(worker);
+    }
+
+    /// Fails only if the rule crashes or hangs. A refusal is part of the reply.
+    pub fn ask<R: Request>(&mut self, request: R) -> Result<R::Reply> {
+        if let Some(hang) = &self.hang {
+            return Err(self.rule.problem(hang));
+        }
+        let mut worker = self.take_worker()?;
+        match worker.ask(request) {
+            Ok(reply) => {
+                self.worker = Some(worker);
+                Ok(reply)
+            }
+            Err(fault) => {
+                let problem = self.rule.problem(&fault);
+                if fault.is_hang() {
+                    self.hang = Some(fault);
+                }
+                Err(problem)
+            }
+        }
+    }
+
+    /// Whether a rule string could mean this rule.
+    pub fn is_meant_by(&mut self, text: &str, beside: Option<&Path>) -> bool {
+        let text = text.split(':').next().unwrap_or_default().trim();
+        text.eq_ignore_ascii_case(self.rule.id())
+            || self.ask(Parse(text.into())) != Ok(Parsed::NotMine)
+            || self.params_for_file(text, beside).is_some()
+    }
+
+    /// The parameters, if `name` is a file that this rule takes.
+    pub fn params_for_file(&self, name: &str, beside: Option<&Path>) -> Option<Params> {
+        FileFinder::new(&self.context.workbench, &self.rule.description, beside).params_for(name)
+    }
+}

@@ -1,0 +1,83 @@
+//! Records a GIF. The world waits for each frame to be taken over, so none is skipped and none
+//! piles up.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use crossbeam_channel::{Sender, TrySendError};
+
+use crate::format::picture::{Animation, Crop};
+use crate::format::write_atomically;
+use crate::worker::Shot;
+use crate::world::{Color, Frame, Result, Speed};
+
+/// Dropping it ends the animation.
+pub struct Recording {
+    next_shot: Shot,
+    frames: u64,
+    encoder: Sender<(Frame, Vec<Color>)>,
+    /// The frames for which the encoder has had no room yet.
+    waiting: VecDeque<(Frame, Vec<Color>)>,
+}
+
+pub enum Feeding {
+    /// The encoder has taken all frames, so the world may go on to this shot.
+    Ready(Shot),
+    /// There was nothing to pass on, or no room for it.
+    Waiting,
+    /// The encoder has failed.
+    Ended,
+}
+
+impl Recording {
+    /// Also returns the encoder, which is to run on another thread until the recording ends.
+    pub fn new(
+        crop: Crop,
+        speed: Speed,
+        every: u64,
+    ) -> (Self, impl FnOnce(&Path) -> Result<()> + Send) {
+        let (encoder, frames) = crossbeam_channel::bounded::<(Frame, Vec<Color>)>(2);
+        let encode = move |path: &Path| {
+            let Ok(first) = frames.recv() else { return Ok(()) };
+            write_atomically(path, |out| {
+                let mut animation = Animation::begin(crop, speed, out)?;
+                for (frame, colors) in [first].into_iter().chain(frames) {
+                    animation.add(&frame, &colors)?;
+                }
+                animation.finish()?;
+                Ok(())
+            })
+        };
+        let next_shot = Shot { view: crop.view, after: every };
+        (Self { next_shot, frames: 0, encoder, waiting: VecDeque::new() }, encode)
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    pub fn add(&mut self, frame: Frame, colors: Vec<Color>) {
+        // A frame that an earlier recording asked for may still arrive.
+        if frame.view == self.next_shot.view {
+            self.waiting.push_back((frame, colors));
+        }
+    }
+
+    pub fn feed_encoder(&mut self) -> Feeding {
+        let mut feeding = Feeding::Waiting;
+        while let Some(frame) = self.waiting.pop_front() {
+            match self.encoder.try_send(frame) {
+                Ok(()) => {
+                    self.frames += 1;
+                    feeding = Feeding::Ready(self.next_shot);
+                }
+                Err(TrySendError::Full(frame)) => {
+                    self.waiting.push_front(frame);
+                    return Feeding::Waiting;
+                }
+                Err(TrySendError::Disconnected(_)) => return Feeding::Ended,
+            }
+        }
+        feeding
+    }
+}

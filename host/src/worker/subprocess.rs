@@ -1,0 +1,127 @@
+//! A worker's operating-system process, and the threads that serve its three pipes.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::child::CHILD_FLAG;
+use super::process::spawn_shielded;
+use super::{Event, Message, message};
+use crate::engine::Resources;
+
+/// Longer lines are passed on in pieces, so that endless output with no line break fills no memory.
+const LONGEST_LINE: u64 = 2000;
+/// How long to wait for the last printed lines of a process that has ended.
+const OUTPUT_PATIENCE: Duration = Duration::from_millis(200);
+
+/// Dropping it kills the process.
+pub struct Subprocess {
+    child: Child,
+    /// This channel closes when the last printed line has been passed on.
+    output_done: Receiver<()>,
+}
+
+impl Subprocess {
+    pub fn spawn(
+        folder: &Path,
+        resources: Resources,
+        messages: Receiver<Message>,
+        events: Sender<Event>,
+        print: impl Fn(&str) + Send + 'static,
+    ) -> io::Result<Self> {
+        let mut child = spawn_shielded(&mut command(folder)?)?;
+        let (Some(input), Some(output), Some(errors)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err(io::Error::other("it has no pipes"));
+        };
+        thread::spawn(move || -> io::Result<()> {
+            let mut input = BufWriter::new(input);
+            message::write(&mut input, &resources)?;
+            for message in messages {
+                message::write(&mut input, &message)?;
+            }
+            Ok(())
+        });
+        thread::spawn(move || {
+            let mut output = BufReader::new(output);
+            while let Ok(event) = message::read(&mut output) {
+                if events.send(event).is_err() {
+                    break;
+                }
+            }
+        });
+        let (output_open, output_done) = crossbeam_channel::bounded(0);
+        thread::spawn(move || {
+            forward_output(errors, print);
+            drop(output_open);
+        });
+        Ok(Self { child, output_done })
+    }
+
+    #[cfg(test)]
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// Gives the process `patience` to end by itself, then kills it. Returns how it ended by itself.
+    pub fn end(&mut self, patience: Duration) -> Option<ExitStatus> {
+        let started = Instant::now();
+        let status = loop {
+            match self.child.try_wait() {
+                Ok(None) if started.elapsed() < patience => thread::sleep(Duration::from_millis(1)),
+                status => break status.ok().flatten(),
+            }
+        };
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        let _ = self.output_done.recv_timeout(OUTPUT_PATIENCE);
+        status
+    }
+}
+
+impl Drop for Subprocess {
+    fn drop(&mut self) {
+        self.end(Duration::ZERO);
+    }
+}
+
+fn command(folder: &Path) -> io::Result<Command> {
+    let mut command = Command::new(own_executable()?);
+    command.arg(CHILD_FLAG).arg(folder);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // With glibc, this gives large blocks huge pages, which are far cheaper to touch and to miss.
+    if std::env::var_os("GLIBC_TUNABLES").is_none() {
+        command.env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
+    }
+    // The terminal's signals are for the host. The worker sees its pipe close, and removes its files.
+    #[cfg(unix)]
+    {
+        use std::os::unix::process::CommandExt;
+        command.process_group(0).arg0("rulelab");
+    }
+    Ok(command)
+}
+
+fn own_executable() -> io::Result<PathBuf> {
+    // This still works after a rebuild has replaced the file.
+    let running = Path::new("/proc/self/exe");
+    if cfg!(target_os = "linux") && running.exists() {
+        Ok(running.into())
+    } else {
+        std::env::current_exe()
+    }
+}
+
+fn forward_output(errors: ChildStderr, print: impl Fn(&str)) {
+    let mut errors = BufReader::new(errors);
+    let mut line = Vec::new();
+    while let Ok(1..) = errors.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) {
+        print(String::from_utf8_lossy(&line).trim_end());
+        line.clear();
+    }
+}
