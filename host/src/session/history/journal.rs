@@ -150,13 +150,22 @@ impl Journal {
         tally.bytes
     }
 
+    /// Whether it is past a limit that thinning out the checkpoints cannot help with.
+    fn has_too_long_a_past(&self) -> bool {
+        let mut edits = MemoryTally::default();
+        self.tally_edits(&mut edits);
+        self.edits.len() > MOST_EDITS
+            || edits.bytes > MOST_BYTES
+            || self.rule_versions() > MOST_RULE_VERSIONS
+    }
+
     fn rule_versions(&self) -> usize {
         self.entries.chunk_by(|a, b| Arc::ptr_eq(&a.checkpoint.rule, &b.checkpoint.rule)).count()
     }
 
     fn trim(&mut self) {
         while self.entries.len() > 1 {
-            if self.edits.len() > MOST_EDITS || self.rule_versions() > MOST_RULE_VERSIONS {
+            if self.has_too_long_a_past() {
                 self.forget_oldest();
             } else if self.entries.len() <= MOST_CHECKPOINTS && self.bytes() <= MOST_BYTES {
                 break;
