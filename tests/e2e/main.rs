@@ -12,6 +12,7 @@ mod plane;
 mod presets;
 mod promises;
 mod saving;
+mod signals;
 mod simulation;
 #[path = "../support/mod.rs"]
 mod support;
