@@ -65,7 +65,9 @@ fn another_rules_string_keeps_the_cells_if_they_suit_it() {
     assert_eq!(lab.shown_rule(), "life");
     assert_eq!(lab.param("birth"), Some(Value::Set(1 << 3 | 1 << 6)));
     assert!(!cells(&mut lab).is_empty());
-    assert_says(&lab.complaints(), "starts afresh");
+    let says_so =
+        |effect: &Effect| matches!(effect, Effect::Remark(text) if text.contains("afresh"));
+    assert!(lab.effects.iter().any(says_so));
     lab.send(Command::SetRuleString("no such rule".into()));
     assert_says(&lab.complaints(), "unknown rule");
     lab.send(EditCommand::Restart);
