@@ -19,5 +19,6 @@ mod support;
 mod survival;
 mod sweep;
 mod table_families;
+mod warnings;
 mod window;
 mod workbench;

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::File;
 use super::document::{self, Item, Located, Table};
-use crate::world::{Description, Fill, Location, Palette, ParamKind, Result, States, Stroke};
+use super::{File, fill};
+use crate::world::{
+    Description, Fill, Location, Palette, ParamKind, Problem, Result, States, Stroke,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Controls {
@@ -18,6 +20,8 @@ pub struct Controls {
     /// Only those that the file lists; see [`Self::all_sliders`].
     sliders: Vec<Slider>,
     brushes: Vec<Brush>,
+    /// What the file says to no effect.
+    pub warnings: Vec<Problem>,
 }
 
 /// The control for one parameter. Only a number's is really a slider.
@@ -58,46 +62,17 @@ impl Controls {
             "brush",
         ];
         document::read(file, &keys, |root| {
-            let tables = |key, keys| {
-                root.optional(key, |item| item.tables_of(keys)).map(Option::unwrap_or_default)
-            };
-            let mut sliders: Vec<Slider> = Vec::new();
-            for (table, location) in tables(
-                "slider",
-                &[
-                    "param",
-                    "label",
-                    "help",
-                    "min",
-                    "max",
-                    "step",
-                    "logarithmic",
-                    "refill",
-                    "labels",
-                ],
-            )? {
-                let slider = slider(table, &location, rule)?;
-                if sliders.iter().any(|other| other.param == slider.param) {
-                    return Err(
-                        location.problem(format!("`{}` already has a slider", slider.param))
-                    );
-                }
-                sliders.push(slider);
-            }
-            let brushes =
-                tables("brush", &["label", "help", "paints", "spares", "radius", "density"])?;
+            let mut warnings = Vec::new();
             Ok(Self {
                 title: root.optional("title", Item::text)?,
                 about: root.optional("about", Item::text)?.unwrap_or_default(),
                 default_preset: root.optional("default_preset", Item::located)?,
                 when_frozen: root.optional("when_frozen", Item::text)?,
                 palette: root.palette()?.unwrap_or_default(),
-                fill: fill(root.table("fill", &["states", "density", "background", "spares"])?)?,
-                brushes: brushes
-                    .into_iter()
-                    .map(|(table, _)| brush(table))
-                    .collect::<Result<_>>()?,
-                sliders,
+                fill: fill::read(root.table("fill", &fill::KEYS)?, &mut warnings)?,
+                sliders: sliders(root, rule)?,
+                brushes: brushes(root, &mut warnings)?,
+                warnings,
             })
         })
     }
@@ -166,14 +141,29 @@ pub fn label_for(key: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-fn fill(table: Table) -> Result<Fill> {
-    let default = Fill::default();
-    Ok(Fill {
-        states: table.optional("states", Item::parsed)?.unwrap_or(default.states),
-        density: table.optional("density", |item| item.real(0.0..=1.0))?.unwrap_or(default.density),
-        background: table.optional("background", Item::parsed)?.unwrap_or(default.background),
-        spares: table.optional("spares", Item::parsed)?.unwrap_or(default.spares),
-    })
+fn sliders(root: Table, rule: &Description) -> Result<Vec<Slider>> {
+    let keys = ["param", "label", "help", "min", "max", "step", "logarithmic", "refill", "labels"];
+    let tables = root.optional("slider", |item| item.tables_of(&keys))?;
+    let mut sliders: Vec<Slider> = Vec::new();
+    for (table, location) in tables.unwrap_or_default() {
+        let slider = slider(table, &location, rule)?;
+        if sliders.iter().any(|other| other.param == slider.param) {
+            return Err(location.problem(format!("`{}` already has a slider", slider.param)));
+        }
+        sliders.push(slider);
+    }
+    Ok(sliders)
+}
+
+fn brushes(root: Table, warnings: &mut Vec<Problem>) -> Result<Vec<Brush>> {
+    let keys = ["label", "help", "paints", "spares", "radius", "density"];
+    let tables = root.optional("brush", |item| item.tables_of(&keys))?;
+    let mut brushes = Vec::new();
+    for (table, _) in tables.unwrap_or_default() {
+        fill::warn_of_repeats(table.get("paints"), "list each state once", warnings)?;
+        brushes.push(brush(table)?);
+    }
+    Ok(brushes)
 }
 
 fn slider(table: Table, location: &Location, rule: &Description) -> Result<Slider> {
@@ -187,7 +177,8 @@ fn slider(table: Table, location: &Location, rule: &Description) -> Result<Slide
         param.kind.limits().ok_or_else(|| item.problem(cause()))
     };
     let within = |item: Item| limits(item).and_then(|(min, max)| item.real(min..=max));
-    let (min, max) = (table.optional("min", within)?, table.optional("max", within)?);
+    let min = table.optional("min", within)?;
+    let max = table.optional("max", within)?;
     if let Some((min, max)) = min.zip(max).filter(|(min, max)| min > max) {
         return Err(
             location.problem(format!("the slider's `min`, {min}, is above its `max`, {max}"))

@@ -6,6 +6,7 @@ mod controls;
 mod document;
 mod embedded;
 mod file;
+mod fill;
 mod preset;
 mod saving;
 mod scaffold;

@@ -140,7 +140,7 @@ impl Checker<'_> {
         }
         let args = LaunchArgs::of_file(path);
         let (template, mut probe) = RunTemplate::new(self.context, &self.scan, rules, &args)?;
-        warn(&template.layers.warnings());
+        warn(&template.warnings());
         template.start(&mut probe, &Preset::default())?;
         Ok(())
     }
@@ -151,11 +151,12 @@ impl Checker<'_> {
         };
         let source = rules.source(&id).ok_or_else(|| rules.unknown(&id).or_at(&file.location()))?;
         let rule = Probe::load(self.context, source)?.rule;
-        if self.scan.controls(&id) == Some(file) {
-            PresetStore::read_controls(&self.scan, &rule)?;
+        let controls = if self.scan.controls(&id) == Some(file) {
+            PresetStore::read_controls(&self.scan, &rule)?
         } else {
-            Controls::parse(file, &rule.description)?;
-        }
+            Controls::parse(file, &rule.description)?
+        };
+        warn(&controls.warnings);
         Ok(())
     }
 

@@ -47,9 +47,45 @@ pub fn pick(states: &[u8], bits: u32) -> u8 {
     states.get(((u64::from(bits) * states.len() as u64) >> 32) as usize).copied().unwrap_or(0)
 }
 
+/// The states of a fill that a rule has, and how likely each is.
+pub struct StateChoice {
+    states: Vec<u8>,
+    /// For each state but the first, the least 32 random bits that give it. Empty if all are alike.
+    thresholds: Vec<u64>,
+}
+
+impl StateChoice {
+    pub fn new(fill: &Fill, state_count: usize) -> Self {
+        let mut states = fill.states.below(state_count);
+        let mut thresholds = Vec::new();
+        if let Some(weights) = &fill.weights {
+            let weight_of = |state: &u8| weights[usize::from(*state)];
+            states.retain(|state| weight_of(state) > 0.0);
+            let total: f64 = states.iter().map(weight_of).sum();
+            let mut so_far = 0.0;
+            for state in states.iter().take(states.len().saturating_sub(1)) {
+                so_far += weight_of(state);
+                thresholds.push((so_far / total * 2f64.powi(32)).ceil() as u64);
+            }
+        }
+        Self { states, thresholds }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.states.is_empty()
+    }
+
+    pub fn pick(&self, bits: u32) -> u8 {
+        if self.thresholds.is_empty() {
+            return pick(&self.states, bits);
+        }
+        self.states[self.thresholds.partition_point(|&threshold| threshold <= u64::from(bits))]
+    }
+}
+
 /// A fill, made ready for a rule and a moment.
 pub struct Filler {
-    states: Vec<u8>,
+    states: StateChoice,
     background: Vec<u8>,
     density: Probability,
     /// For each state, whether its cells are redrawn.
@@ -61,7 +97,7 @@ pub struct Filler {
 impl Filler {
     /// `redraws` chooses the cells to redraw by their state.
     pub fn new(fill: &Fill, context: StepContext, redraws: impl Fn(u8) -> bool) -> Self {
-        let states = fill.states.below(context.rule.states());
+        let states = StateChoice::new(fill, context.rule.states());
         Self {
             density: Probability::new(if states.is_empty() { 0.0 } else { fill.density }),
             states,
@@ -85,13 +121,13 @@ impl Filler {
         for cell in row {
             // Drawn for spared cells too, so that they do not shift the others.
             let bits = random.0.next_u64();
+            let high = (bits >> 32) as u32;
             // Both choices are random, so a branch would often be mispredicted.
-            let among = select_unpredictable(
+            let drawn = select_unpredictable(
                 self.density.happens(bits as u32),
-                &self.states,
-                &self.background,
+                self.states.pick(high),
+                pick(&self.background, high),
             );
-            let drawn = pick(among, (bits >> 32) as u32);
             *cell = select_unpredictable(self.redraws[usize::from(*cell)], drawn, *cell);
         }
     }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use rulelab_sdk::{Probability, chance};
 
-use super::random::pick;
+use super::random::{StateChoice, pick};
 use crate::world::block::{Block, Key, for_each_block};
 use crate::world::{Clip, Fill, Rect, Run};
 
@@ -146,14 +146,14 @@ pub fn fill(
     states: usize,
     seed: u64,
 ) {
-    let drawn = fill.states.below(states);
+    let drawn = StateChoice::new(fill, states);
     let background = fill.background.below(states);
     let density = Probability::new(fill.density);
     change_rows(world, keys, area, |left, y, row| {
         for (x, cell) in (left..).zip(row).filter(|(_, cell)| !fill.spares.contains(**cell)) {
-            let among =
-                if density.happens(chance(seed, 0, x, y, 0)) { &drawn } else { &background };
-            *cell = pick(among, chance(seed, 0, x, y, 1));
+            let bits = chance(seed, 0, x, y, 1);
+            let is_drawn = density.happens(chance(seed, 0, x, y, 0));
+            *cell = if is_drawn { drawn.pick(bits) } else { pick(&background, bits) };
         }
     });
 }

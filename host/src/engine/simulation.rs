@@ -139,7 +139,7 @@ impl Simulation {
                     old_states: self.rule.instance.states(),
                     fill,
                     refill: *refill,
-                    ground: if *random_ground { *fill } else { fill.blank() },
+                    ground: if *random_ground { fill.clone() } else { fill.blank() },
                     may_drop: *may_drop,
                 };
                 self.configure(settings, &carryover)?;

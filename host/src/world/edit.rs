@@ -100,9 +100,11 @@ pub fn fresh_seed() -> u64 {
 }
 
 /// How to draw a random world.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fill {
     pub states: States,
+    /// How likely each of `states` is, by state number. With `None` they are all alike.
+    pub weights: Option<Arc<[f64]>>,
     pub density: f64,
     pub background: States,
     pub spares: States,
@@ -111,12 +113,12 @@ pub struct Fill {
 impl Fill {
     /// The same fill with nothing but background, which spares nothing.
     pub fn blank(&self) -> Self {
-        Self { density: 0.0, spares: States::default(), ..*self }
+        Self { density: 0.0, spares: States::default(), ..self.clone() }
     }
 
     /// Sets every cell that it does not spare to one of `states`.
     pub fn solid(states: States, spares: States) -> Self {
-        Self { states, density: 1.0, background: States::default(), spares }
+        Self { states, weights: None, density: 1.0, background: States::default(), spares }
     }
 }
 
@@ -124,6 +126,7 @@ impl Default for Fill {
     fn default() -> Self {
         Self {
             states: (1..=u8::MAX).collect(),
+            weights: None,
             density: 0.5,
             background: [0].into_iter().collect(),
             spares: States::default(),

@@ -12,6 +12,23 @@ use super::quoted;
 pub struct States([u64; 4]);
 
 impl States {
+    /// Reads `2`, `1..3` (both ends included), `1..`, or several of these with commas between.
+    /// The list keeps their order and their repeats.
+    pub fn parse_list(text: &str) -> Result<Vec<u8>, String> {
+        let mut states = Vec::new();
+        for part in text.split(',').filter(|part| !part.trim().is_empty()) {
+            let Some(range) = parse_range(part) else {
+                let forms = r#""2", "1..3", "1.." or [1, 3]"#;
+                return Err(format!(
+                    "{} names no states; write {forms}, with numbers from 0 to 255",
+                    quoted(text)
+                ));
+            };
+            states.extend(range);
+        }
+        Ok(states)
+    }
+
     pub fn contains(self, state: u8) -> bool {
         self.0[usize::from(state / 64)] >> (state % 64) & 1 == 1
     }
@@ -32,23 +49,11 @@ impl FromIterator<u8> for States {
     }
 }
 
-/// `2`, `1..3` (both ends included), `1..`, or several of these with commas between.
 impl FromStr for States {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut ranges = Vec::new();
-        for part in text.split(',').filter(|part| !part.trim().is_empty()) {
-            let Some(range) = parse_range(part) else {
-                let forms = r#""2", "1..3", "1.." or [1, 3]"#;
-                return Err(format!(
-                    "{} names no states; write {forms}, with numbers from 0 to 255",
-                    quoted(text)
-                ));
-            };
-            ranges.push(range);
-        }
-        Ok(ranges.into_iter().flatten().collect())
+        Ok(Self::parse_list(text)?.into_iter().collect())
     }
 }
 

@@ -57,7 +57,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let launch_args = args.world.launch_args()?;
     let (scan, rules) = scan_workbench(context, launch_args.file.as_deref());
     let (template, mut probe) = RunTemplate::new(context, &scan, &rules, &launch_args)?;
-    warn(&template.layers.warnings());
+    warn(&template.warnings());
     let mut run = template.start(&mut probe, &Preset::default())?;
     for &(path, output) in &outputs {
         check_suits(&run, path, output)?;

@@ -79,7 +79,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         );
         return Err(Location::path(sheet).problem(cause));
     }
-    warn(&template.layers.warnings());
+    warn(&template.warnings());
     if template.layers.has_pattern() && design.axes.iter().any(Axis::varies_fill_density) {
         warn([&Layers::unused_density(&Location::file("--vary"))]);
     }

@@ -94,8 +94,8 @@ fn fills_pastes_and_moves_on_the_plane_are_refused() {
         for edit in [
             Edit::FillArea { area, fill: Fill::default(), seed: 1 },
             Edit::FillArea { area: Rect::PLANE, fill: Fill::default(), seed: 1 },
-            Edit::FillArea { area, fill: solid_ground, seed: 1 },
-            Edit::Move { area, turn: None, by: (1, 1), fill: solid_ground },
+            Edit::FillArea { area, fill: solid_ground.clone(), seed: 1 },
+            Edit::Move { area, turn: None, by: (1, 1), fill: solid_ground.clone() },
             Edit::Paste(Arc::new(Clip { runs: vec![line(100_000)], frame: line(100_000).rect() })),
             Edit::Paste(Arc::new(Clip { runs: vec![line(1 << 40)], frame: line(1 << 40).rect() })),
             Edit::Start { world: start, fill: Fill::default() },
@@ -156,7 +156,7 @@ fn a_refused_start_or_change_of_size_keeps_the_world() {
     let fill = Fill::default();
     let resize = Edit::Configure {
         settings: large.settings.clone(),
-        fill,
+        fill: fill.clone(),
         refill: true,
         random_ground: true,
         may_drop: true,
@@ -190,7 +190,7 @@ fn a_file_parameter_shares_the_limit_with_the_cells() {
             assert_says(&larger.try_start().err().unwrap(), message);
             let edit = Edit::Configure {
                 settings: larger.world.settings,
-                fill: setup.fill,
+                fill: setup.fill.clone(),
                 refill: false,
                 random_ground: false,
                 may_drop: false,

@@ -172,7 +172,10 @@ impl Model {
                     return None;
                 }
                 if !next.is_infinite() {
-                    next.redraw_rows(&if *random_ground { *fill } else { fill.blank() }, |_| true);
+                    next.redraw_rows(
+                        &if *random_ground { fill.clone() } else { fill.blank() },
+                        |_| true,
+                    );
                     for (x, y) in positions(settings.extent().intersection(self.settings.extent())?)
                     {
                         next.set(x, y, self.get(x, y));

@@ -94,6 +94,7 @@ impl Generator {
 
     fn fill(&mut self) -> Fill {
         Fill {
+            weights: None,
             states: self.states(),
             density: self.choose(&[0.0, 0.3, 0.5, 0.5, 1.0]),
             background: self.choose(&["0", "0", "0", "0", "1", "0..1"]).parse().unwrap(),
@@ -223,7 +224,7 @@ impl Generator {
                 generation: 0,
                 cells: Live::new(),
             };
-            let start = Edit::Start { world: setup.world.clone(), fill: setup.fill };
+            let start = Edit::Start { world: setup.world.clone(), fill: setup.fill.clone() };
             if let Some(model) = empty.edited(&start, &rule)
                 && self.has_engine(&model)
             {

@@ -120,10 +120,10 @@ impl PresetStore {
         self.entries.values().find(|entry| entry.file.stem() == name)?.last_good.clone()
     }
 
-    /// What the presets' patterns hold that was not read.
+    /// What the controls say to no effect, and what the presets' patterns hold that was not read.
     pub fn warnings(&self) -> impl Iterator<Item = &Problem> {
         let presets = self.entries.values().filter_map(|entry| entry.last_good.as_ref());
-        presets.flat_map(|preset| preset.warnings())
+        self.controls.warnings.iter().chain(presets.flat_map(|preset| preset.warnings()))
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {

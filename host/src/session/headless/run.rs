@@ -37,6 +37,11 @@ impl RunTemplate {
         Ok((Self { rule: probe.rule.clone(), layers, controls }, probe))
     }
 
+    /// What was asked for but has no effect, and what was read only in part.
+    pub fn warnings(&self) -> Vec<Problem> {
+        [self.layers.warnings(), self.controls.warnings.clone()].concat()
+    }
+
     /// Refuses a parameter that would be wrong whatever is laid on top.
     pub fn check_params(&self) -> Result<()> {
         for (key, text) in self.layers.all().iter().flat_map(|layer| &layer.params) {

@@ -14,7 +14,7 @@ use super::experiment::{Experiment, ExperimentEvent};
 use super::experiments::Experiments;
 use super::mailbox::Mailbox;
 use super::notices::Notices;
-use super::opener::{Opened, OpenedContent, Opener, PasteTarget};
+use super::opener::{Opened, Opener, PasteTarget};
 use super::saver::Saver;
 use super::workspace::Workspace;
 use super::{
@@ -61,7 +61,7 @@ impl Controller {
     ) -> Result<Self> {
         let autosaver = Autosaver::new(&context.workbench, clock.now());
         let mut workspace = Workspace::new(context, args.file.iter().cloned().collect());
-        let (experiments, warnings) = Experiments::launch(&mut workspace, args)?;
+        let experiments = Experiments::launch(&mut workspace, args)?;
         let mut controller = Self {
             mailbox,
             clock,
@@ -74,7 +74,6 @@ impl Controller {
             effects: Vec::new(),
             is_opening_file: false,
         };
-        controller.warn(&warnings);
         controller.collect_events();
         controller.publish();
         Ok(controller)
@@ -139,11 +138,6 @@ impl Controller {
         self.notices.clear(&[NoticeKind::Open]);
         if command.changes_settings() {
             self.notices.clear(&[NoticeKind::Refusal, NoticeKind::Fault]);
-        }
-        if let EditCommand::ChoosePreset(name) = &command
-            && let Some(preset) = self.experiments.current_mut()?.presets().get(name)
-        {
-            self.warn(preset.warnings());
         }
         let is_move =
             |command: &Command| matches!(command, Command::Edit(EditCommand::Move { .. }));
@@ -242,12 +236,14 @@ impl Controller {
         self.is_opening_file = true;
         let opened = self.wait_for(&job, |controller| controller.has_abandoned_opening(deadline));
         self.is_opening_file = false;
-        let Some(Opened { content, warnings }) = opened? else { return Ok(false) };
-        match content {
-            OpenedContent::World(experiment) => self.replace_world(experiment),
-            OpenedContent::Piece(clip, text) => self.effects.push(Effect::FloatPaste(clip, text)),
+        match opened? {
+            Some(Opened::World(experiment)) => self.replace_world(experiment),
+            Some(Opened::Piece { clip, text, warnings }) => {
+                self.effects.push(Effect::FloatPaste(clip, text));
+                self.notices.show_warnings(&warnings);
+            }
+            None => return Ok(false),
         }
-        self.warn(&warnings);
         Ok(true)
     }
 
@@ -261,14 +257,6 @@ impl Controller {
         // An older scan would make the file that was just read look changed.
         self.workspace.follow(self.experiments.paths_to_follow());
         self.workspace.rescan();
-    }
-
-    fn warn(&mut self, warnings: &[Problem]) {
-        self.notices.clear(&[NoticeKind::Warning]);
-        if !warnings.is_empty() {
-            let lines: Vec<String> = warnings.iter().map(Problem::to_string).collect();
-            self.notices.show(NoticeKind::Warning, lines.join("\n").into());
-        }
     }
 
     fn copy(&mut self, area: Rect) -> Result<()> {
@@ -426,6 +414,7 @@ impl Controller {
                     }),
                     ExperimentEvent::Effect(effect) => self.effects.push(effect),
                     ExperimentEvent::Notice(kind, problem) => self.notices.show(kind, problem),
+                    ExperimentEvent::Warnings(warnings) => self.notices.show_warnings(&warnings),
                     ExperimentEvent::Mended => {
                         self.notices.clear(&[NoticeKind::Refusal, NoticeKind::Fault]);
                     }

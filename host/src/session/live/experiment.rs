@@ -44,12 +44,20 @@ pub enum ExperimentEvent {
     Undoable(Box<UndoPoint>),
     Effect(Effect),
     Notice(NoticeKind, Problem),
+    /// These replace the warnings that are shown.
+    Warnings(Vec<Problem>),
     /// A new version of the rule or of a file is in force, so older complaints no longer hold.
     Mended,
 }
 
 impl Experiment {
-    pub fn new(editor: WorldEditor, store: PresetStore, playback: Playback) -> Self {
+    /// The `warnings` are about the files that it was opened from.
+    pub fn new(
+        editor: WorldEditor,
+        store: PresetStore,
+        playback: Playback,
+        warnings: Vec<Problem>,
+    ) -> Self {
         Self {
             reload: HotReload::new(editor.runner().rule()),
             editor,
@@ -58,7 +66,7 @@ impl Experiment {
             recording: None,
             viewpoint: None,
             rule_string_problem: None,
-            events: Vec::new(),
+            events: vec![ExperimentEvent::Warnings(warnings)],
         }
     }
 
@@ -124,6 +132,10 @@ impl Experiment {
         }
     }
 
+    pub fn remark(&mut self, text: &str) {
+        self.events.push(ExperimentEvent::Effect(Effect::Remark(text.into())));
+    }
+
     pub fn take_events(&mut self) -> Vec<ExperimentEvent> {
         let mut events = mem::take(&mut self.events);
         let undo_points = self.editor.take_undo_points().into_iter().map(Box::new);
@@ -141,7 +153,12 @@ impl Experiment {
         if command.changes_settings() {
             self.rule_string_problem = None;
         }
-        self.editor.execute(command, self.files.store())
+        let chooses_preset = matches!(command, EditCommand::ChoosePreset(_));
+        self.editor.execute(command, self.files.store())?;
+        if chooses_preset {
+            self.events.push(ExperimentEvent::Warnings(self.file_warnings()));
+        }
+        Ok(())
     }
 
     /// Returns the string if it is not this rule's.
@@ -391,14 +408,24 @@ impl Experiment {
     pub fn follow_files(&mut self, workspace: &Workspace) -> bool {
         let mut changed = self.follow_source(workspace);
         changed |= self.files.follow_named_files(&mut self.editor, workspace.scan());
+        let warnings_before = self.file_warnings();
         let refreshed = self.files.follow_presets(&mut self.editor, workspace);
         changed |= refreshed.is_some();
+        if self.file_warnings() != warnings_before {
+            self.events.push(ExperimentEvent::Warnings(self.file_warnings()));
+        }
         if let Some(Err(problem)) = refreshed {
             self.events.push(ExperimentEvent::Notice(NoticeKind::Refusal, problem));
         } else if self.editor.has_undo_points() {
             self.events.push(ExperimentEvent::Mended);
         }
         changed
+    }
+
+    /// What the controls and the current preset say to no effect.
+    fn file_warnings(&self) -> Vec<Problem> {
+        let of_preset = self.editor.origin().preset.iter().flat_map(|preset| preset.warnings());
+        of_preset.chain(&self.presets().controls.warnings).cloned().collect()
     }
 
     fn follow_source(&mut self, workspace: &Workspace) -> bool {

@@ -30,9 +30,9 @@ enum Slot {
 }
 
 impl Experiments {
-    /// Opens the first rule, and returns the warnings about `args` too. It fails only if they are
-    /// wrong: for a rule that does not build, the window waits until that is mended.
-    pub fn launch(workspace: &mut Workspace, mut args: LaunchArgs) -> Result<(Self, Vec<Problem>)> {
+    /// Opens the first rule. It fails only if `args` are wrong: for a rule that does not build,
+    /// the window waits until that is mended.
+    pub fn launch(workspace: &mut Workspace, mut args: LaunchArgs) -> Result<Self> {
         let knows_all_rules = workspace.wait_for_libraries(LAUNCH_PATIENCE);
         if args.file.is_none() && args.preset.is_none() && args.flags.rule.is_none() {
             let is_broken = workspace.settings_problem().is_some() && knows_all_rules;
@@ -50,12 +50,12 @@ impl Experiments {
         }
     }
 
-    fn try_launch(workspace: &Workspace, args: &LaunchArgs) -> Result<(Self, Vec<Problem>)> {
+    fn try_launch(workspace: &Workspace, args: &LaunchArgs) -> Result<Self> {
         let opener = Opener::new(workspace);
-        let (current, slot, warnings) = match opener.launch(args) {
-            Ok((experiment, warnings)) => {
+        let (current, slot) = match opener.launch(args) {
+            Ok(experiment) => {
                 let id = experiment.runner().rule().id().to_owned();
-                (id, Slot::Open(Box::new(experiment)), warnings)
+                (id, Slot::Open(Box::new(experiment)))
             }
             Err(problem) => {
                 let id = opener.resolve(args)?.rule.value.to_lowercase();
@@ -64,10 +64,10 @@ impl Experiments {
                 {
                     return Err(problem);
                 }
-                (id, Slot::Failed(problem, Box::new(args.clone())), Vec::new())
+                (id, Slot::Failed(problem, Box::new(args.clone())))
             }
         };
-        Ok((Self { slots: BTreeMap::from([(current.clone(), slot)]), current }, warnings))
+        Ok(Self { slots: BTreeMap::from([(current.clone(), slot)]), current })
     }
 
     pub fn current_id(&self) -> &str {
@@ -166,7 +166,7 @@ impl Experiments {
         };
         let opener = Opener::new(workspace);
         let job_args = args.clone();
-        let job = Job::start(move || Ok(opener.launch(&job_args)?.0));
+        let job = Job::start(move || opener.launch(&job_args));
         self.slots.insert(id.to_owned(), Slot::Opening(job, args));
     }
 

@@ -41,6 +41,15 @@ impl Notices {
         self.0.push(Notice { kind, problem });
     }
 
+    /// Shows these in the place of any earlier warnings, as one notice.
+    pub fn show_warnings(&mut self, warnings: &[Problem]) {
+        self.clear(&[NoticeKind::Warning]);
+        if !warnings.is_empty() {
+            let lines: Vec<String> = warnings.iter().map(Problem::to_string).collect();
+            self.show(NoticeKind::Warning, lines.join("\n").into());
+        }
+    }
+
     pub fn clear(&mut self, kinds: &[NoticeKind]) {
         self.0.retain(|notice| !kinds.contains(&notice.kind));
     }

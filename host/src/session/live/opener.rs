@@ -23,16 +23,14 @@ pub struct Opener {
     rules: Arc<RuleRegistry>,
 }
 
-pub struct Opened {
-    pub content: OpenedContent,
-    /// What has no effect, or was read only in part.
-    pub warnings: Vec<Problem>,
-}
-
-pub enum OpenedContent {
+pub enum Opened {
     World(Box<Experiment>),
-    /// A pattern to be placed in the present world, with its text.
-    Piece(Clip, String),
+    /// A pattern to be placed in the present world, with its text and what of that was not read.
+    Piece {
+        clip: Clip,
+        text: String,
+        warnings: Vec<Problem>,
+    },
 }
 
 /// The rule in the window, which decides whether pasted text is a piece or a world.
@@ -54,25 +52,26 @@ impl Opener {
         args.resolve(&self.context, &self.scan, &self.rules)
     }
 
-    pub fn launch(&self, args: &LaunchArgs) -> Result<(Experiment, Vec<Problem>)> {
+    pub fn launch(&self, args: &LaunchArgs) -> Result<Experiment> {
         self.start(self.resolve(args)?, args)
     }
 
     pub fn open(mut self, request: OpenRequest, target: Option<PasteTarget>) -> Result<Opened> {
-        match request {
+        let experiment = match request {
             OpenRequest::File(path) => {
                 self.scan = Arc::new(Scan::of(&self.context.workbench, [&*path]));
-                self.launch(&LaunchArgs::of_file(&path)).map(Opened::world)
+                self.launch(&LaunchArgs::of_file(&path))?
             }
             OpenRequest::Autosave(path) => {
                 let file = File::of_text_at(&self.context.workbench.name_of(&path), &path);
-                let (mut experiment, warnings) = self.start_from(&file)?;
+                let mut experiment = self.start_from(&file)?;
                 experiment.pause();
-                Ok(Opened::world((experiment, warnings)))
+                experiment
             }
-            OpenRequest::Text(text) => self.open_text(text),
-            OpenRequest::Paste(text) => self.paste(text, target),
-        }
+            OpenRequest::Text(text) => return self.open_text(text),
+            OpenRequest::Paste(text) => return self.paste(text, target),
+        };
+        Ok(Opened::World(Box::new(experiment)))
     }
 
     /// Takes the cells of `export` over to the rule that `string` means. If they do not suit that
@@ -80,16 +79,16 @@ impl Opener {
     pub fn switch_rule(self, string: RuleString, export: &Export) -> Result<Opened> {
         let text = text_under_rule(export, string.clone())?;
         let opened = self.open_text(text).or_else(|_| {
-            let (experiment, _) = self.launch(&LaunchArgs::of_rule(&string.to_string()))?;
-            let warning = Problem::new("The cells do not suit this rule, so it starts afresh.");
-            Ok(Opened::world((experiment, vec![warning])))
+            let mut experiment = self.launch(&LaunchArgs::of_rule(&string.to_string()))?;
+            experiment.remark("The cells do not suit this rule, so it starts afresh.");
+            Ok(Opened::World(Box::new(experiment)))
         });
         // The user has seen no text, so its lines would mean nothing.
         opened.map_err(|problem: Problem| Location::file("Rule string").problem(problem.cause))
     }
 
     fn open_text(&self, text: String) -> Result<Opened> {
-        self.start_from(&File::of_text(PASTED, text)).map(Opened::world)
+        Ok(Opened::World(Box::new(self.start_from(&File::of_text(PASTED, text))?)))
     }
 
     fn paste(&self, text: String, target: Option<PasteTarget>) -> Result<Opened> {
@@ -107,22 +106,20 @@ impl Opener {
             }
         }
         match pattern.cells_for(target.states).and_then(|cells| Clip::of(&cells)) {
-            Ok(clip) => {
-                Ok(Opened { content: OpenedContent::Piece(clip, text), warnings: pattern.warnings })
-            }
+            Ok(clip) => Ok(Opened::Piece { clip, text, warnings: pattern.warnings }),
             // What does not suit the present world may still be a world of its own.
             Err(_) => self.open_text(text),
         }
     }
 
     /// Opens a file that is read once and not followed.
-    fn start_from(&self, file: &File) -> Result<(Experiment, Vec<Problem>)> {
+    fn start_from(&self, file: &File) -> Result<Experiment> {
         let args = LaunchArgs::default();
         self.start(args.resolve_with(Some(file), &self.context, &self.scan, &self.rules)?, &args)
     }
 
     /// Blocks until the world has started. Only the files that were asked for must be good.
-    fn start(&self, mut layers: Layers, args: &LaunchArgs) -> Result<(Experiment, Vec<Problem>)> {
+    fn start(&self, mut layers: Layers, args: &LaunchArgs) -> Result<Experiment> {
         let mut probe = layers.load_rule(&self.context, &self.rules)?;
         let opened = args.file.as_ref().and_then(|path| self.scan.followed(path));
         // The built-ins come first, as the last good versions of files that are broken already.
@@ -147,13 +144,8 @@ impl Opener {
             opened: args.file.clone(),
             initial_edits: InitialEdits::on(&world),
         };
+        let warnings = [layers.warnings(), store.controls.warnings.clone()].concat();
         let editor = WorldEditor::new(runner, origin, store.controls.clone(), self.context.clone());
-        Ok((Experiment::new(editor, store, playback), layers.warnings()))
-    }
-}
-
-impl Opened {
-    fn world((experiment, warnings): (Experiment, Vec<Problem>)) -> Self {
-        Self { content: OpenedContent::World(Box::new(experiment)), warnings }
+        Ok(Experiment::new(editor, store, playback, warnings))
     }
 }

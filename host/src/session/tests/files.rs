@@ -254,3 +254,16 @@ fn a_file_that_is_rewritten_constantly_holds_back_no_other() {
         lab.param("threshold") == Some(Value::Integer(3))
     });
 }
+
+#[test]
+fn what_has_no_effect_is_said_until_it_is_mended() {
+    let mut lab = lab();
+    lab.write("presets/rps/controls.toml", "fill.states = [1, 1, 2]");
+    lab.until("it is said", |lab| lab.complaints().contains("controls.toml:1: `states` names"));
+    lab.write("presets/rps/controls.toml", "fill.states = [1, 2]");
+    lab.until("it is mended", |lab| lab.complaints().is_empty());
+    lab.write("two.rle", "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n");
+    lab.open("two.rle");
+    assert_says(&lab.complaints(), "two.rle:3: ");
+    assert_eq!(lab.state().status.world.generation, 0);
+}
