@@ -121,7 +121,7 @@ impl Plots {
                         },
                     );
                 });
-                let row = ui.interact(row.response.rect, ui.id().with(state), Sense::click());
+                let row = ui.interact(row.response.rect, ui.scope_id().with(state), Sense::click());
                 let help =
                     "Click to show or hide its line. Right-click to show only this one, or all.";
                 let row = named(row, &format!("Line of {name}")).on_hover_text(help);

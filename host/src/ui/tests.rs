@@ -239,6 +239,7 @@ fn the_list_keys_and_wheel_work() {
         unit: egui::MouseWheelUnit::Line,
         delta: [0.0, 3.0].into(),
         phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Unknown,
         modifiers: Modifiers::NONE,
     };
     window.send([Event::PointerMoved(pointer), wheel]);
@@ -424,4 +425,37 @@ fn the_form_for_a_new_rule_tells_why_an_id_is_refused() {
     window.click("New rule…");
     window.enter(Role::TextInput, "Id", "life");
     window.mentions("there is already a rule `life`");
+}
+
+#[test]
+fn nothing_reaches_the_world_through_the_file_dialog() {
+    let mut window = Window::new("life");
+    window.click("Glider");
+    window.shows("Population 5");
+    window.harness.key_press_modifiers(Modifiers::COMMAND, Key::O);
+    window.shows("Open a file");
+    window.harness.run_steps(2);
+    // The first stroke is beside the dialog, and the second is on it.
+    for (from, to) in
+        [(pos2(1200.0, 800.0), pos2(1100.0, 850.0)), (pos2(800.0, 190.0), pos2(900.0, 190.0))]
+    {
+        window.drag(from, to);
+    }
+    // With the keyboard on a button, these letters would step the world and clear it.
+    window.harness.get_by_label("Cancel").focus();
+    window.harness.run_steps(2);
+    window.send([Event::Text("nc".into())]);
+    window.harness.key_press(Key::Escape);
+    window.until("it closes", |window| !window.harness.state().dialogs.chooser.is_open());
+    assert_eq!(window.experiment().status.world.population, 5);
+    window.shows("Generation 0");
+}
+
+#[test]
+fn the_bundled_fonts_have_our_symbols() {
+    let window = Window::new("life");
+    let font = egui::FontId::proportional(15.0);
+    for symbol in "☰⏸▶⏴⏵⏮⏭⟲⚠🗀🗋".chars() {
+        assert!(window.harness.ctx.fonts_mut(|fonts| fonts.has_glyph(&font, symbol)), "{symbol}");
+    }
 }

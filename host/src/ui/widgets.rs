@@ -1,8 +1,8 @@
 //! Small pieces that the panels share.
 
 use egui::{
-    Align, Align2, Area, Button, Color32, Frame, Id, Label, Layout, Response, RichText, Sense,
-    Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, WidgetType, Window, vec2,
+    Align, Align2, Area, Button, Color32, Frame, Id, Label, Layout, Response, RichText, Role,
+    Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, Window, vec2,
 };
 
 use super::theme;
@@ -48,7 +48,7 @@ pub fn toggle(ui: &mut Ui, on: bool, label: &str) -> Response {
 
 /// Gives a widget that shows only a symbol or a number a name, for screen readers and tests.
 pub fn named(response: Response, name: &str) -> Response {
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, response.enabled(), name));
     response
 }
 
@@ -63,7 +63,7 @@ pub fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &s
 
 /// A field that shows `current` except while it is edited. Returns the text once it is entered.
 pub fn entry(ui: &mut Ui, salt: &str, current: &str, label: Id, width: f32) -> Option<String> {
-    let id = ui.id().with(salt);
+    let id = ui.scope_id().with(salt);
     let editing = ui.memory(|memory| memory.has_focus(id));
     let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
     let mut text = draft.unwrap_or_else(|| current.to_owned());
@@ -117,7 +117,7 @@ pub fn card(
         .stroke(Stroke::new(1.0, color))
         .corner_radius(8)
         .inner_margin(12);
-    let area = Area::new(Id::new(id))
+    let area = Area::new(Id::unique(id))
         .pivot(align)
         .fixed_pos(align.pos_in_rect(&canvas.shrink(14.0)))
         .fade_in(false);

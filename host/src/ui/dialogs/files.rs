@@ -9,14 +9,12 @@ use super::chooser::Chosen;
 use crate::catalog::Workbench;
 use crate::format::Output;
 use crate::format::picture::Crop;
-use crate::session::{
-    Command, ExperimentState, NoticeKind, OpenRequest, SaveCommand, SaveOptions, Session,
-};
+use crate::session::{Command, ExperimentState, OpenRequest, SaveCommand, SaveOptions, Session};
 use crate::ui::app::App;
 use crate::ui::canvas::Canvas;
 use crate::ui::theme;
 use crate::ui::widgets::{dialog, grouped, note, row};
-use crate::world::{Edges, Result, World};
+use crate::world::{Edges, World};
 
 #[derive(Default)]
 pub struct Files {
@@ -76,12 +74,8 @@ pub fn show(context: &egui::Context, app: &mut App) {
 }
 
 /// A picture or an animation first gets a form for its options. Anything else is saved at once.
-fn save(app: &mut App, path: Result<PathBuf>) {
+fn save(app: &mut App, path: PathBuf) {
     let Some((experiment, canvas, session)) = app.current() else { return };
-    let path = match path {
-        Ok(path) => path,
-        Err(problem) => return session.send(Command::Report(NoticeKind::Save, problem)),
-    };
     let options = options_for(&experiment, canvas);
     match Output::of(&path) {
         Ok(Output::Png | Output::Gif) => app.dialogs.files.picture = Some((path, options)),

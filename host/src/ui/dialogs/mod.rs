@@ -53,6 +53,10 @@ pub fn show(context: &egui::Context, app: &mut App) {
         });
     }
     corner_window(context, "Keys and mouse", &mut app.dialogs.keys, help::keys);
+    // The file dialog blocks every other window, so it would block a question about quitting.
+    if app.dialogs.quit != Quit::NotAsked {
+        app.dialogs.chooser.close();
+    }
     files::show(context, app);
     if let Some(experiment) = app.session.experiment() {
         ask_about_dropping(context, &experiment, &mut app.session);

@@ -122,11 +122,15 @@ impl Gui {
     }
 
     /// Stops after a button's event, since egui's sliders miss a click that begins and ends in one
-    /// frame, as a tap does.
+    /// frame, as a tap does. Also stops after Enter, so that what is typed next is not entered too.
     fn events_for_one_frame(&mut self) -> Vec<Event> {
-        let button =
-            self.queue.iter().position(|event| matches!(event, Event::PointerButton { .. }));
-        let count = button.map_or(self.queue.len(), |index| index + 1);
+        let last = self.queue.iter().position(|event| {
+            matches!(
+                event,
+                Event::PointerButton { .. } | Event::Key { key: Key::Enter, pressed: false, .. }
+            )
+        });
+        let count = last.map_or(self.queue.len(), |index| index + 1);
         self.queue.drain(..count).collect()
     }
 

@@ -126,7 +126,7 @@ impl Painter {
         change: &ImageDelta,
     ) {
         let ImageData::Color(image) = &change.image;
-        let [width, height] = image.size;
+        let [width, height] = image.resolution();
         let bytes = image.as_raw();
         if let Some([x, y]) = change.pos {
             if let Some(&texture) = self.textures.get(&id) {

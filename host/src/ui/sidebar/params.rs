@@ -49,13 +49,13 @@ pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
     }
     notation(ui, experiment, session);
     if !ui.input(|input| input.pointer.any_down()) {
-        ui.data_mut(|data| data.remove::<Gesture>(ui.id()));
+        ui.data_mut(|data| data.remove::<Gesture>(ui.scope_id()));
     }
 }
 
 /// All changes share one gesture for as long as the pointer stays down.
 fn gesture_of_change(ui: &Ui) -> Gesture {
-    ui.data_mut(|data| *data.get_temp_mut_or_insert_with(ui.id(), Gesture::begin))
+    ui.data_mut(|data| *data.get_temp_mut_or_insert_with(ui.scope_id(), Gesture::begin))
 }
 
 /// Returns the preset's value if the user asks for it.

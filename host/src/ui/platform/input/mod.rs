@@ -7,7 +7,10 @@ mod raw;
 #[cfg(test)]
 mod tests;
 
-use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, vec2};
+use egui::{
+    Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2,
+    vec2,
+};
 use macroquad::miniquad::{KeyCode, KeyMods, MouseButton};
 
 use self::dead_keys::Accent;
@@ -135,7 +138,14 @@ impl InputAdapter {
             WindowSystem::MacOs => (MouseWheelUnit::Point, delta),
         };
         let modifiers = self.modifiers;
-        self.output.push(Event::MouseWheel { unit, delta, phase: TouchPhase::Move, modifiers });
+        self.output.push(Event::MouseWheel {
+            unit,
+            delta,
+            phase: TouchPhase::Move,
+            // miniquad does not tell a wheel from a trackpad.
+            source: MouseWheelSource::Unknown,
+            modifiers,
+        });
     }
 
     fn set_modifiers(&mut self, modifiers: Modifiers) {
