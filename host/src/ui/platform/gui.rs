@@ -121,15 +121,8 @@ impl Gui {
         output
     }
 
-    /// Stops after a button's event, since egui's sliders miss a click that begins and ends in one
-    /// frame, as a tap does. Also stops after Enter, so that what is typed next is not entered too.
     fn events_for_one_frame(&mut self) -> Vec<Event> {
-        let last = self.queue.iter().position(|event| {
-            matches!(
-                event,
-                Event::PointerButton { .. } | Event::Key { key: Key::Enter, pressed: false, .. }
-            )
-        });
+        let last = self.queue.iter().position(ends_frame);
         let count = last.map_or(self.queue.len(), |index| index + 1);
         self.queue.drain(..count).collect()
     }
@@ -146,6 +139,19 @@ impl Gui {
                 pixels_per_point,
             );
         });
+    }
+}
+
+/// Whether the input that follows `event` must wait for the next frame.
+fn ends_frame(event: &Event) -> bool {
+    match event {
+        // egui's sliders miss a click that begins and ends in one frame, as a tap does.
+        Event::PointerButton { .. } => true,
+        // These keys may close a dialog, and what is typed next is not meant for that dialog.
+        Event::Key { key: Key::Enter | Key::Escape, pressed: false, .. } => true,
+        // A shortcut may open a dialog, which must not get what was typed before the shortcut.
+        Event::ModifiersChanged(modifiers) => modifiers.command,
+        _ => false,
     }
 }
 
