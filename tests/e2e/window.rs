@@ -160,10 +160,7 @@ fn a_killed_window_offers_its_world_at_the_next_start() {
     );
     let screen = Screen::new(&bench);
     let window = screen.open("red.toml");
-    let saved = || {
-        let folder = std::fs::read_dir(bench.path("autosave")).ok()?.next()?.ok()?;
-        std::fs::read(folder.path().join("life.toml")).ok()
-    };
+    let saved = || autosaved_world(&bench);
     wait_until("it is autosaved", || saved().is_some());
     let first = saved();
     wait_until("it is autosaved again", || saved() != first);
@@ -180,6 +177,90 @@ fn a_killed_window_offers_its_world_at_the_next_start() {
         screen.act("mousemove 480 105 click 1");
         screen.count(RED) > 1000
     });
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn sigint_autosaves_a_fresh_drawing() {
+    assert_signal_autosaves("INT");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn sigterm_autosaves_a_fresh_drawing() {
+    assert_signal_autosaves("TERM");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn sighup_autosaves_a_fresh_drawing() {
+    assert_signal_autosaves("HUP");
+}
+
+/// Signals the host and its workers together, as a terminal or a scheduler does.
+fn assert_signal_autosaves(signal: &str) {
+    for _ in 0..5 {
+        let bench = Workbench::new();
+        let screen = Screen::new(&bench);
+        let mut window = screen.open_red_world();
+        screen.act("key c");
+        wait_until("the world is cleared", || screen.count(RED) == 0);
+        screen.act("mousemove 1000 400 click 1");
+        screen.wait_for_one_cell();
+
+        let host = window.0.id();
+        let workers = children_of(host);
+        assert!(!workers.is_empty());
+        // On a busy machine the timed autosave may come first, and then this try proves nothing.
+        if autosaved_world(&bench).is_some() {
+            continue;
+        }
+        let command = format!("kill -{signal} {host} {}", workers.join(" "));
+        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+        wait_until("the window closes", || window.0.try_wait().unwrap().is_some());
+        assert_eq!(window.0.wait().unwrap().code(), Some(130));
+        bench.write("saved.toml", autosaved_world(&bench).expect("the world is autosaved"));
+        assert_eq!(bench.json("saved.toml --steps 0")["population"], 1);
+        return;
+    }
+    panic!("the timed autosave came before the signal in every try");
+}
+
+/// The text of Life's autosaved world.
+fn autosaved_world(bench: &Workbench) -> Option<String> {
+    let folder = std::fs::read_dir(bench.path("autosave")).ok()?.next()?.ok()?;
+    std::fs::read_to_string(folder.path().join("life.toml")).ok()
+}
+
+fn children_of(parent: u32) -> Vec<String> {
+    let parent_line = format!("PPid:\t{parent}");
+    let mut children = Vec::new();
+    for process in std::fs::read_dir("/proc").unwrap().flatten() {
+        let status = std::fs::read_to_string(process.path().join("status")).unwrap_or_default();
+        if status.lines().any(|line| line == parent_line) {
+            children.push(process.file_name().into_string().unwrap());
+        }
+    }
+    children
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn whole_paths_are_typed_to_open_and_to_save() {
+    let bench = Workbench::new();
+    bench.write("far/blue.toml", RED_WORLD.replace("#ff0001", "#0100ff"));
+    let screen = Screen::new(&bench);
+    let _window = screen.open_red_world();
+    screen.act("key ctrl+o");
+    wait_until("the dialog dims the world", || screen.count(RED) == 0);
+    screen.act(&format!("type {}", bench.path("far/blue.toml").display()));
+    screen.act("key Return");
+    wait_until("the file shows", || screen.count(0x0100ff) > 1000);
+    screen.act("key ctrl+s");
+    wait_until("the dialog dims the world", || screen.count(0x0100ff) == 0);
+    screen.act("type copy.rle");
+    screen.act("key Return");
+    wait_until("it is saved beside the other", || bench.path("far/copy.rle").exists());
 }
 
 #[test]
