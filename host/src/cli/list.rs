@@ -108,12 +108,12 @@ impl Listing {
     }
 
     fn json(&self) -> Json {
-        let presets = self.store.presets();
-        let presets = presets.iter().map(
-            |preset| {
-            json!({ "name": preset.file.stem(), "title": preset.title(), "about": preset.config.about })
-        },
-        );
+        let mut presets = Vec::new();
+        for preset in self.store.presets() {
+            let name = preset.file.stem();
+            let about = &preset.config.about;
+            presets.push(json!({ "name": name, "title": preset.title(), "about": about }));
+        }
         let files = self
             .files
             .iter()
@@ -123,7 +123,7 @@ impl Listing {
             "title": self.title(),
             "built_in": self.built_in,
             "params": self.rule.params.iter().map(param_json).collect::<Json>(),
-            "presets": presets.collect::<Json>(),
+            "presets": presets,
             "files": files.collect::<Json>(),
         })
     }

@@ -33,7 +33,7 @@ pub use headless::{HeadlessRun, Outcome, RunTemplate, Sweep, Trial};
 pub use history::Direction;
 pub use live::{
     Command, DropAnswer, EditCommand, Effect, ExperimentState, Framing, Gesture, Notice,
-    NoticeKind, OpenRequest, PlaybackCommand, SaveCommand, SaveOptions, Session, Viewport,
+    OpenRequest, PlaybackCommand, SaveCommand, SaveOptions, Session, Viewport,
 };
 pub use rules::{FileFinder, NamedFile, Probe, RuleRegistry, variations};
 pub use save::Export;
