@@ -174,7 +174,9 @@ fn is_plain_name(file: &str) -> bool {
 /// Finds `X.RULE` for `X.rule`. Only the extension may differ.
 fn find_in_any_case(folder: &Path, file: &str) -> Option<PathBuf> {
     let wanted = Path::new(file);
-    let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+    // The folder of a bare file name is the empty path, which cannot be listed as it is.
+    let entries = fs::read_dir(folder.join(".")).ok()?.flatten();
+    let paths = entries.map(|entry| folder.join(entry.file_name()));
     paths
         .filter(|path| path.file_stem() == wanted.file_stem() && path.is_file())
         .filter(|path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(file)))
