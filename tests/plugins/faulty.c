@@ -31,6 +31,11 @@ static void accident(enum moment now) {
     if (now != WHEN) {
         return;
     }
+#ifdef ONLY_WITH_FILE
+    if (access(ONLY_WITH_FILE, F_OK) != 0) {
+        return;
+    }
+#endif
 #ifdef ANNOUNCE
     printf("%d\n", (int)getpid());
 #endif

@@ -128,6 +128,7 @@ impl Runner {
 
     /// Keeps the world at one generation until [`Self::release`], and returns that generation.
     pub fn hold(&mut self) -> Result<u64> {
+        self.restore_lost_worker()?;
         if self.sent_motion.is_some() {
             let held = self.ask(Hold)?;
             self.sent_motion = None;
@@ -138,9 +139,12 @@ impl Runner {
 
     /// Lets the world go on with its motion.
     pub fn release(&mut self) {
-        if let Ok(worker) = &self.worker
-            && self.sent_motion != Some(self.motion)
-        {
+        let Ok(worker) = &self.worker else {
+            // A step that nothing computes would be waited for without end.
+            self.motion = Motion::Stop;
+            return;
+        };
+        if self.sent_motion != Some(self.motion) {
             worker.send(Message::Move(self.motion));
             self.sent_motion = Some(self.motion);
         }
@@ -167,9 +171,7 @@ impl Runner {
     /// Waits for the worker's reply. If the worker dies, the world is recovered, and the request
     /// is repeated unless it is the likely cause.
     pub fn ask<R: Request>(&mut self, request: R) -> Result<R::Reply> {
-        if self.worker.is_err() {
-            self.restore(self.timeline.generation());
-        }
+        self.restore_lost_worker()?;
         for retries in 0.. {
             let was_held = self.sent_motion.is_none();
             let worker = self.worker.as_mut().map_err(|loss| loss.clone())?;
@@ -379,6 +381,15 @@ impl Runner {
             Err(_) => "The world waits until the rule is mended.".into(),
         };
         self.events.push(RunnerEvent::Faulted(self.rule.problem(format!("{fault}\n{outcome}"))));
+    }
+
+    /// Tries again to get a worker, if an earlier recovery has failed.
+    fn restore_lost_worker(&mut self) -> Result<()> {
+        if self.worker.is_err() {
+            self.restore(self.timeline.generation());
+        }
+        self.worker().map_err(Problem::clone)?;
+        Ok(())
     }
 
     /// Replaces the worker with a new one that has replayed the timeline's journal.

@@ -199,6 +199,13 @@ impl Lab {
         self.world()
     }
 
+    #[cfg(unix)]
+    fn kill_worker(&mut self) {
+        let process = self.state().worker_process.unwrap().to_string();
+        let status = std::process::Command::new("kill").args(["-KILL", &process]).status();
+        assert!(status.unwrap().success());
+    }
+
     fn paint(&mut self, brush: usize, from: (i64, i64), to: (i64, i64)) {
         let state = self.session.state();
         let brush = &state.experiment.as_ref().unwrap().controls().all_brushes()[brush];

@@ -84,6 +84,28 @@ fn a_slider_that_kills_the_rule_is_taken_back() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_step_with_no_worker_is_refused_and_the_world_comes_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let flag = folder.path().join("fail");
+    let condition = format!("ONLY_WITH_FILE={flag:?}");
+    let mut lab = faulty_lab(&faulty(&["FAULT=ABORTS", "WHEN=AT_LOAD", &condition]));
+    lab.paint(0, (-15, -9), (15, 9));
+    let before = lab.world();
+    std::fs::write(&flag, "").unwrap();
+    lab.kill_worker();
+    lab.until("no worker can be had", |lab| lab.complaints().contains("waits until"));
+    lab.send(PlaybackCommand::Step);
+    lab.send(PlaybackCommand::GoTo(before.0 + 1));
+    assert!(!lab.state().is_stepping);
+
+    std::fs::remove_file(&flag).unwrap();
+    let mut expected = before.1;
+    expected.step(&naive::conway);
+    assert!(lab.step() == (before.0 + 1, expected));
+}
+
 #[test]
 fn printed_output_reaches_the_console() {
     let mut lab = faulty_lab(&faulty(&["FAULT=PRINTS"]));
