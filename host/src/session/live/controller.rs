@@ -118,7 +118,7 @@ impl Controller {
             Command::Copy(area) => self.copy(area)?,
             Command::Cut(area) => {
                 // What is cleared must be what was copied.
-                self.experiments.current_mut()?.pause();
+                self.experiments.current_mut()?.pause_and_hold()?;
                 self.copy(area)?;
                 self.edit(EditCommand::Delete(area))?;
             }

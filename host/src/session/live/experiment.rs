@@ -248,7 +248,7 @@ impl Experiment {
     }
 
     /// Returns the generation at which the world has stopped.
-    fn pause_and_hold(&mut self) -> Result<u64> {
+    pub fn pause_and_hold(&mut self) -> Result<u64> {
         self.pause();
         self.editor.runner_mut().hold()
     }

@@ -1,11 +1,11 @@
 //! Commands that follow one another with no pause, and slow ones that give way.
 
 use super::{GLIDER, Lab};
-use crate::session::{Command, EditCommand, Gesture, PlaybackCommand};
+use crate::session::{Command, EditCommand, Effect, Gesture, PlaybackCommand};
 use crate::support::faults::faulty;
 use crate::support::library_name;
 use crate::support::naive::{self, read_rle};
-use crate::world::Value;
+use crate::world::{Speed, Value};
 
 /// A pattern that grows for ever, in the middle of a step of 2^30 generations.
 fn in_a_long_step() -> Lab {
@@ -90,4 +90,27 @@ fn undo_and_seeks_keep_their_worker() {
     lab.send(super::REDO);
     assert_eq!(lab.world().0, 2);
     assert!(worker.is_some() && lab.state().worker_process == worker);
+}
+
+#[test]
+fn a_cut_in_a_running_world_copies_the_generation_that_it_clears() {
+    let mut lab = Lab::with_glider("size = [30, 30]");
+    lab.send(PlaybackCommand::SetSpeed(Speed::UNLIMITED));
+    for _ in 0..10 {
+        lab.send(PlaybackCommand::RunOrPause);
+        let start = lab.state().position;
+        lab.until("it runs", |lab| lab.state().position > start);
+        let area = lab.state().settings.size.rect();
+        lab.send(Command::Cut(area));
+        lab.send(super::UNDO);
+        lab.send(Command::Copy(area));
+        lab.settle();
+        let mut texts = Vec::new();
+        for effect in lab.effects.drain(..) {
+            if let Effect::CopyToClipboard(text) = effect {
+                texts.push(text);
+            }
+        }
+        assert_eq!(texts[0], texts[1]);
+    }
 }
