@@ -21,6 +21,8 @@ pub struct RunOrigin {
     pub preset: Option<Arc<LoadedPreset>>,
     /// The file that the user opened by its path, which stays live.
     pub opened: Option<PathBuf>,
+    /// The file whose world this run goes on from, until another start replaces that world.
+    pub resumes: Option<PathBuf>,
     pub initial_edits: InitialEdits,
 }
 

@@ -226,6 +226,7 @@ impl Controller {
         let has_opened = self.finish_opening(Job::start(move || opener.open(request, target)))?;
         if has_opened && let Some(path) = path {
             self.autosaver.folder_mut().note_restored(&path);
+            self.experiments.current_mut()?.note_resumed_file(path);
         }
         Ok(())
     }
@@ -296,16 +297,17 @@ impl Controller {
         };
         self.wait_until(is_done);
         let mut unsaved = Vec::from_iter(self.notices.get(NoticeKind::Save).cloned());
-        let mut all_worlds_are_safe = true;
+        let mut superseded_files = Vec::new();
         for (id, experiment) in self.experiments.iter_mut() {
-            if let Err(problem) = experiment.autosave_now(&mut self.autosaver) {
-                unsaved.push(format!("The world of `{id}` was not autosaved: {problem}").into());
-                all_worlds_are_safe = false;
+            match experiment.autosave_now(&mut self.autosaver) {
+                Ok(()) => superseded_files.extend(experiment.editor().origin().resumes.clone()),
+                Err(problem) => {
+                    unsaved
+                        .push(format!("The world of `{id}` was not autosaved: {problem}").into());
+                }
             }
         }
-        if all_worlds_are_safe {
-            self.autosaver.folder_mut().retire_restored_offers();
-        }
+        self.autosaver.folder_mut().retire_offers(&superseded_files);
         unsaved
     }
 

@@ -132,6 +132,10 @@ impl Experiment {
         }
     }
 
+    pub fn note_resumed_file(&mut self, path: PathBuf) {
+        self.editor.note_resumed_file(path);
+    }
+
     pub fn remark(&mut self, text: &str) {
         self.events.push(ExperimentEvent::Effect(Effect::Remark(text.into())));
     }

@@ -139,6 +139,7 @@ impl Opener {
         let is_resumed = config.start.generation > 0 && config.start.cells.is_some();
         let playback = if is_pattern || is_resumed { Playback::Paused } else { Playback::Running };
         let origin = RunOrigin {
+            resumes: None,
             config,
             preset: layers.files.last().and_then(|(file, _)| store.get(&file.name)),
             opened: args.file.clone(),

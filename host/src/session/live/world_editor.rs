@@ -162,6 +162,7 @@ impl WorldEditor {
         let config = preset.config.clone();
         self.start(config, &preset.config.settings, UndoScope::Everything)?;
         self.origin.preset = Some(preset);
+        self.origin.resumes = None;
         self.frame_start();
         Ok(())
     }
@@ -205,6 +206,7 @@ impl WorldEditor {
         start.seed = Some(seed);
         start.generation = 0;
         start.cells = None;
+        self.origin.resumes = None;
         let settings = self.runner.settings();
         if settings.edges == Edges::Infinite {
             self.move_camera(Framing::fitting(settings.size.rect()));
@@ -369,6 +371,10 @@ impl WorldEditor {
         self.origin.opened.as_ref()
     }
 
+    pub fn note_resumed_file(&mut self, path: PathBuf) {
+        self.origin.resumes = Some(path);
+    }
+
     /// Lets the run go on from the past. If that replaces its old future, Undo leads back there.
     pub fn branch_if_diverging(&mut self) {
         if let Some(old_end) = self.runner.branch_if_diverging() {
@@ -397,6 +403,7 @@ impl WorldEditor {
             UndoScope::World => {
                 self.origin.config.start = point.origin.config.start.clone();
                 self.origin.config.files = point.origin.config.files.clone();
+                self.origin.resumes = point.origin.resumes.clone();
                 self.origin.initial_edits = point.origin.initial_edits.clone();
             }
         }

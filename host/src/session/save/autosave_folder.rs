@@ -103,10 +103,12 @@ impl AutosaveFolder {
         self.restored.extend(self.offers.extract_if(.., |offer| offer.path == path));
     }
 
-    /// Ends the offers that were taken up for later windows too. Their worlds must be safe again.
-    pub fn retire_restored_offers(&mut self) {
-        for restored in self.restored.drain(..) {
-            if !self.offers.iter().any(|offer| offer.is_beside(&restored)) {
+    /// Ends the offers of the `superseded` files for later windows too, since this window has saved
+    /// what became of their worlds. A folder stays on offer while any other world in it does.
+    pub fn retire_offers(&mut self, superseded: &[PathBuf]) {
+        for restored in &self.restored {
+            let mut worlds = self.offers.iter().chain(&self.restored);
+            if !worlds.any(|world| world.is_beside(restored) && !superseded.contains(&world.path)) {
                 restored.dismiss_folder();
             }
         }

@@ -110,5 +110,19 @@ fn each_window_keeps_its_own_worlds_and_the_next_offers_them_once() {
     assert!(third.session.state().autosave_offers.is_empty());
     assert_eq!(offers(&first), 2, "they are not safe yet");
     assert_eq!(third.session.save_all(), []);
-    assert_eq!(offers(&first), 0, "both have been taken");
+    assert_eq!(offers(&first), 1, "the second has replaced the first, which is saved nowhere else");
+}
+
+#[test]
+fn a_restored_world_that_a_preset_has_replaced_stays_on_offer() {
+    let mut first = Lab::with_glider("size = [30, 30]");
+    let world = first.step();
+    assert_eq!(first.session.save_all(), []);
+    first.session = first.another_window("life").session;
+    let mut second = first.another_window("life");
+    let offer = second.session.state().autosave_offers[0].path.clone();
+    second.send(Command::Open(OpenRequest::Autosave(offer)));
+    second.choose("soup");
+    assert_eq!(second.session.save_all(), []);
+    assert!(second.autosaved_worlds().contains(&("life".to_owned(), world)));
 }
