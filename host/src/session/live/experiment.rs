@@ -448,7 +448,7 @@ impl Experiment {
                 let world = self.editor.runner_mut().world_for_trial();
                 self.reload.start_trial(probe, world, self.editor.fill());
             }
-            Some(ReloadProgress::Passed(probe)) => match self.editor.runner_mut().adopt(probe) {
+            Some(ReloadProgress::Passed(probe)) => match self.editor.adopt_rule(probe) {
                 Ok(()) => self.resume_after_reload(),
                 Err(problem) => self.reload.fail(problem),
             },

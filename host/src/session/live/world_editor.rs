@@ -10,7 +10,9 @@ use super::{DropAnswer, EditCommand, Effect, Framing, Gesture};
 use crate::catalog::Controls;
 use crate::engine::Refusal;
 use crate::session::history::{RunOrigin, TimelinePoint, UndoPoint, UndoScope};
-use crate::session::{Context, FileFinder, LoadedPreset, PresetStore, RunConfig, SettingsChange};
+use crate::session::{
+    Context, FileFinder, LoadedPreset, PresetStore, Probe, RunConfig, SettingsChange,
+};
 use crate::worker::Motion;
 use crate::world::{
     Edges, Edit, Fill, Params, Problem, Rect, Result, Speed, States, Stroke, WorldSettings,
@@ -69,7 +71,7 @@ impl WorldEditor {
         &self.runner
     }
 
-    /// For everything that is no edit: motion, seeks, copies and new versions of the rule.
+    /// For everything that is no edit: motion, seeks and copies.
     pub fn runner_mut(&mut self) -> &mut Runner {
         &mut self.runner
     }
@@ -373,6 +375,19 @@ impl WorldEditor {
 
     pub fn note_resumed_file(&mut self, path: PathBuf) {
         self.origin.resumes = Some(path);
+    }
+
+    /// Hands the world over to a new version of the rule. If that has fewer states, cells are
+    /// redrawn, so Undo gets a way back for when the rule has been mended.
+    pub fn adopt_rule(&mut self, probe: Probe) -> Result<()> {
+        let old_states = self.runner.traits().states.len();
+        let before = self.runner.timeline().end_point();
+        self.runner.adopt(probe)?;
+        if self.runner.traits().states.len() < old_states {
+            self.note_undo_point(before, UndoScope::World);
+            self.gesture = None;
+        }
+        Ok(())
     }
 
     /// Lets the run go on from the past. If that replaces its old future, Undo leads back there.

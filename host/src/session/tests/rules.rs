@@ -107,6 +107,21 @@ fn a_step_with_no_worker_is_refused_and_the_world_comes_back() {
 }
 
 #[test]
+fn undo_brings_back_the_cells_that_a_version_with_fewer_states_redrew() {
+    let mut lab = Lab::new("life", &[]);
+    lab.send(Command::NewRule { id: "mine".into(), language: Language::C });
+    lab.rewind();
+    lab.send(PlaybackCommand::Step);
+    let before = lab.world();
+    let source = lab.path("rules/mine/mine.c");
+    reload(&mut lab, |_| replace_in(&source, "\"6\", 1, 30,", "\"2\", 1, 2,"));
+    assert!(lab.world() != before);
+    reload(&mut lab, |_| replace_in(&source, "\"2\", 1, 2,", "\"6\", 1, 30,"));
+    lab.send(super::UNDO);
+    assert!(lab.world() == before);
+}
+
+#[test]
 fn printed_output_reaches_the_console() {
     let mut lab = faulty_lab(&faulty(&["FAULT=PRINTS"]));
     lab.set_param("level", Value::Integer(3));
