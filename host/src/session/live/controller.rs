@@ -361,9 +361,10 @@ impl Controller {
         let polled = catch_panic(|| {
             let mut changed = self.collect_events();
             if self.workspace.poll() {
-                self.experiments.retry(&self.workspace);
+                self.experiments.note_changed_files();
                 changed = true;
             }
+            self.experiments.retry_if_due(&self.workspace);
             for (_, experiment) in self.experiments.iter_mut() {
                 changed |= experiment.follow_files(&self.workspace);
             }

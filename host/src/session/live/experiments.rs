@@ -20,6 +20,8 @@ pub struct Experiments {
     /// By rule id.
     slots: BTreeMap<String, Slot>,
     current: String,
+    /// Whether the files have changed since the shown rule was last tried.
+    is_retry_due: bool,
 }
 
 enum Slot {
@@ -67,7 +69,7 @@ impl Experiments {
                 (id, Slot::Failed(problem, Box::new(args.clone())))
             }
         };
-        Ok(Self { slots: BTreeMap::from([(current.clone(), slot)]), current })
+        Ok(Self { slots: BTreeMap::from([(current.clone(), slot)]), current, is_retry_due: false })
     }
 
     pub fn current_id(&self) -> &str {
@@ -170,9 +172,17 @@ impl Experiments {
         self.slots.insert(id.to_owned(), Slot::Opening(job, args));
     }
 
-    /// Opens the shown rule again if it is not open, since the files have changed.
-    pub fn retry(&mut self, workspace: &Workspace) {
-        self.select(&self.current.clone(), workspace);
+    pub fn note_changed_files(&mut self) {
+        self.is_retry_due = true;
+    }
+
+    /// Opens the shown rule again if it has failed and the files have changed. An attempt that is
+    /// under way ends first, or a file that keeps changing would never let one end.
+    pub fn retry_if_due(&mut self, workspace: &Workspace) {
+        if self.is_retry_due && !self.is_opening() {
+            self.is_retry_due = false;
+            self.select(&self.current.clone(), workspace);
+        }
     }
 
     /// Shows `experiment`, in the place of any that its rule had.
