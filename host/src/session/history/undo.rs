@@ -63,11 +63,14 @@ pub struct UndoStack {
     /// In both, the step nearest to the present is last.
     undo: VecDeque<UndoStep>,
     redo: VecDeque<UndoStep>,
+    /// The direction in which the next step has just been tried in vain.
+    failed: Option<Direction>,
 }
 
 impl UndoStack {
     /// Notes a new action, after which nothing can be redone.
     pub fn push(&mut self, step: UndoStep) {
+        self.failed = None;
         self.redo.clear();
         self.undo.push_back(step);
         self.trim();
@@ -82,6 +85,7 @@ impl UndoStack {
 
     /// Notes that the next step has been taken, and that `way_back` leads to where it started.
     pub fn took_step(&mut self, direction: Direction, way_back: Option<UndoPoint>) {
+        self.failed = None;
         let (from, to) = match direction {
             Direction::Undo => (&mut self.undo, &mut self.redo),
             Direction::Redo => (&mut self.redo, &mut self.undo),
@@ -90,6 +94,21 @@ impl UndoStack {
             to.push_back(UndoStep { point: way_back, ..step });
         }
         self.trim();
+    }
+
+    /// Notes that the next step could not be taken. The second time in a row it is dropped, so that
+    /// it does not bar the way to those beyond it. Returns whether it was.
+    pub fn step_failed(&mut self, direction: Direction) -> bool {
+        if self.failed != Some(direction) {
+            self.failed = Some(direction);
+            return false;
+        }
+        self.failed = None;
+        match direction {
+            Direction::Undo => self.undo.pop_back(),
+            Direction::Redo => self.redo.pop_back(),
+        };
+        true
     }
 
     fn trim(&mut self) {

@@ -173,7 +173,15 @@ impl Controller {
     fn undo_or_redo(&mut self, direction: Direction) -> Result<()> {
         let Some(step) = self.undo.next(direction) else { return Ok(()) };
         let way_back = match (&step.point, self.experiments.get_mut(&step.rule)) {
-            (Some(point), Some(experiment)) => Some(experiment.go_to(point)?),
+            (Some(point), Some(experiment)) => match experiment.go_to(point) {
+                Ok(way_back) => Some(way_back),
+                Err(problem) if self.undo.step_failed(direction) => {
+                    return Err(format!("{problem}\nThis step has been skipped.").into());
+                }
+                Err(problem) => {
+                    return Err(format!("{problem}\nTry again to skip this step.").into());
+                }
+            },
             _ => None,
         };
         let shown = match direction {

@@ -122,6 +122,21 @@ fn undo_brings_back_the_cells_that_a_version_with_fewer_states_redrew() {
 }
 
 #[test]
+fn a_step_that_the_rule_can_no_longer_undo_can_be_skipped() {
+    let mut lab = faulty_lab(&faulty(&[]));
+    lab.set_param("level", Value::Integer(9));
+    lab.set_param("level", Value::Integer(4));
+    let dislikes_nine = faulty(&["FAULT=ABORTS", "WHEN=AT_LEVEL_9"]);
+    reload(&mut lab, |lab| lab.write(&library_name("faulty"), &dislikes_nine));
+    lab.send(super::UNDO);
+    assert_says(&lab.complaints(), "Try again to skip");
+    lab.send(super::UNDO);
+    assert_eq!(lab.param("level"), Some(Value::Integer(4)));
+    lab.send(super::UNDO);
+    assert_eq!(lab.param("level"), Some(Value::Integer(1)));
+}
+
+#[test]
 fn printed_output_reaches_the_console() {
     let mut lab = faulty_lab(&faulty(&["FAULT=PRINTS"]));
     lab.set_param("level", Value::Integer(3));
