@@ -138,7 +138,14 @@ async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
         thread::sleep(FRAME.saturating_sub(last_frame.elapsed()));
         last_frame = Instant::now();
 
-        let output = gui.run(|ui| app.show(ui));
+        let output = match panic::catch_unwind(AssertUnwindSafe(|| gui.run(|ui| app.show(ui)))) {
+            Ok(output) => output,
+            Err(panic) => {
+                // A bug in the panels leaves the session whole, so the worlds can still be saved.
+                app.session.save_all();
+                panic::resume_unwind(panic);
+            }
+        };
         backdrop.draw(app.scene.as_ref());
         gui.draw(output);
         next_frame().await;
