@@ -123,7 +123,7 @@ fn undo_brings_back_the_cells_that_a_version_with_fewer_states_redrew() {
 
 #[test]
 fn a_step_that_the_rule_can_no_longer_undo_can_be_skipped() {
-    let mut lab = faulty_lab(&faulty(&[]));
+    let mut lab = faulty_lab(&faulty(&["WHEN=AT_LEVEL_9"]));
     lab.set_param("level", Value::Integer(9));
     lab.set_param("level", Value::Integer(4));
     let dislikes_nine = faulty(&["FAULT=ABORTS", "WHEN=AT_LEVEL_9"]);
