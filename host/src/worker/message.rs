@@ -23,8 +23,8 @@ pub enum Message {
     Peek(Option<(i64, i64)>),
     /// Says what to measure from now on.
     Watch(Watch),
-    /// Gets an `Event::Shot` when it is due. The world then waits for the next `Film`.
-    Film(Option<Shot>),
+    /// Gets an `Event::Captured` when it is due. The world then waits for the next `Capture`.
+    Capture(Option<CaptureRequest>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,7 +57,7 @@ pub enum Watch {
 
 /// A frame of an animation, to be taken after this many more generations.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shot {
+pub struct CaptureRequest {
     pub view: View,
     pub after: u64,
 }
@@ -76,7 +76,7 @@ pub enum Event {
     /// With the samples since the last frame.
     Frame(Frame, Status, Vec<Sample>),
     Peeked((i64, i64), u8),
-    Shot(Frame),
+    Captured(Frame),
     /// Sent now and then under `Watch::Live`, so that a replay has little to compute.
     Checkpoint(World),
 }

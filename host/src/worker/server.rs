@@ -13,7 +13,7 @@ use super::pace::Pace;
 use super::request::{
     Admit, AnyReply, AnyRequest, Applied, Apply, Check, CopyArea, Held, Inspect, Parse, Render,
 };
-use super::{Advanced, Event, Message, Motion, Shot, Status, Watch};
+use super::{Advanced, CaptureRequest, Event, Message, Motion, Status, Watch};
 use crate::engine::{self, Machine, Refusal, Resources, Simulation, StepError, StepGoal};
 use crate::plugin::{Beacon, Instance, Plugin};
 use crate::world::{Cells, Edit, Rect, View, World};
@@ -53,7 +53,7 @@ pub fn serve(
         frames: FrameSchedule::new(now),
         instruments: Instruments::new(Watch::Nothing, 0, now),
         peeked: None,
-        film: Film::Off,
+        capture: CaptureState::Off,
         work_until_checkpoint: CHECKPOINT_WORK,
     };
     if let Err(cause) = server.run(inbox) {
@@ -74,7 +74,7 @@ struct Server<'a> {
     frames: FrameSchedule,
     instruments: Instruments,
     peeked: Option<(i64, i64)>,
-    film: Film,
+    capture: CaptureState,
     work_until_checkpoint: Duration,
 }
 
@@ -86,10 +86,10 @@ enum Activity {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Film {
+enum CaptureState {
     Off,
-    Due(Shot),
-    /// The world waits until the host has dealt with the last shot.
+    Due(CaptureRequest),
+    /// The world waits until the host has dealt with the last captured frame.
     Waiting,
 }
 
@@ -120,7 +120,7 @@ impl Server<'_> {
             return self.frames.due();
         }
         let step = match &self.activity {
-            _ if self.film == Film::Waiting => None,
+            _ if self.capture == CaptureState::Waiting => None,
             Activity::Resting => None,
             Activity::Running(pace) => Some(pace.due()),
             Activity::Advancing { .. } => Some(Instant::now()),
@@ -150,9 +150,9 @@ impl Server<'_> {
                 self.instruments = Instruments::new(watch, generation, now);
                 self.frames.note_edit(now);
             }
-            Message::Film(shot) => {
-                self.film = shot.map_or(Film::Off, Film::Due);
-                self.send_shot_if_due();
+            Message::Capture(request) => {
+                self.capture = request.map_or(CaptureState::Off, CaptureState::Due);
+                self.send_capture_if_due();
             }
         }
         Ok(())
@@ -263,7 +263,7 @@ impl Server<'_> {
             Ok(()) if self.has_reached_target() => self.come_to_rest(None),
             Ok(()) => {}
         }
-        self.send_shot_if_due();
+        self.send_capture_if_due();
         self.work_until_checkpoint = self.work_until_checkpoint.saturating_sub(elapsed);
         self.send_checkpoint_if_due();
         Ok(())
@@ -297,20 +297,21 @@ impl Server<'_> {
                     self.instruments.generations_to_go(left)
                 }
             };
-            let until_shot = match self.film {
-                Film::Off => u64::MAX,
-                Film::Due(shot) => shot.after,
-                Film::Waiting => 0,
+            let until_capture = match self.capture {
+                CaptureState::Off => u64::MAX,
+                CaptureState::Due(request) => request.after,
+                CaptureState::Waiting => 0,
             };
-            let allowed = wanted.min(until_shot).min(self.instruments.longest_stride(simulation));
+            let allowed =
+                wanted.min(until_capture).min(self.instruments.longest_stride(simulation));
             if allowed == 0 || pause_for_frame || now >= deadline {
                 return Ok(());
             }
             let repeats = matches!(self.activity, Activity::Running(_)) && allowed == wanted;
             let done = simulation.advance(StepGoal { generations: allowed, repeats, deadline })?;
             now = Instant::now();
-            if let Film::Due(shot) = &mut self.film {
-                shot.after -= done;
+            if let CaptureState::Due(request) = &mut self.capture {
+                request.after -= done;
             }
             if let Activity::Running(pace) = &mut self.activity {
                 pace.advanced(done, now);
@@ -340,12 +341,12 @@ impl Server<'_> {
         }
     }
 
-    fn send_shot_if_due(&mut self) {
-        if let Film::Due(Shot { view, after: 0 }) = self.film
+    fn send_capture_if_due(&mut self) {
+        if let CaptureState::Due(CaptureRequest { view, after: 0 }) = self.capture
             && let Some(simulation) = &mut self.simulation
         {
-            self.film = Film::Waiting;
-            (self.send)(Event::Shot(simulation.render(view)));
+            self.capture = CaptureState::Waiting;
+            (self.send)(Event::Captured(simulation.render(view)));
         }
     }
 

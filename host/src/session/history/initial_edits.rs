@@ -14,7 +14,8 @@ pub struct InitialEdits {
 /// Which further edits still count as made before the run.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Accepts {
-    /// A random start is its seed alone, so that Restart is rid of what Randomize spares.
+    /// A random world keeps no drawing. Restart is then the way to get rid of drawn walls and other
+    /// states that Randomize leaves alone.
     #[default]
     None,
     /// The next edit sets the generation, since a cleared world may have run on for a while.

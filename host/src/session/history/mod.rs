@@ -11,7 +11,7 @@ mod undo;
 
 pub use initial_edits::InitialEdits;
 pub use journal::{Checkpoint, Journal};
-pub use replay::{Replay, Replayed, load_world};
+pub use replay::{Replay, Replayed, WorkerPosition, load_world};
 pub use series::SharedSeries;
 pub use timeline::{Timeline, TimelinePoint, WorldVersion};
 pub use undo::{Direction, RunOrigin, UndoPoint, UndoScope, UndoStack, UndoStep};

@@ -57,22 +57,25 @@ impl Failure {
     }
 }
 
-/// The generation and the traits of the world that a worker holds.
-type Progress = (u64, Traits);
+/// How far along a journal a worker's world is.
+pub struct WorkerPosition {
+    pub generation: u64,
+    pub traits: Traits,
+}
 
 impl Replay<'_> {
     /// Rebuilds the world exactly, or fails. It stops at an earlier generation of the journal if
     /// `goes_on` says so.
     ///
-    /// `worker` is used if there is one. `holding` says that its world is this journal's at an
+    /// `worker` is used if there is one. `position` says that its world is this journal's at an
     /// earlier generation, which can save going back to the checkpoint.
     pub fn run(
         &self,
         worker: Option<Worker>,
-        holding: Option<Progress>,
+        position: Option<WorkerPosition>,
         goes_on: &dyn Fn() -> bool,
     ) -> Result<Replayed> {
-        self.attempt_until_not_killed(worker, holding, Mode::Exact, goes_on)
+        self.attempt_until_not_killed(worker, position, Mode::Exact, goes_on)
             .map_err(|failure| failure.problem)
     }
 
@@ -99,11 +102,11 @@ impl Replay<'_> {
     fn attempt_until_not_killed(
         &self,
         worker: Option<Worker>,
-        holding: Option<Progress>,
+        position: Option<WorkerPosition>,
         mode: Mode,
         goes_on: &dyn Fn() -> bool,
     ) -> Result<Replayed, Failure> {
-        let mut result = self.attempt(worker, holding, mode, goes_on);
+        let mut result = self.attempt(worker, position, mode, goes_on);
         for _ in 1..ATTEMPTS_WHEN_KILLED {
             if result.as_ref().is_err_and(|failure| failure.worker_was_killed) {
                 result = self.attempt(None, None, mode, goes_on);
@@ -115,7 +118,7 @@ impl Replay<'_> {
     fn attempt(
         &self,
         worker: Option<Worker>,
-        holding: Option<Progress>,
+        position: Option<WorkerPosition>,
         mode: Mode,
         goes_on: &dyn Fn() -> bool,
     ) -> Result<Replayed, Failure> {
@@ -127,11 +130,12 @@ impl Replay<'_> {
             None => start_worker(self.rule)?,
         };
         worker.send(Message::Watch(Watch::Nothing));
-        worker.send(Message::Film(None));
+        worker.send(Message::Capture(None));
         let author = &self.journal.newest_checkpoint().rule;
         let mut journal = self.journal.clone();
         if Arc::ptr_eq(author, self.rule) {
-            let (generation, traits) = self.play(author, &mut worker, holding, mode, goes_on)?;
+            let WorkerPosition { generation, traits } =
+                self.play(author, &mut worker, position, mode, goes_on)?;
             if let Mode::Salvage(_) = mode {
                 journal.add_checkpoint(self.checkpoint_of(snapshot(author, &mut worker)?));
             }
@@ -140,10 +144,11 @@ impl Replay<'_> {
         }
         // Only the version that computed this past can compute it again.
         let mut author_worker = start_worker(author)?;
-        let (generation, _) = self.play(author, &mut author_worker, None, mode, goes_on)?;
+        let WorkerPosition { generation, .. } =
+            self.play(author, &mut author_worker, None, mode, goes_on)?;
         let world = snapshot(author, &mut author_worker)?;
         let checkpoint = self.checkpoint_for_new_version(&world)?;
-        let (_, traits) = start(self.rule, &mut worker, &checkpoint)?;
+        let WorkerPosition { traits, .. } = start(self.rule, &mut worker, &checkpoint)?;
         if let Mode::Exact = mode {
             journal.truncate(generation);
         }
@@ -165,16 +170,19 @@ impl Replay<'_> {
         &self,
         rule: &Rule,
         worker: &mut Worker,
-        holding: Option<Progress>,
+        position: Option<WorkerPosition>,
         mode: Mode,
         goes_on: &dyn Fn() -> bool,
-    ) -> Result<Progress, Failure> {
+    ) -> Result<WorkerPosition, Failure> {
         let checkpoint = self.journal.newest_checkpoint();
         let mut edits = self.journal.edits_since_checkpoint();
-        let (mut generation, mut traits) = match holding {
-            Some((held, traits)) if (checkpoint.world.generation..self.target).contains(&held) => {
-                edits = &edits[edits.partition_point(|timed| timed.generation <= held)..];
-                (held, traits)
+        let WorkerPosition { mut generation, mut traits } = match position {
+            Some(position)
+                if (checkpoint.world.generation..self.target).contains(&position.generation) =>
+            {
+                edits = &edits
+                    [edits.partition_point(|timed| timed.generation <= position.generation)..];
+                position
             }
             _ => start(rule, worker, checkpoint)?,
         };
@@ -186,7 +194,7 @@ impl Replay<'_> {
             let due = timed.generation.min(last_computed);
             generation = advance(rule, worker, generation, due, goes_on)?;
             if generation < due {
-                return Ok((generation, traits));
+                return Ok(WorkerPosition { generation, traits });
             }
             let reply = worker.ask(Apply(timed.edit.clone()));
             match (reply.map_err(|fault| Failure::of_fault(rule, fault))?, mode) {
@@ -197,7 +205,10 @@ impl Replay<'_> {
                 (Err(_), Mode::Salvage(_)) => {}
             }
         }
-        Ok((advance(rule, worker, generation, last_computed, goes_on)?, traits))
+        Ok(WorkerPosition {
+            generation: advance(rule, worker, generation, last_computed, goes_on)?,
+            traits,
+        })
     }
 }
 
@@ -223,10 +234,16 @@ fn advance(
     }
 }
 
-fn start(rule: &Rule, worker: &mut Worker, checkpoint: &Checkpoint) -> Result<Progress, Failure> {
+fn start(
+    rule: &Rule,
+    worker: &mut Worker,
+    checkpoint: &Checkpoint,
+) -> Result<WorkerPosition, Failure> {
     let start = Edit::Start { world: checkpoint.world.clone(), fill: checkpoint.fill.clone() };
     match worker.ask(Apply(start)) {
-        Ok(Ok(applied)) => Ok((applied.generation, applied.traits)),
+        Ok(Ok(applied)) => {
+            Ok(WorkerPosition { generation: applied.generation, traits: applied.traits })
+        }
         Ok(Err(refusal)) => Err(Failure::new(rule.problem(refusal), 0)),
         Err(fault) => Err(Failure { reached: 0, ..Failure::of_fault(rule, fault) }),
     }
@@ -255,6 +272,7 @@ pub fn load_world(
     fill: &Fill,
 ) -> Result<(Checkpoint, Traits)> {
     let checkpoint = adapted_checkpoint(context, rule, world, fill)?;
-    let (_, traits) = start(rule, worker, &checkpoint).map_err(|failure| failure.problem)?;
+    let WorkerPosition { traits, .. } =
+        start(rule, worker, &checkpoint).map_err(|failure| failure.problem)?;
     Ok((checkpoint, traits))
 }

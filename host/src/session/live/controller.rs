@@ -1,7 +1,8 @@
 //! Carries out the window's commands, one at a time and in order, on a thread of its own.
 //!
-//! Between commands it follows the files and autosaves. While a command waits for something slow,
-//! frames keep coming and worlds keep being autosaved, but nothing else changes a world.
+//! Between commands it follows the files and autosaves. While a command waits for a step or a
+//! job, frames keep coming and worlds keep being autosaved, but nothing else changes a world. All
+//! of that pauses during a request to a worker, and during a replay.
 
 use std::mem;
 use std::path::PathBuf;

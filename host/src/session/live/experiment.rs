@@ -13,7 +13,7 @@ use crate::catalog::{Preset, Viewpoint};
 use crate::format::RuleString;
 use crate::session::history::{UndoPoint, UndoScope};
 use crate::session::rules::{HotReload, ReloadProgress};
-use crate::session::save::{Autosaver, Feeding, Recording};
+use crate::session::save::{Autosaver, EncoderStatus, Recording};
 use crate::session::{Export, PresetStore, RunConfig, SettingsChange};
 use crate::worker::request::{CopyArea, Parse, Render, TakeCensus, TakeSnapshot};
 use crate::worker::{Motion, Tempo};
@@ -341,17 +341,19 @@ impl Experiment {
 
     pub fn stop_recording(&mut self) {
         if self.recording.take().is_some() {
-            self.editor.runner_mut().film(None);
+            self.editor.runner_mut().request_capture(None);
         }
     }
 
     fn feed_recording(&mut self) {
         let Some(recording) = &mut self.recording else { return };
         match recording.feed_encoder() {
-            Feeding::Ready(shot) => self.editor.runner_mut().film(Some(shot)),
-            Feeding::Waiting => {}
+            EncoderStatus::Ready(request) => {
+                self.editor.runner_mut().request_capture(Some(request))
+            }
+            EncoderStatus::Waiting => {}
             // The encoder's job tells why it has ended.
-            Feeding::Ended => self.stop_recording(),
+            EncoderStatus::Ended => self.stop_recording(),
         }
     }
 
@@ -360,7 +362,7 @@ impl Experiment {
     }
 
     /// Takes in what the worker has sent, and decides whether the world should run. A hidden
-    /// world stands still. Returns whether anything has changed.
+    /// world only finishes a step that it has begun. Returns whether anything has changed.
     pub fn poll_worker(&mut self, is_shown: bool) -> bool {
         let is_stuck = |runner: &Runner| runner.worker().is_ok_and(|worker| worker.is_stuck());
         let was_stuck = is_stuck(self.runner());
@@ -399,7 +401,7 @@ impl Experiment {
                 let problem = format!("The run has stopped: {limit}").into();
                 self.events.push(ExperimentEvent::Notice(NoticeKind::Refusal, problem));
             }
-            RunnerEvent::Shot(frame) => {
+            RunnerEvent::Captured(frame) => {
                 let colors = self.colors();
                 if let Some(recording) = &mut self.recording {
                     recording.add(frame, colors);
@@ -410,6 +412,7 @@ impl Experiment {
 
     /// Follows the rule's source, its presets and its files. Returns whether anything has changed.
     pub fn follow_files(&mut self, workspace: &Workspace) -> bool {
+        let revision_before = self.runner().timeline().version().revision;
         let mut changed = self.follow_source(workspace);
         changed |= self.files.follow_named_files(&mut self.editor, workspace.scan());
         let warnings_before = self.file_warnings();
@@ -420,7 +423,7 @@ impl Experiment {
         }
         if let Some(Err(problem)) = refreshed {
             self.events.push(ExperimentEvent::Notice(NoticeKind::Refusal, problem));
-        } else if self.editor.has_undo_points() {
+        } else if self.runner().timeline().version().revision != revision_before {
             self.events.push(ExperimentEvent::Mended);
         }
         changed

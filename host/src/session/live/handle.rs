@@ -36,7 +36,7 @@ pub struct Session {
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
     Idle,
-    /// The command in flight has been so since then.
+    /// Holds the time at which the command in flight began.
     Working(Instant),
     Slow,
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::worker::{Message, Shot, Status, Worker};
+use crate::worker::{CaptureRequest, Message, Status, Worker};
 use crate::world::{Frame, View};
 
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub struct Monitor {
     awaited_view: Option<View>,
     peek: Option<(i64, i64)>,
     /// The next frame that a recording wants.
-    shot: Option<Shot>,
+    capture: Option<CaptureRequest>,
 }
 
 impl Monitor {
@@ -31,9 +31,9 @@ impl Monitor {
         }
     }
 
-    pub fn film(&mut self, worker: Option<&Worker>, shot: Option<Shot>) {
-        self.shot = shot;
-        send(worker, Message::Film(shot));
+    pub fn request_capture(&mut self, worker: Option<&Worker>, request: Option<CaptureRequest>) {
+        self.capture = request;
+        send(worker, Message::Capture(request));
     }
 
     pub fn receive_frame(&mut self, frame: Frame, status: Status) {
@@ -46,7 +46,7 @@ impl Monitor {
 
     /// Asks again for all that is awaited, of a worker that is new or has been replaying.
     pub fn repeat_requests(&self, worker: &Worker) {
-        worker.send(Message::Film(self.shot));
+        worker.send(Message::Capture(self.capture));
         worker.send(Message::Peek(self.peek));
         if let Some(view) = self.awaited_view {
             worker.send(Message::Look(view));

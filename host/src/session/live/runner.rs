@@ -10,11 +10,11 @@ use crate::engine::Refusal;
 use crate::plugin::Call;
 use crate::session::Context;
 use crate::session::history::{
-    Checkpoint, Journal, Replay, Replayed, Timeline, TimelinePoint, load_world,
+    Checkpoint, Journal, Replay, Replayed, Timeline, TimelinePoint, WorkerPosition, load_world,
 };
 use crate::session::rules::{Probe, Rule};
 use crate::worker::request::{Apply, Hold, Request, TakeSnapshot};
-use crate::worker::{Cause, Event, Fault, Message, Motion, Shot, Watch, Worker};
+use crate::worker::{CaptureRequest, Cause, Event, Fault, Message, Motion, Watch, Worker};
 use crate::world::{Edit, Fill, Frame, Problem, Result, Traits, View, World, WorldSettings};
 
 /// A request or a step is tried again this often if its worker is killed from outside.
@@ -45,7 +45,7 @@ pub enum RunnerEvent {
     Faulted(Problem),
     /// The run has met this limit.
     Stopped(String),
-    Shot(Frame),
+    Captured(Frame),
 }
 
 /// The points to which Undo can return after an edit.
@@ -114,8 +114,8 @@ impl Runner {
     }
 
     /// The frame comes as an event, and the world then waits for the next call. `None` ends that.
-    pub fn film(&mut self, shot: Option<Shot>) {
-        self.monitor.film(self.worker.as_ref().ok(), shot);
+    pub fn request_capture(&mut self, request: Option<CaptureRequest>) {
+        self.monitor.request_capture(self.worker.as_ref().ok(), request);
     }
 
     /// Takes effect with the next [`Self::release`].
@@ -258,8 +258,8 @@ impl Runner {
             self.timeline.keep_present(world, self.traits.clone());
         }
         let journal = self.timeline.journal_until(target);
-        let (journal, reached) =
-            self.replay(&journal, target, Some((current, self.traits.clone())), goes_on)?;
+        let position = WorkerPosition { generation: current, traits: self.traits.clone() };
+        let (journal, reached) = self.replay(&journal, target, Some(position), goes_on)?;
         self.timeline.move_within_run(journal, reached);
         Ok(())
     }
@@ -333,7 +333,7 @@ impl Runner {
                 self.monitor.receive_frame(frame, status);
             }
             Event::Peeked(cell, state) => self.monitor.peeked = Some((cell, state)),
-            Event::Shot(frame) => self.events.push(RunnerEvent::Shot(frame)),
+            Event::Captured(frame) => self.events.push(RunnerEvent::Captured(frame)),
             Event::Checkpoint(world) => self.timeline.add_checkpoint(self.checkpoint_of(world)),
             Event::Advanced(advanced) => {
                 self.timeline.reach(advanced.generation, advanced.samples);
@@ -410,11 +410,11 @@ impl Runner {
         &mut self,
         journal: &Journal,
         target: u64,
-        holding: Option<(u64, Traits)>,
+        position: Option<WorkerPosition>,
         goes_on: &dyn Fn() -> bool,
     ) -> Result<(Journal, u64)> {
         let worker = self.discard_worker();
-        match self.replay_of(journal, target).run(worker, holding, goes_on) {
+        match self.replay_of(journal, target).run(worker, position, goes_on) {
             Ok(Replayed { worker, generation, traits, journal }) => {
                 self.attach(worker, traits);
                 Ok((journal, generation))

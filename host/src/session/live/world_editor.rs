@@ -97,10 +97,6 @@ impl WorldEditor {
         FileFinder::new(&self.context.workbench, rule, self.config().folder.as_deref())
     }
 
-    pub fn has_undo_points(&self) -> bool {
-        !self.undo_points.is_empty()
-    }
-
     pub fn take_undo_points(&mut self) -> Vec<UndoPoint> {
         mem::take(&mut self.undo_points)
     }

@@ -75,7 +75,8 @@ impl Autosaver {
         !self.is_writing() && now >= due && !self.is_saved(rule, version)
     }
 
-    /// Writes `export` in the background. [`Self::poll`] tells the outcome, also if there is none.
+    /// Writes `export` in the background. [`Self::poll`] tells the outcome, and passes on the
+    /// error if the world could not be exported.
     pub fn start(
         &mut self,
         rule: &str,

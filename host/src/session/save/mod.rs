@@ -11,5 +11,5 @@ pub use autosave::Autosaver;
 pub use autosave_folder::AutosaveOffer;
 pub use export::Export;
 pub use preset_name::preset_file_name;
-pub use recording::{Feeding, Recording};
+pub use recording::{EncoderStatus, Recording};
 pub use text::{clipboard_text, text_under_rule};

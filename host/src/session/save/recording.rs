@@ -8,21 +8,21 @@ use crossbeam_channel::{Sender, TrySendError};
 
 use crate::format::picture::{Animation, Crop};
 use crate::format::write_atomically;
-use crate::worker::Shot;
+use crate::worker::CaptureRequest;
 use crate::world::{Color, Frame, Result, Speed};
 
 /// Dropping it ends the animation.
 pub struct Recording {
-    next_shot: Shot,
+    next_request: CaptureRequest,
     frames: u64,
     encoder: Sender<(Frame, Vec<Color>)>,
     /// The frames for which the encoder has had no room yet.
     waiting: VecDeque<(Frame, Vec<Color>)>,
 }
 
-pub enum Feeding {
-    /// The encoder has taken all frames, so the world may go on to this shot.
-    Ready(Shot),
+pub enum EncoderStatus {
+    /// The encoder has taken all frames, so the world may go on to the frame of this request.
+    Ready(CaptureRequest),
     /// There was nothing to pass on, or no room for it.
     Waiting,
     /// The encoder has failed.
@@ -48,8 +48,8 @@ impl Recording {
                 Ok(())
             })
         };
-        let next_shot = Shot { view: crop.view, after: every };
-        (Self { next_shot, frames: 0, encoder, waiting: VecDeque::new() }, encode)
+        let next_request = CaptureRequest { view: crop.view, after: every };
+        (Self { next_request, frames: 0, encoder, waiting: VecDeque::new() }, encode)
     }
 
     pub fn frames(&self) -> u64 {
@@ -58,26 +58,26 @@ impl Recording {
 
     pub fn add(&mut self, frame: Frame, colors: Vec<Color>) {
         // A frame that an earlier recording asked for may still arrive.
-        if frame.view == self.next_shot.view {
+        if frame.view == self.next_request.view {
             self.waiting.push_back((frame, colors));
         }
     }
 
-    pub fn feed_encoder(&mut self) -> Feeding {
-        let mut feeding = Feeding::Waiting;
+    pub fn feed_encoder(&mut self) -> EncoderStatus {
+        let mut status = EncoderStatus::Waiting;
         while let Some(frame) = self.waiting.pop_front() {
             match self.encoder.try_send(frame) {
                 Ok(()) => {
                     self.frames += 1;
-                    feeding = Feeding::Ready(self.next_shot);
+                    status = EncoderStatus::Ready(self.next_request);
                 }
                 Err(TrySendError::Full(frame)) => {
                     self.waiting.push_front(frame);
-                    return Feeding::Waiting;
+                    return EncoderStatus::Waiting;
                 }
-                Err(TrySendError::Disconnected(_)) => return Feeding::Ended,
+                Err(TrySendError::Disconnected(_)) => return EncoderStatus::Ended,
             }
         }
-        feeding
+        status
     }
 }
