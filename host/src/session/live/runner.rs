@@ -150,18 +150,24 @@ impl Runner {
         }
     }
 
-    /// Takes in what the worker has sent. Returns whether there was anything.
+    /// Takes in what the worker has sent. Returns whether there is anything new to show.
     pub fn poll(&mut self) -> bool {
-        let mut received = false;
+        let mut changed = false;
         while let Ok(worker) = &mut self.worker {
             match worker.poll(Duration::ZERO) {
-                Ok(Some(event)) => self.receive(event),
+                Ok(Some(event)) => {
+                    // Redrawing the window for each checkpoint would take time from a heavy world.
+                    changed |= !matches!(event, Event::Checkpoint(_));
+                    self.receive(event);
+                }
                 Ok(None) => break,
-                Err(fault) => self.recover(&fault),
+                Err(fault) => {
+                    self.recover(&fault);
+                    changed = true;
+                }
             }
-            received = true;
         }
-        received
+        changed
     }
 
     pub fn take_events(&mut self) -> Vec<RunnerEvent> {
