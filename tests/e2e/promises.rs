@@ -39,7 +39,7 @@ fn json_keeps_its_keys() {
     for (object, keys) in [
         (&run, "rule params seed generation population counts bounds engine step_seconds"),
         (&list, "dir rules"),
-        (rule("life"), "id title built_in params presets"),
+        (rule("life"), "id title built_in params presets files"),
         (&rule("life")["params"][0], "key kind default min max"),
         (&rule("life")["params"][3], "key kind default choices"),
         (&rule("life")["presets"][0], "name title about"),
