@@ -110,3 +110,15 @@ fn list_and_check_see_the_tables_in_the_workbench() {
     bench.write("rules/Broken.rule", TABLE.replace("0,1,0,2", "0,1,0,7"));
     bench.fails("check table", "rules/Broken.rule:5: ");
 }
+
+#[test]
+fn a_digit_in_a_cells_file_is_not_silently_taken_for_a_count() {
+    let bench = Workbench::new();
+    for (name, warns) in [("k.cells", true), ("k.lif", false)] {
+        bench.write(name, "! My glider\n.O.\n..O\nO9O\n");
+        let output = bench.command(&format!("run {name} --steps 0")).output().unwrap();
+        let messages = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success());
+        assert_eq!(messages.contains(":4: a digit here was read as a count"), warns, "{messages}");
+    }
+}

@@ -57,6 +57,8 @@ struct DrawingReader {
     first_indentation: Option<usize>,
     /// The first line in which spaces may stand for dead cells.
     first_spaced: Option<usize>,
+    /// The first line with a count before a cell.
+    first_counted: Option<usize>,
 }
 
 pub(super) fn parse_drawing(text: &Text) -> Result<Pattern> {
@@ -70,12 +72,21 @@ pub(super) fn parse_drawing(text: &Text) -> Result<Pattern> {
         has_dots: false,
         first_indentation: None,
         first_spaced: None,
+        first_counted: None,
     };
     let mut lines = text.lines();
     while let Some(line) = lines.next_line()? {
         reader.read_line(line).map_err(|cause| text.location(line.number).problem(cause))?;
     }
-    let DrawingReader { mut notes, cells, frame, has_dots, first_spaced, .. } = reader;
+    let DrawingReader { mut notes, cells, frame, has_dots, first_spaced, first_counted, .. } =
+        reader;
+    if let Some(line) = first_counted
+        && text.start().file.to_ascii_lowercase().ends_with(".cells")
+    {
+        let cause =
+            "a digit here was read as a count, as in dblife; if it is a typo, write `.` or `O`";
+        notes.warn(line, cause);
+    }
     if !has_dots && let Some(line) = first_spaced {
         let cause =
             "the spaces in this drawing were skipped; if they are dead cells, write `.` for each";
@@ -107,6 +118,9 @@ impl DrawingReader {
         if !content.is_empty() {
             self.note_spaces(line);
             self.read_row(content)?;
+            if content.contains(|symbol: char| symbol.is_ascii_digit()) {
+                self.first_counted.get_or_insert(line.number);
+            }
         }
         self.y += 1;
         Ok(())
