@@ -122,3 +122,12 @@ fn a_digit_in_a_cells_file_is_not_silently_taken_for_a_count() {
         assert_eq!(messages.contains(":4: a digit here was read as a count"), warns, "{messages}");
     }
 }
+
+#[test]
+fn check_finds_a_table_by_the_names_that_list_gives() {
+    let bench = Workbench::new();
+    bench.write("rules/Mine.rule", TABLE);
+    for name in ["Mine", "Mine.rule"] {
+        assert_says(&bench.succeeds(&format!("check {name}")), &format!("{name}: ok"));
+    }
+}

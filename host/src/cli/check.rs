@@ -113,11 +113,20 @@ impl Checker<'_> {
                 Location::path(path).problem("this folder holds no Cargo.toml and no C source")
             );
         }
+        if let Some((path, file)) = self.workbench_file_named(&name) {
+            let problem = self.check_file(&rules, file, path).err();
+            return self.report(&name, Vec::from_iter(problem));
+        }
         for problem in &rules.problems {
             tell(problem);
         }
         let unknown = rules.unknown(&name);
         Err(format!("there is no file {}, and it is an {unknown}", quoted(&name)).into())
+    }
+
+    /// Finds a rule table by the name or the path that `rulelab list` gives it, or by its file name.
+    fn workbench_file_named(&self, name: &str) -> Option<(&PathBuf, &File)> {
+        self.scan.data.iter().find(|(path, file)| file.stem() == name || path.ends_with(name))
     }
 
     /// A source file stands for the rule whose folder it is in.
