@@ -261,8 +261,15 @@ impl Controller {
         let rule = experiment.runner().rule().id().to_owned();
         let point = self.experiments.get_mut(&rule).map(Experiment::end_point);
         let shown_before = self.experiments.current_id().to_owned();
-        self.undo.push(UndoStep { rule, point, shown_before });
+        let replaces_hidden_world = point.is_some() && rule != shown_before;
+        self.undo.push(UndoStep { rule: rule.clone(), point, shown_before });
         self.experiments.replace(experiment);
+        if replaces_hidden_world {
+            let remark = format!("This has replaced your world of `{rule}`. Undo brings it back.");
+            // It comes after the new world's own remarks, since the window shows only the last.
+            self.collect_events();
+            self.effects.push(Effect::Remark(remark));
+        }
         self.notices.clear(&[NoticeKind::Refusal, NoticeKind::Fault]);
         // An older scan would make the file that was just read look changed.
         self.workspace.follow(self.experiments.paths_to_follow());

@@ -229,3 +229,13 @@ fn saving_opening_and_a_refused_file() {
     lab.send(Command::Open(OpenRequest::Paste("x = 2, y = 1, rule = R1/T1/C3/NM\nAB!".into())));
     assert_eq!(lab.shown_rule(), "rps");
 }
+
+#[test]
+fn replacing_a_hidden_world_is_announced() {
+    let mut lab = Lab::with_glider("size = [30, 30]");
+    lab.send(Command::SelectRule("rps".into()));
+    lab.send(Command::SetRuleString("B36/S23".into()));
+    lab.settle();
+    let says_so = |effect: &Effect| matches!(effect, Effect::Remark(text) if text.contains("world of `life`"));
+    assert!(lab.effects.iter().any(says_so));
+}
