@@ -168,8 +168,8 @@ impl Browser {
             }
             return;
         };
-        if path.extension().is_none() {
-            path.set_extension(extension(format));
+        if !has_extension(&path) {
+            path.add_extension(extension(format));
         }
         if let Err(advice) = Output::of(&path) {
             self.refusal = Some(format!("Cannot save: {advice}."));
@@ -209,7 +209,19 @@ fn proposed_name(purpose: Purpose) -> String {
     }
 }
 
+/// What follows the dot in `lesson 1.5` or `J. Doe` is part of the name.
+fn has_extension(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_string_lossy();
+    !ending.is_empty() && ending.chars().all(|symbol| symbol.is_ascii_alphabetic())
+}
+
 fn extension(format: Output) -> &'static str {
     let found = Output::ALL.into_iter().find(|(output, ..)| *output == format);
     found.map_or("toml", |(_, extension, _)| extension)
+}
+
+#[test]
+fn only_letters_after_the_last_dot_are_an_extension() {
+    let names = ["a.toml", "a.jpg", "lesson 1.5", "J. Doe", "plain"];
+    assert_eq!(names.map(|name| has_extension(Path::new(name))), [true, true, false, false, false]);
 }
