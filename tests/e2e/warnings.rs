@@ -78,7 +78,10 @@ fn weights_set_the_shares_of_the_states() {
         }
     }
     for (fill, message) in [
-        ("states = '1..3'\nweights = [1, 2]", ":4: `weights` has 2 numbers, but `states` names 3"),
+        (
+            "states = '1..3'\nweights = [1, 2]",
+            ":4: `weights` needs one number for each of `states`",
+        ),
         ("weights = [0, 0]", ":3: `weights` needs at least one number above 0"),
         ("weights = [1, -1]", ":3: `weights` must be a number from 0"),
         ("weights = 2", ":3: `weights` must be a list"),

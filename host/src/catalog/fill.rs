@@ -60,7 +60,7 @@ fn weights(item: Item, states: Option<Item>) -> Result<Arc<[f64]>> {
     let is_open_ended = listed.last() == Some(&u8::MAX);
     if given.len() > listed.len() || (given.len() < listed.len() && !is_open_ended) {
         return Err(item.problem(format!(
-            "`weights` has {} numbers, but `states` names {} states; give one for each",
+            "`weights` needs one number for each of `states`, but it has {} for {}",
             given.len(),
             listed.len()
         )));
