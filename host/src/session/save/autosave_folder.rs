@@ -115,6 +115,16 @@ impl AutosaveFolder {
     }
 }
 
+impl Drop for AutosaveFolder {
+    /// Closing the file is not enough: a child process that is just starting has a copy of it, and
+    /// would keep the lock for a moment longer.
+    fn drop(&mut self) {
+        if let Some((_, lock)) = &self.claimed {
+            let _ = lock.unlock();
+        }
+    }
+}
+
 impl AutosaveOffer {
     fn is_beside(&self, other: &Self) -> bool {
         self.path.parent() == other.path.parent()
@@ -155,4 +165,17 @@ fn worlds_in(folder: &Path) -> Vec<AutosaveOffer> {
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+#[test]
+fn a_folder_is_abandoned_even_while_a_copy_of_its_lock_file_is_open() {
+    let dir = tempfile::tempdir().unwrap();
+    let mut folder = AutosaveFolder::new(&Workbench::locate(Some(dir.path())).unwrap());
+    folder.prepare_path("life").unwrap();
+    let (path, lock) = folder.claimed.as_ref().unwrap();
+    let path = path.clone();
+    let _copy = lock.try_clone().unwrap();
+    assert!(!is_abandoned(&path));
+    drop(folder);
+    assert!(is_abandoned(&path));
 }
