@@ -2,15 +2,18 @@
 //!
 //! Every function here relies on the host keeping the promises of `include/rulelab.h`.
 
-use std::cell::RefCell;
-use std::ffi::{CStr, CString, c_char, c_void};
+mod params;
+mod text;
+
+use std::ffi::{CStr, c_char, c_void};
 use std::panic::{self, AssertUnwindSafe};
 use std::{ptr, slice};
 
+use self::params::{declare, read_file_text, read_value};
+use self::text::{LAST_PANIC, answer, c_string, guard, leak, leak_text};
 use crate::abi::Growable;
 use crate::chance::Place;
-use crate::params::Kind;
-use crate::{Param, Rect, Rule, Set, Shape, Value, Values, abi, rect, sites};
+use crate::{Rect, Rule, Shape, Values, abi, rect, sites};
 
 /// Builds the plugin's table, which lives as long as the process. The host asks once.
 pub fn table<R: Rule>() -> *const abi::Table {
@@ -34,29 +37,6 @@ pub fn table<R: Rule>() -> *const abi::Table {
         extension: Some(extension::<R>),
         ..Default::default()
     })
-}
-
-fn declare(param: &Param) -> abi::Param {
-    let plain = abi::Param {
-        key: leak_text(param.key),
-        default_value: leak_text(&param.default_value().spelled()),
-        ..Default::default()
-    };
-    let ranged = |kind, min, max| abi::Param { kind, min, max, ..plain };
-    match param.kind {
-        Kind::Integer { min, max, .. } => ranged(abi::KIND_INTEGER, min as f64, max as f64),
-        Kind::Real { min, max, .. } => ranged(abi::KIND_REAL, min, max),
-        Kind::Set { min, max, .. } => ranged(abi::KIND_SET, min.into(), max.into()),
-        Kind::Bool { .. } => abi::Param { kind: abi::KIND_BOOL, ..plain },
-        Kind::Text { .. } => abi::Param { kind: abi::KIND_TEXT, ..plain },
-        Kind::File { extension } => {
-            abi::Param { kind: abi::KIND_FILE, extension: leak_text(extension), ..plain }
-        }
-        Kind::Choice { keys, .. } => {
-            let keys: Vec<_> = keys.iter().map(|key| leak_text(key)).chain([ptr::null()]).collect();
-            abi::Param { kind: abi::KIND_CHOICE, choices: keys.leak().as_ptr(), ..plain }
-        }
-    }
 }
 
 unsafe extern "C" fn create<R: Rule>(
@@ -100,35 +80,6 @@ struct Instance<R> {
     rule: R,
     /// As the host was told. Slices are built from it, so `Rule::shape` is not asked again.
     range: usize,
-}
-
-unsafe fn read_value(value: &abi::Value) -> Value {
-    // SAFETY: `text` is never null.
-    let text = unsafe { CStr::from_ptr(value.text) }.to_string_lossy().into_owned();
-    match value.kind {
-        abi::KIND_INTEGER => Value::Integer(value.integer),
-        abi::KIND_REAL => Value::Real(value.real),
-        abi::KIND_BOOL => Value::Bool(value.integer != 0),
-        abi::KIND_SET => Value::Set(Set::from_bits(value.set)),
-        abi::KIND_FILE => {
-            // SAFETY: `data` is never null, and holds `data_length` bytes.
-            Value::File(
-                text,
-                unsafe { slice::from_raw_parts(value.data, value.data_length) }.into(),
-            )
-        }
-        _ => Value::Text(text),
-    }
-}
-
-unsafe fn read_file_text(value: &abi::Value) -> Option<String> {
-    if value.file_text.is_null() {
-        return None;
-    }
-    let length = value.file_text_length as usize;
-    // SAFETY: the text holds that many bytes.
-    let bytes = unsafe { slice::from_raw_parts(value.file_text.cast(), length) };
-    Some(String::from_utf8_lossy(bytes).into_owned())
 }
 
 unsafe extern "C" fn destroy<R: Rule>(instance: *mut c_void) {
@@ -261,53 +212,4 @@ unsafe extern "C" fn state_color<R: Rule>(
 unsafe fn rule<'a, R>(instance: *const c_void) -> &'a R {
     // SAFETY: the caller has the pointer from `create`.
     unsafe { &(*instance.cast::<Instance<R>>()).rule }
-}
-
-thread_local! {
-    static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
-}
-
-/// Turns an error or a panic into a status and a message, since nothing may unwind into C.
-unsafe fn guard(error: *mut abi::Text, body: impl FnOnce() -> Result<i32, String>) -> i32 {
-    let message = match panic::catch_unwind(AssertUnwindSafe(body)) {
-        Ok(Ok(status)) => return status,
-        Ok(Err(message)) => message,
-        Err(_) => LAST_PANIC.take(),
-    };
-    // SAFETY: the caller passes the host's buffer.
-    unsafe { write(error, &message) };
-    abi::ERROR
-}
-
-unsafe fn answer(buffer: *mut abi::Text, body: impl FnOnce() -> Option<String>) -> i32 {
-    // SAFETY: the caller passes the host's buffer.
-    unsafe {
-        guard(buffer, || {
-            let Some(text) = body() else { return Ok(abi::NONE) };
-            write(buffer, &text);
-            Ok(abi::OK)
-        })
-    }
-}
-
-unsafe fn write(buffer: *mut abi::Text, text: &str) {
-    // SAFETY: the buffer holds `capacity` bytes, which is at least one.
-    unsafe {
-        let buffer = abi::Text::read(buffer);
-        let length = text.floor_char_boundary(buffer.capacity as usize - 1);
-        ptr::copy_nonoverlapping(text.as_ptr(), buffer.data.cast(), length);
-        *buffer.data.add(length) = 0;
-    }
-}
-
-fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "")).unwrap_or_default()
-}
-
-fn leak_text(text: &str) -> *const c_char {
-    c_string(text).into_raw()
-}
-
-fn leak<T>(value: T) -> *const T {
-    Box::into_raw(Box::new(value))
 }
