@@ -22,3 +22,15 @@ mod table_families;
 mod warnings;
 mod window;
 mod workbench;
+
+/// Tests that run in the background or under `nohup` inherit ignored signals. rulelab would ignore
+/// them too, and the tests that send them would wait forever.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+#[ctor::ctor(unsafe)]
+fn stop_ignoring_signals() {
+    for signal in [libc::SIGINT, libc::SIGHUP] {
+        // SAFETY: no other thread exists yet, and the default action needs no handler.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+}

@@ -72,13 +72,6 @@ fn a_signal_to_the_workers_too_and_twice_over_loses_nothing() {
         let bench = Workbench::new();
         let host = start(&bench, "", RUN);
         let id = host.id().to_string();
-        let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap();
-        let inherits_ignored_signals = status.lines().any(|line| {
-            let mask = line.strip_prefix("SigIgn:").unwrap_or("0").trim();
-            u64::from_str_radix(mask, 16).unwrap() & 0b11 != 0
-        });
-        // A test run in the background inherits ignored signals, which no shell can restore.
-        let name = if inherits_ignored_signals { "TERM" } else { name };
         signal(name, &[workers_of(&host), vec![id.clone(), id]].concat());
         assert_run_is_whole(&bench, host);
     }
