@@ -34,19 +34,26 @@ fn expectations() -> Vec<(String, u64)> {
         "param" Param: size kind key default_value min max choices extension;
         "value" Value: size kind key integer real set text data data_length file_text_length file_text;
         "shape" Shape: size states range flags;
-        "rect" Rect: size isa width height src src_stride dst dst_stride x y generation seed;
+        "rect" Rect: size isa width height src src_stride dst dst_stride x y generation seed world;
+        "world" World: size edges width height left top locate;
         "table" Table: size abi_major abi_minor id title params param_count create destroy step extension;
         "sink" Sink: size context set;
         "notation" Notation: size parse format;
-        "site_list" SiteList: size edges width height cells stride sites count x y generation seed;
+        "site_list" SiteList: size edges width height cells stride sites count x y generation seed world;
         "sites" Sites: size update;
         "states" States: size name color;
+        "start_row" StartRow: size width cells x y generation seed world;
+        "start" Start: size fill;
+        "source" Source: size name text text_length;
+        "program" Program: size order handle title about warnings params param_count;
+        "language" Language: size file_extension compile create destroy step extension line_comment keywords built_ins reference;
     }
     macro_rules! constants {
         ($($name:ident)*) => { $(all.push((format!("RULELAB_{}", stringify!($name)), abi::$name as u64));)* };
     }
     constants!(OK ERROR NONE PURE QUIESCENT MAX_RANGE EDGES_WRAP EDGES_DEAD ISA_SCALAR ISA_BASELINE ISA_AVX2 ISA_AVX512);
     constants!(KIND_INTEGER KIND_REAL KIND_BOOL KIND_CHOICE KIND_SET KIND_TEXT KIND_FILE);
+    constants!(SEES_EDGES MAY_FAIL ORDER_SYNC ORDER_ASYNC);
     all.extend([
         ("RULELAB_ABI_MAJOR".into(), abi::MAJOR.into()),
         ("RULELAB_ABI_MINOR".into(), abi::MINOR.into()),
@@ -105,17 +112,17 @@ fn the_header_equals_the_rust_side_as_cpp17() {
 fn the_least_sizes_are_those_of_the_released_header() {
     let mut expectations = Vec::new();
     for (name, size, size_on_64_bits) in [
-        ("text", abi::Text::SIZE_1_0, 16),
-        ("param", abi::Param::SIZE_1_0, 56),
-        ("value", abi::Value::SIZE_1_0, 64),
-        ("shape", abi::Shape::SIZE_1_0, 16),
-        ("rect", abi::Rect::SIZE_1_0, 80),
-        ("table", abi::Table::SIZE_1_0, 72),
-        ("sink", abi::Sink::SIZE_1_0, 24),
-        ("notation", abi::Notation::SIZE_1_0, 24),
-        ("site_list", abi::SiteList::SIZE_1_0, 80),
-        ("sites", abi::Sites::SIZE_1_0, 16),
-        ("states", abi::States::SIZE_1_0, 24),
+        ("text", abi::Text::FIRST_SIZE, 16),
+        ("param", abi::Param::FIRST_SIZE, 56),
+        ("value", abi::Value::FIRST_SIZE, 64),
+        ("shape", abi::Shape::FIRST_SIZE, 16),
+        ("rect", abi::Rect::FIRST_SIZE, 80),
+        ("table", abi::Table::FIRST_SIZE, 72),
+        ("sink", abi::Sink::FIRST_SIZE, 24),
+        ("notation", abi::Notation::FIRST_SIZE, 24),
+        ("site_list", abi::SiteList::FIRST_SIZE, 80),
+        ("sites", abi::Sites::FIRST_SIZE, 16),
+        ("states", abi::States::FIRST_SIZE, 24),
     ] {
         if cfg!(target_pointer_width = "64") {
             assert_eq!(size, size_on_64_bits, "{name}");

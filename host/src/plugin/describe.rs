@@ -16,10 +16,10 @@ const MAX_CHOICES: usize = 256;
 pub unsafe fn read_sized<T: Growable>(pointer: *const T, what: &str) -> Result<T, String> {
     // SAFETY: the caller's promise.
     let size = unsafe { pointer.cast::<u32>().read_unaligned() } as usize;
-    if size < T::SIZE_1_0 {
+    if size < T::FIRST_SIZE {
         return Err(format!(
             "{what} gives its size as {size} bytes; set `size` with sizeof (at least {})",
-            T::SIZE_1_0
+            T::FIRST_SIZE
         ));
     }
     // SAFETY: the caller's promise.
@@ -138,7 +138,7 @@ mod tests {
         let mut sent = abi::Value::default();
         sent.data_length = 3;
         sent.file_text_length = 7;
-        sent.size = abi::Value::SIZE_1_0 as u32;
+        sent.size = abi::Value::FIRST_SIZE as u32;
         // SAFETY: the struct is larger than it says.
         let read = unsafe { read_sized(&raw const sent, "it") }.unwrap();
         assert_eq!((read.data_length, read.file_text_length), (3, 0));
@@ -146,6 +146,6 @@ mod tests {
         sent.size -= 1;
         // SAFETY: the struct is larger than it says.
         let refusal = unsafe { read_sized(&raw const sent, "it") }.unwrap_err();
-        assert!(refusal.ends_with(&format!("(at least {})", abi::Value::SIZE_1_0)), "{refusal}");
+        assert!(refusal.ends_with(&format!("(at least {})", abi::Value::FIRST_SIZE)), "{refusal}");
     }
 }

@@ -134,6 +134,12 @@ typedef struct rulelab_value {
 #define RULELAB_PURE 1U
 /* A cell in state 0 among cells in state 0 stays in state 0. */
 #define RULELAB_QUIESCENT 2U
+/* Since 1.1, beside RULELAB_PURE. The next state also depends on which of the
+ * neighbors lie beyond a dead edge. */
+#define RULELAB_SEES_EDGES 4U
+/* Since 1.1, beside RULELAB_PURE. `step` reports an error for some
+ * neighborhoods, so the host must not try any that the world lacks. */
+#define RULELAB_MAY_FAIL 8U
 
 #define RULELAB_MAX_RANGE 500
 
@@ -142,8 +148,28 @@ typedef struct rulelab_shape {
     uint32_t size;
     uint32_t states; /* 2 to 256; cells run from 0 to states - 1 */
     uint32_t range;  /* how far a cell looks: 1 to RULELAB_MAX_RANGE */
-    uint32_t flags;  /* RULELAB_PURE, RULELAB_QUIESCENT */
+    uint32_t flags;  /* any of the four above */
 } rulelab_shape;
+
+/* ---- The world (since 1.1) ----------------------------------------------- */
+
+#define RULELAB_EDGES_WRAP 0 /* opposite edges meet */
+#define RULELAB_EDGES_DEAD 1 /* every cell beyond the edge is in state 0 */
+
+/* A finite world. Wherever a pointer to one is NULL, the world is the infinite
+ * plane. A rule that reads the size or the corner is not pure. */
+typedef struct rulelab_world {
+    uint32_t size;
+    uint32_t edges; /* later versions may add kinds; `locate` knows them all */
+    uint32_t width;
+    uint32_t height;
+    int64_t left; /* the position of the top left cell */
+    int64_t top;
+    /* [any] Changes (*x, *y) to the position of the cell that a rule sees there,
+     * which differs beyond a seam. RULELAB_NONE beyond a dead edge. Pass the
+     * host's own pointer as `world`. */
+    int32_t (*locate)(const struct rulelab_world *world, int64_t *x, int64_t *y);
+} rulelab_world;
 
 /* ---- Stepping ----------------------------------------------------------- */
 
@@ -180,7 +206,14 @@ typedef struct rulelab_rect {
     int64_t y;
     uint64_t generation; /* of the source */
     uint64_t seed;
+    /* Since 1.1. Read it with rulelab_world_of. */
+    const rulelab_world *world;
 } rulelab_rect;
+
+/* NULL on the infinite plane, and under a host with ABI 1.0. */
+static inline const rulelab_world *rulelab_world_of(const rulelab_rect *rect) {
+    return rect->size >= offsetof(rulelab_rect, world) + sizeof(void *) ? rect->world : NULL;
+}
 
 /* ---- The plugin --------------------------------------------------------- */
 
@@ -248,11 +281,8 @@ typedef struct rulelab_notation {
 
 /* ---- Extension "sites": the fast path for asynchronous order ------------ */
 
-#define RULELAB_EDGES_WRAP 0 /* opposite edges meet */
-#define RULELAB_EDGES_DEAD 1 /* every cell beyond the edge is in state 0 */
-
 /* A whole world, with no halo and no padding to rely on, and cells to update.
- * `edges` is always one of these two: for any other kind, the host calls `step`. */
+ * `edges` is always WRAP or DEAD: for any other kind, the host calls `step`. */
 typedef struct rulelab_site_list {
     uint32_t size;
     uint32_t edges;
@@ -266,6 +296,7 @@ typedef struct rulelab_site_list {
     int64_t y;
     uint64_t generation;
     uint64_t seed;
+    const rulelab_world *world; /* since 1.1 */
 } rulelab_site_list;
 
 typedef struct rulelab_sites {
@@ -286,6 +317,86 @@ typedef struct rulelab_states {
     /* [main] As 0xRRGGBB. */
     int32_t (*color)(const void *instance, uint8_t state, uint32_t *rgb);
 } rulelab_states;
+
+/* ---- Extension "start" (since 1.1): the rule's own random world ---------- */
+
+/* One row of a world that is being made. */
+typedef struct rulelab_start_row {
+    uint32_t size;
+    uint32_t width; /* above 0 */
+    uint8_t *cells; /* `width` cells to write, each with a valid state */
+    int64_t x;      /* the world position of cells[0] */
+    int64_t y;
+    /* For rulelab_chance. This `generation` is none that a step ever has, so the
+     * start and the steps draw independently. */
+    uint64_t generation;
+    uint64_t seed;
+    /* Never NULL. On the plane it is the part that gets filled, with dead edges. */
+    const rulelab_world *world;
+} rulelab_start_row;
+
+typedef struct rulelab_start {
+    uint32_t size;
+    /* [any] Fills a row for Restart and Randomize, unless the user's files give
+     * a fill, a density or a pattern. A cell's state must not depend on how the
+     * host cuts the rows. RULELAB_NONE, for every row, if this instance has no
+     * start of its own. */
+    int32_t (*fill)(const void *instance, const rulelab_start_row *row, rulelab_text *error);
+} rulelab_start;
+
+/* ---- Extension "language" (since 1.1): rules written as text ------------- */
+
+/* A plugin with this extension claims a file extension, and each such file is a
+ * rule. The plugin is no rule itself: its table has an id and a title, and NULL
+ * for `create` and `step`. The host opens such files from anywhere, so they must
+ * not be able to do more than compute cells.
+ *
+ * A message that starts like "rules/vote.ca:12:5: ", with the source's name,
+ * blames that line and column. Both count from 1, and columns in characters. */
+typedef struct rulelab_source {
+    uint32_t size;
+    const char *name; /* for messages */
+    const char *text; /* decoded like a value's `file_text` */
+    size_t text_length;
+} rulelab_source;
+
+#define RULELAB_ORDER_SYNC 0
+#define RULELAB_ORDER_ASYNC 1
+
+/* What `compile` tells the host. The host sets `size` and zeroes the rest. All
+ * that it points to lives as long as the process. */
+typedef struct rulelab_program {
+    uint32_t size;
+    uint32_t order;       /* the order that its worlds start in */
+    const void *handle;   /* the language's own; may be NULL */
+    const char *title;    /* NULL to make one from the file's name */
+    const char *about;    /* a description for users, or NULL */
+    const char *warnings; /* a message on each line, or NULL */
+    const rulelab_param *params; /* as in rulelab_table */
+    size_t param_count;
+} rulelab_program;
+
+typedef struct rulelab_language {
+    uint32_t size;
+    const char *file_extension; /* without the dot; spelled like a key */
+
+    /* [main] Turns a file's text into a rule. Its id is the file's name. */
+    int32_t (*compile)(const rulelab_source *source, rulelab_program *program,
+                       rulelab_text *error);
+    /* These four are as in rulelab_table, for the rule with this handle. Such a
+     * rule goes by its file's name, so it is never asked to parse a notation. */
+    int32_t (*create)(const void *handle, const rulelab_value *const *values, void **instance,
+                      rulelab_shape *shape, rulelab_text *error);
+    void (*destroy)(void *instance);
+    int32_t (*step)(const void *instance, const rulelab_rect *rect, rulelab_text *error);
+    const void *(*extension)(const void *handle, const char *name);
+
+    /* For the editor. Each may be NULL. */
+    const char *line_comment; /* what starts a comment, such as "#" */
+    const char *keywords;     /* words to highlight, with spaces between them */
+    const char *built_ins;    /* the same, for functions and values */
+    const char *reference;    /* a short help text, shown in a fixed-width font */
+} rulelab_language;
 
 /* ---- Chance ------------------------------------------------------------- */
 
@@ -312,6 +423,20 @@ static inline uint32_t rulelab_chance(uint64_t seed, uint64_t generation, int64_
     bits ^= (uint32_t)(key >> 32);
     bits = (bits ^ (bits >> 15)) * 0x735a2d97U;
     return bits ^ (bits >> 15);
+}
+
+/* [any] Sets *bits to what the cell seen at (x, y) draws for itself, so that two
+ * cells can agree on one draw, across a seam too. Returns RULELAB_NONE, with
+ * zero bits, beyond a dead edge. A host with ABI 1.0 tells of no edges. */
+static inline int32_t rulelab_neighbor_chance(const rulelab_rect *rect, int64_t x, int64_t y,
+                                              uint32_t stream, uint32_t *bits) {
+    const rulelab_world *world = rulelab_world_of(rect);
+    *bits = 0;
+    if (world != NULL && world->locate(world, &x, &y) != RULELAB_OK) {
+        return RULELAB_NONE;
+    }
+    *bits = rulelab_chance(rect->seed, rect->generation, x, y, stream);
+    return RULELAB_OK;
 }
 
 #ifdef __cplusplus

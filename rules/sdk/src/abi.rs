@@ -25,6 +25,8 @@ pub const KIND_FILE: u32 = 7;
 
 pub const PURE: u32 = 1;
 pub const QUIESCENT: u32 = 2;
+pub const SEES_EDGES: u32 = 4;
+pub const MAY_FAIL: u32 = 8;
 pub const MAX_RANGE: u32 = 500;
 
 pub const ISA_SCALAR: u32 = 0;
@@ -35,6 +37,11 @@ pub const ISA_AVX512: u32 = 3;
 pub const EDGES_WRAP: u32 = 0;
 pub const EDGES_DEAD: u32 = 1;
 
+pub const ORDER_SYNC: u32 = 0;
+pub const ORDER_ASYNC: u32 = 1;
+
+pub const LANGUAGE: &CStr = c"language";
+pub const START: &CStr = c"start";
 pub const NOTATION: &CStr = c"notation";
 pub const SITES: &CStr = c"sites";
 pub const STATES: &CStr = c"states";
@@ -46,8 +53,8 @@ pub const STATES: &CStr = c"states";
 /// The type starts with its size as a `u32`, and any of its fields may be all zeros.
 #[doc(hidden)]
 pub unsafe trait Growable: Copy + Default {
-    /// The size in ABI 1.0, which is the least that either side may send.
-    const SIZE_1_0: usize;
+    /// The size that it first had, which is the least that either side may send.
+    const FIRST_SIZE: usize;
 
     /// Copies the other side's struct, with zero in the fields that it lacks. `size` stays theirs.
     ///
@@ -82,7 +89,7 @@ pub unsafe trait Growable: Copy + Default {
     }
 }
 
-/// Declares C structs that start with their size: the fields of ABI 1.0, then those added since.
+/// Declares C structs that start with their size: their first fields, then those added since.
 macro_rules! sized_structs {
     ($(
         $name:ident { $($field:ident: $type:ty,)* }
@@ -109,7 +116,7 @@ macro_rules! sized_structs {
 
         // SAFETY: `size` comes first, and the fields are numbers, pointers and optional functions.
         unsafe impl Growable for $name {
-            const SIZE_1_0: usize = {
+            const FIRST_SIZE: usize = {
                 #[repr(C)]
                 struct Original(u32, $($type,)*);
                 size_of::<Original>()
@@ -118,14 +125,21 @@ macro_rules! sized_structs {
 
         // An older struct's size counts the padding at its end, so a field there would seem present.
         $($(const _: () = assert!(
-            mem::offset_of!($name, $added) >= $name::SIZE_1_0,
-            "this field lies in the padding of the 1.0 struct; start the addition with a u64"
+            mem::offset_of!($name, $added) >= $name::FIRST_SIZE,
+            "this field lies in the padding of the older struct; start the addition with a u64"
         );)*)?
     )*};
 }
 
 pub type Create =
     unsafe extern "C" fn(*const *const Value, *mut *mut c_void, *mut Shape, *mut Text) -> i32;
+pub type CreateFromProgram = unsafe extern "C" fn(
+    *const c_void,
+    *const *const Value,
+    *mut *mut c_void,
+    *mut Shape,
+    *mut Text,
+) -> i32;
 
 sized_structs! {
     Text {
@@ -171,6 +185,16 @@ sized_structs! {
         y: i64,
         generation: u64,
         seed: u64,
+    } + since_1_1 {
+        world: *const World,
+    }
+    World {
+        edges: u32,
+        width: u32,
+        height: u32,
+        left: i64,
+        top: i64,
+        locate: Option<unsafe extern "C" fn(*const World, *mut i64, *mut i64) -> i32>,
     }
     Table {
         abi_major: u16,
@@ -204,6 +228,8 @@ sized_structs! {
         y: i64,
         generation: u64,
         seed: u64,
+    } + since_1_1 {
+        world: *const World,
     }
     Sites {
         update: Option<unsafe extern "C" fn(*const c_void, *const SiteList, *mut Text) -> i32>,
@@ -212,6 +238,63 @@ sized_structs! {
         name: Option<unsafe extern "C" fn(*const c_void, u8, *mut Text) -> i32>,
         color: Option<unsafe extern "C" fn(*const c_void, u8, *mut u32) -> i32>,
     }
+    StartRow {
+        width: u32,
+        cells: *mut u8,
+        x: i64,
+        y: i64,
+        generation: u64,
+        seed: u64,
+        world: *const World,
+    }
+    Start {
+        fill: Option<unsafe extern "C" fn(*const c_void, *const StartRow, *mut Text) -> i32>,
+    }
+    Source {
+        name: *const c_char,
+        text: *const c_char,
+        text_length: usize,
+    }
+    Program {
+        order: u32,
+        handle: *const c_void,
+        title: *const c_char,
+        about: *const c_char,
+        warnings: *const c_char,
+        params: *const Param,
+        param_count: usize,
+    }
+    Language {
+        file_extension: *const c_char,
+        compile: Option<unsafe extern "C" fn(*const Source, *mut Program, *mut Text) -> i32>,
+        create: Option<CreateFromProgram>,
+        destroy: Option<unsafe extern "C" fn(*mut c_void)>,
+        step: Option<unsafe extern "C" fn(*const c_void, *const Rect, *mut Text) -> i32>,
+        extension: Option<unsafe extern "C" fn(*const c_void, *const c_char) -> *const c_void>,
+        line_comment: *const c_char,
+        keywords: *const c_char,
+        built_ins: *const c_char,
+        reference: *const c_char,
+    }
+}
+
+/// A world's `locate` for wrapping and dead edges. For the host; no part of the ABI.
+///
+/// # Safety
+/// All three pointers are valid, and the world's struct is of this version.
+#[doc(hidden)]
+pub unsafe extern "C" fn locate(world: *const World, x: *mut i64, y: *mut i64) -> i32 {
+    // SAFETY: the caller's promise.
+    let (world, x, y) = unsafe { (&*world, &mut *x, &mut *y) };
+    let wrap = |position: i64, first: i64, length: u32| {
+        first + position.wrapping_sub(first).rem_euclid(length.into())
+    };
+    let wrapped = (wrap(*x, world.left, world.width), wrap(*y, world.top, world.height));
+    if world.edges != EDGES_WRAP && wrapped != (*x, *y) {
+        return NONE;
+    }
+    (*x, *y) = wrapped;
+    OK
 }
 
 /// The widest `ISA_` value that this processor can run. For the host; no part of the ABI.
@@ -237,7 +320,7 @@ mod tests {
     #[test]
     fn fields_beyond_the_senders_size_read_as_zero() {
         let sent = Value { data_length: 3, file_text_length: 7, ..Default::default() };
-        for (size, expected) in [(Value::SIZE_1_0, 0), (size_of::<Value>(), 7)] {
+        for (size, expected) in [(Value::FIRST_SIZE, 0), (size_of::<Value>(), 7)] {
             // SAFETY: the struct is at least as large as it says.
             let read = unsafe { Value::read(&Value { size: size as u32, ..sent }) };
             assert_eq!((read.size, read.data_length), (size as u32, 3));
@@ -247,7 +330,7 @@ mod tests {
 
     #[test]
     fn fields_beyond_the_receivers_size_are_not_written() {
-        let size = Value::SIZE_1_0 as u32;
+        let size = Value::FIRST_SIZE as u32;
         let mut theirs = Value { size, file_text_length: 1, ..Default::default() };
         let ours = Value { data_length: 3, file_text_length: 7, ..Default::default() };
         // SAFETY: the struct is at least as large as it says.

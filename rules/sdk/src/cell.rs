@@ -1,5 +1,6 @@
 //! One cell's view of the world, with helpers that compile to vector code.
 
+use crate::World;
 use crate::chance::{Place, Probability};
 
 /// Which of the cells within range count as neighbors. A cell is not its own neighbor.
@@ -41,6 +42,7 @@ pub struct Cell<'a> {
     pub(crate) near: [u8; 9],
     pub(crate) patch: Patch<'a>,
     pub(crate) place: Place,
+    pub(crate) world: &'a World,
 }
 
 /// Rows of cells that reach at least `range` beyond `center` on every side.
@@ -54,11 +56,11 @@ pub(crate) struct Patch<'a> {
 
 impl<'a> Cell<'a> {
     #[inline(always)]
-    pub(crate) fn new(patch: Patch<'a>, place: Place) -> Self {
+    pub(crate) fn new(patch: Patch<'a>, place: Place, world: &'a World) -> Self {
         let Patch { cells, center, stride, .. } = patch;
         let row = |middle: usize| &cells[middle - 1..middle + 2];
         let (a, b, c) = (row(center - stride), row(center), row(center + stride));
-        Self { near: [a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]], patch, place }
+        Self { near: [a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]], patch, place, world }
     }
 
     /// The cell's own state.
@@ -115,6 +117,33 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub fn happens(&self, probability: Probability, stream: u32) -> bool {
         probability.happens(self.chance(stream))
+    }
+
+    /// What [`chance`](Self::chance) gives the cell `dx` to the right and `dy` below, so that two
+    /// cells can agree on one draw, across a seam too. `None` beyond a dead edge.
+    #[inline(always)]
+    pub fn neighbor_chance(&self, dx: i32, dy: i32, stream: u32) -> Option<u32> {
+        let (x, y) = self.locate_neighbor(dx, dy)?;
+        Some(self.place.at(x, y).chance(stream))
+    }
+
+    /// Whether there is a cell `dx` to the right and `dy` below, rather than a dead edge. A pure
+    /// rule that calls this must say so with [`Shape::sees_edges`](crate::Shape::sees_edges).
+    #[inline(always)]
+    pub fn has_neighbor(&self, dx: i32, dy: i32) -> bool {
+        self.locate_neighbor(dx, dy).is_some()
+    }
+
+    #[inline(always)]
+    fn locate_neighbor(&self, dx: i32, dy: i32) -> Option<(i64, i64)> {
+        let (x, y) = self.position();
+        self.world.locate(x.wrapping_add(dx.into()), y.wrapping_add(dy.into()))
+    }
+
+    /// The world's size and edges.
+    #[inline(always)]
+    pub fn world(&self) -> &'a World {
+        self.world
     }
 
     /// The cell's (x, y) in the world. A rule that calls this is not pure.

@@ -27,38 +27,74 @@ impl Probability {
     }
 }
 
-/// Where and when a cell is. Only `x_low` changes along a row, so the 64-bit mixing moves out of
-/// the row loop and the rest fits 32-bit lanes.
-#[derive(Clone, Copy)]
-pub(crate) struct Place {
-    pub seed: u64,
-    pub generation: u64,
-    pub y: i64,
-    pub x_high: i64,
-    pub x_low: i32,
+/// Where and when a cell is, which fixes its chance.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub(crate) seed: u64,
+    pub(crate) generation: u64,
+    pub(crate) y: i64,
+    /// Only `x_low` changes along a row, so the 64-bit mixing moves out of the row loop and the
+    /// rest fits 32-bit lanes.
+    pub(crate) x_high: i64,
+    pub(crate) x_low: i32,
 }
 
 impl Place {
     #[inline(always)]
-    pub fn new(seed: u64, generation: u64, x: i64, y: i64) -> Self {
+    pub(crate) fn new(seed: u64, generation: u64, x: i64, y: i64) -> Self {
         let x_low = x as i32;
         Self { seed, generation, y, x_high: x.wrapping_sub(x_low.into()), x_low }
     }
 
+    /// The same moment at another position.
     #[inline(always)]
-    pub fn x(self) -> i64 {
+    pub fn at(self, x: i64, y: i64) -> Self {
+        Self::new(self.seed, self.generation, x, y)
+    }
+
+    /// The cell's (x, y) in the world.
+    #[inline(always)]
+    pub fn position(self) -> (i64, i64) {
+        (self.x(), self.y)
+    }
+
+    /// The generation that the cell is in.
+    #[inline(always)]
+    pub fn generation(self) -> u64 {
+        self.generation
+    }
+
+    #[inline(always)]
+    pub(crate) fn x(self) -> i64 {
         self.x_high.wrapping_add(self.x_low.into())
     }
 
     #[inline(always)]
-    pub fn offset(self, columns: usize, rows: usize) -> Self {
+    pub(crate) fn offset(self, columns: usize, rows: usize) -> Self {
         let (x, y) = (self.x().wrapping_add(columns as i64), self.y.wrapping_add(rows as i64));
         Self::new(self.seed, self.generation, x, y)
     }
 
-    /// The multipliers after the first are from Chris Wellons's hash-prospector.
+    /// Fills `row` with the chance of this cell and of those to its right. The loop compiles to
+    /// vector code.
+    #[inline(always)]
+    pub fn chance_along_row(self, stream: u32, row: &mut [u32]) {
+        // Lanes add their index to 32 bits of x, which must not carry.
+        if i64::from(self.x_low) + row.len() as i64 > i32::MAX.into() {
+            for (column, bits) in row.iter_mut().enumerate() {
+                *bits = self.offset(column, 0).chance(stream);
+            }
+            return;
+        }
+        for (column, bits) in row.iter_mut().enumerate() {
+            *bits = Self { x_low: self.x_low.wrapping_add(column as i32), ..self }.chance(stream);
+        }
+    }
+
+    /// The 32 random bits that [`chance`](crate::chance()) gives for this cell.
     #[inline(always)]
     pub fn chance(self, stream: u32) -> u32 {
+        // The multipliers after the first are from Chris Wellons's hash-prospector.
         let key = mix(mix(self.seed) ^ self.generation);
         let key = mix(mix(key ^ self.y as u64) ^ (self.x_high as u64 | u64::from(stream)));
         let bits = (self.x_low as u32).wrapping_mul(0x9e37_79b1).wrapping_add(key as u32);

@@ -36,17 +36,22 @@ mod cell;
 mod chance;
 #[doc(hidden)]
 pub mod glue;
+pub mod language;
 mod params;
 mod rect;
 mod set;
 mod sites;
+mod start;
 pub mod testing;
+mod world;
 
 pub use cell::{Cell, Neighborhood, next_in_cycle};
 pub use chance::{Probability, chance};
 pub use params::{Param, Value, Values};
 pub use rect::Rect;
 pub use set::Set;
+pub use start::StartCell;
+pub use world::World;
 
 /// A cellular automaton with its parameters fixed. A slider change makes a new one.
 ///
@@ -78,6 +83,12 @@ pub trait Rule: Sized + Send + Sync + 'static {
         rect.each_cell(self);
     }
 
+    /// A cell's state in a random world, for Restart and Randomize. Give every cell one, or
+    /// give none any, which leaves it to the host. A `[fill]`, a density or a pattern replaces it.
+    fn start(&self, _cell: &StartCell) -> Option<u8> {
+        None
+    }
+
     /// A state's name, for the window.
     fn state_name(&self, _state: u8) -> Option<String> {
         None
@@ -107,12 +118,14 @@ pub struct Shape {
     range: u16,
     pure: bool,
     quiescent: bool,
+    sees_edges: bool,
+    may_fail: bool,
 }
 
 impl Shape {
     /// A rule with 2 to 256 `states` whose cells see their eight neighbors.
     pub const fn new(states: u16) -> Self {
-        Self { states, range: 1, pure: false, quiescent: false }
+        Self { states, range: 1, pure: false, quiescent: false, sees_edges: false, may_fail: false }
     }
 
     /// Cells see this far in each direction: 1 to 500.
@@ -129,6 +142,17 @@ impl Shape {
     /// Claims that empty space (state 0) stays empty.
     pub const fn quiescent(self, quiescent: bool) -> Self {
         Self { quiescent, ..self }
+    }
+
+    /// Qualifies a claim to be pure: the next state also depends on [`Cell::has_neighbor`].
+    pub const fn sees_edges(self, sees_edges: bool) -> Self {
+        Self { sees_edges, ..self }
+    }
+
+    /// Qualifies a claim to be pure: the rule fails on some neighborhoods, so the host must not try
+    /// any that the world lacks.
+    pub const fn may_fail(self, may_fail: bool) -> Self {
+        Self { may_fail, ..self }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::cell::{Cell, Patch};
 use crate::chance::Place;
-use crate::{Rule, abi};
+use crate::{Rule, World, abi};
 
 const LANES: usize = 64;
 
@@ -20,6 +20,8 @@ pub struct Rect<'a> {
     pub(crate) height: usize,
     pub(crate) range: usize,
     pub(crate) place: Place,
+    pub(crate) world: &'a World,
+    pub(crate) isa: u32,
 }
 
 impl<'a> Rect<'a> {
@@ -54,6 +56,37 @@ impl<'a> Rect<'a> {
         &self.src[self.index(0, row).wrapping_add_signed(shift)..][..self.padded_width()]
     }
 
+    /// A row of the source with its halo: it starts `range` cells left of the rectangle, and ends as
+    /// many right of it. `row` may lie that far above or below the rectangle too.
+    ///
+    /// # Panics
+    /// If `row` is beyond the rule's range.
+    #[inline(always)]
+    #[track_caller]
+    pub fn row_with_halo(&self, row: isize) -> &'a [u8] {
+        let from_top = self.range.wrapping_add_signed(row);
+        assert!(from_top < self.height + 2 * self.range, "row {row} is beyond the rule's range");
+        &self.src[from_top * self.src_stride..][..self.width + 2 * self.range]
+    }
+
+    /// The first cell's position, and what its chance depends on.
+    #[inline(always)]
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    /// The world's size and edges.
+    #[inline(always)]
+    pub fn world(&self) -> &'a World {
+        self.world
+    }
+
+    /// The widest instructions to use, as one of the ABI's `ISA_` values.
+    #[inline(always)]
+    pub fn isa(&self) -> u32 {
+        self.isa
+    }
+
     /// Where the next states of `row` go.
     #[inline(always)]
     pub fn output(&mut self, row: usize) -> &mut [u8] {
@@ -64,7 +97,7 @@ impl<'a> Rect<'a> {
     /// One cell, with its position and chance.
     #[inline(always)]
     pub fn cell(&self, column: usize, row: usize) -> Cell<'a> {
-        Cell::new(self.patch(column, row, self.range), self.place.offset(column, row))
+        Cell::new(self.patch(column, row, self.range), self.place.offset(column, row), self.world)
     }
 
     /// Fills the rectangle from [`Rule::next`]. This is what [`Rule::step`] does by default.
@@ -89,7 +122,7 @@ impl<'a> Rect<'a> {
             for column in (0..self.width).step_by(LANES) {
                 let patch = self.patch(column, row, range);
                 let place = Place { x_low: place.x_low + column as i32, ..place };
-                let next = next_lanes(rule, patch, place);
+                let next = next_lanes(rule, patch, place, self.world);
                 self.dst[row * self.dst_stride + column..][..LANES].copy_from_slice(&next);
             }
         }
@@ -101,7 +134,7 @@ impl<'a> Rect<'a> {
         #[inline(never)]
         fn next<R: Rule, const NEAR: bool>(rule: &R, rect: &Rect, column: usize, row: usize) -> u8 {
             let patch = rect.patch(column, row, if NEAR { 1 } else { rect.range });
-            rule.next(&Cell::new(patch, rect.place.offset(column, row)))
+            rule.next(&Cell::new(patch, rect.place.offset(column, row), rect.world))
         }
         let next = if self.range == 1 { next::<R, true> } else { next::<R, false> };
         for row in 0..self.height {
@@ -125,7 +158,7 @@ impl<'a> Rect<'a> {
 /// Copying the neighbors to local arrays first proves that every load is safe. Without that, a
 /// rule that uses `&&` or returns early needs masked loads, which AVX2 lacks for bytes.
 #[inline(always)]
-fn next_lanes<R: Rule>(rule: &R, patch: Patch, place: Place) -> [u8; LANES] {
+fn next_lanes<R: Rule>(rule: &R, patch: Patch, place: Place, world: &World) -> [u8; LANES] {
     let Patch { cells, center, stride, .. } = patch;
     // Nine variables, since the proof fails for rows of one array.
     let [above, level, below] = [center - stride, center, center + stride];
@@ -138,6 +171,7 @@ fn next_lanes<R: Rule>(rule: &R, patch: Patch, place: Place) -> [u8; LANES] {
             near: [a[n], b[n], c[n], d[n], e[n], f[n], g[n], h[n], i[n]],
             patch: Patch { center: center + n, ..patch },
             place: Place { x_low: place.x_low + n as i32, ..place },
+            world,
         });
     }
     next
@@ -153,8 +187,9 @@ fn shifted_copies(cells: &[u8], middle: usize) -> ([u8; LANES], [u8; LANES], [u8
     copies
 }
 
-/// Runs `rule` with the widest instructions that both `isa` and the processor allow.
-pub(crate) fn step<R: Rule>(rule: &R, rect: &mut Rect, isa: u32) {
+/// Runs `rule` with the widest instructions that both the host and the processor allow.
+pub(crate) fn step<R: Rule>(rule: &R, rect: &mut Rect) {
+    let isa = rect.isa;
     match if isa > abi::ISA_AVX512 { abi::ISA_BASELINE } else { isa.min(abi::best_isa()) } {
         abi::ISA_SCALAR => rect.one_by_one(rule),
         // SAFETY: `best_isa` found these features.

@@ -1,14 +1,28 @@
 //! Helpers for a rule's own tests.
 
+mod grid;
+
+pub use self::grid::Grid;
 use crate::chance::Place;
-use crate::{Rect, Rule, Values, abi, rect};
+use crate::language::Language;
+use crate::{Param, Rect, Rule, Values, World, abi, rect};
 
 /// Makes a rule from `values`. Parameters left out take their defaults.
-pub fn create<R: Rule>(mut values: Values) -> Result<R, String> {
-    for param in R::PARAMS {
+pub fn create<R: Rule>(values: Values) -> Result<R, String> {
+    R::new(&with_defaults(values, R::PARAMS))
+}
+
+/// Makes an instance of the rule that `text` defines. Parameters left out take their defaults.
+pub fn compile<L: Language>(text: &str, values: Values) -> Result<L::Instance, String> {
+    let program = L::compile(&format!("test.{}", L::FILE_EXTENSION), text)?;
+    program.create(&with_defaults(values, &program.describe().params))
+}
+
+fn with_defaults(mut values: Values, params: &[Param]) -> Values {
+    for param in params {
         values.by_key.entry(param.key.to_owned()).or_insert_with(|| param.default_value());
     }
-    R::new(&values)
+    values
 }
 
 /// The next generation of a small world, drawn as rows with `.` for state 0 and digits for the
@@ -39,8 +53,10 @@ pub fn step<R: Rule>(rule: &R, rows: &[&str]) -> Vec<String> {
         height,
         range,
         place,
+        world: &World::plane(),
+        isa: abi::best_isa(),
     };
-    rect::step(rule, &mut all, abi::best_isa());
+    rect::step(rule, &mut all);
     let symbol = |&state: &u8| match state {
         0 => '.',
         _ => char::from_digit(state.into(), 36).unwrap_or('?'),

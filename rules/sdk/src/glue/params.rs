@@ -4,8 +4,9 @@ use std::ffi::CStr;
 use std::{ptr, slice};
 
 use super::text::leak_text;
+use crate::abi::Growable;
 use crate::params::Kind;
-use crate::{Param, Set, Value, abi};
+use crate::{Param, Set, Value, Values, abi};
 
 pub fn declare(param: &Param) -> abi::Param {
     let plain = abi::Param {
@@ -30,7 +31,23 @@ pub fn declare(param: &Param) -> abi::Param {
     }
 }
 
-pub unsafe fn read_value(value: &abi::Value) -> Value {
+/// `values` points to one value for each of `params`.
+pub unsafe fn read_values(params: &[Param], values: *const *const abi::Value) -> Values {
+    let mut all = Values::new();
+    for (index, param) in params.iter().enumerate() {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let value = abi::Value::read(*values.add(index));
+            all = all.with(param.key, read_value(&value));
+            if let Some(text) = read_file_text(&value) {
+                all.file_texts.insert(param.key.to_owned(), text);
+            }
+        }
+    }
+    all
+}
+
+unsafe fn read_value(value: &abi::Value) -> Value {
     // SAFETY: `text` is never null.
     let text = unsafe { CStr::from_ptr(value.text) }.to_string_lossy().into_owned();
     match value.kind {
@@ -49,7 +66,7 @@ pub unsafe fn read_value(value: &abi::Value) -> Value {
     }
 }
 
-pub unsafe fn read_file_text(value: &abi::Value) -> Option<String> {
+unsafe fn read_file_text(value: &abi::Value) -> Option<String> {
     if value.file_text.is_null() {
         return None;
     }

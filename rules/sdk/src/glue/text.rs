@@ -8,7 +8,17 @@ use std::ptr;
 use crate::abi::{self, Growable};
 
 thread_local! {
-    pub static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
+    static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// Keeps the place and the message of each panic for [`guard`]. A dynamic library has its own copy
+/// of std, so the hook sees only the plugin's panics.
+pub fn note_panics() {
+    panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map_or(String::new(), |at| format!(" at {at}"));
+        let message = panic.payload_as_str().unwrap_or("no message");
+        LAST_PANIC.set(format!("panicked{place}: {message}"));
+    }));
 }
 
 /// Turns an error or a panic into a status and a message, since nothing may unwind into C.
@@ -34,7 +44,7 @@ pub unsafe fn answer(buffer: *mut abi::Text, body: impl FnOnce() -> Option<Strin
     }
 }
 
-pub unsafe fn write(buffer: *mut abi::Text, text: &str) {
+unsafe fn write(buffer: *mut abi::Text, text: &str) {
     // SAFETY: the buffer holds `capacity` bytes, which is at least one.
     unsafe {
         let buffer = abi::Text::read(buffer);

@@ -1,0 +1,169 @@
+//! The calls that take an instance, whether a rule or a language has made it.
+
+use std::ffi::{CStr, c_void};
+use std::panic::{self, AssertUnwindSafe};
+use std::{ptr, slice};
+
+use super::text::{answer, guard, leak};
+use crate::abi::Growable;
+use crate::chance::Place;
+use crate::language::{Instance, Sites, StartRow};
+use crate::{Rect, World, abi};
+
+/// What the host's pointer points to.
+struct Boxed<I> {
+    instance: I,
+    /// As the host was told. Slices are built from it, so the shape is not asked for again.
+    range: usize,
+}
+
+/// Ends a `create` call, given the host's two variables.
+pub unsafe fn hand_over<I: Instance>(made: I, instance: *mut *mut c_void, shape: *mut abi::Shape) {
+    let claims = made.shape();
+    let answer = abi::Shape {
+        states: claims.states.into(),
+        range: claims.range.into(),
+        flags: u32::from(claims.pure) * abi::PURE
+            + u32::from(claims.quiescent) * abi::QUIESCENT
+            + u32::from(claims.sees_edges) * abi::SEES_EDGES
+            + u32::from(claims.may_fail) * abi::MAY_FAIL,
+        ..Default::default()
+    };
+    let boxed = Box::new(Boxed { instance: made, range: claims.range.into() });
+    // SAFETY: the caller's promise.
+    unsafe {
+        answer.write(shape);
+        *instance = Box::into_raw(boxed).cast();
+    }
+}
+
+pub unsafe fn borrow<'a, I>(instance: *const c_void) -> &'a I {
+    // SAFETY: the caller has the pointer from `hand_over`.
+    unsafe { &(*instance.cast::<Boxed<I>>()).instance }
+}
+
+pub unsafe extern "C" fn destroy<I: Instance>(instance: *mut c_void) {
+    // SAFETY: `hand_over` made this box, and the host destroys it once.
+    let boxed = unsafe { Box::from_raw(instance.cast::<Boxed<I>>()) };
+    // There is no way to report a panic from here.
+    let _ = panic::catch_unwind(AssertUnwindSafe(|| drop(boxed)));
+}
+
+pub unsafe extern "C" fn step<I: Instance>(
+    instance: *const c_void,
+    rect: *const abi::Rect,
+    error: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the instance is alive, and the slices span exactly what the header lets a rule use.
+    unsafe {
+        let Boxed { instance, range } = &*instance.cast::<Boxed<I>>();
+        let raw = abi::Rect::read(rect);
+        let (width, height) = (raw.width as usize, raw.height as usize);
+        let (src_stride, dst_stride) = (raw.src_stride as usize, raw.dst_stride as usize);
+        let padded = width.next_multiple_of(64);
+        let halo = range * (src_stride + 1);
+        let src_length = (height - 1) * src_stride + padded + 2 * halo;
+        let mut rect = Rect {
+            src: slice::from_raw_parts(raw.src.sub(halo), src_length),
+            dst: slice::from_raw_parts_mut(raw.dst, (height - 1) * dst_stride + padded),
+            place: Place::new(raw.seed, raw.generation, raw.x, raw.y),
+            world: &World::new(raw.world),
+            isa: raw.isa,
+            range: *range,
+            src_stride,
+            dst_stride,
+            width,
+            height,
+        };
+        guard(error, || {
+            instance.step(&mut rect)?;
+            Ok(abi::OK)
+        })
+    }
+}
+
+/// The extensions that every instance has.
+pub fn extension<I: Instance>(name: &CStr) -> *const c_void {
+    if name == abi::SITES {
+        leak(abi::Sites { update: Some(update::<I>), ..Default::default() }).cast()
+    } else if name == abi::START {
+        leak(abi::Start { fill: Some(start::<I>), ..Default::default() }).cast()
+    } else if name == abi::STATES {
+        let (name, color) = (Some(state_name::<I> as _), Some(state_color::<I> as _));
+        leak(abi::States { name, color, ..Default::default() }).cast()
+    } else {
+        ptr::null()
+    }
+}
+
+unsafe extern "C" fn update<I: Instance>(
+    instance: *const c_void,
+    list: *const abi::SiteList,
+    error: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the instance is alive, and the world and the list have the sizes that they state.
+    unsafe {
+        let list = abi::SiteList::read(list);
+        let (width, height) = (list.width as usize, list.height as usize);
+        let stride = list.stride as usize;
+        let mut sites = Sites {
+            cells: slice::from_raw_parts_mut(list.cells, (height - 1) * stride + width),
+            list: slice::from_raw_parts(list.sites.cast(), list.count),
+            wraps: list.edges == abi::EDGES_WRAP,
+            place: Place::new(list.seed, list.generation, list.x, list.y),
+            world: &World::new(list.world),
+            stride,
+            width,
+            height,
+        };
+        guard(error, || {
+            borrow::<I>(instance).update(&mut sites)?;
+            Ok(abi::OK)
+        })
+    }
+}
+
+unsafe extern "C" fn start<I: Instance>(
+    instance: *const c_void,
+    row: *const abi::StartRow,
+    error: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the instance is alive, and the row is as wide as it says.
+    unsafe {
+        let raw = abi::StartRow::read(row);
+        let mut row = StartRow {
+            cells: slice::from_raw_parts_mut(raw.cells, raw.width as usize),
+            place: Place::new(raw.seed, raw.generation, raw.x, raw.y),
+            world: &World::new(raw.world),
+        };
+        guard(error, || {
+            let has_start = borrow::<I>(instance).start(&mut row)?;
+            Ok(if has_start { abi::OK } else { abi::NONE })
+        })
+    }
+}
+
+unsafe extern "C" fn state_name<I: Instance>(
+    instance: *const c_void,
+    state: u8,
+    name: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the instance is alive, and `name` is the host's buffer.
+    unsafe { answer(name, || borrow::<I>(instance).state_name(state)) }
+}
+
+unsafe extern "C" fn state_color<I: Instance>(
+    instance: *const c_void,
+    state: u8,
+    rgb: *mut u32,
+) -> i32 {
+    // SAFETY: the instance is alive.
+    let instance = unsafe { borrow::<I>(instance) };
+    let Ok(Some(color)) = panic::catch_unwind(AssertUnwindSafe(|| instance.state_color(state)))
+    else {
+        return abi::NONE;
+    };
+    // SAFETY: `rgb` points to the host's variable.
+    unsafe { *rgb = color };
+    abi::OK
+}

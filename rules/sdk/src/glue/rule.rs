@@ -1,0 +1,117 @@
+//! The table of a plugin that holds one [`Rule`].
+
+use std::ffi::{CStr, c_char, c_void};
+
+use super::instance::{self, borrow};
+use super::params::{declare, read_values};
+use super::text::{answer, c_string, guard, leak, leak_text, note_panics};
+use crate::abi::Growable;
+use crate::language::{Instance, Sites, StartRow};
+use crate::{Rect, Rule, Shape, StartCell, abi, rect};
+
+/// Builds the plugin's table, which lives as long as the process. The host asks once.
+pub fn table<R: Rule>() -> *const abi::Table {
+    note_panics();
+    let params = R::PARAMS.iter().map(declare).collect::<Vec<_>>().leak();
+    leak(abi::Table {
+        abi_major: abi::MAJOR,
+        abi_minor: abi::MINOR,
+        id: leak_text(R::ID),
+        title: leak_text(R::TITLE),
+        params: params.as_ptr(),
+        param_count: params.len(),
+        create: Some(create::<R>),
+        destroy: Some(instance::destroy::<PerCell<R>>),
+        step: Some(instance::step::<PerCell<R>>),
+        extension: Some(extension::<R>),
+        ..Default::default()
+    })
+}
+
+/// A rule, which speaks of one cell, as an instance, which computes many.
+struct PerCell<R>(R);
+
+impl<R: Rule> Instance for PerCell<R> {
+    fn shape(&self) -> Shape {
+        self.0.shape()
+    }
+
+    fn step(&self, rect: &mut Rect) -> Result<(), String> {
+        rect::step(&self.0, rect);
+        Ok(())
+    }
+
+    fn update(&self, sites: &mut Sites) -> Result<(), String> {
+        sites.update(&self.0);
+        Ok(())
+    }
+
+    fn start(&self, row: &mut StartRow) -> Result<bool, String> {
+        let mut has_start = false;
+        for (column, cell) in row.cells.iter_mut().enumerate() {
+            let start = StartCell { place: row.place.offset(column, 0), world: row.world };
+            let state = self.0.start(&start);
+            has_start |= state.is_some();
+            *cell = state.unwrap_or(0);
+        }
+        Ok(has_start)
+    }
+
+    fn state_name(&self, state: u8) -> Option<String> {
+        self.0.state_name(state)
+    }
+
+    fn state_color(&self, state: u8) -> Option<u32> {
+        self.0.state_color(state)
+    }
+}
+
+unsafe extern "C" fn create<R: Rule>(
+    values: *const *const abi::Value,
+    instance: *mut *mut c_void,
+    shape: *mut abi::Shape,
+    error: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the host passes one value for each declared parameter, and its own variables.
+    unsafe {
+        guard(error, || {
+            let rule = R::new(&read_values(R::PARAMS, values))?;
+            instance::hand_over(PerCell(rule), instance, shape);
+            Ok(abi::OK)
+        })
+    }
+}
+
+unsafe extern "C" fn extension<R: Rule>(name: *const c_char) -> *const c_void {
+    // SAFETY: the host passes a C string.
+    let name = unsafe { CStr::from_ptr(name) };
+    if name == abi::NOTATION {
+        let (parse, format) = (Some(parse::<R> as _), Some(format::<R> as _));
+        return leak(abi::Notation { parse, format, ..Default::default() }).cast();
+    }
+    instance::extension::<PerCell<R>>(name)
+}
+
+unsafe extern "C" fn parse<R: Rule>(
+    text: *const c_char,
+    sink: *const abi::Sink,
+    error: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the host passes a C string and a working sink, which copies its arguments.
+    unsafe {
+        guard(error, || {
+            let parsed = R::parse(&CStr::from_ptr(text).to_string_lossy());
+            let sink = abi::Sink::read(sink);
+            let (Some(values), Some(set)) = (parsed, sink.set) else { return Ok(abi::NONE) };
+            for (key, value) in values?.by_key {
+                set(sink.context, c_string(&key).as_ptr(), c_string(&value.spelled()).as_ptr());
+            }
+            Ok(abi::OK)
+        })
+    }
+}
+
+unsafe extern "C" fn format<R: Rule>(instance: *const c_void, text: *mut abi::Text) -> i32 {
+    // SAFETY: the instance is alive, and `text` is the host's buffer.
+    unsafe { answer(text, || borrow::<PerCell<R>>(instance).0.notation()) }
+}

@@ -1,0 +1,101 @@
+//! Add a language for rules: implement [`Language`] and call
+//! [`export_language!`](crate::export_language).
+//!
+//! Each file with the language's extension is then a rule. The host opens such files from anywhere
+//! and puts them in saved worlds, so they must not be able to do more than compute cells.
+//!
+//! A message that starts like `rules/vote.ca:12:5: `, with the name that [`Language::compile`] was
+//! given, blames that line and column.
+
+pub use crate::chance::Place;
+pub use crate::sites::Sites;
+pub use crate::start::StartRow;
+use crate::{Param, Rect, Shape, Values};
+
+/// One file in the language, compiled. A panic in any method is caught and shown as an error.
+pub trait Language: Sized + 'static {
+    /// The language's name in messages: lowercase letters, digits, `-` and `_`.
+    const ID: &'static str;
+    /// The name that people see.
+    const TITLE: &'static str;
+    /// The extension of its files, without the dot.
+    const FILE_EXTENSION: &'static str;
+    /// What starts a comment that runs to the end of its line.
+    const LINE_COMMENT: &'static str = "";
+    /// Words for the editor to highlight.
+    const KEYWORDS: &'static [&'static str] = &[];
+    /// Functions and values for the editor to highlight.
+    const BUILT_INS: &'static [&'static str] = &[];
+    /// A short help text, which the editor shows in a fixed-width font.
+    const REFERENCE: &'static str = "";
+
+    /// The rule with its parameters fixed.
+    type Instance: Instance;
+
+    /// Reads a file's text, in which each line ends with `\n`. Its `name` is for messages.
+    fn compile(name: &str, text: &str) -> Result<Self, String>;
+
+    /// What holds for the rule whatever its parameters. The host asks once.
+    fn describe(&self) -> Description;
+
+    /// Fixes the parameters at values that lie within their limits, or says why it cannot.
+    fn create(&self, values: &Values) -> Result<Self::Instance, String>;
+}
+
+/// What a file says about its rule. Start from `default()`, since it may gain fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Description {
+    /// With `None`, the host makes a title from the file's name.
+    pub title: Option<String>,
+    /// A description for users.
+    pub about: String,
+    /// What users can set.
+    pub params: Vec<Param>,
+    /// Whether its worlds start in asynchronous order.
+    pub starts_asynchronous: bool,
+    /// Messages of one line each.
+    pub warnings: Vec<String>,
+}
+
+/// Computes cells in bulk. An error stops the run before the generation that it is about.
+pub trait Instance: Send + Sync + 'static {
+    /// How many states there are and how far a cell looks.
+    fn shape(&self) -> Shape;
+
+    /// Computes a rectangle's next states.
+    fn step(&self, rect: &mut Rect) -> Result<(), String>;
+
+    /// Updates the listed cells in place and in order, each to what [`step`](Self::step) would make
+    /// of it at that moment. By default it calls `step` for each.
+    fn update(&self, sites: &mut Sites) -> Result<(), String> {
+        sites.step_each(self)
+    }
+
+    /// Fills a row of a random world. Returns false, for every row, if it has no start of its own.
+    fn start(&self, _row: &mut StartRow) -> Result<bool, String> {
+        Ok(false)
+    }
+
+    /// A state's name, for the window.
+    fn state_name(&self, _state: u8) -> Option<String> {
+        None
+    }
+
+    /// A state's color as `0xRRGGBB`, used where no palette gives one.
+    fn state_color(&self, _state: u8) -> Option<u32> {
+        None
+    }
+}
+
+/// Makes this library a rulelab plugin for the given [`Language`]. Call it once.
+#[macro_export]
+macro_rules! export_language {
+    ($language:ty) => {
+        #[doc(hidden)]
+        #[unsafe(no_mangle)]
+        pub extern "C" fn rulelab_plugin() -> *const $crate::abi::Table {
+            $crate::glue::language_table::<$language>()
+        }
+    };
+}
