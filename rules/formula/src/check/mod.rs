@@ -1,0 +1,182 @@
+//! Resolves a formula's names and checks its types, before any parameter has a value.
+
+mod call;
+mod expression;
+mod model;
+mod order;
+mod scope;
+
+pub use model::*;
+
+use self::expression::Checker;
+use self::scope::{Meaning, Scope};
+use crate::error::{Position, Result, did_you_mean, nearest};
+use crate::limits;
+use crate::neighborhood::Shape;
+use crate::syntax::{Expr, Name, Statement, StatementKind};
+
+pub fn check(statements: &[Statement]) -> Result<Model> {
+    refuse_repeats(statements)?;
+    let scope = scope_of(statements)?;
+    let checker = Checker::new(&scope);
+    let mut model = Model {
+        params: Vec::new(),
+        state_count: Term::whole(2, Position::START),
+        state_names: Vec::new(),
+        colors: Vec::new(),
+        neighbors: Neighbors {
+            chosen_by: None,
+            shapes: vec![Shape::Moore],
+            range: Term::whole(1, Position::START),
+        },
+        starts_asynchronous: false,
+        lets: Vec::new(),
+        transitions: Vec::new(),
+        start: None,
+    };
+    for statement in statements {
+        add_statement(&mut model, checker, statement)?;
+    }
+    if model.transitions.is_empty() {
+        let end = statements.last().map_or(Position::START, |last| last.position);
+        return Err(end
+            .error("the formula has no transition; add a line such as `0 -> 1 if count(1) == 3`"));
+    }
+    Ok(Model { params: scope.params, lets: scope.lets, ..model })
+}
+
+fn refuse_repeats(statements: &[Statement]) -> Result<()> {
+    let mut seen: Vec<(&str, usize)> = Vec::new();
+    for Statement { kind, position } in statements {
+        let keyword = match kind {
+            StatementKind::States { .. } => "states",
+            StatementKind::Neighbors { .. } => "neighbors",
+            StatementKind::Update { .. } => "update",
+            StatementKind::Start(_) => "start",
+            _ => continue,
+        };
+        if let Some((_, line)) = seen.iter().find(|(other, _)| *other == keyword) {
+            let message = format!("line {line} already has `{keyword}`; keep one of the two");
+            return Err(position.error(message));
+        }
+        seen.push((keyword, position.line));
+    }
+    Ok(())
+}
+
+/// Defines every name, and checks the lets.
+fn scope_of(statements: &[Statement]) -> Result<Scope> {
+    let mut scope = Scope::default();
+    let mut lets = Vec::new();
+    for statement in statements {
+        match &statement.kind {
+            StatementKind::Param(name, kind) => {
+                check_count(scope.params.len(), limits::PARAMS, "parameters", name)?;
+                scope.define(name, Meaning::Param(scope.params.len()))?;
+                scope.params.push(Param { name: name.text.clone(), kind: kind.clone() });
+            }
+            StatementKind::States { names, .. } => {
+                for (state, name) in names.iter().enumerate() {
+                    check_count(state, limits::STATES, "states", name)?;
+                    scope.define(name, Meaning::State(state))?;
+                }
+            }
+            StatementKind::Let(name, value) => lets.push((name, value)),
+            _ => {}
+        }
+    }
+    let lets = order::sort(&lets)?;
+    for (index, (name, _)) in lets.iter().enumerate() {
+        scope.define(name, Meaning::Let(index))?;
+    }
+    for (_, value) in lets {
+        let term = Checker::new(&scope).term(value)?;
+        scope.lets.push(term);
+    }
+    Ok(scope)
+}
+
+fn check_count(so_far: usize, limit: usize, what: &str, next: &Name) -> Result<()> {
+    if so_far < limit {
+        return Ok(());
+    }
+    Err(next.position.error(format!("a formula may have at most {limit} {what}")))
+}
+
+fn add_statement(model: &mut Model, checker: Checker, statement: &Statement) -> Result<()> {
+    let position = statement.position;
+    match &statement.kind {
+        StatementKind::Param(..) | StatementKind::Let(..) => {}
+        StatementKind::States { count, names } => {
+            model.state_count = match count {
+                Some(count) => checker.fixed_whole(count, "the number of states")?,
+                None => Term::whole(names.len() as i64, position),
+            };
+            model.state_names = names.iter().map(|name| name.text.clone()).collect();
+        }
+        StatementKind::Color { state, rgb } => {
+            model.colors.push((checker.fixed_whole(state, "the state of a color")?, *rgb));
+        }
+        StatementKind::Neighbors { shape, range } => {
+            model.neighbors = neighbors(checker, shape, range.as_ref())?;
+        }
+        StatementKind::Update { is_asynchronous } => model.starts_asynchronous = *is_asynchronous,
+        StatementKind::Transition { from, to, condition } => model.transitions.push(Transition {
+            from: from_state(checker, from)?,
+            to: checker.term(to)?,
+            condition: condition.as_ref().map(|test| checker.truth(test)).transpose()?,
+            position,
+        }),
+        StatementKind::Start(value) => {
+            let start = checker.term(value)?;
+            if start.reads.any_of(Reads::CELLS) {
+                return Err(position.error(
+                    "`start` makes the first cells, so it cannot read `self` or a neighbor; \
+                     use `x`, `y`, `width`, `height` and chance",
+                ));
+            }
+            model.start = Some(start);
+        }
+    }
+    Ok(())
+}
+
+/// `None` for `any`.
+fn from_state(checker: Checker, from: &Expr) -> Result<Option<Term>> {
+    if let Some(name) = from.as_name()
+        && checker.scope.meaning(name).is_none()
+    {
+        if name == "any" {
+            return Ok(None);
+        }
+        if nearest(name, ["any"]).is_some() || matches!(name, "_" | "all" | "else") {
+            return Err(from.position.error(format!("unknown name `{name}`; did you mean `any`?")));
+        }
+    }
+    let state = checker.term(from)?;
+    if state.of_type != Type::Whole || !state.reads.only(Reads::PARAMS) {
+        return Err(from.position.error(
+            "before `->` stands one state, or `any`; put a test after it, as in `any -> 0 if self > 3`",
+        ));
+    }
+    Ok(Some(state))
+}
+
+fn neighbors(checker: Checker, shape: &Name, range: Option<&Expr>) -> Result<Neighbors> {
+    let (chosen_by, names) = match checker.scope.choice(&shape.text) {
+        Some((index, options)) => (Some(index), options),
+        None => (None, std::slice::from_ref(&shape.text)),
+    };
+    let mut shapes = Vec::new();
+    for name in names {
+        shapes.push(Shape::named(name).ok_or_else(|| {
+            let hint = did_you_mean(name, &Shape::NAMES);
+            shape.position.error(format!("unknown shape `{name}`; {hint}"))
+        })?);
+    }
+    let range = match range {
+        Some(range) => checker.fixed_whole(range, "the range")?,
+        None => Term::whole(1, shape.position),
+    };
+    Ok(Neighbors { chosen_by, shapes, range })
+}

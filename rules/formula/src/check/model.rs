@@ -1,0 +1,180 @@
+//! A formula whose names are resolved and whose types are right, for any values of its parameters.
+
+use std::ops::BitOr;
+
+use crate::error::Position;
+use crate::neighborhood::Shape;
+use crate::syntax::{Operator, ParamKind, Span};
+
+#[derive(Debug)]
+pub struct Model {
+    pub params: Vec<Param>,
+    pub state_count: Term,
+    /// From state 0 up. There may be more or fewer states than names.
+    pub state_names: Vec<String>,
+    pub colors: Vec<(Term, u32)>,
+    pub neighbors: Neighbors,
+    pub starts_asynchronous: bool,
+    /// Each reads only those before it.
+    pub lets: Vec<Term>,
+    pub transitions: Vec<Transition>,
+    pub start: Option<Term>,
+}
+
+#[derive(Debug)]
+pub struct Param {
+    pub name: String,
+    pub kind: ParamKind,
+}
+
+#[derive(Debug)]
+pub struct Neighbors {
+    /// The parameter whose choice picks one of `shapes`. With `None` there is only one.
+    pub chosen_by: Option<usize>,
+    pub shapes: Vec<Shape>,
+    pub range: Term,
+}
+
+#[derive(Debug)]
+pub struct Transition {
+    /// `None` for `any`.
+    pub from: Option<Term>,
+    pub to: Term,
+    pub condition: Option<Term>,
+    pub position: Position,
+}
+
+/// A checked expression.
+#[derive(Debug)]
+pub struct Term {
+    pub kind: TermKind,
+    pub of_type: Type,
+    pub reads: Reads,
+    pub position: Position,
+}
+
+/// Each type counts as any later one where that is needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Type {
+    Truth,
+    Whole,
+    Real,
+}
+
+/// Parameters and lets are indices into the model's lists.
+#[derive(Debug)]
+pub enum TermKind {
+    /// Also a truth, as 1 or 0, and a state.
+    Whole(i64),
+    Real(f32),
+    /// A choice's value is the index of its option.
+    Param(usize),
+    Let(usize),
+    Variable(Variable),
+    /// Another cell's state, or its value of a let.
+    Read(Cell, Option<usize>),
+    Negate(Box<Term>),
+    Not(Box<Term>),
+    Binary(Operator, Box<Term>, Box<Term>),
+    InSpans(Box<Term>, Vec<Span<Term>>),
+    InSet(Box<Term>, usize),
+    If(Box<[Term; 3]>),
+    Function(Function, Vec<Term>),
+    /// The neighbors that are in this state.
+    CountState(Box<Term>),
+    /// A value of each neighbor, combined. Counting a condition is summing it.
+    Aggregate(Aggregate, Box<Term>),
+    /// With the number of the draw.
+    Chance(u32, Box<Term>),
+    RandomBelow(u32, Box<Term>),
+    RandomReal(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Variable {
+    OwnState,
+    X,
+    Y,
+    Generation,
+    Width,
+    Height,
+    Dx,
+    Dy,
+}
+
+#[derive(Debug)]
+pub enum Cell {
+    Other,
+    At(Box<[Term; 2]>),
+    /// With the number of the draw.
+    Pick(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Function {
+    Min,
+    Max,
+    Abs,
+    Floor,
+    Clamp,
+    Sqrt,
+    Exp,
+    Log,
+    Sin,
+    Cos,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Aggregate {
+    Sum,
+    Highest,
+    Lowest,
+}
+
+/// The set of things that a term's value depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reads(u8);
+
+impl Reads {
+    pub const NOTHING: Self = Self(0);
+    pub const PARAMS: Self = Self(1);
+    /// This cell's state, or any other's but through `other`.
+    pub const CELLS: Self = Self(2);
+    /// The position, the generation, the world's size or chance.
+    pub const PLACE: Self = Self(4);
+    /// `other`, within `count` and its like.
+    pub const OTHER: Self = Self(8);
+    /// `dx` or `dy`, within `count` and its like.
+    pub const OFFSET: Self = Self(16);
+
+    pub fn any_of(self, these: Self) -> bool {
+        self.0 & these.0 != 0
+    }
+
+    pub fn only(self, these: Self) -> bool {
+        self.without(these) == Self::NOTHING
+    }
+
+    pub fn without(self, these: Self) -> Self {
+        Self(self.0 & !these.0)
+    }
+}
+
+impl BitOr for Reads {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Term {
+    pub fn whole(number: i64, position: Position) -> Self {
+        Self {
+            kind: TermKind::Whole(number),
+            of_type: Type::Whole,
+            reads: Reads::NOTHING,
+            position,
+        }
+    }
+}

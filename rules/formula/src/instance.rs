@@ -1,0 +1,150 @@
+//! A formula with its parameters fixed: its programs, and what they let the host assume.
+
+use rulelab_sdk::language::{Instance, Place, Sites, StartRow};
+use rulelab_sdk::{Rect, Shape, World};
+
+use crate::check::Model;
+use crate::error::Result;
+use crate::graph::{Input, Value};
+use crate::lower::{Lowering, NextState, Setting};
+use crate::run::Program;
+
+/// Proving state by state that a formula cannot fail may visit this many nodes.
+const PROOF_WORK: usize = 100_000;
+
+pub struct FormulaInstance {
+    /// The file's name, for messages.
+    name: String,
+    shape: Shape,
+    step: Program,
+    /// The same as `step`, but faster, for a formula that reads the position or the generation.
+    step_near_origin: Option<Program>,
+    start: Option<Program>,
+    state_names: Vec<String>,
+    colors: Vec<(i64, u32)>,
+}
+
+impl FormulaInstance {
+    pub fn new(name: &str, model: &Model, params: &[Value]) -> Result<Self> {
+        let mut lowering = Lowering::new(model, params, Setting::Anywhere)?;
+        let (step, next) = step_program(model, &mut lowering)?;
+        let is_place = |input: &Input| matches!(input, Input::X | Input::Y | Input::Generation);
+        let mut step_near_origin = None;
+        if step.tape.inputs.iter().any(is_place) {
+            let (near, _) =
+                step_program(model, &mut Lowering::new(model, params, Setting::NearOrigin)?)?;
+            // Narrower bounds may spare a read, and all tiles are cut for one range.
+            step_near_origin = Some(near).filter(|near| near.tape.range == step.tape.range);
+        }
+        let mut colors = Vec::new();
+        for (state, rgb) in &model.colors {
+            colors.push((lowering.fixed(state)?, *rgb));
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            shape: shape_of(&step, &mut lowering, next),
+            step,
+            step_near_origin,
+            start: start_program(model, params)?,
+            state_names: model.state_names.clone(),
+            colors,
+        })
+    }
+
+    /// The program for a rectangle of this size, whose first cell is at `place`.
+    fn program_for(
+        &self,
+        place: Place,
+        (width, height): (usize, usize),
+        world: &World,
+    ) -> &Program {
+        let Some(near) = &self.step_near_origin else { return &self.step };
+        let is_near = |(x, y): (i64, i64), width: usize, height: usize| {
+            let reach = (width.max(height) + self.step.tape.range) as u64;
+            x.unsigned_abs().max(y.unsigned_abs()) + reach < Setting::NEAR as u64
+        };
+        // Across a seam, a cell may see any other in the world.
+        let whole_world = world.corner().zip(world.size());
+        if is_near(place.position(), width, height)
+            && whole_world.is_none_or(|(corner, (width, height))| {
+                is_near(corner, width as usize, height as usize)
+            })
+            && place.generation() < Setting::NEAR as u64
+        {
+            near
+        } else {
+            &self.step
+        }
+    }
+}
+
+fn step_program(model: &Model, lowering: &mut Lowering) -> Result<(Program, NextState)> {
+    let mut next = lowering.next_state()?;
+    if cannot_fail(lowering, next) {
+        next.fault = lowering.graph.whole(0);
+    }
+    let position = model.transitions[0].position;
+    Ok((Program::new(&lowering.graph, next, lowering.faults.clone(), position)?, next))
+}
+
+/// Bounds alone do not see that `self + 1` is a state wherever `self < last` has let it through.
+fn cannot_fail(lowering: &Lowering, next: NextState) -> bool {
+    let states = usize::from(lowering.state_count);
+    if lowering.graph.is_zero(next.fault) || states * lowering.graph.node_count() > PROOF_WORK {
+        return lowering.graph.is_zero(next.fault);
+    }
+    let mut graph = lowering.graph.clone();
+    (0..states).all(|state| {
+        let [fault] = graph.in_own_state(state as u8, [next.fault]);
+        graph.is_zero(fault)
+    })
+}
+
+fn shape_of(step: &Program, lowering: &mut Lowering, next: NextState) -> Shape {
+    let inputs = &step.tape.inputs;
+    let in_empty_space = lowering.graph.in_empty_space([next.state, next.fault]);
+    Shape::new(lowering.state_count)
+        .range(step.tape.range as u16)
+        .pure(inputs.iter().all(|&input| input == Input::IsInWorld))
+        .quiescent(in_empty_space.iter().all(|&node| lowering.graph.is_zero(node)))
+        .sees_edges(inputs.contains(&Input::IsInWorld))
+        .may_fail(step.may_fail())
+}
+
+fn start_program(model: &Model, params: &[Value]) -> Result<Option<Program>> {
+    let Some(start) = &model.start else { return Ok(None) };
+    let mut lowering = Lowering::new(model, params, Setting::Start)?;
+    let first = lowering.state_from(start)?;
+    Ok(Some(Program::new(&lowering.graph, first, lowering.faults, start.position)?))
+}
+
+impl Instance for FormulaInstance {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn step(&self, rect: &mut Rect) -> Result<(), String> {
+        let program = self.program_for(rect.place(), (rect.width(), rect.height()), rect.world());
+        program.step(rect).map_err(|error| error.in_file(&self.name))
+    }
+
+    fn update(&self, sites: &mut Sites) -> Result<(), String> {
+        let program = self.program_for(sites.place(), sites.size(), sites.world());
+        program.update(sites).map_err(|error| error.in_file(&self.name))
+    }
+
+    fn start(&self, row: &mut StartRow) -> Result<bool, String> {
+        let Some(start) = &self.start else { return Ok(false) };
+        start.fill(row).map_err(|error| error.in_file(&self.name))?;
+        Ok(true)
+    }
+
+    fn state_name(&self, state: u8) -> Option<String> {
+        self.state_names.get(usize::from(state)).cloned()
+    }
+
+    fn state_color(&self, state: u8) -> Option<u32> {
+        let &(_, rgb) = self.colors.iter().rfind(|&&(colored, _)| colored == state.into())?;
+        Some(rgb)
+    }
+}

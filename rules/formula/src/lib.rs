@@ -1,0 +1,144 @@
+//! The formula language: a whole cellular automaton in a few lines of text.
+//!
+//! A formula goes through these stages. Each can be printed with `{:#?}`.
+//!
+//! | Module | Makes | When |
+//! |---|---|---|
+//! | `syntax` | statements and expressions | once |
+//! | `check` | a `Model`, with names resolved and types checked | once |
+//! | `lower` | a `graph` of what one cell computes | for each set of parameters |
+//! | `tape` | instructions on strips of cells | for each set of parameters |
+//! | `run` | the next states | for each rectangle |
+#![deny(unsafe_code)]
+#![warn(clippy::undocumented_unsafe_blocks)]
+
+mod check;
+mod error;
+mod graph;
+mod instance;
+mod limits;
+mod lower;
+mod math;
+mod neighborhood;
+mod params;
+mod run;
+mod syntax;
+mod tape;
+#[cfg(test)]
+mod tests;
+mod warnings;
+
+use rulelab_sdk::Values;
+use rulelab_sdk::language::{Description, Language};
+
+use self::check::Model;
+use self::error::Error;
+use self::graph::Value;
+use self::instance::FormulaInstance;
+use self::syntax::Header;
+
+struct Formula {
+    /// The file's name, for messages.
+    name: String,
+    header: Header,
+    model: Model,
+    warnings: Vec<Error>,
+}
+
+impl Formula {
+    fn read(name: &str, text: &str) -> Result<Self, Error> {
+        let model = check::check(&syntax::parse(text)?)?;
+        let defaults: Vec<Value> = model.params.iter().map(params::default_value).collect();
+        // What is wrong with the formula's own values is an error in its text.
+        FormulaInstance::new(name, &model, &defaults)?;
+        // A formula that runs is not refused because the search for warnings outgrew a limit.
+        let warnings = warnings::find(&model, &defaults).unwrap_or_default();
+        Ok(Self { name: name.to_owned(), header: Header::read(text), model, warnings })
+    }
+}
+
+impl Language for Formula {
+    const ID: &str = "formula";
+    const TITLE: &str = "Formula";
+    const FILE_EXTENSION: &str = "ca";
+    const LINE_COMMENT: &str = "#";
+    const KEYWORDS: &[&str] = &[
+        "param",
+        "states",
+        "named",
+        "color",
+        "neighbors",
+        "update",
+        "let",
+        "start",
+        "any",
+        "if",
+        "then",
+        "else",
+        "and",
+        "or",
+        "not",
+        "in",
+        "of",
+    ];
+    const BUILT_INS: &[&str] = &[
+        "self",
+        "other",
+        "x",
+        "y",
+        "dx",
+        "dy",
+        "generation",
+        "width",
+        "height",
+        "true",
+        "false",
+        "count",
+        "sum",
+        "highest",
+        "lowest",
+        "at",
+        "pick",
+        "chance",
+        "random",
+        "min",
+        "max",
+        "abs",
+        "floor",
+        "clamp",
+        "sqrt",
+        "exp",
+        "log",
+        "sin",
+        "cos",
+    ];
+    const REFERENCE: &str = include_str!("reference.txt");
+
+    type Instance = FormulaInstance;
+
+    fn compile(name: &str, text: &str) -> Result<Self, String> {
+        Self::read(name, text).map_err(|error| error.in_file(name))
+    }
+
+    fn describe(&self) -> Description {
+        let mut description = Description::default();
+        description.title.clone_from(&self.header.title);
+        description.about.clone_from(&self.header.about);
+        description.params = self.model.params.iter().map(params::declare).collect();
+        description.starts_asynchronous = self.model.starts_asynchronous;
+        description.warnings =
+            self.warnings.iter().map(|warning| warning.in_file(&self.name)).collect();
+        description
+    }
+
+    fn create(&self, values: &Values) -> Result<FormulaInstance, String> {
+        let mut params = Vec::new();
+        for param in &self.model.params {
+            params.push(params::value(param, values)?);
+        }
+        FormulaInstance::new(&self.name, &self.model, &params)
+            .map_err(|error| error.in_file(&self.name))
+    }
+}
+
+rulelab_sdk::export_language!(Formula);

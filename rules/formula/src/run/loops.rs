@@ -1,0 +1,132 @@
+//! The loops over one strip. They are plain Rust, which the compiler turns into vector code once
+//! for each instruction set, so everything here is inlined. Each `match` stands outside its loops.
+
+use std::hint::select_unpredictable;
+
+use super::buffer::Element;
+use crate::check::Aggregate;
+use crate::graph::{Binary, Unary, Value};
+
+#[inline(always)]
+pub fn map<A: Copy, T>(output: &mut [T], operand: &[A], compute: impl Fn(A) -> T) {
+    for (out, &value) in output.iter_mut().zip(operand) {
+        *out = compute(value);
+    }
+}
+
+#[inline(always)]
+fn zip<A: Copy, T>(output: &mut [T], left: &[A], right: &[A], compute: impl Fn(A, A) -> T) {
+    for ((out, &a), &b) in output.iter_mut().zip(left).zip(right) {
+        *out = compute(a, b);
+    }
+}
+
+/// An operation on reals that gives a real.
+#[inline(always)]
+pub fn unary(operation: Unary, output: &mut [f32], operand: &[f32]) {
+    let apply = |operation: Unary, value: f32| operation.apply(Value::Real(value)).real();
+    match operation {
+        Unary::Abs => map(output, operand, f32::abs),
+        Unary::Sqrt => map(output, operand, f32::sqrt),
+        _ => map(output, operand, |value| apply(operation, value)),
+    }
+}
+
+#[inline(always)]
+pub fn binary<T: Element>(operation: Binary, output: &mut [T], left: &[T], right: &[T]) {
+    let is_real = matches!(T::default().value(), Value::Real(_));
+    match operation {
+        Binary::Add => zip(output, left, right, |a, b| a.apply(Binary::Add, b)),
+        Binary::Subtract => zip(output, left, right, |a, b| a.apply(Binary::Subtract, b)),
+        Binary::Multiply => zip(output, left, right, |a, b| a.apply(Binary::Multiply, b)),
+        Binary::Min => zip(output, left, right, |a, b| a.apply(Binary::Min, b)),
+        Binary::Max => zip(output, left, right, |a, b| a.apply(Binary::Max, b)),
+        Binary::Divide if is_real => zip(output, left, right, |a, b| a.apply(Binary::Divide, b)),
+        Binary::BitAnd if !is_real => zip(output, left, right, |a, b| a.apply(Binary::BitAnd, b)),
+        Binary::Scale if !is_real => zip(output, left, right, |a, b| a.apply(Binary::Scale, b)),
+        _ => one_by_one(operation, output, left, right),
+    }
+}
+
+/// For the operations that have no vector instruction.
+#[inline(never)]
+fn one_by_one<T: Element>(operation: Binary, output: &mut [T], left: &[T], right: &[T]) {
+    zip(output, left, right, |a, b| a.apply(operation, b));
+}
+
+#[inline(always)]
+pub fn compare<T: Element>(operation: Binary, output: &mut [u8], left: &[T], right: &[T]) {
+    match operation {
+        Binary::Less => zip(output, left, right, |a, b| u8::from(a < b)),
+        Binary::LessOrEqual => zip(output, left, right, |a, b| u8::from(a <= b)),
+        _ => zip(output, left, right, |a, b| u8::from(a == b)),
+    }
+}
+
+#[inline(always)]
+pub fn select<T: Copy>(output: &mut [T], conditions: &[u8], first: &[T], second: &[T]) {
+    for (((out, &condition), &a), &b) in output.iter_mut().zip(conditions).zip(first).zip(second) {
+        *out = select_unpredictable(condition != 0, a, b);
+    }
+}
+
+#[inline(always)]
+pub fn lookup<T: Element>(output: &mut [T], indices: &[u8], values: &[Value]) {
+    // Lanes between a tile's rows may hold any index.
+    let mut table = [T::default(); 256];
+    map(&mut table, values, T::of);
+    map(output, indices, |index| table[usize::from(index)]);
+}
+
+/// Combines the strips that start at each of `starts` in `layer`, in order.
+#[inline(always)]
+pub fn fold<T: Element>(aggregate: Aggregate, output: &mut [T], layer: &[T], starts: &[usize]) {
+    if aggregate == Aggregate::Sum {
+        output.fill(T::default());
+    } else {
+        output.copy_from_slice(&layer[starts[0]..][..output.len()]);
+    }
+    match aggregate {
+        Aggregate::Sum => accumulate(output, layer, starts, |_, a, b| a.apply(Binary::Add, b)),
+        Aggregate::Highest => accumulate(output, layer, starts, |_, a, b| a.apply(Binary::Max, b)),
+        Aggregate::Lowest => accumulate(output, layer, starts, |_, a, b| a.apply(Binary::Min, b)),
+    }
+}
+
+#[inline(always)]
+pub fn count_equal(output: &mut [u8], layer: &[u8], starts: &[usize], targets: &[u8]) {
+    let targets = &targets[..output.len()];
+    output.fill(0);
+    accumulate(output, layer, starts, |index, count, value| {
+        count.wrapping_add(u8::from(value == targets[index]))
+    });
+}
+
+/// `combine` gets a lane's index, its total so far and the next value. Taking four neighbors in
+/// each pass saves most loads and stores of the totals.
+#[inline(always)]
+fn accumulate<T: Copy>(
+    totals: &mut [T],
+    layer: &[T],
+    starts: &[usize],
+    combine: impl Fn(usize, T, T) -> T,
+) {
+    let length = totals.len();
+    let strip = |start: usize| &layer[start..][..length];
+    let (fours, rest) = starts.as_chunks::<4>();
+    for &[a, b, c, d] in fours {
+        let (a, b, c, d) = (strip(a), strip(b), strip(c), strip(d));
+        for index in 0..length {
+            let total = combine(index, totals[index], a[index]);
+            let total = combine(index, total, b[index]);
+            let total = combine(index, total, c[index]);
+            totals[index] = combine(index, total, d[index]);
+        }
+    }
+    for &start in rest {
+        let values = strip(start);
+        for index in 0..length {
+            totals[index] = combine(index, totals[index], values[index]);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Chooses the instruction set at run time. This is the crate's only `unsafe` code.
+//!
+//! There is no variant for AVX-512, which would double the time to compile for little gain: strips
+//! wait for loads and stores, not for arithmetic.
+#![allow(unsafe_code)]
+
+use rulelab_sdk::abi;
+
+use super::layout::Layout;
+use super::loops;
+use super::machine::Machine;
+use crate::graph::Value;
+use crate::tape::Tape;
+
+/// An instruction set that this processor has.
+pub trait InstructionSet: Copy {
+    fn lookup_bytes(self, output: &mut [u8], indices: &[u8], values: &[Value]);
+}
+
+/// Runs a tape with the widest instructions that both `isa` and the processor allow.
+pub fn run(machine: &mut Machine, tape: &Tape, layout: &Layout, isa: u32) {
+    #[cfg(target_arch = "x86_64")]
+    if matches!(isa, abi::ISA_AVX2 | abi::ISA_AVX512) && is_x86_feature_detected!("avx2") {
+        // SAFETY: the processor has AVX2.
+        return unsafe { avx2::run(machine, tape, layout) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (isa, abi::ISA_BASELINE);
+    machine.run(tape, layout, Baseline);
+}
+
+#[derive(Clone, Copy)]
+struct Baseline;
+
+impl InstructionSet for Baseline {
+    #[inline(always)]
+    fn lookup_bytes(self, output: &mut [u8], indices: &[u8], values: &[Value]) {
+        loops::lookup(output, indices, values);
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::{
+        __m256i, _mm256_adds_epu8, _mm256_or_si256, _mm256_set1_epi8, _mm256_shuffle_epi8,
+        _mm256_sub_epi8,
+    };
+    use std::mem::transmute;
+
+    use super::{InstructionSet, Layout, Machine, Tape, Value};
+
+    /// Only [`run`] makes one.
+    #[derive(Clone, Copy)]
+    struct Avx2;
+
+    #[target_feature(enable = "avx2")]
+    pub fn run(machine: &mut Machine, tape: &Tape, layout: &Layout) {
+        machine.run(tape, layout, Avx2);
+    }
+
+    impl InstructionSet for Avx2 {
+        #[inline(always)]
+        fn lookup_bytes(self, output: &mut [u8], indices: &[u8], values: &[Value]) {
+            // SAFETY: there is an `Avx2` only if the processor has it.
+            unsafe { shuffle(output, indices, values) }
+        }
+    }
+
+    /// The compiler does not find this instruction, which looks up 32 bytes in a table of 16.
+    /// Strips are a multiple of 32 long.
+    #[target_feature(enable = "avx2")]
+    fn shuffle(output: &mut [u8], indices: &[u8], values: &[Value]) {
+        // SAFETY: both types are any 32 bytes.
+        let vector = |bytes: [u8; 32]| unsafe { transmute::<[u8; 32], __m256i>(bytes) };
+        // SAFETY: both types are any 32 bytes.
+        let bytes = |vector: __m256i| unsafe { transmute::<__m256i, [u8; 32]>(vector) };
+        for (number, sixteen) in values.chunks(16).enumerate() {
+            let mut table = [0; 32];
+            for (index, value) in sixteen.iter().enumerate() {
+                table[index] = value.whole() as u8;
+                table[index + 16] = table[index];
+            }
+            let table = vector(table);
+            let first = _mm256_set1_epi8((16 * number) as i8);
+            let (outputs, _) = output.as_chunks_mut();
+            for (out, &index) in outputs.iter_mut().zip(indices.as_chunks().0) {
+                // An index beyond these sixteen gets its top bit set, for which a shuffle gives 0.
+                let within = _mm256_sub_epi8(vector(index), first);
+                let within = _mm256_adds_epu8(within, _mm256_set1_epi8(0x70));
+                let found = _mm256_shuffle_epi8(table, within);
+                *out =
+                    bytes(if number == 0 { found } else { _mm256_or_si256(vector(*out), found) });
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Reads one statement.
+
+use super::cursor::Cursor;
+use super::token::TokenKind;
+use super::{Name, Statement, StatementKind, expression, param};
+use crate::error::{Error, Result, nearest};
+
+const KEYWORDS: [&str; 7] = ["param", "states", "color", "neighbors", "update", "let", "start"];
+
+pub fn parse(cursor: &mut Cursor) -> Result<Statement> {
+    let position = cursor.peek().position;
+    let kind = if is_transition(cursor) { transition(cursor)? } else { declaration(cursor)? };
+    cursor.expect_end()?;
+    Ok(Statement { kind, position })
+}
+
+/// A state may be named like a keyword, so the arrow decides.
+fn is_transition(cursor: &Cursor) -> bool {
+    cursor.first_line_has("->") || cursor.peek_ahead(1).text == "->"
+}
+
+fn transition(cursor: &mut Cursor) -> Result<StatementKind> {
+    const FORM: &str = "dead -> alive if count(alive) == 3";
+    if cursor.is_at("if") {
+        return Err(cursor.error(format!("a transition's condition comes last, as in `{FORM}`")));
+    }
+    let from = expression::parse(cursor)?;
+    if cursor.is_at(",") {
+        return Err(cursor.error("a transition starts from one state; write a line for each"));
+    }
+    cursor.expect("->", FORM)?;
+    let to = expression::parse(cursor)?;
+    let condition = if cursor.accept("if") { Some(expression::parse(cursor)?) } else { None };
+    Ok(StatementKind::Transition { from, to, condition })
+}
+
+fn declaration(cursor: &mut Cursor) -> Result<StatementKind> {
+    let keyword = cursor.peek().text;
+    if !KEYWORDS.contains(&keyword) {
+        return Err(unknown_statement(cursor));
+    }
+    cursor.advance();
+    match keyword {
+        "param" => param::parse(cursor),
+        "states" => states(cursor),
+        "color" => color(cursor),
+        "neighbors" => neighbors(cursor),
+        "update" => update(cursor),
+        "let" => {
+            let name = cursor.name("a name, as in `let n = count(alive)`")?;
+            cursor.expect("=", "let n = count(alive)")?;
+            Ok(StatementKind::Let(name, expression::parse(cursor)?))
+        }
+        _ => Ok(StatementKind::Start(expression::parse(cursor)?)),
+    }
+}
+
+fn unknown_statement(cursor: &Cursor) -> Error {
+    let first = cursor.peek();
+    if first.kind == TokenKind::Word && cursor.peek_ahead(1).text == "=" {
+        return cursor.error(format!("to name a value, write `let {} = …`", first.text));
+    }
+    if matches!(first.text, "and" | "or" | "if" | "then" | "else" | "+" | "-" | "*" | ")" | "->") {
+        let word = first.text;
+        return cursor.error(format!(
+            "a statement cannot start with `{word}`; to continue the line before, indent this one"
+        ));
+    }
+    let meant = match first.text {
+        "parameter" => Some("param"),
+        "neighborhood" | "neighbourhood" => Some("neighbors"),
+        word => nearest(word, KEYWORDS),
+    };
+    match meant {
+        Some(keyword) => {
+            cursor.error(format!("unknown statement `{}`; did you mean `{keyword}`?", first.text))
+        }
+        None => cursor.error(format!(
+            "this is no statement; write a transition such as `dead -> alive`, or start with one of: {}",
+            KEYWORDS.join(", ")
+        )),
+    }
+}
+
+fn states(cursor: &mut Cursor) -> Result<StatementKind> {
+    let starts_with_name = cursor.peek().kind == TokenKind::Word && !cursor.is_at("if");
+    let second = cursor.peek_ahead(1);
+    if starts_with_name && second.text == "," {
+        return Ok(StatementKind::States { count: None, names: names(cursor, "a state's name")? });
+    }
+    if starts_with_name && second.kind == TokenKind::Word && second.text != "named" {
+        return Err(second.position.error("put commas between the names: `states dead, alive`"));
+    }
+    let count = Some(expression::parse(cursor)?);
+    let names = if cursor.accept("named") { names(cursor, "a state's name")? } else { Vec::new() };
+    Ok(StatementKind::States { count, names })
+}
+
+/// One or more names with commas between them. `wanted` describes one for a message.
+pub fn names(cursor: &mut Cursor, wanted: &str) -> Result<Vec<Name>> {
+    let mut names = vec![cursor.name(wanted)?];
+    while cursor.accept(",") {
+        names.push(cursor.name(wanted)?);
+    }
+    if cursor.is_at("-") {
+        return Err(cursor.error("a name cannot hold `-`; write `_`"));
+    }
+    Ok(names)
+}
+
+fn color(cursor: &mut Cursor) -> Result<StatementKind> {
+    const FORM: &str = "color alive = \"#ffcc00\"";
+    let state = expression::parse(cursor)?;
+    cursor.expect("=", FORM)?;
+    let quoted = cursor.peek().text;
+    let digits = quoted.strip_prefix("\"#").and_then(|rest| rest.strip_suffix('"'));
+    let digits = digits.filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+    let Some(rgb) = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) else {
+        let advice = "a color is `#` and six hexadecimal digits, in quotes";
+        return Err(cursor.error(format!("{advice}, as in `{FORM}`")));
+    };
+    cursor.advance();
+    Ok(StatementKind::Color { state, rgb })
+}
+
+fn neighbors(cursor: &mut Cursor) -> Result<StatementKind> {
+    let shape = cursor.name("a shape, as in `neighbors moore 2`")?;
+    if shape.text.eq_ignore_ascii_case("von") {
+        return Err(shape.position.error("write this shape as one word: `von_neumann`"));
+    }
+    let range = if cursor.is_at_end() { None } else { Some(expression::parse(cursor)?) };
+    Ok(StatementKind::Neighbors { shape, range })
+}
+
+fn update(cursor: &mut Cursor) -> Result<StatementKind> {
+    let is_asynchronous = cursor.accept("async");
+    if !is_asynchronous && !cursor.accept("sync") {
+        return Err(cursor.unexpected("`async` for random order, or `sync` for all cells at once"));
+    }
+    Ok(StatementKind::Update { is_asynchronous })
+}

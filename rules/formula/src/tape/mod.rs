@@ -1,0 +1,159 @@
+//! Orders a graph's operations into lists of instructions on strips of cells.
+//!
+//! A value that cells read from their neighbors is a *layer*: it is kept for a whole tile, as the
+//! states are. Each layer has a *stage* that computes it before anything reads it, a little beyond
+//! the tile's edges. A last stage computes the results. All other values live in *registers*, which
+//! hold one strip, and stay in the processor's first cache.
+
+mod emit;
+mod lane;
+mod plan;
+mod registers;
+
+pub use lane::Lane;
+
+use self::emit::Emitter;
+use self::plan::Plan;
+use crate::check::Aggregate;
+use crate::error::{Position, Result};
+use crate::graph::{Binary, Graph, Input, NodeId, Unary, Value};
+use crate::limits;
+use crate::lower::too_large;
+use crate::neighborhood::Offset;
+
+/// The most cells that one instruction computes at a time.
+pub const STRIP: usize = 1024;
+
+#[derive(Debug)]
+pub struct Tape {
+    /// The first layer holds the states, which the caller fills in.
+    pub layers: Vec<Lane>,
+    pub registers: Vec<Lane>,
+    pub stages: Vec<Stage>,
+    /// The layer of each result.
+    pub results: Vec<usize>,
+    /// How far from a cell anything is read or computed.
+    pub range: usize,
+    /// The inputs that it reads, apart from the state.
+    pub inputs: Vec<Input>,
+}
+
+#[derive(Debug)]
+pub struct Stage {
+    /// Where, relative to each cell of the tile, its values are needed.
+    pub area: Area,
+    pub instructions: Vec<Instruction>,
+}
+
+/// All offsets from one corner to the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Area {
+    pub top_left: Offset,
+    pub bottom_right: Offset,
+}
+
+#[derive(Debug)]
+pub struct Instruction {
+    pub action: Action,
+    pub operands: Vec<Slot>,
+    pub output: Slot,
+}
+
+/// Where a strip of values is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    Register(usize),
+    /// A layer, seen from this far away.
+    Layer(usize, Offset),
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Fill(Value),
+    Input(Input),
+    /// Copies its operand into the output's lane.
+    Convert,
+    Unary(Unary),
+    Binary(Binary),
+    Select,
+    /// Its operand is a byte that indexes these values.
+    Lookup(Vec<Value>),
+    /// Its operand is a layer.
+    Fold(Aggregate, Vec<Offset>),
+    /// Its operands are the counted layer and the target.
+    CountEqual(Vec<Offset>),
+}
+
+impl Tape {
+    pub const STATES: usize = 0;
+
+    /// `position` is where to report a formula that is past a limit.
+    pub fn new(graph: &Graph, results: &[(NodeId, Lane)], position: Position) -> Result<Self> {
+        let plan = Plan::new(graph, results).ok_or_else(|| too_large(position))?;
+        let mut tape = Self {
+            layers: plan.layers.iter().map(|layer| layer.lane).collect(),
+            registers: Vec::new(),
+            stages: Vec::new(),
+            results: Vec::new(),
+            range: plan.range(),
+            inputs: Vec::new(),
+        };
+        if tape.range > limits::RANGE as usize {
+            return Err(position.error(format!(
+                "through its neighbors' lets, a cell sees {} cells far; the limit is {}",
+                tape.range,
+                limits::RANGE
+            )));
+        }
+        for (index, layer) in plan.layers.iter().enumerate() {
+            if let Some(node) = layer.node.filter(|_| index != Self::STATES) {
+                let emitter = Emitter::new(graph, &plan, Some(index));
+                tape.add_stage(emitter, &[(node, index)], layer.area);
+            }
+        }
+        let mut outputs = Vec::new();
+        for &(node, lane) in results {
+            outputs.push((node, tape.layers.len()));
+            tape.results.push(tape.layers.len());
+            tape.layers.push(lane);
+        }
+        tape.add_stage(Emitter::new(graph, &plan, None), &outputs, Area::default());
+        if tape.reads() > limits::READS || tape.least_scratch_bytes() > limits::SCRATCH_BYTES {
+            return Err(too_large(position));
+        }
+        Ok(tape)
+    }
+
+    /// Adds a stage that computes each of the `outputs`, a node, into its layer.
+    fn add_stage(&mut self, emitter: Emitter, outputs: &[(NodeId, usize)], area: Area) {
+        let (mut instructions, lanes) = emitter.emit(outputs, &self.layers);
+        registers::allocate(&mut instructions, &lanes, &mut self.registers);
+        for instruction in &instructions {
+            if let Action::Input(input) = instruction.action {
+                self.inputs.push(input);
+            }
+        }
+        self.stages.push(Stage { area, instructions });
+    }
+
+    fn reads(&self) -> usize {
+        let instructions = self.stages.iter().flat_map(|stage| &stage.instructions);
+        instructions
+            .map(|instruction| match &instruction.action {
+                Action::Fold(_, offsets) | Action::CountEqual(offsets) => offsets.len(),
+                _ => 0,
+            })
+            .sum()
+    }
+
+    /// What all layers together take for each cell of a tile.
+    pub fn bytes_per_cell(&self) -> usize {
+        self.layers.iter().map(|lane| lane.bytes()).sum()
+    }
+
+    /// A tile is at least as large as its halo, or most of the work would be spent on halos.
+    fn least_scratch_bytes(&self) -> usize {
+        let registers: usize = self.registers.iter().map(|lane| lane.bytes()).sum();
+        registers * STRIP + self.bytes_per_cell() * (4 * self.range).pow(2)
+    }
+}

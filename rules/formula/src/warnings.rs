@@ -1,0 +1,113 @@
+//! Finds transitions that can never apply, whatever the parameters are.
+
+use std::collections::HashMap;
+
+use crate::check::{Model, Reads, Term, Transition};
+use crate::error::{Error, Result};
+use crate::graph::{NodeId, Value};
+use crate::lower::{Lowering, Setting};
+
+pub fn find(model: &Model, defaults: &[Value]) -> Result<Vec<Error>> {
+    let mut lowering = Lowering::new(model, defaults, Setting::Anywhere)?;
+    let is_fixed = |term: &Term| !term.reads.any_of(Reads::PARAMS);
+    let neighbors = &model.neighbors;
+    let has_fixed_states = is_fixed(&model.state_count);
+    let has_fixed_cells =
+        has_fixed_states && neighbors.chosen_by.is_none() && is_fixed(&neighbors.range);
+    let mut coverage = Coverage::new(&mut lowering);
+    let mut warnings = Vec::new();
+    for transition in &model.transitions {
+        let Transition { from, condition, position, .. } = transition;
+        if from.as_ref().is_some_and(|from| !is_fixed(from)) {
+            continue;
+        }
+        let state = from.as_ref().map(|from| lowering.fixed(from)).transpose()?;
+        let last = i64::from(lowering.state_count) - 1;
+        let mut warn = |reason: &str| {
+            warnings.push(position.error(format!("this transition never applies: {reason}")));
+        };
+        if let Some(state) = state.filter(|state| !(0..=last).contains(state)) {
+            if has_fixed_states {
+                warn(&format!("there is no state {state}; the states are 0 to {last}"));
+            }
+            continue;
+        }
+        // What a slider could change may hold in any cell, and may as well hold in none.
+        let is_known =
+            |test: &Term| is_fixed(test) && (has_fixed_cells || !test.reads.any_of(Reads::CELLS));
+        let known = match condition {
+            None => Some(lowering.graph.whole(1)),
+            Some(test) if is_known(test) => Some(lowering.lower(test)?.value),
+            Some(_) => None,
+        };
+        let holds = known.unwrap_or_else(|| lowering.graph.whole(1));
+        let from_state = coverage.in_state(&mut lowering, state);
+        let applies = lowering.graph.and(from_state, holds);
+        if lowering.graph.is_zero(applies) {
+            warn("its condition is never true for such a cell");
+        } else if coverage.covers(&mut lowering, state, holds, has_fixed_states) {
+            warn("the first that applies wins, and earlier ones take all its cells; move it up");
+        }
+        if let Some(holds) = known {
+            coverage.add(&mut lowering, state, holds);
+        }
+    }
+    Ok(warnings)
+}
+
+/// The cells that the transitions so far are sure to leave over. A `state` of `None` means `any`.
+struct Coverage {
+    /// Of all cells.
+    left_over: NodeId,
+    /// Of the cells in one state, or in any that has had no transition of its own. These leave out
+    /// the test of the state, so that conditions on one count can cancel each other.
+    left_over_in: HashMap<Option<i64>, NodeId>,
+}
+
+impl Coverage {
+    fn new(lowering: &mut Lowering) -> Self {
+        let all = lowering.graph.whole(1);
+        Self { left_over: all, left_over_in: HashMap::from([(None, all)]) }
+    }
+
+    fn in_state(&self, lowering: &mut Lowering, state: Option<i64>) -> NodeId {
+        match state {
+            Some(state) => lowering.is_in_state(state),
+            None => lowering.graph.whole(1),
+        }
+    }
+
+    fn left_over_in(&self, state: Option<i64>) -> NodeId {
+        self.left_over_in.get(&state).copied().unwrap_or(self.left_over_in[&None])
+    }
+
+    fn covers(
+        &self,
+        lowering: &mut Lowering,
+        state: Option<i64>,
+        holds: NodeId,
+        has_fixed_states: bool,
+    ) -> bool {
+        let from_state = self.in_state(lowering, state);
+        let graph = &mut lowering.graph;
+        let among_state = graph.and(self.left_over_in(state), holds);
+        let among_all = graph.and(self.left_over, from_state);
+        let among_all = graph.and(among_all, holds);
+        graph.is_zero(among_state) || (has_fixed_states && graph.is_zero(among_all))
+    }
+
+    fn add(&mut self, lowering: &mut Lowering, state: Option<i64>, holds: NodeId) {
+        let from_state = self.in_state(lowering, state);
+        let graph = &mut lowering.graph;
+        let applies = graph.and(from_state, holds);
+        let passes = graph.not(applies);
+        self.left_over = graph.and(self.left_over, passes);
+        let fails = graph.not(holds);
+        self.left_over_in.insert(state, self.left_over_in(state));
+        for (key, left_over) in &mut self.left_over_in {
+            if state.is_none() || *key == state {
+                *left_over = graph.and(*left_over, fails);
+            }
+        }
+    }
+}
