@@ -12,7 +12,7 @@ use super::random::Filler;
 use super::region::{self, Blocks};
 use super::space::Space;
 use super::step::StepContext;
-use super::{EngineChoice, Refusal, hash};
+use super::{EngineChoice, Refusal, hash, own_start};
 use crate::world::block::Key;
 use crate::world::{Cells, Content, Edges, Fill, Rect, Tree, TreeBuilder, Update, WorldSettings};
 
@@ -43,7 +43,12 @@ impl<'a> SpaceBuilder<'a> {
     pub fn new(context: StepContext<'a>, settings: &'a WorldSettings) -> Result<Self, String> {
         let resources = context.machine.resources;
         let mut builder = Self { context, settings, bits: None };
-        if settings.update == Update::Sync && resources.engine != EngineChoice::Bytes {
+        // Logic on bits takes what lies beyond a dead edge for cells in state 0.
+        let needs_edges = context.rule.traits.sees_edges && settings.edges == Edges::Dead;
+        if settings.update == Update::Sync
+            && resources.engine != EngineChoice::Bytes
+            && !needs_edges
+        {
             // A rule that fails here fails again in its first step, where that is properly reported.
             builder.bits = BitRule::learn(context.rule, resources.isa).unwrap_or(None);
         }
@@ -66,6 +71,13 @@ impl<'a> SpaceBuilder<'a> {
         } else if self.is_infinite() && !rule.traits.quiescent {
             Some(
                 "this rule fills empty space, so it cannot run on the infinite plane; give the world a size",
+            )
+        } else if rule.traits.may_fail
+            && matches!(choice, EngineChoice::Bits | EngineChoice::Hash)
+            && self.bits.is_none()
+        {
+            Some(
+                "this rule fails on some neighborhoods, so only the `bytes` engine runs it; use --engine auto",
             )
         } else if choice == EngineChoice::Bits && self.bits.is_none() {
             Some(
@@ -91,8 +103,9 @@ impl<'a> SpaceBuilder<'a> {
                 return self.replace_with_plane(space, self.tree_of(cells)?, &redraw_invalid);
             }
             Content::Random => {
+                self.check_start(fill)?;
                 *space = Space::default();
-                *space = self.finite(self.random_board(fill));
+                *space = self.finite(self.random_board(fill)?);
             }
             Content::Cells(cells) => {
                 self.layout().check_fit(cells)?;
@@ -111,16 +124,20 @@ impl<'a> SpaceBuilder<'a> {
     /// Redraws all that `fill` does not spare. The plane is emptied, and filled within the size.
     pub fn randomize(&self, space: &mut Space, fill: &Fill) -> Result<(), String> {
         let machine = self.context.machine;
+        self.check_start(fill)?;
         if !self.is_infinite()
             && let Space::Finite(finite) = space
         {
+            if self.uses_own_start(fill) {
+                return own_start::fill(self.context, finite.edit(machine));
+            }
             let filler = Filler::new(fill, self.context, |state| !fill.spares.contains(state));
             finite.edit(machine).redraw(&filler, machine);
             return Ok(());
         }
         // An empty plane has nothing to spare, or nothing could ever fill it.
         self.check_board()?;
-        let tree = tree_of_board(self.random_board(fill));
+        let tree = tree_of_board(self.random_board(fill)?);
         self.replace_with_plane(space, Cow::Owned(tree), &self.filler_for_kept_cells(fill, false))
     }
 
@@ -143,6 +160,10 @@ impl<'a> SpaceBuilder<'a> {
             };
             return Ok(self.replace_with_plane(space, Cow::Owned(tree), &filler)?);
         }
+        let restarts = carryover.refill && self.uses_own_start(carryover.fill);
+        if restarts {
+            self.check_start(carryover.fill)?;
+        }
         let in_place = match space {
             Space::Finite(finite) => {
                 finite.try_set_rule(self.layout(), self.settings.update, self.bits, machine)
@@ -154,7 +175,9 @@ impl<'a> SpaceBuilder<'a> {
         }
         if let Space::Finite(finite) = space {
             let isa = machine.resources.isa;
-            if carryover.refill
+            if restarts {
+                own_start::fill(self.context, finite.edit(machine))?;
+            } else if carryover.refill
                 || (fewer_states
                     && self.lacks(finite.board_for(Rect::PLANE, machine).highest_state(isa)))
             {
@@ -174,11 +197,15 @@ impl<'a> SpaceBuilder<'a> {
                 return Err(Refusal::WouldDrop(lost));
             }
         }
+        let adds_ground = !carryover.old_extent.contains(extent);
+        if adds_ground {
+            self.check_start(&carryover.ground)?;
+        }
         space.free_buffers(machine);
-        let mut board = if carryover.old_extent.contains(extent) {
-            Board::new(self.layout())
+        let mut board = if adds_ground {
+            self.random_board(&carryover.ground)?
         } else {
-            self.random_board(&carryover.ground)
+            Board::new(self.layout())
         };
         space.copy_to(&mut board, machine);
         *space = self.finite(board);
@@ -220,10 +247,27 @@ impl<'a> SpaceBuilder<'a> {
         })
     }
 
-    fn random_board(&self, fill: &Fill) -> Board {
+    fn uses_own_start(&self, fill: &Fill) -> bool {
+        fill.yields_to_rule && self.context.rule.traits.has_start
+    }
+
+    /// Unlike the host's fill, a rule's own start can fail.
+    fn check_start(&self, fill: &Fill) -> Result<(), String> {
+        if self.uses_own_start(fill) {
+            own_start::check(self.context, self.layout())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn random_board(&self, fill: &Fill) -> Result<Board, String> {
         let mut board = Board::new(self.layout());
-        board.redraw(&Filler::new(fill, self.context, |_| true), self.context.machine);
-        board
+        if self.uses_own_start(fill) {
+            own_start::fill(self.context, &mut board)?;
+        } else {
+            board.redraw(&Filler::new(fill, self.context, |_| true), self.context.machine);
+        }
+        Ok(board)
     }
 
     fn finite(&self, board: Board) -> Space {

@@ -11,7 +11,7 @@ use super::bytes::check_states;
 use super::bytes::finite::asynchronous::step_sites;
 use super::random::{Purpose, Random};
 use crate::plugin::{Instance, Isa, Moment, Plugin, Rows};
-use crate::world::{Edges, Params, Parsed, Value};
+use crate::world::{Edges, Params, Parsed, Rect, Value};
 
 const ROUNDS: u64 = 12;
 const GENERATIONS: u64 = 1100;
@@ -44,6 +44,8 @@ pub fn check(plugin: &Arc<Plugin>, params: &Params) -> Result<Conformance, Strin
             check_consistency(&rule, &twin, &sample, &expected)?;
             check_claims(&rule, &sample, &expected)?;
             check_sites(&rule, round)?;
+            check_worlds(&rule, round)?;
+            check_start(&rule, round)?;
         }
         check_notation(plugin, &rule, params, &first)?;
         check_long_run(plugin, &rule, first.part(0, 0, 8, 4))?;
@@ -161,8 +163,9 @@ fn check_sites(rule: &Instance, round: u64) -> Result<(), String> {
             let first = sample.stride() + 1;
             let stride = sample.stride();
             let extent = (width, height);
+            let moment = sample.moment_in_world(width, height, edges);
             let world = Rows { cells: &mut fast[..], first, stride };
-            let Some(result) = rule.update_sites(world, extent, edges, &list, sample.moment) else {
+            let Some(result) = rule.update_sites(world, extent, edges, &list, moment) else {
                 return Ok(());
             };
             result.map_err(|cause| format!("`sites` failed: {cause}"))?;
@@ -173,7 +176,7 @@ fn check_sites(rule: &Instance, round: u64) -> Result<(), String> {
                 extent,
                 edges,
                 &list,
-                sample.moment,
+                moment,
             )?;
             require(
                 fast == slow,
@@ -182,6 +185,50 @@ fn check_sites(rule: &Instance, round: u64) -> Result<(), String> {
                 ),
             )?;
         }
+    }
+    Ok(())
+}
+
+/// Tests that what a rule learns about a finite world is the same in each part of it, and that a
+/// pure rule makes no more use of it than it says.
+fn check_worlds(rule: &Instance, round: u64) -> Result<(), String> {
+    let on_plane = Sample::new(rule, round);
+    let &Sample { width, height, .. } = &on_plane;
+    for edges in [Edges::Wrap, Edges::Dead] {
+        let whole =
+            Sample { moment: on_plane.moment_in_world(width, height, edges), ..on_plane.clone() };
+        let expected = whole.next(rule)?;
+        let last_row = whole.part(width / 2, height - 1, width - width / 2, 1).next(rule)?;
+        require(
+            expected.ends_with(&last_row),
+            "its results vary between tilings; it may take the rectangle's size for the world's",
+        )?;
+        if rule.traits.pure && !(rule.traits.sees_edges && edges == Edges::Dead) {
+            let fault = "it claims to be pure, but its results depend on the world's size or edges";
+            require(expected == on_plane.next(rule)?, fault)?;
+        }
+    }
+    Ok(())
+}
+
+/// Tests that a rule's own start writes valid states, however its rows are cut.
+fn check_start(rule: &Instance, round: u64) -> Result<(), String> {
+    if !rule.traits.has_start {
+        return Ok(());
+    }
+    let rect = Rect::centered(131, 23);
+    let corner = Moment::of_world(rect, Edges::Wrap, 0, round);
+    for y in rect.top..rect.bottom {
+        let mut whole = [0xa5; 131];
+        let mut pieces = [0x5a; 131];
+        let (left, right) = pieces.split_at_mut(50);
+        for (cells, x) in [(&mut whole[..], rect.left), (left, rect.left), (right, rect.left + 50)]
+        {
+            rule.start(cells, Moment { x, y, ..corner })
+                .and_then(|()| check_states(rule, Isa::Baseline, cells))
+                .map_err(|cause| format!("`start` failed: {cause}"))?;
+        }
+        require(whole == pieces, "`start` leaves cells unwritten, or ignores the row's x")?;
     }
     Ok(())
 }
@@ -258,8 +305,14 @@ impl Sample {
             width,
             height,
             range,
-            moment: Moment { x, y: -11, generation: round * 37, seed: round },
+            moment: Moment { x, y: -11, generation: round * 37, seed: round, world: None },
         }
+    }
+
+    /// Its moment, as the top left cell of a world of this size.
+    fn moment_in_world(&self, width: usize, height: usize, edges: Edges) -> Moment {
+        let Moment { x, y, generation, seed, .. } = self.moment;
+        Moment::of_world(Rect::new(x, y, width as u64, height as u64), edges, generation, seed)
     }
 
     fn stride(&self) -> usize {

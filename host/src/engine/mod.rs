@@ -15,6 +15,7 @@ mod hash;
 mod infinite;
 mod machine;
 mod observe;
+mod own_start;
 mod random;
 mod region;
 mod simulation;

@@ -18,6 +18,7 @@ pub struct Beacon {
 pub enum Call {
     Load,
     Create,
+    Start,
     Step,
     Notation,
     Destroy,
@@ -47,7 +48,8 @@ impl Beacon {
     }
 
     pub fn read(&self) -> Reading {
-        let calls = [Call::Load, Call::Create, Call::Step, Call::Notation, Call::Destroy];
+        let calls =
+            [Call::Load, Call::Create, Call::Start, Call::Step, Call::Notation, Call::Destroy];
         let returned = self.returned.load(Relaxed);
         let last_call = calls.get(self.call.load(Relaxed) as usize).copied();
         let busy = self.entered.load(Relaxed) != returned;

@@ -7,10 +7,11 @@ use std::sync::{Arc, LazyLock};
 use rulelab_sdk::abi;
 use serde::{Deserialize, Serialize};
 
+use super::moment::{Moment, edges_in_abi};
 use super::text::{checked, with_buffer};
 use super::value::OwnedValue;
 use super::{Call, Plugin};
-use crate::world::{Color, Edges, Params, StateStyle, Traits};
+use crate::world::{Color, Edges, Params, Rect, StateStyle, Traits};
 
 pub struct Instance {
     plugin: Arc<Plugin>,
@@ -61,15 +62,6 @@ pub struct Rows<T> {
     pub stride: usize,
 }
 
-/// Where and when a rectangle of cells is.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Moment {
-    pub x: i64,
-    pub y: i64,
-    pub generation: u64,
-    pub seed: u64,
-}
-
 impl Instance {
     pub fn new(plugin: &Arc<Plugin>, params: &Params) -> Result<Self, String> {
         // The header promises a rule that values lie within their limits, and `adapt` clamps them.
@@ -92,6 +84,9 @@ impl Instance {
             range: shape.range as usize,
             pure: shape.flags & abi::PURE != 0,
             quiescent: shape.flags & abi::QUIESCENT != 0,
+            sees_edges: shape.flags & abi::SEES_EDGES != 0,
+            may_fail: shape.flags & abi::MAY_FAIL != 0,
+            has_start: false,
             notation: None,
         };
         let mut instance = Self { plugin: plugin.clone(), pointer, traits };
@@ -110,6 +105,9 @@ impl Instance {
             .beacon
             .during(Call::Create, || states.map(|state| instance.style(state)).collect());
         instance.traits.notation = plugin.beacon.during(Call::Notation, || instance.notation())?;
+        // A start that fails is a start all the same, and says why when it is used.
+        let one_cell = Moment::of_world(Rect::centered(1, 1), Edges::Wrap, 0, 0);
+        instance.traits.has_start = instance.call_start(&mut [0], one_cell).0 != abi::NONE;
         Ok(instance)
     }
 
@@ -183,9 +181,39 @@ impl Instance {
         rect.y = moment.y;
         rect.generation = moment.generation;
         rect.seed = moment.seed;
-        // SAFETY: the assertions above cover every byte that the rule may use.
-        let step = |error| unsafe { (self.plugin.step)(self.pointer, &rect, error) };
-        self.plugin.beacon.during(Call::Step, || checked(step))
+        moment.with_world(|world| {
+            rect.world = world;
+            // SAFETY: the assertions above cover every byte that the rule may use.
+            let step = |error| unsafe { (self.plugin.step)(self.pointer, &rect, error) };
+            self.plugin.beacon.during(Call::Step, || checked(step))
+        })
+    }
+
+    /// Fills a row of a random world, for a rule that has a start of its own.
+    pub fn start(&self, cells: &mut [u8], moment: Moment) -> Result<(), String> {
+        match self.call_start(cells, moment) {
+            (abi::OK, _) => Ok(()),
+            (abi::NONE, _) => Err("it has a start for some cells, but not for all".into()),
+            (_, message) => Err(message),
+        }
+    }
+
+    fn call_start(&self, cells: &mut [u8], moment: Moment) -> (i32, String) {
+        let Some(fill) = self.plugin.start.fill else { return (abi::NONE, String::new()) };
+        let mut row = abi::StartRow::default();
+        row.width = cells.len() as u32;
+        row.cells = cells.as_mut_ptr();
+        row.x = moment.x;
+        row.y = moment.y;
+        // Generations end at 2^63 - 1, so no step draws what a start has drawn.
+        row.generation = !moment.generation;
+        row.seed = moment.seed;
+        moment.with_world(|world| {
+            row.world = world;
+            // SAFETY: the row is as wide as it says, and all arguments outlive the call.
+            let fill = |error| unsafe { fill(self.pointer, &row, error) };
+            self.plugin.beacon.during(Call::Start, || with_buffer(fill))
+        })
     }
 
     /// Updates `sites` of a whole world in place, or returns `None` if the rule has no such path.
@@ -206,7 +234,7 @@ impl Instance {
             sites.iter().fold(true, |ok, &[x, y]| ok & (x < width as u32) & (y < height as u32))
         );
         let mut list = abi::SiteList::default();
-        list.edges = if edges == Edges::Wrap { abi::EDGES_WRAP } else { abi::EDGES_DEAD };
+        list.edges = edges_in_abi(edges);
         list.width = width as u32;
         list.height = height as u32;
         list.cells = world.cells.as_mut_ptr().wrapping_add(world.first);
@@ -217,9 +245,12 @@ impl Instance {
         list.y = moment.y;
         list.generation = moment.generation;
         list.seed = moment.seed;
-        // SAFETY: the assertions above cover every byte that the rule may use.
-        let update = |error| unsafe { update(self.pointer, &list, error) };
-        Some(self.plugin.beacon.during(Call::Step, || checked(update)))
+        Some(moment.with_world(|world| {
+            list.world = world;
+            // SAFETY: the assertions above cover every byte that the rule may use.
+            let update = |error| unsafe { update(self.pointer, &list, error) };
+            self.plugin.beacon.during(Call::Step, || checked(update))
+        }))
     }
 }
 

@@ -22,6 +22,7 @@ pub struct Plugin {
     pub(super) notation: abi::Notation,
     pub(super) sites: abi::Sites,
     pub(super) states: abi::States,
+    pub(super) start: abi::Start,
 }
 
 impl Plugin {
@@ -45,6 +46,7 @@ impl Plugin {
                 notation: extension(&table, abi::NOTATION)?,
                 sites: extension(&table, abi::SITES)?,
                 states: extension(&table, abi::STATES)?,
+                start: extension(&table, abi::START)?,
                 beacon,
             })
         }

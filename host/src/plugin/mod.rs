@@ -7,9 +7,11 @@ mod beacon;
 mod describe;
 mod instance;
 mod library;
+mod moment;
 mod text;
 mod value;
 
 pub use beacon::{Beacon, Call, Reading};
-pub use instance::{Instance, Isa, Moment, Rows};
+pub use instance::{Instance, Isa, Rows};
 pub use library::Plugin;
+pub use moment::Moment;

@@ -54,6 +54,7 @@ impl Fault {
             Some(Call::Create) => " in `create`".into(),
             Some(Call::Destroy) => " in `destroy`".into(),
             Some(Call::Notation) => " on a rule string".into(),
+            Some(Call::Start) => " in `start`".into(),
             Some(Call::Step) => format!(" at generation {}", self.generation),
             None => String::new(),
         }

@@ -72,6 +72,12 @@ pub struct Traits {
     pub range: usize,
     pub pure: bool,
     pub quiescent: bool,
+    /// Whether a pure rule can tell a dead edge from cells in state 0.
+    pub sees_edges: bool,
+    /// Whether a pure rule fails on some neighborhoods.
+    pub may_fail: bool,
+    /// Whether it makes a random world itself.
+    pub has_start: bool,
     pub notation: Option<String>,
 }
 

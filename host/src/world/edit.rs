@@ -108,17 +108,20 @@ pub struct Fill {
     pub density: f64,
     pub background: States,
     pub spares: States,
+    /// Whether a rule that has a start of its own draws a whole world in this fill's place.
+    pub yields_to_rule: bool,
 }
 
 impl Fill {
     /// The same fill with nothing but background, which spares nothing.
     pub fn blank(&self) -> Self {
-        Self { density: 0.0, spares: States::default(), ..self.clone() }
+        Self { density: 0.0, spares: States::default(), yields_to_rule: false, ..self.clone() }
     }
 
     /// Sets every cell that it does not spare to one of `states`.
     pub fn solid(states: States, spares: States) -> Self {
-        Self { states, weights: None, density: 1.0, background: States::default(), spares }
+        let background = States::default();
+        Self { states, weights: None, density: 1.0, background, spares, yields_to_rule: false }
     }
 }
 
@@ -130,6 +133,7 @@ impl Default for Fill {
             density: 0.5,
             background: [0].into_iter().collect(),
             spares: States::default(),
+            yields_to_rule: true,
         }
     }
 }

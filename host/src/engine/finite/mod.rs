@@ -151,7 +151,7 @@ impl Finite {
     ) -> Result<u64, String> {
         let Self { board, other, .. } = self;
         let isa = machine.resources.isa;
-        let moment = Moment { x: board.rect().left, y: board.rect().top, generation, seed };
+        let moment = Moment::of_world(board.rect(), board.layout.edges, generation, seed);
         if let Some(bits) = self.bits {
             self.stale = true;
             return self

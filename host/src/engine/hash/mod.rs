@@ -52,7 +52,8 @@ pub fn load(tree: &Tree, bits: Option<BitRule>, context: StepContext) -> Box<dyn
 
 /// Whether HashLife can run this rule.
 pub fn suits(rule: &Instance) -> bool {
-    rule.traits.pure && rule.traits.range == 1
+    // A leaf is computed with wrong cells around it, on which a rule must not fail.
+    rule.traits.pure && rule.traits.range == 1 && !rule.traits.may_fail
 }
 
 /// Nodes and leaves are numbered separately. Number 0 is the empty square of every level.

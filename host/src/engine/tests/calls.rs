@@ -43,7 +43,7 @@ fn pieces_give_the_same_cells_as_one_call() {
         let stride = usize::next_multiple_of(width, 64) + 2 * range;
         let cells = soup(stride as i64, (height + 2 * range) as i64, false, 2, 1).cells;
         let src = Rows { cells: &cells[..], first: range * (stride + 1), stride };
-        let moment = Moment { x: -7, y: 5, generation: 3, seed: 2 };
+        let moment = Moment { x: -7, y: 5, generation: 3, seed: 2, world: None };
         let [whole, pieces] = [Instance::step, step_in_pieces].map(|step| {
             let mut next = vec![0; stride * height];
             step(

@@ -94,6 +94,7 @@ impl Generator {
 
     fn fill(&mut self) -> Fill {
         Fill {
+            yields_to_rule: true,
             weights: None,
             states: self.states(),
             density: self.choose(&[0.0, 0.3, 0.5, 0.5, 1.0]),

@@ -53,7 +53,10 @@ impl Start {
 
     /// The rule's `fill`, with this start's density.
     pub fn fill(&self, fill: &Fill) -> Fill {
-        Fill { density: self.density.unwrap_or(fill.density), ..fill.clone() }
+        match self.density {
+            Some(density) => Fill { density, yields_to_rule: false, ..fill.clone() },
+            None => fill.clone(),
+        }
     }
 
     /// Settles on a seed if there is none, so that a restart repeats the run.
