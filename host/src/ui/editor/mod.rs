@@ -1,0 +1,5 @@
+//! Editing the files that rulelab reloads.
+
+mod external;
+
+pub use self::external::ExternalEditor;
