@@ -1,4 +1,5 @@
-//! Compiles the built-in rules to dynamic libraries, and embeds them, the SDK and `presets/`.
+//! Compiles the built-in rules to dynamic libraries, and embeds them, the built-in formulas, the
+//! SDK and `presets/`.
 //!
 //! Cargo builds and installs no other package's dynamic library, so this calls the compilers.
 //! Each rule crate is a dependency only so that its `links` key reveals where its source is.
@@ -16,6 +17,16 @@ const RUST_RULES: [&str; 8] =
     ["life", "rps", "isotropic", "larger-than-life", "jvn29", "table", "ecosystem", "forest-fire"];
 /// The rules in C, which are tried after those. Each is the one file `rules/<id>/<id>.c`.
 const C_RULES: [&str; 1] = ["wireworld"];
+/// The languages, each with the extension of its files.
+const LANGUAGES: [(&str, &str); 1] = [("formula", "ca")];
+/// The rules that are written in those, by their paths.
+const SCRIPTS: [&str; 5] = [
+    "rules/epidemic.ca",
+    "rules/ising.ca",
+    "rules/life-with-age.ca",
+    "rules/prisoners-dilemma.ca",
+    "rules/snowflake.ca",
+];
 
 fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -24,9 +35,8 @@ fn main() -> Result<()> {
     let sdk_library = out.join("librulelab_sdk.rlib");
     run([rustc("sdk", &sdk, "rlib", &sdk_library)?])?;
 
-    let mut code = String::from("pub static RULES: &[BuiltIn] = &[\n");
     let mut commands = Vec::new();
-    for id in RUST_RULES {
+    let mut in_rust = |id: &str| -> Result<String> {
         let source = source_of(id)?;
         let library = out.join(format!("{id}.library"));
         let sdk_flag = format!("--extern=rulelab_sdk={}", sdk_library.display());
@@ -36,7 +46,19 @@ fn main() -> Result<()> {
             command.arg("--emit=metadata");
         }
         commands.push(command);
-        code += &built_in(id, "Rust", &library, &embed(&source, &["src"])?);
+        // A rule's folder may hold the same rule as a script, for users to copy and change.
+        let twins = LANGUAGES.map(|(_, extension)| format!("{id}.{extension}"));
+        let twin = twins.iter().find(|name| source.join(name).exists());
+        let twin = embed(&source, twin.map(String::as_str).as_slice())?;
+        Ok(built_in(id, "Rust", &library, &embed(&source, &["src"])?, &twin))
+    };
+    let mut code = String::from("pub static LANGUAGES: &[(&str, BuiltIn)] = &[\n");
+    for (id, extension) in LANGUAGES {
+        writeln!(code, "({extension:?}, {}),", in_rust(id)?)?;
+    }
+    code += "];\npub static RULES: &[BuiltIn] = &[\n";
+    for id in RUST_RULES {
+        writeln!(code, "{},", in_rust(id)?)?;
     }
     for id in C_RULES {
         let folder = root.join("rules").join(id);
@@ -47,11 +69,12 @@ fn main() -> Result<()> {
         } else {
             commands.push(c_compiler(&folder.join(&file), &sdk.join("include"), &library)?);
         }
-        code += &built_in(id, "C", &library, &embed(&folder, &[&file])?);
+        writeln!(code, "{},", built_in(id, "C", &library, &embed(&folder, &[&file])?, "&[]"))?;
     }
     run(commands)?;
     writeln!(code, "];")?;
     writeln!(code, "pub static SDK: Files = {};", embed(&sdk, &["src", "include"])?)?;
+    writeln!(code, "pub static SCRIPTS: Files = {};", embed(&root, &SCRIPTS)?)?;
     writeln!(code, "pub static PRESETS: Files = {};", embed(&root, &["presets"])?)?;
     Ok(fs::write(out.join("embedded.rs"), code)?)
 }
@@ -63,11 +86,11 @@ fn is_check_only() -> bool {
     env::var_os("RULELAB_CHECK_ONLY").is_some()
 }
 
-/// One element of the generated `RULES`.
-fn built_in(id: &str, language: &str, library: &Path, sources: &str) -> String {
+/// An expression for one library.
+fn built_in(id: &str, language: &str, library: &Path, sources: &str, twin: &str) -> String {
     format!(
         "BuiltIn {{ id: {id:?}, language: super::Language::{language}, \
-         library: include_bytes!({library:?}), sources: {sources} }},\n"
+         library: include_bytes!({library:?}), sources: {sources}, twin: {twin} }}"
     )
 }
 

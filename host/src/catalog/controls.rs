@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::document::{self, Item, Located, Table};
 use super::{File, fill};
+use crate::format::decode;
 use crate::world::{
-    Description, Fill, Location, Palette, ParamKind, Problem, Result, States, Stroke,
+    Description, Fill, Location, Palette, ParamKind, Problem, Result, States, Stroke, label_for,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +23,8 @@ pub struct Controls {
     brushes: Vec<Brush>,
     /// What the file says to no effect.
     pub warnings: Vec<Problem>,
+    /// The file's text, for a saved world to carry. `None` if there is no file.
+    pub text: Option<String>,
 }
 
 /// The control for one parameter. Only a number's is really a slider.
@@ -73,6 +76,7 @@ impl Controls {
                 sliders: sliders(root, rule)?,
                 brushes: brushes(root, &mut warnings)?,
                 warnings,
+                text: Some(decode(&file.bytes()?).into_owned()),
             })
         })
     }
@@ -132,13 +136,6 @@ impl Brush {
             density: 1.0,
         }
     }
-}
-
-/// `growth_rate` as "Growth rate".
-pub fn label_for(key: &str) -> String {
-    let mut letters =
-        key.chars().map(|letter| if matches!(letter, '-' | '_') { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn sliders(root: Table, rule: &Description) -> Result<Vec<Slider>> {

@@ -17,7 +17,7 @@ use crate::world::{
 };
 
 /// The newest `format` that this version reads.
-pub const FORMAT: i64 = 1;
+pub const FORMAT: i64 = 2;
 
 /// The limit on a file that holds no cells, such as `controls.toml`.
 const MAX_SETTINGS_MIB: u64 = 4;

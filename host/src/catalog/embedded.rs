@@ -9,6 +9,8 @@ pub struct BuiltIn {
     pub library: &'static [u8],
     /// What the library was built from, by paths within the rule's folder.
     pub sources: Files,
+    /// The same rule as a script, if there is one.
+    pub twin: Files,
 }
 
 include!(concat!(env!("OUT_DIR"), "/embedded.rs"));

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Workbench;
-use crate::format::{Input, Pattern, cannot_read, read_limited};
+use crate::format::{Input, Pattern, cannot_read, has_extension, read_limited};
 use crate::world::{Location, MemoryLimit, Result};
 
 /// Larger files are compared by time and size, and read only when needed.
@@ -127,12 +127,7 @@ impl File {
     }
 }
 
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
-}
-
-pub(super) fn fingerprint(value: impl Hash) -> u64 {
+pub fn fingerprint(value: impl Hash) -> u64 {
     let mut hasher = Xxh3::new();
     value.hash(&mut hasher);
     hasher.finish()

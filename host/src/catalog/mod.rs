@@ -3,6 +3,7 @@
 
 mod compile;
 mod controls;
+mod copy;
 mod document;
 mod embedded;
 mod file;
@@ -11,17 +12,20 @@ mod preset;
 mod saving;
 mod scaffold;
 mod scan;
+mod script;
 mod source;
 mod watch;
 mod workbench;
 
-pub use controls::{Brush, Controls, Slider, label_for};
+pub use controls::{Brush, Controls, Slider};
+pub use copy::{controls_for_copy, copy_source};
 pub use document::Located;
-pub use file::{File, stamp};
-pub use preset::{Files, Preset, default_rule};
+pub use file::{File, fingerprint, stamp};
+pub use preset::{CarriedModel, Files, Preset, default_rule};
 pub use saving::{SavedCells, SavedPreset, Viewpoint};
-pub use scaffold::scaffold;
+pub use scaffold::{Draft, NewRule, Template, scaffold};
 pub use scan::Scan;
+pub use script::{Home, LanguagePlugin, ScriptSource, id_from, is_built_in_script};
 pub use source::{Language, Origin, Source};
 pub use watch::Watcher;
-pub use workbench::Workbench;
+pub use workbench::{Editable, Workbench};

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use base64::Engine;
 
 use super::document::{self, Item, Located, Table};
-use super::file::has_extension;
 use super::{File, Scan};
-use crate::format::Pattern;
+use crate::format::{Pattern, has_extension};
 use crate::world::{
     Edges, Location, MemoryLimit, Palette, Rect, Result, Size, Speed, Update, did_you_mean, quoted,
 };
@@ -48,6 +47,16 @@ pub struct Preset {
     pub folder: Option<PathBuf>,
     /// The files that the preset itself carries.
     pub files: Files,
+    pub model: Option<CarriedModel>,
+}
+
+/// The script that a saved world brings along, so that it runs the same anywhere.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CarriedModel {
+    /// The extension of its language's files.
+    pub language: String,
+    pub source: String,
+    pub controls: Option<String>,
 }
 
 impl Preset {
@@ -59,7 +68,7 @@ impl Preset {
         }
         let keys = [
             "rule", "title", "about", "button", "speed", "step", "world", "params", "start",
-            "palette", "view", "files",
+            "palette", "view", "files", "model",
         ];
         document::read_within(file, memory, &keys, |root| {
             let world = root.table("world", &["size", "cell_pixels", "edges", "update"])?;
@@ -99,6 +108,7 @@ impl Preset {
                 params_location: location_of("params"),
                 world_location: location_of("world"),
                 files: root.optional("files", files)?.unwrap_or_default(),
+                model: root.optional("model", model)?,
                 folder,
             })
         })
@@ -135,6 +145,19 @@ fn rule(root: Table, file: &File) -> Result<Located<String>> {
             .line(1)
             .problem("a preset outside presets/<rule>/ must name its rule, as in rule = \"life\"")),
     }
+}
+
+fn model(item: Item) -> Result<CarriedModel> {
+    let table = item.table_of(&["language", "source", "controls"])?;
+    let required = |key: &str| {
+        let text = table.optional(key, Item::text)?;
+        text.ok_or_else(|| item.problem(format!("`[model]` needs `{key}`")))
+    };
+    Ok(CarriedModel {
+        language: required("language")?,
+        source: required("source")?,
+        controls: table.optional("controls", Item::text)?,
+    })
 }
 
 fn files(item: Item) -> Result<Files> {

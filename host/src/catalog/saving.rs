@@ -9,8 +9,8 @@ use base64::Engine;
 use clap::ValueEnum;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table};
 
-use super::document::{self, FORMAT, Gap, Limit, Outline};
-use super::{File, Files};
+use super::document::{self, Gap, Limit, Outline};
+use super::{CarriedModel, File, Files};
 use crate::format::{LimitedWriter, Pattern, Text, decode};
 use crate::world::{
     Cells, Color, Location, MemoryLimit, Palette, Result, Speed, Value, WorldSettings,
@@ -31,6 +31,7 @@ pub struct SavedPreset {
     pub viewpoint: Viewpoint,
     pub palette: Option<Palette>,
     pub files: Files,
+    pub model: Option<CarriedModel>,
 }
 
 pub struct SavedCells {
@@ -119,15 +120,17 @@ impl SavedPreset {
         let Viewpoint { cell_pixels, center, follow } = self.viewpoint;
         let speed =
             if self.speed == Speed::UNLIMITED { "unlimited".into() } else { number(self.speed.0) };
+        // The lowest format that can hold it, so that older releases open all that they can.
+        let format: i64 = if self.model.is_some() { 2 } else { 1 };
         let root = [
-            ("format", Some(FORMAT.into())),
+            ("format", Some(format.into())),
             ("rule", Some(self.rule.as_str().into())),
             ("title", self.title.as_ref().map(Into::into)),
             ("about", self.about.as_ref().filter(|about| !about.trim().is_empty()).map(Into::into)),
             ("speed", Some(speed)),
             ("step", if self.step_log > 0 { Some((1i64 << self.step_log).into()) } else { None }),
         ];
-        let tables = ["button", "world", "params", "start", "view", "palette", "files"];
+        let tables = ["button", "world", "params", "start", "view", "palette", "files", "model"];
         update_table(file.document.as_table_mut(), root, &tables, &mut file.orphans);
         let world: [Entry; 4] = [
             ("size", Some(list([size.width(), size.height()].map(|side| side as i64)))),
@@ -165,6 +168,14 @@ impl SavedPreset {
             self.files.iter().map(|(name, bytes)| (&**name, Some(contents(bytes)))),
             &[],
         );
+        let model = self.model.iter().flat_map(|CarriedModel { language, source, controls }| {
+            [
+                ("language", Some(language.into())),
+                ("source", Some(source.into())),
+                ("controls", controls.as_ref().map(Into::into)),
+            ]
+        });
+        file.section("model", model, &[]);
         format!("{}\n{}", file.document.to_string().trim(), file.orphans)
     }
 }
@@ -390,6 +401,7 @@ mod tests {
             viewpoint: Viewpoint::default(),
             palette: None,
             files: [("a.b".into(), [0xff].into())].into(),
+            model: None,
         }
     }
 

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::compile::folder_fingerprint;
-use super::file::{has_extension, stamp};
-use super::{File, Scan, Workbench, embedded};
+use super::file::{fingerprint, stamp};
+use super::{Editable, File, Home, Scan, ScriptSource, Workbench, embedded, script};
+use crate::format::has_extension;
 
 /// How many levels of a rule's folder, or of a dependency's, are looked at.
 pub(super) const FOLDER_DEPTH: usize = 5;
@@ -25,15 +26,18 @@ pub struct Source {
 pub enum Origin {
     /// An index into the embedded libraries.
     BuiltIn(usize),
+    /// An index into the embedded languages.
+    BuiltInLanguage(usize),
     Folder {
         path: PathBuf,
         language: Language,
         files: Vec<PathBuf>,
     },
     Library(PathBuf),
+    Script(ScriptSource),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Rust,
     C,
@@ -45,6 +49,7 @@ impl Source {
         let rules = workbench.dir.join("rules");
         let mut sources = Self::built_in();
         let mut folders: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
+        let mut others = Vec::new();
         for path in scan.walk(&rules, FOLDER_DEPTH + 1) {
             match path.ancestors().find(|above| above.parent() == Some(&rules)) {
                 Some(folder) if folder != path => {
@@ -53,13 +58,18 @@ impl Source {
                 _ if Self::is_library(&path) => {
                     sources.push(Self::library(&path, workbench.name_of(&path)));
                 }
-                _ => {
-                    let file = File::at(&path, workbench.name_of(&path));
-                    scan.data.insert(path, file);
-                }
+                _ => others.push(File::at(&path, workbench.name_of(&path))),
             }
         }
+        sources.extend(script::find_all(&mut others));
+        scan.data.extend(others.into_iter().filter_map(|file| Some((file.path.clone()?, file))));
         folders.remove(&rules.join("sdk"));
+        for (_, language) in embedded::LANGUAGES {
+            // A checkout holds the language's source, which is no rule.
+            folders.retain(|path, files| {
+                !path.ends_with(language.id) || !is_copy_of(language, path, files)
+            });
+        }
         for (path, files) in folders {
             sources.extend(Self::folder(workbench, path, files, scan));
         }
@@ -122,24 +132,45 @@ impl Source {
     }
 
     pub fn is_built_in(&self) -> bool {
-        matches!(self.origin, Origin::BuiltIn(_))
+        matches!(
+            self.origin,
+            Origin::BuiltIn(_) | Origin::Script(ScriptSource { home: Home::BuiltIn, .. })
+        )
     }
 
-    /// The file to open in an editor, as [`Workbench::editable`] takes it.
-    pub fn main_file(&self, workbench: &Workbench) -> Option<String> {
+    pub fn script(&self) -> Option<&ScriptSource> {
+        if let Origin::Script(script) = &self.origin { Some(script) } else { None }
+    }
+
+    pub fn is_guest(&self) -> bool {
+        self.script().is_some_and(ScriptSource::is_guest)
+    }
+
+    /// What tells its rule, whose id this is, from all others in a window. It is the id, but for a
+    /// guest, since the workbench may have a rule of that id too.
+    pub fn key(&self, id: &str) -> String {
+        if self.is_guest() {
+            format!("{id}.{:08x}", fingerprint(&self.name) as u32)
+        } else {
+            id.to_owned()
+        }
+    }
+
+    /// The file to open in an editor.
+    pub fn main_file(&self, workbench: &Workbench) -> Option<Editable> {
         let id = self.id.as_ref()?;
         match &self.origin {
+            Origin::Script(ScriptSource { home: Home::Carried { .. }, .. }) => None,
+            Origin::Script(script) => Some(workbench.editable_file(&script.file)),
             Origin::BuiltIn(index) if embedded::RULES[*index].language == Language::C => {
-                Some(format!("rules/{id}/{id}.c"))
+                Some(workbench.editable(&format!("rules/{id}/{id}.c")))
             }
-            Origin::Folder { language: Language::C, files, .. } => files
-                .iter()
-                .find(|file| has_extension(file, &["c"]))
-                .map(|file| workbench.name_of(file)),
-            _ => {
-                let name = format!("rules/{id}/src/lib.rs");
-                if workbench.dir.join(&name).exists() { Some(name) } else { None }
+            Origin::Folder { language: Language::C, files, .. } => {
+                let file = files.iter().find(|file| has_extension(file, &["c"]))?;
+                Some(workbench.editable(&workbench.name_of(file)))
             }
+            _ => Some(workbench.editable(&format!("rules/{id}/src/lib.rs")))
+                .filter(|file| file.path.exists()),
         }
     }
 }
@@ -165,9 +196,12 @@ mod tests {
     fn the_built_in_c_rule_can_be_copied_out_for_editing() {
         let folder = tempfile::tempdir().unwrap();
         let workbench = Workbench { dir: folder.path().to_owned() };
-        let last_source = || Scan::of(&workbench, None).sources.pop().unwrap();
+        let last_source = || {
+            let mut sources = Scan::of(&workbench, None).sources.into_iter();
+            sources.rfind(|source| source.id.as_deref() == Some("wireworld")).unwrap()
+        };
         let built_in = last_source();
-        let copy = workbench.editable(&built_in.main_file(&workbench).unwrap()).unwrap();
+        let copy = built_in.main_file(&workbench).unwrap().on_disk().unwrap();
         let original = crate::support::project("rules/wireworld/wireworld.c");
         assert_eq!(std::fs::read(copy).unwrap(), std::fs::read(original).unwrap());
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Language, embedded};
+use super::{File, Language, embedded};
 use crate::format::write_atomically;
 use crate::world::{Location, Problem, Result};
 
@@ -14,6 +14,26 @@ const SDK_MARKER: &str = "GENERATED.txt";
 #[derive(Clone, Debug)]
 pub struct Workbench {
     pub dir: PathBuf,
+}
+
+/// A file that the user may edit. It need not exist yet.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Editable {
+    /// As messages name it.
+    pub name: String,
+    pub path: PathBuf,
+    /// What stands in for it until it exists.
+    pub built_in: &'static [u8],
+}
+
+impl Editable {
+    /// Its path, after copying the built-in there if there is no file yet.
+    pub fn on_disk(&self) -> Result<PathBuf> {
+        if self.path.symlink_metadata().is_err() {
+            Workbench::put(&self.path, self.built_in)?;
+        }
+        Ok(self.path.clone())
+    }
 }
 
 impl Workbench {
@@ -56,6 +76,9 @@ impl Workbench {
         let Some(in_rules) = name.strip_prefix("rules/") else {
             return find(embedded::PRESETS, name);
         };
+        if let Some(script) = find(embedded::SCRIPTS, name) {
+            return Some(script);
+        }
         // Only a rule in C can be copied out, since a rule in Rust is embedded without its manifest.
         let (id, file) = in_rules.split_once('/')?;
         let rule =
@@ -87,10 +110,20 @@ impl Workbench {
         Ok(files)
     }
 
-    /// The path of the file `name`, after copying the built-in there if there is no file yet.
-    pub fn editable(&self, name: &str) -> Result<PathBuf> {
-        self.add(name, Self::built_in(name).unwrap_or_default())?;
-        Ok(self.dir.join(name))
+    /// The file with this name from the workbench folder on.
+    pub fn editable(&self, name: &str) -> Editable {
+        let built_in = Self::built_in(name).unwrap_or_default();
+        Editable { name: name.to_owned(), path: self.dir.join(name), built_in }
+    }
+
+    /// Like [`Self::editable`], for a file that may lie anywhere.
+    pub fn editable_file(&self, file: &File) -> Editable {
+        match &file.path {
+            Some(path) if *path != self.dir.join(&file.name) => {
+                Editable { name: file.name.clone(), path: path.clone(), built_in: &[] }
+            }
+            _ => self.editable(&file.name),
+        }
     }
 
     /// Writes the file `name` unless it exists. Returns whether it did so.

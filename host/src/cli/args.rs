@@ -16,7 +16,7 @@ use crate::world::{Edges, Location, MemoryLimit, Result, Size, Update, World};
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct WorldArgs {
-    /// A pattern, a preset or a .rule file
+    /// A pattern, a preset, a formula or a .rule file
     file: Option<PathBuf>,
     /// A rule's id, or a rule string such as B36/S23
     #[arg(long, value_name = "ID|NOTATION")]
@@ -92,7 +92,7 @@ impl WorldArgs {
             file: self.file.clone(),
             preset: self.preset.clone(),
             flags,
-            without_default: false,
+            ..LaunchArgs::default()
         })
     }
 }

@@ -36,7 +36,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         return bench(context, &scan, &rules, rule);
     }
     for (id, source) in &rules.rules {
-        if matches!(source.origin, Origin::BuiltIn(_) | Origin::Library(_)) {
+        if !matches!(source.origin, Origin::Folder { .. }) {
             bench(context, &scan, &rules, id)?;
         }
     }
@@ -92,6 +92,10 @@ fn bench(context: &Context, scan: &Scan, rules: &RuleRegistry, rule: &str) -> Re
         row(&format!("{name}, on the plane"), &|| {
             open(engine, widest, Edges::Infinite, Update::Sync)
         })?;
+    }
+    if first.rule.script.is_some() {
+        // A script's language has no way to compute one cell at a time, so there is no gain to judge.
+        return print("");
     }
     print(if best >= VECTOR_GAIN * yardstick {
         "  The rule runs at vector speed.\n"

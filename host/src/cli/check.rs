@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::output::{print, tell, warn};
 use crate::catalog::{Controls, File, Preset, Scan, Source, default_rule};
 use crate::engine::Conformance;
 use crate::session::{
-    Context, FileFinder, LaunchArgs, PresetStore, Probe, RuleRegistry, RunConfig, RunTemplate,
-    preset_of_rule_file, variations,
+    Context, FileFinder, LaunchArgs, LibraryInspector, PresetStore, Probe, RuleRegistry, RunConfig,
+    RunTemplate, preset_of_rule_file, variations,
 };
 use crate::worker::request::Check;
 use crate::world::{Location, Params, Problem, Result, quoted};
@@ -19,7 +20,7 @@ const MOST_PRINTED: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A rule's id, or the path of a library, a rule's folder, a TOML file, a pattern or a .rule file
+    /// A rule's id, or the path of a library, a rule's folder, a formula, a TOML file, a pattern or a .rule file
     #[arg(value_name = "ID|PATH")]
     target: Option<PathBuf>,
 }
@@ -92,7 +93,11 @@ impl Checker<'_> {
     fn check_target(&mut self, path: &Path) -> Result<()> {
         let name = path.display().to_string();
         if Source::is_library(path) {
-            return self.check_rule(&name, &Source::library(path, name.clone()), Scope::RuleAlone);
+            let source = Source::library(path, name.clone());
+            if is_language(self.context, &source) {
+                return self.report(&name, Vec::new());
+            }
+            return self.check_rule(&name, &source, Scope::RuleAlone);
         }
         let rules = RuleRegistry::complete(self.context, &self.scan);
         if let Some(source) = rules.source(&name) {
@@ -101,9 +106,12 @@ impl Checker<'_> {
         if let Some(source) = self.rule_folder_around(path) {
             return self.check_rule(&name, &source, Scope::RuleAlone);
         }
-        if let Some(file) = self.scan.followed(path) {
-            let problem = self.check_file(&rules, file, path).err();
-            return self.report(&name, Vec::from_iter(problem));
+        let scan = self.scan.clone();
+        if let Some(file) = scan.followed(path) {
+            return match rules.script_in(file) {
+                Some(source) => self.check_rule(&name, &source, Scope::WithItsFiles),
+                None => self.report_file(&name, &rules, file, path),
+            };
         }
         if let Some(source) = Source::folder_at(&self.context.workbench, path) {
             return self.check_rule(&name, &source, Scope::RuleAlone);
@@ -113,9 +121,12 @@ impl Checker<'_> {
                 Location::path(path).problem("this folder holds no Cargo.toml and no C source")
             );
         }
-        if let Some((path, file)) = self.workbench_file_named(&name) {
-            let problem = self.check_file(&rules, file, path).err();
-            return self.report(&name, Vec::from_iter(problem));
+        // A rule table goes by the name or the path that `rulelab list` gives it, or by its file name.
+        let mut data = scan.data.iter();
+        if let Some((path, file)) =
+            data.find(|(path, file)| file.stem() == name || path.ends_with(&name))
+        {
+            return self.report_file(&name, &rules, file, path);
         }
         for problem in &rules.problems {
             tell(problem);
@@ -124,9 +135,15 @@ impl Checker<'_> {
         Err(format!("there is no file {}, and it is an {unknown}", quoted(&name)).into())
     }
 
-    /// Finds a rule table by the name or the path that `rulelab list` gives it, or by its file name.
-    fn workbench_file_named(&self, name: &str) -> Option<(&PathBuf, &File)> {
-        self.scan.data.iter().find(|(path, file)| file.stem() == name || path.ends_with(name))
+    fn report_file(
+        &mut self,
+        name: &str,
+        rules: &RuleRegistry,
+        file: &File,
+        path: &Path,
+    ) -> Result<()> {
+        let problem = self.check_file(rules, file, path).err();
+        self.report(name, Vec::from_iter(problem))
     }
 
     /// A source file stands for the rule whose folder it is in.
@@ -175,6 +192,7 @@ impl Checker<'_> {
             Err(problem) => return self.report(name, vec![problem]),
         };
         let rule = probe.rule.clone();
+        warn(&rule.warnings());
         let mut params_to_test = variations(self.context, &rule.description);
         let mut problems = Vec::new();
         if scope == Scope::WithItsFiles {
@@ -200,6 +218,14 @@ impl Checker<'_> {
         problems.dedup();
         self.report(name, problems)
     }
+}
+
+/// A language has no cells to test until it is given a script.
+fn is_language(context: &Context, source: &Source) -> bool {
+    let inspector = LibraryInspector::default();
+    inspector.inspect(context, std::slice::from_ref(source));
+    inspector.wait(Duration::MAX);
+    !inspector.syntaxes().is_empty()
 }
 
 fn check_settings(rules: &RuleRegistry, file: Option<&File>) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use super::output::{print, tell};
 use super::scan_workbench;
-use crate::catalog::{Language, scaffold};
-use crate::session::Context;
-use crate::world::Result;
+use crate::catalog::{NewRule, Scan, Template, scaffold};
+use crate::session::{Context, HeadlessRun, LaunchArgs, RuleRegistry, copy_rule};
+use crate::world::{Content, Location, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -12,14 +12,45 @@ pub struct Args {
     id: String,
     /// The language to write it in
     #[arg(long, default_value = "rust", ignore_case = true)]
-    lang: Language,
+    lang: Template,
+    /// Copy this rule, with its controls and its default world; rps, life and forest-fire give a formula
+    #[arg(long, value_name = "RULE", conflicts_with = "lang")]
+    from: Option<String>,
 }
 
-pub fn run(context: &Context, Args { id, lang }: &Args) -> Result<()> {
-    let (_, rules) = scan_workbench(context, None);
-    for path in scaffold(&context.workbench, id, *lang, &rules.ids())? {
+pub fn run(context: &Context, Args { id, lang, from }: &Args) -> Result<()> {
+    let (scan, rules) = scan_workbench(context, None);
+    let new = match from {
+        Some(original) => copy(context, &scan, &rules, original, id)?,
+        None => scaffold(&context.workbench, id, *lang, &rules.rules)?,
+    };
+    for path in &new.files {
         print(path.display())?;
     }
     tell(format!("Start it with `rulelab --rule {id}`, then edit the first file and save."));
+    if from.is_none()
+        && let Some(Err(cause)) = lang.compiled_language().map(|language| language.check_compiler())
+    {
+        tell(format!("note: {cause}. A formula needs no compiler: use --lang formula."));
+    }
     Ok(())
+}
+
+fn copy(
+    context: &Context,
+    scan: &Scan,
+    rules: &RuleRegistry,
+    original: &str,
+    id: &str,
+) -> Result<NewRule> {
+    let mut args = LaunchArgs::of_rule(original);
+    if let Some(rule) = &mut args.flags.rule {
+        rule.location = Location::file("--from");
+    }
+    let mut run = HeadlessRun::open(context, scan, rules, &args)?;
+    let mut export = run.export()?;
+    if run.config.start.cells.is_none() {
+        export.world.content = Content::Random;
+    }
+    copy_rule(context, rules, &export, Some(id))
 }

@@ -27,6 +27,12 @@ pub(super) fn too_large(limit_mib: u64) -> io::Error {
     io::Error::other(format!("it is larger than the limit, {limit_mib} MiB"))
 }
 
+/// In any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
 pub fn cannot_read(file: &Location, error: &io::Error) -> Problem {
     file.problem(format!("cannot read it: {error}"))
 }

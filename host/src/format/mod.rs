@@ -24,7 +24,8 @@ mod tests;
 mod text;
 
 pub use file::{
-    AtomicFile, LimitedWriter, cannot_read, cannot_write, read_limited, write_atomically,
+    AtomicFile, LimitedWriter, cannot_read, cannot_write, has_extension, read_limited,
+    write_atomically,
 };
 pub use grid::RuleString;
 pub use input::Input;

@@ -3,13 +3,13 @@
 use rulelab_sdk::abi::{self, Growable};
 
 use super::text::copy;
-use crate::world::{Description, Param, ParamKind, check_key, quoted};
+use crate::world::{Description, Param, ParamKind, Syntax, Update, check_key, label_for, quoted};
 
 const MAX_PARAMS: usize = 256;
 const MAX_CHOICES: usize = 256;
 
 /// Copies one of the rule's structs. Fields that its version of the ABI lacks are zero, and fields
-/// that ours lacks are left unread. A struct smaller than that of ABI 1.0 is refused.
+/// that ours lacks are left unread. A struct smaller than its first version is refused.
 ///
 /// # Safety
 /// `pointer` points to a struct that starts with its size.
@@ -30,24 +30,65 @@ pub unsafe fn read_sized<T: Growable>(pointer: *const T, what: &str) -> Result<T
 /// The table's pointers are null or valid.
 pub unsafe fn describe(table: &abi::Table) -> Result<Description, String> {
     // SAFETY: the caller's promise.
-    let id = unsafe { copy(table.id) }.ok_or("it has no id")?;
+    let [id, title] = [table.id, table.title].map(|text| unsafe { copy(text) });
+    let id = id.ok_or("it has no id")?;
     check_key("id", &id)?;
+    Ok(Description {
+        id,
+        title: title.ok_or("it has no title")?.replace(char::is_control, " "),
+        // SAFETY: the caller's promise.
+        params: unsafe { read_params(table.params, table.param_count) }?,
+        about: String::new(),
+        update: Update::Sync,
+        warnings: Vec::new(),
+    })
+}
+
+/// # Safety
+/// The program's pointers are null or valid.
+pub unsafe fn describe_program(id: &str, program: &abi::Program) -> Result<Description, String> {
     // SAFETY: the caller's promise.
-    let title =
-        unsafe { copy(table.title) }.ok_or("it has no title")?.replace(char::is_control, " ");
-    if table.param_count > MAX_PARAMS {
-        return Err(format!(
-            "it declares {} parameters; the limit is {MAX_PARAMS}",
-            table.param_count
-        ));
+    let [title, about, warnings] =
+        [program.title, program.about, program.warnings].map(|text| unsafe { copy(text) });
+    Ok(Description {
+        id: id.to_owned(),
+        title: title.map_or_else(|| label_for(id), |title| title.replace(char::is_control, " ")),
+        // SAFETY: the caller's promise.
+        params: unsafe { read_params(program.params, program.param_count) }?,
+        about: about.unwrap_or_default(),
+        update: if program.order == abi::ORDER_ASYNC { Update::Async } else { Update::Sync },
+        warnings: warnings.unwrap_or_default().lines().map(str::to_owned).collect(),
+    })
+}
+
+/// # Safety
+/// The language's pointers are null or valid.
+pub unsafe fn describe_language(language: &abi::Language) -> Result<Syntax, String> {
+    // SAFETY: the caller's promise.
+    let text = |pointer| unsafe { copy(pointer) }.unwrap_or_default();
+    let words = |pointer| text(pointer).split_whitespace().map(str::to_owned).collect();
+    let file_extension = text(language.file_extension);
+    check_key("file extension", &file_extension)?;
+    Ok(Syntax {
+        file_extension,
+        line_comment: text(language.line_comment),
+        keywords: words(language.keywords),
+        built_ins: words(language.built_ins),
+        reference: text(language.reference),
+    })
+}
+
+unsafe fn read_params(first: *const abi::Param, count: usize) -> Result<Vec<Param>, String> {
+    if count > MAX_PARAMS {
+        return Err(format!("it declares {count} parameters; the limit is {MAX_PARAMS}"));
     }
-    if table.params.is_null() && table.param_count > 0 {
+    if first.is_null() && count > 0 {
         return Err("`params` is NULL, but `param_count` is not 0".into());
     }
     let mut params: Vec<Param> = Vec::new();
-    let mut next = table.params;
-    for number in 1..=table.param_count {
-        // SAFETY: the array holds `param_count` elements, each as large as it says.
+    let mut next = first;
+    for number in 1..=count {
+        // SAFETY: the array holds `count` elements, each as large as it says.
         let param = unsafe {
             let raw = read_sized(next, &format!("parameter {number}"))?;
             next = next.byte_add(raw.size as usize);
@@ -58,7 +99,7 @@ pub unsafe fn describe(table: &abi::Table) -> Result<Description, String> {
         }
         params.push(param);
     }
-    Ok(Description { id, title, params })
+    Ok(params)
 }
 
 unsafe fn read_param(raw: &abi::Param) -> Result<Param, String> {

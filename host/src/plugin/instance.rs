@@ -8,6 +8,7 @@ use rulelab_sdk::abi;
 use serde::{Deserialize, Serialize};
 
 use super::moment::{Moment, edges_in_abi};
+use super::rule::Create;
 use super::text::{checked, with_buffer};
 use super::value::OwnedValue;
 use super::{Call, Plugin};
@@ -75,8 +76,16 @@ impl Instance {
         let mut pointer = ptr::null_mut();
         let mut shape = abi::Shape::default();
         // SAFETY: there is one value for each parameter, and all arguments outlive the call.
-        let create =
-            |error| unsafe { (plugin.create)(pointers.as_ptr(), &mut pointer, &mut shape, error) };
+        let create = |error| unsafe {
+            match plugin.create {
+                Create::OfTable(create) => {
+                    create(pointers.as_ptr(), &mut pointer, &mut shape, error)
+                }
+                Create::OfProgram(create, handle) => {
+                    create(handle, pointers.as_ptr(), &mut pointer, &mut shape, error)
+                }
+            }
+        };
         plugin.beacon.during(Call::Create, || checked(create))?;
 
         let traits = Traits {

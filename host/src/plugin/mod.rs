@@ -8,10 +8,12 @@ mod describe;
 mod instance;
 mod library;
 mod moment;
+mod rule;
 mod text;
 mod value;
 
 pub use beacon::{Beacon, Call, Reading};
 pub use instance::{Instance, Isa, Rows};
-pub use library::Plugin;
+pub use library::{Loaded, load};
 pub use moment::Moment;
+pub use rule::Plugin;

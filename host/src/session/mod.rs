@@ -35,5 +35,5 @@ pub use live::{
     Command, DropAnswer, EditCommand, Effect, ExperimentState, Framing, Gesture, Notice,
     OpenRequest, PlaybackCommand, SaveCommand, SaveOptions, Session, Viewport,
 };
-pub use rules::{FileFinder, NamedFile, Probe, RuleRegistry, variations};
-pub use save::Export;
+pub use rules::{FileFinder, LibraryInspector, NamedFile, Probe, RuleRegistry, variations};
+pub use save::{Export, copy_rule};

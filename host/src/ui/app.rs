@@ -59,7 +59,7 @@ impl App {
     /// The current rule's state and canvas once it has opened, and the session for commands.
     pub fn current(&mut self) -> Option<(Arc<ExperimentState>, &mut Canvas, &mut Session)> {
         let experiment = self.session.experiment()?;
-        let canvas = self.canvases.entry(experiment.rule.id().to_owned()).or_default();
+        let canvas = self.canvases.entry(experiment.rule.key()).or_default();
         Some((experiment, canvas, &mut self.session))
     }
 
@@ -112,11 +112,11 @@ impl App {
             }
             Effect::CopyToClipboard(text) => context.copy_text(text),
             Effect::Remark(text) => self.remark = Some((text, context.input(|input| input.time))),
-            Effect::RuleCreated(Ok(source)) => {
+            Effect::RuleCreated(source) => {
                 self.dialogs.new_rule = None;
-                self.editor.open(Ok(source));
+                self.editor.open(source.on_disk());
             }
-            Effect::RuleCreated(Err(problem)) => {
+            Effect::NewRuleRefused(problem) => {
                 if let Some(form) = &mut self.dialogs.new_rule {
                     form.refuse(&problem);
                 }

@@ -23,7 +23,7 @@ pub fn run_child(folder: PathBuf) -> io::Result<()> {
     let (input, output) = process::take_standard_streams()?;
     let mut input = BufReader::new(input);
     let mut output = BufWriter::new(output);
-    let resources = message::read(&mut input)?;
+    let setup = message::read(&mut input)?;
     let beacon = Box::leak(Box::new(SharedBeacon::open(&beacon_path(&folder))?)).get();
     let library = library_path(&folder);
     let (messages, inbox) = crossbeam_channel::unbounded();
@@ -37,7 +37,7 @@ pub fn run_child(folder: PathBuf) -> io::Result<()> {
         let _ = fs::remove_dir(&folder);
         process::exit_now()
     });
-    server::serve(&library, beacon, resources, &inbox, &mut |event| {
+    server::serve(&library, beacon, setup, &inbox, &mut |event| {
         // If the host is gone, the reader ends the process.
         let _ = message::write(&mut output, &event);
     });

@@ -7,8 +7,24 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::request::{AnyReply, AnyRequest};
-use crate::engine::Summary;
-use crate::world::{Description, Frame, Sample, Speed, Verdict, View, World};
+use crate::engine::{Resources, Summary};
+use crate::world::{Description, Frame, Sample, Script, Speed, Syntax, Verdict, View, World};
+
+/// What a worker is told before anything else.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub resources: Resources,
+    /// What to run, if the library is a language.
+    pub script: Option<Script>,
+}
+
+/// What a worker has found in its library.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Contents {
+    Rule(Description),
+    /// There was no script, so the worker has nothing more to do.
+    Language(Syntax),
+}
 
 /// From the host to the worker, which handles them in order.
 #[derive(Debug, Serialize, Deserialize)]
@@ -66,7 +82,7 @@ pub struct CaptureRequest {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Event {
     /// The first event.
-    Loaded(Description),
+    Loaded(Contents),
     /// The rule reported an error. This is the last event.
     Failed(String),
     Reply(AnyReply),

@@ -17,7 +17,9 @@ mod supervisor;
 
 pub use child::{CHILD_FLAG, run_child};
 pub use fault::{Cause, Fault};
-pub use message::{Advanced, CaptureRequest, Event, Message, Motion, Status, Tempo, Watch};
+pub use message::{
+    Advanced, CaptureRequest, Contents, Event, Message, Motion, Status, Tempo, Watch,
+};
 pub use process::InputSockets;
 #[cfg(unix)]
 pub use process::{TERMINATION_SIGNALS, is_signal_ignored};

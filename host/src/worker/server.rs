@@ -9,13 +9,14 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::frames::FrameSchedule;
 use super::instruments::Instruments;
+use super::message::Setup;
 use super::pace::Pace;
 use super::request::{
     Admit, AnyReply, AnyRequest, Applied, Apply, Check, CopyArea, Held, Inspect, Parse, Render,
 };
-use super::{Advanced, CaptureRequest, Event, Message, Motion, Status, Watch};
-use crate::engine::{self, Machine, Refusal, Resources, Simulation, StepError, StepGoal};
-use crate::plugin::{Beacon, Instance, Plugin};
+use super::{Advanced, CaptureRequest, Contents, Event, Message, Motion, Status, Watch};
+use crate::engine::{self, Machine, Refusal, Simulation, StepError, StepGoal};
+use crate::plugin::{self, Beacon, Instance, Loaded, Plugin};
 use crate::world::{Cells, Edit, Rect, View, World};
 
 /// Stepping pauses this often for messages.
@@ -33,19 +34,20 @@ const NO_WORLD: &str = "there is no world yet";
 pub fn serve(
     library: &Path,
     beacon: &'static Beacon,
-    resources: Resources,
+    setup: Setup,
     inbox: &Receiver<Message>,
     send: &mut dyn FnMut(Event),
 ) {
-    let plugin = match Plugin::load(library, beacon) {
-        Ok(plugin) => plugin,
+    let plugin = match plugin::load(library, setup.script.as_ref(), beacon) {
+        Ok(Loaded::Rule(plugin)) => plugin,
+        Ok(Loaded::Language(syntax)) => return send(Event::Loaded(Contents::Language(syntax))),
         Err(cause) => return send(Event::Failed(cause)),
     };
-    send(Event::Loaded(plugin.description.clone()));
+    send(Event::Loaded(Contents::Rule(plugin.description.clone())));
     let now = Instant::now();
     let mut server = Server {
-        plugin: Arc::new(plugin),
-        machine: Rc::new(Machine::new(resources)),
+        plugin: plugin.into(),
+        machine: Rc::new(Machine::new(setup.resources)),
         send,
         simulation: None,
         activity: Activity::Resting,

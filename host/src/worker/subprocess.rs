@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 
 use super::child::CHILD_FLAG;
+use super::message::Setup;
 use super::process::spawn_shielded;
 use super::{Event, Message, message};
-use crate::engine::Resources;
 
 /// Longer lines are passed on in pieces, so that endless output with no line break fills no memory.
 const LONGEST_LINE: u64 = 2000;
@@ -28,7 +28,7 @@ pub struct Subprocess {
 impl Subprocess {
     pub fn spawn(
         folder: &Path,
-        resources: Resources,
+        setup: Setup,
         messages: Receiver<Message>,
         events: Sender<Event>,
         print: impl Fn(&str) + Send + 'static,
@@ -41,7 +41,7 @@ impl Subprocess {
         };
         thread::spawn(move || -> io::Result<()> {
             let mut input = BufWriter::new(input);
-            message::write(&mut input, &resources)?;
+            message::write(&mut input, &setup)?;
             for message in messages {
                 message::write(&mut input, &message)?;
             }

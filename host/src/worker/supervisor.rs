@@ -8,13 +8,14 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Select, Sender};
 use tempfile::TempDir;
 
 use super::child::{beacon_path, library_path};
+use super::message::Setup;
 use super::process::SharedBeacon;
 use super::request::Request;
 use super::subprocess::Subprocess;
-use super::{Advanced, Cause, Event, Fault, Message, Motion, server};
+use super::{Advanced, Cause, Contents, Event, Fault, Message, Motion, server};
 use crate::engine::Resources;
 use crate::plugin::Reading;
-use crate::world::Description;
+use crate::world::Script;
 
 /// A waiting host looks at the beacon this often.
 const TICK: Duration = Duration::from_millis(50);
@@ -49,21 +50,26 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// Starts a worker on a private copy of `library`, and waits for it to load.
-    pub fn start(library: &[u8], options: &Options) -> Result<(Self, Description), Fault> {
-        let mut worker = Self::spawn(library, options).map_err(|error| {
+    /// Starts a worker on a private copy of `library`, and waits for it to load. With a `script`,
+    /// the library is the language that runs it.
+    pub fn start(
+        library: &[u8],
+        script: Option<&Script>,
+        options: &Options,
+    ) -> Result<(Self, Contents), Fault> {
+        let mut worker = Self::spawn(library, script, options).map_err(|error| {
             Fault::cannot_start(format!("cannot start a worker process: {error}"))
         })?;
         loop {
             match worker.receive(TICK)? {
-                Some(Event::Loaded(description)) => return Ok((worker, description)),
+                Some(Event::Loaded(contents)) => return Ok((worker, contents)),
                 Some(Event::Failed(reason)) => return Err(Fault::cannot_start(reason)),
                 _ => {}
             }
         }
     }
 
-    fn spawn(library: &[u8], options: &Options) -> io::Result<Self> {
+    fn spawn(library: &[u8], script: Option<&Script>, options: &Options) -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
@@ -73,12 +79,12 @@ impl Worker {
         let beacon = SharedBeacon::open(&beacon_path(folder.path()))?;
         let (messages, inbox) = crossbeam_channel::unbounded();
         let (outbox, events) = crossbeam_channel::bounded(MOST_WAITING_EVENTS);
-        let resources = options.resources;
+        let setup = Setup { resources: options.resources, script: script.cloned() };
         let process = if options.in_process {
             // The library is never unloaded, and it may use its beacon for as long.
             let beacon = Box::leak(Box::new(SharedBeacon::open(&beacon_path(folder.path()))?));
             thread::spawn(move || {
-                server::serve(&library_copy, beacon.get(), resources, &inbox, &mut |event| {
+                server::serve(&library_copy, beacon.get(), setup, &inbox, &mut |event| {
                     let _ = outbox.send(event);
                 })
             });
@@ -86,7 +92,7 @@ impl Worker {
         } else {
             let output = options.output.clone();
             let print = move |line: &str| output(line);
-            Some(Subprocess::spawn(folder.path(), resources, inbox, outbox, print)?)
+            Some(Subprocess::spawn(folder.path(), setup, inbox, outbox, print)?)
         };
         Ok(Self {
             messages,

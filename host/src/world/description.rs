@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Param, ParamKind, Params, did_you_mean, quoted};
+use super::{Color, Param, ParamKind, Params, Update, did_you_mean, quoted};
 
 /// What holds for a rule whatever its parameters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,6 +10,11 @@ pub struct Description {
     pub id: String,
     pub title: String,
     pub params: Vec<Param>,
+    /// Only a script has these: a text for users, the order that its worlds start in, and its
+    /// language's warnings about it.
+    pub about: String,
+    pub update: Update,
+    pub warnings: Vec<String>,
 }
 
 impl Description {
@@ -62,6 +67,13 @@ pub fn check_key(what: &str, key: &str) -> Result<(), String> {
         "{} is not a valid {what}; use a lowercase letter, then up to 63 lowercase letters, digits, `-` or `_`",
         quoted(key)
     ))
+}
+
+/// `growth_rate` as "Growth rate".
+pub fn label_for(key: &str) -> String {
+    let mut letters =
+        key.chars().map(|letter| if matches!(letter, '-' | '_') { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// What holds for a rule with its parameters fixed.

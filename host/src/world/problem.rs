@@ -13,16 +13,18 @@ pub struct Problem {
     pub cause: String,
 }
 
-/// A file, or a command-line flag, and perhaps a line in it.
+/// A file, or a command-line flag, and perhaps a place in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
     pub file: Arc<str>,
     pub line: Option<usize>,
+    /// Counts characters, from 1.
+    pub column: Option<usize>,
 }
 
 impl Location {
     pub fn file(name: &str) -> Self {
-        Self { file: name.into(), line: None }
+        Self { file: name.into(), line: None, column: None }
     }
 
     pub fn path(path: &Path) -> Self {
@@ -30,11 +32,25 @@ impl Location {
     }
 
     pub fn line(&self, line: usize) -> Self {
-        Self { file: self.file.clone(), line: Some(line) }
+        Self { file: self.file.clone(), line: Some(line), column: None }
     }
 
     pub fn problem(&self, cause: impl Display) -> Problem {
         Problem { location: Some(self.clone()), cause: cause.to_string() }
+    }
+
+    /// Like [`Self::problem`], but if the message holds `file:12:5: `, that becomes its place.
+    pub fn problem_within(&self, message: impl Display) -> Problem {
+        let message = message.to_string();
+        let placed = || {
+            let (before, rest) = message.split_once(&format!("{}:", self.file))?;
+            let (place, cause) = rest.split_once(": ")?;
+            let (line, column) = place.split_once(':')?;
+            let location =
+                Self { column: Some(column.parse().ok()?), ..self.line(line.parse().ok()?) };
+            Some(location.problem(format!("{before}{cause}")))
+        };
+        placed().unwrap_or_else(|| self.problem(&message))
     }
 }
 
@@ -57,11 +73,14 @@ impl From<String> for Problem {
 
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.location {
-            Some(Location { file, line: Some(line) }) => write!(f, "{file}:{line}: {}", self.cause),
-            Some(Location { file, line: None }) => write!(f, "{file}: {}", self.cause),
-            None => f.write_str(&self.cause),
+        if let Some(Location { file, line, column }) = &self.location {
+            f.write_str(file)?;
+            for number in [line, column].into_iter().flatten() {
+                write!(f, ":{number}")?;
+            }
+            f.write_str(": ")?;
         }
+        f.write_str(&self.cause)
     }
 }
 

@@ -384,7 +384,7 @@ typedef struct rulelab_language {
     int32_t (*compile)(const rulelab_source *source, rulelab_program *program,
                        rulelab_text *error);
     /* These four are as in rulelab_table, for the rule with this handle. Such a
-     * rule goes by its file's name, so it is never asked to parse a notation. */
+     * rule goes by its file's name, so it has no "notation". */
     int32_t (*create)(const void *handle, const rulelab_value *const *values, void **instance,
                       rulelab_shape *shape, rulelab_text *error);
     void (*destroy)(void *instance);

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{Built, Compilation, dep_file, failure, read_library, run};
-use crate::catalog::file::has_extension;
 use crate::catalog::source::FOLDER_DEPTH;
 use crate::catalog::{Scan, Workbench};
+use crate::format::has_extension;
 use crate::world::{Location, Problem, Result};
 
 const REMEDY: &str = "install a C compiler (gcc or clang), or name yours in CC";
@@ -26,7 +26,7 @@ pub fn compile(workbench: &Workbench, folder: &Path, sdk: &Path) -> Result<Compi
     let output = run(build.args(["-shared", "-Wall", "-lm", "-o"]).arg(&library), REMEDY)?;
     let log = String::from_utf8_lossy(&output.stderr).into_owned();
     let result = if output.status.success() {
-        Ok(Built { library: read_library(&library)?.into(), warnings: log })
+        Ok(Built { warnings: log, ..Built::ready(read_library(&library)?) })
     } else {
         Err(failure(log.lines().find_map(parse_error), &log))
     };
@@ -39,13 +39,25 @@ pub fn compile(workbench: &Workbench, folder: &Path, sdk: &Path) -> Result<Compi
     Ok(Compilation { result, dependencies: locate(&workbench.dir, &names) })
 }
 
-/// The compiler with the sources, and with every flag that can affect which headers they include.
-fn compiler(workbench: &Workbench, sdk: &Path, sources: &[PathBuf]) -> Command {
+/// Fails if the compiler cannot be run.
+pub fn check_installed() -> Result<(), String> {
+    run(command().arg("--version"), REMEDY)?;
+    Ok(())
+}
+
+fn command() -> Command {
     let words = env::var("CC").ok().and_then(|words| shlex::split(&words)).unwrap_or_default();
     let mut words = words.iter().map(String::as_str);
     let mut command =
         Command::new(words.next().unwrap_or(if cfg!(windows) { "gcc" } else { "cc" }));
-    command.args(words).args(["-fPIC", "-O3", "-I"]).arg(sdk.join("include"));
+    command.args(words);
+    command
+}
+
+/// The compiler with the sources, and with every flag that can affect which headers they include.
+fn compiler(workbench: &Workbench, sdk: &Path, sources: &[PathBuf]) -> Command {
+    let mut command = command();
+    command.args(["-fPIC", "-O3", "-I"]).arg(sdk.join("include"));
     // With relative names, the compiler's messages read like ours.
     for source in sources {
         command.arg(source.strip_prefix(&workbench.dir).unwrap_or(source));

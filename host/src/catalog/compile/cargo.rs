@@ -23,16 +23,28 @@ pub fn clean(workbench: &Workbench) {
     let _ = fs::remove_dir_all(target_dir(workbench));
 }
 
+const REMEDY: &str = "install Rust from https://rustup.rs";
+
+fn command() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// Fails if cargo cannot be run.
+pub fn check_installed() -> Result<(), String> {
+    run(command().arg("--version"), REMEDY)?;
+    Ok(())
+}
+
 /// Fails only if cargo cannot be run. The compiler's errors are in the `Compilation`.
 pub fn compile(workbench: &Workbench, folder: &Path) -> Result<Compilation> {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut cargo = command();
     cargo.args(["rustc", "--lib", "--release", "--crate-type=cdylib", "--quiet"]);
     cargo.args(["--message-format=json", "--color=never", "--target-dir"]);
     cargo.arg(target_dir(workbench)).current_dir(folder);
     // The SDK's `export!` reads this variable, so a new value makes cargo compile the rule's own
     // crate whatever its files' times are.
     cargo.env("RULELAB_SOURCE_FINGERPRINT", format!("{:?}", SystemTime::now()));
-    let output = run(&mut cargo, "install Rust from https://rustup.rs")?;
+    let output = run(&mut cargo, REMEDY)?;
 
     let mut artifacts = Vec::new();
     let mut messages = Vec::new();
@@ -52,7 +64,7 @@ pub fn compile(workbench: &Workbench, folder: &Path) -> Result<Compilation> {
     let library = files.map(|file| file.as_std_path()).rfind(|file| Source::is_library(file));
     Ok(match library {
         Some(library) if output.status.success() => Compilation {
-            result: Ok(Built { library: read_library(library)?.into(), warnings: log.text }),
+            result: Ok(Built { warnings: log.text, ..Built::ready(read_library(library)?) }),
             dependencies: dependencies_of_success(workbench, folder, library, &artifacts),
         },
         _ => {

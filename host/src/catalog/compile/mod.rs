@@ -25,7 +25,7 @@ use self::cache::{BuildCache, LastBuild};
 use self::snapshot::Snapshot;
 use super::{Language, Origin, Scan, Source, Workbench, embedded};
 use crate::format::read_limited;
-use crate::world::{Location, Problem, Result, check_key};
+use crate::world::{Location, Problem, Result, Script, check_key};
 
 const MAX_LIBRARY_MIB: u64 = 512;
 /// If the files keep changing for this many builds, the last result is used but not cached.
@@ -33,13 +33,15 @@ const MAX_ATTEMPTS: usize = 3;
 
 pub struct Built {
     pub library: Cow<'static, [u8]>,
+    /// What to run, if the library is a language.
+    pub script: Option<Script>,
     /// The compiler's warnings, if it ran.
     pub warnings: String,
 }
 
 impl Built {
     fn ready(library: impl Into<Cow<'static, [u8]>>) -> Self {
-        Self { library: library.into(), warnings: String::new() }
+        Self { library: library.into(), script: None, warnings: String::new() }
     }
 }
 
@@ -55,6 +57,14 @@ impl Source {
         let location = Location::file(&self.name);
         match &self.origin {
             Origin::BuiltIn(index) => Ok(Built::ready(embedded::RULES[*index].library)),
+            Origin::BuiltInLanguage(index) => {
+                Ok(Built::ready(embedded::LANGUAGES[*index].1.library))
+            }
+            Origin::Script(source) => {
+                let id = self.id.clone().unwrap_or_default();
+                let script = Script { id, name: self.name.clone(), text: source.text()? };
+                Ok(Built { script: Some(script), ..source.language.source.build(workbench)? })
+            }
             Origin::Library(path) => {
                 read_library(path).map(Built::ready).map_err(|cause| location.problem(cause))
             }
@@ -63,6 +73,16 @@ impl Source {
                     .map_err(|cause| location.problem(format!("rename the folder: {cause}")))?;
                 build_folder(workbench, path, *language).map_err(|problem| problem.or_at(&location))
             }
+        }
+    }
+}
+
+impl Language {
+    /// Fails, saying what to install, if its compiler cannot be run. It takes a moment.
+    pub fn check_compiler(self) -> Result<(), String> {
+        match self {
+            Self::Rust => cargo::check_installed(),
+            Self::C => c::check_installed(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use crate::catalog::{Language, Scan, Source, Workbench, scaffold};
+use crate::catalog::{Scan, Source, Template, Workbench, scaffold};
 use crate::support::{assert_says, replace_in, write};
 
 struct Project {
@@ -31,7 +31,7 @@ impl Project {
     /// The rule `mine`, whose title is `WORD` from the package in `far away`.
     fn in_rust() -> Self {
         let project = Self::new();
-        let files = scaffold(&project.workbench, "mine", Language::Rust, &[]).unwrap();
+        let files = scaffold(&project.workbench, "mine", Template::Rust, &[]).unwrap().files;
         replace_in(&files[0], "\"Mine\"", "far::WORD");
         let dependency = "[dependencies]\nfar = { path = '../../../far away' }";
         replace_in(&files[1], "[dependencies]", dependency);
@@ -187,7 +187,7 @@ fn builds_at_the_same_time_each_get_their_own_library() {
     let project = Project::new();
     let ids = ["rule-in-the-east", "rule-in-the-west"];
     for id in ids {
-        let files = scaffold(&project.workbench, id, Language::Rust, &[]).unwrap();
+        let files = scaffold(&project.workbench, id, Template::Rust, &[]).unwrap().files;
         replace_in(&files[1], &format!("rule-{id}"), "same");
     }
     let sources = Scan::of(&project.workbench, None).sources;

@@ -11,17 +11,18 @@ mod random_edits;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::{EngineChoice, Machine, Refusal, Resources, Simulation, StepError, StepGoal};
 use crate::catalog::{Scan, Workbench};
-use crate::plugin::{Isa, Plugin};
+use crate::plugin::{Isa, Loaded, Plugin};
 use crate::support::naive::Live;
 use crate::world::{
-    Cells, Content, Edges, Edit, Fill, MemoryLimit, Params, Parsed, Run, Size, Update, World,
-    WorldSettings,
+    Cells, Content, Edges, Edit, Fill, MemoryLimit, Params, Parsed, Run, Script, Size, Update,
+    World, WorldSettings,
 };
 
 thread_local! {
@@ -40,8 +41,16 @@ fn load_plugin(id: &str) -> Arc<Plugin> {
     let scan = Scan::of(&workbench, None);
     let source = scan.sources.iter().find(|source| source.id.as_deref() == Some(id)).unwrap();
     let path = folder.path().join(format!("{id}.{}", std::env::consts::DLL_EXTENSION));
-    std::fs::write(&path, source.build(&workbench).unwrap().library).unwrap();
-    Arc::new(Plugin::load(&path, Box::leak(Box::default())).unwrap())
+    let built = source.build(&workbench).unwrap();
+    std::fs::write(&path, built.library).unwrap();
+    load_from(&path, built.script.as_ref()).unwrap()
+}
+
+fn load_from(library: &Path, script: Option<&Script>) -> Result<Arc<Plugin>, String> {
+    match crate::plugin::load(library, script, Box::leak(Box::default()))? {
+        Loaded::Rule(plugin) => Ok(plugin.into()),
+        Loaded::Language(_) => panic!("this is a language"),
+    }
 }
 
 /// A built-in rule, loaded once for all tests.

@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::catalog::{File, Located, Preset, Scan, default_rule};
+use crate::catalog::{
+    File, Located, Preset, Scan, Source, Workbench, default_rule, is_built_in_script,
+};
 use crate::format::{Pattern, RuleString};
+use crate::session::rules::Rule;
 use crate::session::{Context, Probe, RuleRegistry};
 use crate::world::{Location, MemoryLimit, Problem, Result, did_you_mean, quoted};
 
@@ -12,27 +15,37 @@ const UNNAMED_RULE: &str = "B3/S23";
 
 #[derive(Clone, Default)]
 pub struct LaunchArgs {
-    /// A pattern, a preset or a rule's file. The scan must follow it.
+    /// A pattern, a preset, a script or a file that a rule takes. The scan must follow it.
     pub file: Option<PathBuf>,
     pub preset: Option<String>,
     /// The other flags, as the top layer.
     pub flags: Preset,
     /// Leaves out the rule's default preset.
     pub without_default: bool,
+    /// Whether the rule in `flags` is known to be an id, and no notation or file of that spelling.
+    pub rule_is_id: bool,
 }
 
 /// Settings that are to be laid over one another, and the rule that they are for.
 pub struct Layers {
     /// A rule's id or notation.
     pub rule: Located<String>,
+    /// The rule, where that needs no search.
+    pub source: Option<Source>,
     /// From the bottom up.
     pub files: Vec<(File, Preset)>,
     pub flags: Preset,
+    /// Says that a saved world runs its own script, though the workbench has a rule of that id.
+    hidden_rule: Option<Problem>,
 }
 
 impl LaunchArgs {
-    pub fn of_rule(id: &str) -> Self {
-        let rule = Some(Located { value: id.to_owned(), location: Location::file("--rule") });
+    pub fn of_id(id: &str) -> Self {
+        Self { rule_is_id: true, ..Self::of_rule(id) }
+    }
+
+    pub fn of_rule(text: &str) -> Self {
+        let rule = Some(Located { value: text.to_owned(), location: Location::file("--rule") });
         Self { flags: Preset { rule, ..Preset::default() }, ..Self::default() }
     }
 
@@ -55,19 +68,35 @@ impl LaunchArgs {
         rules: &RuleRegistry,
     ) -> Result<Layers> {
         let mut rule = self.flags.rule.clone();
+        let mut source = None;
         let mut files = Vec::new();
         if let Some(file) = file {
-            let mut layer = match read_as_rule_file(context, rules, file) {
-                Some(layer) => layer,
-                None => read_preset_or_pattern(file, context.memory())?,
-            };
-            let in_file = self.settle_rule_of(file, &mut layer, rules);
-            rule = rule.or(in_file);
-            files.push((file.clone(), layer));
+            if let Some(script) = rules.script_in(file) {
+                if let Some(flag) = &rule {
+                    return Err(flag.location.problem(format!(
+                        "{} is a rule itself; leave out one of the two",
+                        file.name
+                    )));
+                }
+                rule = script.id.clone().map(|value| Located { value, location: file.location() });
+                source = Some(script);
+            } else {
+                let mut layer = match read_as_rule_file(context, rules, file) {
+                    Some(layer) => layer,
+                    None => read_preset_or_pattern(file, context.memory())?,
+                };
+                let in_file = self.settle_rule_of(file, &mut layer, rules);
+                rule = rule.or(in_file);
+                files.push((file.clone(), layer));
+            }
         }
         if let Some(name) = &self.preset {
-            let probe = rule.as_ref().map(|rule| load(context, rules, rule, None)).transpose()?;
-            let file = find_preset(scan, name, probe.as_ref().map(|probe| probe.rule.id()))
+            let id = match (&source, &rule) {
+                (Some(script), _) => script.id.clone(),
+                (None, Some(rule)) => Some(load(context, rules, rule, None)?.rule.id().to_owned()),
+                (None, None) => None,
+            };
+            let file = find_preset(scan, name, id.as_deref())
                 .map_err(|problem| problem.or_at(&Location::file("--preset")))?;
             let preset = Preset::parse(file, context.memory())?;
             rule = rule.or(preset.rule.clone());
@@ -77,7 +106,22 @@ impl LaunchArgs {
             Some(rule) => rule,
             None => default_rule_in(scan)?,
         };
-        Ok(Layers { rule, files, flags: self.flags.clone() })
+        let mut layers =
+            Layers { rule, source, files, flags: self.flags.clone(), hidden_rule: None };
+        layers.take_carried_rule(scan, rules)?;
+        if layers.source.is_none() && self.names_id(&layers) {
+            layers.source = rules.source(&layers.rule.value).cloned();
+        }
+        Ok(layers)
+    }
+
+    /// Whether the rule comes from where only an id can stand: the window's list, the name of a
+    /// preset's folder, or `workbench.toml`.
+    fn names_id(&self, layers: &Layers) -> bool {
+        let is_in_folder =
+            |(file, _): &(File, Preset)| file.is_toml() && file.folder_rule().is_some();
+        self.rule_is_id
+            || (self.flags.rule.is_none() && layers.files.last().is_none_or(is_in_folder))
     }
 
     /// The rule that a file names. A pattern's gives way to a notation in `--rule`.
@@ -103,15 +147,43 @@ impl LaunchArgs {
 }
 
 impl Layers {
+    /// A saved world runs the script that it carries, unless `--rule` names another rule.
+    fn take_carried_rule(&mut self, scan: &Scan, rules: &RuleRegistry) -> Result<()> {
+        let Some((file, Preset { model: Some(model), rule: Some(named), .. })) = self.files.last()
+        else {
+            return Ok(());
+        };
+        let id = &named.value;
+        if self.source.is_some() || !self.rule.value.eq_ignore_ascii_case(id) {
+            return Ok(());
+        }
+        // The same rule from the workbench can be edited, and has presets.
+        if let Some(own) = rules.same_as(id, model, scan) {
+            self.source = Some(own.clone());
+            return Ok(());
+        }
+        self.source = Some(rules.carried(id, model, file)?);
+        self.hidden_rule = rules.source(id).map(|own| {
+            file.location().problem(format!(
+                "this world runs the model that it carries, which differs from {} or its controls",
+                own.name
+            ))
+        });
+        Ok(())
+    }
+
     pub fn load_rule(&self, context: &Context, rules: &RuleRegistry) -> Result<Probe> {
+        if let Some(source) = &self.source {
+            return Probe::load(context, source);
+        }
         let beside = self.files.last().and_then(|(_, layer)| layer.folder.as_deref());
         load(context, rules, &self.rule, beside)
     }
 
-    /// Whether the rule's default preset applies: there is no file, preset or notation.
-    pub fn wants_default_preset(&self, rules: &RuleRegistry) -> bool {
+    /// Whether the default preset of `rule` applies: there is no file, preset or notation.
+    pub fn wants_default_preset(&self, rule: &Rule) -> bool {
         let id = self.rule.value.split(':').next().unwrap_or_default();
-        self.files.is_empty() && rules.source(id.trim()).is_some()
+        self.files.is_empty() && id.trim().eq_ignore_ascii_case(rule.id())
     }
 
     /// From the bottom up.
@@ -129,6 +201,7 @@ impl Layers {
         let patterns = self.files.iter().filter_map(|(_, layer)| layer.pattern.as_ref());
         let mut warnings: Vec<_> =
             patterns.flat_map(|pattern| pattern.value.warnings.clone()).collect();
+        warnings.extend(self.hidden_rule.clone());
         if self.flags.density.is_some() && self.has_pattern() {
             warnings.push(Self::unused_density(&Location::file("--density")));
         }
@@ -205,7 +278,14 @@ fn find_preset<'a>(scan: &'a Scan, name: &str, rule: Option<&str>) -> Result<&'a
 }
 
 fn find_preset_of_any_rule<'a>(scan: &'a Scan, name: &str) -> Result<&'a File> {
-    let matches: Vec<_> = scan.presets().filter(|(_, file)| file.stem() == name).collect();
+    let mut matches: Vec<_> = scan.presets().filter(|(_, file)| file.stem() == name).collect();
+    // A name that meant one preset before there were built-in scripts still means that one.
+    let is_older = |&(rule, file): &(&str, &File)| {
+        !is_built_in_script(rule) || Workbench::built_in(&file.name).is_none()
+    };
+    if matches.iter().any(is_older) {
+        matches.retain(is_older);
+    }
     match matches[..] {
         [(_, only)] => Ok(only),
         [] => {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::RunConfig;
 use super::launch_args::read_preset_or_pattern;
-use crate::catalog::{Controls, File, Preset, Scan, label_for};
+use crate::catalog::{Controls, File, Preset, Scan};
 use crate::session::rules::{Probe, Rule};
-use crate::world::{Problem, Result};
+use crate::world::{Problem, Result, label_for};
 
 #[derive(Clone, Default)]
 pub struct PresetStore {
@@ -64,7 +64,7 @@ impl PresetStore {
         };
         let data_changed = scan.data != self.scan.data;
         let rule_changed = store.rule_fingerprint != self.rule_fingerprint;
-        for file in scan.presets_of(rule.id()).chain(opened.filter(|file| file.is_toml())) {
+        for file in rule.preset_files(scan).chain(opened.filter(|file| file.is_toml())) {
             let entry = match self.entries.get(&file.name) {
                 None => Entry::load(probe, file, 0, None),
                 Some(old) if old.file != *file || data_changed => {
@@ -88,8 +88,12 @@ impl PresetStore {
     }
 
     pub fn read_controls(scan: &Scan, rule: &Rule) -> Result<Controls> {
-        let Some(file) = scan.controls(rule.id()) else { return Ok(Controls::default()) };
-        let controls = Controls::parse(file, &rule.description)?;
+        let Some(file) = rule.controls_file(scan) else { return Ok(Controls::default()) };
+        let mut controls = Controls::parse(file, &rule.description)?;
+        if rule.source.is_guest() {
+            // Its presets have stayed with its author.
+            controls.default_preset = None;
+        }
         if let Some(name) = &controls.default_preset {
             scan.preset(rule.id(), &name.value).map_err(|cause| name.location.problem(cause))?;
         }

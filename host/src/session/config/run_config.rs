@@ -71,6 +71,8 @@ impl RunConfig {
     /// Later layers win.
     pub fn compose(probe: &mut Probe, layers: &[&Preset]) -> Result<Self> {
         let mut config = Self::from_plain_keys(layers);
+        let usual_order = probe.rule.description.update;
+        config.settings.update = last(layers, |layer| layer.update).unwrap_or(usual_order);
         config.settings.params = probe.rule.description.defaults();
         let pattern = layers.iter().rev().find_map(|layer| layer.pattern.as_ref());
         let mut shape = Shape::default();
@@ -78,7 +80,7 @@ impl RunConfig {
         for layer in layers {
             config.add_layer(probe, layer, &mut shape)?;
             if layer.about.is_some() {
-                let update = layer.update.unwrap_or_default();
+                let update = layer.update.unwrap_or(usual_order);
                 settings_that_about_describes =
                     Some(WorldSettings { update, ..config.settings.clone() });
             }
@@ -118,10 +120,7 @@ impl RunConfig {
             files: layers.iter().flat_map(|layer| layer.files.clone()).collect(),
             palette: last(layers, |layer| layer.palette.clone()),
             folder: last(layers, |layer| layer.folder.clone()),
-            settings: WorldSettings {
-                update: last(layers, |layer| layer.update).unwrap_or_default(),
-                ..WorldSettings::default()
-            },
+            settings: WorldSettings::default(),
             start: Start {
                 seed: last(layers, |layer| layer.seed),
                 density: last(layers, |layer| layer.density),

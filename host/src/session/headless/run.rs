@@ -14,7 +14,7 @@ use crate::world::{Color, Edges, Edit, Params, Problem, Rect, Result, Traits};
 pub struct RunTemplate {
     pub rule: Arc<Rule>,
     pub layers: Layers,
-    controls: Controls,
+    controls: Arc<Controls>,
 }
 
 impl RunTemplate {
@@ -26,9 +26,9 @@ impl RunTemplate {
     ) -> Result<(Self, Probe)> {
         let mut layers = args.resolve(context, scan, rules)?;
         let probe = layers.load_rule(context, rules)?;
-        let controls = PresetStore::read_controls(scan, &probe.rule)?;
+        let controls = Arc::new(PresetStore::read_controls(scan, &probe.rule)?);
         if let Some(name) = &controls.default_preset
-            && layers.wants_default_preset(rules)
+            && layers.wants_default_preset(&probe.rule)
             && !args.without_default
         {
             let file = scan.preset(probe.rule.id(), &name.value)?;
@@ -39,7 +39,7 @@ impl RunTemplate {
 
     /// What was asked for but has no effect, and what was read only in part.
     pub fn warnings(&self) -> Vec<Problem> {
-        [self.layers.warnings(), self.controls.warnings.clone()].concat()
+        [self.layers.warnings(), self.rule.warnings(), self.controls.warnings.clone()].concat()
     }
 
     /// Refuses a parameter that would be wrong whatever is laid on top.
@@ -59,10 +59,12 @@ impl RunTemplate {
         let world = config.start.world(config.settings.clone());
         let fill = config.start.fill(&self.controls.fill);
         let seed = world.seed;
-        let applied = probe.ask(Apply(Edit::Start { world, fill }))?.map_err(Problem::new)?;
+        let applied = probe.ask(Apply(Edit::Start { world, fill }))?;
+        let applied = applied.map_err(|refusal| self.rule.refusal(refusal))?;
         Ok(HeadlessRun {
             rule: self.rule.clone(),
             colors: config.colors(&self.controls, &applied.traits),
+            controls: self.controls.clone(),
             traits: applied.traits,
             generation: applied.generation,
             worker: probe.take_worker()?,
@@ -79,6 +81,7 @@ pub struct HeadlessRun {
     pub colors: Vec<Color>,
     pub seed: u64,
     pub generation: u64,
+    controls: Arc<Controls>,
     worker: Worker,
 }
 
@@ -153,6 +156,7 @@ impl HeadlessRun {
             world: self.ask(TakeSnapshot)?,
             rule: self.rule.clone(),
             traits: self.traits.clone(),
+            controls: self.controls.clone(),
             config: self.config.clone(),
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::NoticeKind;
-use crate::catalog::{Brush, Language, Viewpoint};
+use crate::catalog::{Brush, Template, Viewpoint};
 use crate::session::{Direction, SettingsChange};
 use crate::world::{Clip, Problem, Rect, Speed, Stroke, Transform, Value, View};
 
@@ -24,8 +24,12 @@ pub enum Command {
     Open(OpenRequest),
     NewRule {
         id: String,
-        language: Language,
+        template: Template,
     },
+    /// Copies the shown rule and its world under a new id, and goes on with the copy.
+    CopyRule,
+    /// Looks at the files at once, since the window has just written one.
+    Rescan,
     Copy(Rect),
     Cut(Rect),
     /// Shows a problem that the window itself has found with the user's input.
@@ -172,6 +176,7 @@ impl Command {
                 | Self::Playback(_)
                 | Self::Save(_)
                 | Self::SetRuleString(_)
+                | Self::CopyRule
                 | Self::Copy(_)
                 | Self::Cut(_)
                 | Self::Open(OpenRequest::Paste(_))

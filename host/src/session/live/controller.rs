@@ -5,7 +5,6 @@
 //! of that pauses during a request to a worker, and during a replay.
 
 use std::mem;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -22,10 +21,10 @@ use super::{
     Command, EditCommand, Effect, NoticeKind, OpenRequest, PlaybackCommand, SaveCommand,
     SessionState,
 };
-use crate::catalog::{self, Language};
+use crate::catalog::{self, NewRule, Template};
 use crate::session::history::{UndoStack, UndoStep};
 use crate::session::job::{Job, catch_panic};
-use crate::session::save::{Autosaver, clipboard_text};
+use crate::session::save::{Autosaver, clipboard_text, copy_rule};
 use crate::session::{Clock, Context, Direction, LaunchArgs};
 use crate::worker::Motion;
 use crate::world::{Problem, Rect, Result};
@@ -112,10 +111,9 @@ impl Controller {
             Command::SelectRule(id) => self.select_rule(&id),
             Command::SetRuleString(text) => self.set_rule_string(&text)?,
             Command::Open(request) => self.open(request)?,
-            Command::NewRule { id, language } => {
-                let source = self.create_rule(&id, language);
-                self.effects.push(Effect::RuleCreated(source));
-            }
+            Command::NewRule { id, template } => self.create_rule(&id, template)?,
+            Command::CopyRule => self.copy_rule()?,
+            Command::Rescan => self.rescan(),
             Command::Copy(area) => self.copy(area)?,
             Command::Cut(area) => {
                 // What is cleared must be what was copied.
@@ -142,6 +140,12 @@ impl Controller {
         }
         let is_move =
             |command: &Command| matches!(command, Command::Edit(EditCommand::Move { .. }));
+        if let EditCommand::ChoosePreset(name) = &command
+            && let Some(path) =
+                self.experiments.current().and_then(|shown| shown.preset_with_own_model(name))
+        {
+            return self.open(OpenRequest::File(path));
+        }
         let moves = matches!(command, EditCommand::Move { .. });
         let outcome = self.experiments.current_mut()?.edit(command);
         if moves && outcome.is_err() {
@@ -194,19 +198,51 @@ impl Controller {
         Ok(())
     }
 
+    fn rescan(&mut self) {
+        self.workspace.rescan();
+        self.experiments.note_changed_files();
+    }
+
     fn select_rule(&mut self, id: &str) {
-        if id != self.experiments.current_id() {
+        if id != self.experiments.current_key() {
             self.notices.clear(&[NoticeKind::Refusal, NoticeKind::Open, NoticeKind::Warning]);
         }
         self.experiments.select(id, &self.workspace);
     }
 
-    fn create_rule(&mut self, id: &str, language: Language) -> Result<PathBuf> {
+    fn create_rule(&mut self, id: &str, template: Template) -> Result<()> {
         let workbench = &self.workspace.context().workbench;
-        let mut files = catalog::scaffold(workbench, id, language, &self.workspace.rules().ids())?;
+        match catalog::scaffold(workbench, id, template, &self.workspace.rules().rules) {
+            Ok(new) => self.show_new_rule(new),
+            Err(problem) => {
+                self.effects.push(Effect::NewRuleRefused(problem));
+                Ok(())
+            }
+        }
+    }
+
+    fn copy_rule(&mut self) -> Result<()> {
+        let original = self.experiments.current_mut()?;
+        let was_running = original.is_running();
+        let export = original.export()?;
+        let new = copy_rule(self.workspace.context(), self.workspace.rules(), &export, None)?;
+        let remark = format!("You are now changing a copy, {}.", new.source.name);
+        self.show_new_rule(new)?;
+        self.experiments.current_mut()?.set_running(was_running);
+        self.effects.push(Effect::Remark(remark));
+        Ok(())
+    }
+
+    fn show_new_rule(&mut self, new: NewRule) -> Result<()> {
+        self.effects.push(Effect::RuleCreated(new.source));
         self.workspace.rescan();
-        self.select_rule(id);
-        Ok(files.swap_remove(0))
+        match new.preset {
+            Some(path) => self.open(OpenRequest::File(path)),
+            None => {
+                self.select_rule(&new.id);
+                Ok(())
+            }
+        }
     }
 
     fn set_rule_string(&mut self, text: &str) -> Result<()> {
@@ -224,7 +260,7 @@ impl Controller {
         // The file may be the one that is being saved.
         self.wait_until(|controller| !controller.saver.is_writing());
         let target = self.experiments.current().map(|experiment| PasteTarget {
-            rule: self.experiments.current_id().to_owned(),
+            rule: experiment.runner().rule().id().to_owned(),
             states: experiment.runner().traits().states.len(),
         });
         let path = match &request {
@@ -258,9 +294,9 @@ impl Controller {
     }
 
     fn replace_world(&mut self, experiment: Box<Experiment>) {
-        let rule = experiment.runner().rule().id().to_owned();
+        let rule = experiment.runner().rule().key();
         let point = self.experiments.get_mut(&rule).map(Experiment::end_point);
-        let shown_before = self.experiments.current_id().to_owned();
+        let shown_before = self.experiments.current_key().to_owned();
         let replaces_hidden_world = point.is_some() && rule != shown_before;
         self.undo.push(UndoStep { rule: rule.clone(), point, shown_before });
         self.experiments.replace(experiment);
@@ -408,7 +444,7 @@ impl Controller {
         }
         changed |= self.poll_saves();
         changed |= self.poll_autosave();
-        let current = self.experiments.current_id().to_owned();
+        let current = self.experiments.current_key().to_owned();
         for (id, experiment) in self.experiments.iter_mut() {
             changed |= experiment.poll_worker(id == current);
         }
@@ -494,12 +530,13 @@ impl Controller {
     }
 
     fn state(&self) -> SessionState {
-        let current_rule = self.experiments.current_id().to_owned();
-        let current_source = self.workspace.rules().source(&current_rule).cloned();
+        let current_rule = self.experiments.current_key().to_owned();
+        let current_source = self.experiments.current_source(&self.workspace).cloned();
         SessionState {
             rules: self.experiments.titles(&self.workspace),
             current_rule,
             current_source,
+            syntaxes: self.workspace.syntaxes(),
             experiment: self.experiments.current().map(|shown| Arc::new(shown.state())),
             is_opening: self.is_opening_file || self.experiments.is_opening(),
             can_undo: self.undo.next(Direction::Undo).is_some(),

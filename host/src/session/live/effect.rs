@@ -1,7 +1,6 @@
 //! What a session asks of the window in turn.
 
-use std::path::PathBuf;
-
+use crate::catalog::Editable;
 use crate::session::RunConfig;
 use crate::world::{Clip, Problem, Rect, WorldSettings};
 
@@ -16,8 +15,10 @@ pub enum Effect {
     FloatPaste(Clip, String),
     /// Shows a piece of good news for a moment.
     Remark(String),
-    /// The outcome of `Command::NewRule`: the new source file, or why there is none.
-    RuleCreated(Result<PathBuf, Problem>),
+    /// A rule has been started or copied, and this is its source.
+    RuleCreated(Editable),
+    /// Why `Command::NewRule` has made none.
+    NewRuleRefused(Problem),
     /// The outcome of `Command::PrepareToQuit`, with what could not be saved.
     ReadyToQuit {
         unsaved: Vec<Problem>,

@@ -9,7 +9,7 @@ use super::runner::{Runner, RunnerEvent};
 use super::workspace::Workspace;
 use super::world_editor::WorldEditor;
 use super::{EditCommand, Effect, ExperimentState, NoticeKind, PlaybackCommand, Viewport};
-use crate::catalog::{Preset, Viewpoint};
+use crate::catalog::{Home, Preset, Source, Viewpoint};
 use crate::format::RuleString;
 use crate::session::history::{UndoPoint, UndoScope};
 use crate::session::rules::{HotReload, ReloadProgress};
@@ -17,7 +17,9 @@ use crate::session::save::{Autosaver, EncoderStatus, Recording};
 use crate::session::{Export, PresetStore, RunConfig, SettingsChange};
 use crate::worker::request::{CopyArea, Parse, Render, TakeCensus, TakeSnapshot};
 use crate::worker::{Motion, Tempo};
-use crate::world::{Color, Edges, Frame, Parsed, Problem, Rect, Result, Traits, View, World};
+use crate::world::{
+    Color, Description, Edges, Frame, Parsed, Problem, Rect, Result, Traits, View, World,
+};
 
 pub struct Experiment {
     editor: WorldEditor,
@@ -82,12 +84,32 @@ impl Experiment {
         self.files.store()
     }
 
+    /// The path of a preset that carries a script, and so has to be opened as a world of its own.
+    pub fn preset_with_own_model(&self, name: &str) -> Option<PathBuf> {
+        let preset = self.presets().get(name)?;
+        let carried = &preset.preset.model.as_ref()?.source;
+        let runs_already =
+            self.runner().rule().script.as_ref().is_some_and(|own| own.text == *carried);
+        if runs_already { None } else { preset.file.path.clone() }
+    }
+
     pub fn colors(&self) -> Vec<Color> {
         self.editor.config().colors(&self.presets().controls, self.runner().traits())
     }
 
     pub fn paths_to_follow(&self) -> Vec<PathBuf> {
-        self.files.paths_to_follow(&self.editor)
+        let mut paths = self.files.paths_to_follow(&self.editor);
+        let guest = self.runner().rule().source.script().filter(|script| script.is_guest());
+        paths.extend(guest.and_then(|script| script.file.path.clone()));
+        paths
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.playback == Playback::Running
+    }
+
+    pub fn set_running(&mut self, runs: bool) {
+        if runs { self.playback = Playback::Running } else { self.pause() }
     }
 
     pub fn is_stepping(&self) -> bool {
@@ -117,7 +139,7 @@ impl Experiment {
             frame: runner.monitor().frame.clone(),
             status: runner.monitor().status.clone(),
             peeked: runner.monitor().peeked,
-            is_running: self.playback == Playback::Running,
+            is_running: self.is_running(),
             is_stepping: self.is_stepping(),
             is_reloading: self.reload.is_under_way(),
             is_stuck: worker.is_some_and(|worker| worker.is_stuck()),
@@ -286,8 +308,7 @@ impl Experiment {
     pub fn autosave_now(&mut self, autosaver: &mut Autosaver) -> Result<()> {
         // A world that has no worker may have its autosave all the same.
         let _ = self.pause_and_hold();
-        let rule = self.runner().rule().clone();
-        if autosaver.is_saved(rule.id(), self.runner().timeline().version()) {
+        if autosaver.is_saved(&self.runner().rule().key(), self.runner().timeline().version()) {
             return Ok(());
         }
         autosaver.save_now(self.runner().timeline().version(), &self.export_present()?)
@@ -295,11 +316,11 @@ impl Experiment {
 
     /// Starts an autosave in the background, if one is due.
     pub fn autosave_if_due(&mut self, autosaver: &mut Autosaver, now: Instant) {
-        let rule = self.runner().rule().clone();
+        let rule = self.runner().rule().key();
         let version = self.runner().timeline().version();
         let can_answer = self.runner().worker().is_ok_and(|worker| !worker.is_stuck());
-        if can_answer && autosaver.is_due(rule.id(), version, now) {
-            autosaver.start(rule.id(), version, self.export_present(), now);
+        if can_answer && autosaver.is_due(&rule, version, now) {
+            autosaver.start(&rule, version, self.export_present(), now);
         }
     }
 
@@ -314,6 +335,7 @@ impl Experiment {
         Export {
             rule: self.runner().rule().clone(),
             traits: traits.clone(),
+            controls: self.presets().controls.clone(),
             config: RunConfig { viewpoint, ..config.clone() },
             world,
         }
@@ -413,9 +435,9 @@ impl Experiment {
     /// Follows the rule's source, its presets and its files. Returns whether anything has changed.
     pub fn follow_files(&mut self, workspace: &Workspace) -> bool {
         let revision_before = self.runner().timeline().version().revision;
+        let warnings_before = self.file_warnings();
         let mut changed = self.follow_source(workspace);
         changed |= self.files.follow_named_files(&mut self.editor, workspace.scan());
-        let warnings_before = self.file_warnings();
         let refreshed = self.files.follow_presets(&mut self.editor, workspace);
         changed |= refreshed.is_some();
         if self.file_warnings() != warnings_before {
@@ -429,16 +451,17 @@ impl Experiment {
         changed
     }
 
-    /// What the controls and the current preset say to no effect.
+    /// What the rule, its controls and the current preset say to no effect.
     fn file_warnings(&self) -> Vec<Problem> {
         let of_preset = self.editor.origin().preset.iter().flat_map(|preset| preset.warnings());
-        of_preset.chain(&self.presets().controls.warnings).cloned().collect()
+        let of_files = of_preset.chain(&self.presets().controls.warnings).cloned();
+        self.runner().rule().warnings().into_iter().chain(of_files).collect()
     }
 
     fn follow_source(&mut self, workspace: &Workspace) -> bool {
         let id = self.runner().rule().id().to_owned();
-        if let Some(source) = workspace.rules().source(&id)
-            && self.reload.follow(workspace.context(), source)
+        if let Some(source) = self.newest_source(workspace)
+            && self.reload.follow(workspace.context(), &source)
         {
             return true;
         }
@@ -451,15 +474,34 @@ impl Experiment {
                 let world = self.editor.runner_mut().world_for_trial();
                 self.reload.start_trial(probe, world, self.editor.fill());
             }
-            Some(ReloadProgress::Passed(probe)) => match self.editor.adopt_rule(probe) {
-                Ok(()) => self.resume_after_reload(),
-                Err(problem) => self.reload.fail(problem),
-            },
+            Some(ReloadProgress::Passed(probe)) => {
+                let old = self.runner().rule().clone();
+                match self.editor.adopt_rule(probe) {
+                    Ok(()) => self.resume_after_reload(&old.description),
+                    Err(problem) => self.reload.fail(problem),
+                }
+            }
         }
         true
     }
 
-    fn resume_after_reload(&mut self) {
+    /// The rule's source as it is now, if it can still be found.
+    fn newest_source(&self, workspace: &Workspace) -> Option<Source> {
+        let rule = self.runner().rule();
+        match rule.source.script() {
+            Some(script) if script.home == Home::Elsewhere => {
+                let file = workspace.scan().followed(script.file.path.as_ref()?)?;
+                Some(script.language.rule_in(file.clone(), Home::Elsewhere))
+            }
+            Some(script) if script.is_guest() => {
+                let saved = self.presets().get(&self.editor.origin().preset.as_ref()?.file.name)?;
+                workspace.rules().carried(rule.id(), saved.preset.model.as_ref()?, &saved.file).ok()
+            }
+            _ => workspace.rules().source(rule.id()).cloned(),
+        }
+    }
+
+    fn resume_after_reload(&mut self, old: &Description) {
         // The old version may have failed during the handover, which no longer matters.
         for event in self.editor.runner_mut().take_events() {
             self.handle(event);
@@ -468,5 +510,8 @@ impl Experiment {
             self.playback = Playback::Running;
         }
         self.events.push(ExperimentEvent::Mended);
+        if let Err(problem) = self.editor.follow_defaults(old) {
+            self.events.push(ExperimentEvent::Notice(NoticeKind::Warning, problem));
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::experiment::Experiment;
 use super::opener::Opener;
 use super::workspace::Workspace;
-use crate::catalog::Scan;
+use crate::catalog::{Scan, Source};
 use crate::session::LaunchArgs;
 use crate::session::config::default_rule_in;
 use crate::session::job::Job;
@@ -17,8 +17,10 @@ use crate::world::{Problem, Result};
 const LAUNCH_PATIENCE: Duration = Duration::from_millis(300);
 
 pub struct Experiments {
-    /// By rule id.
+    /// By the rule's key, which is its id unless it is a guest.
     slots: BTreeMap<String, Slot>,
+    /// The rules that were opened from outside the workbench, by their keys.
+    guests: BTreeMap<String, Source>,
     current: String,
     /// Whether the files have changed since the shown rule was last tried.
     is_retry_due: bool,
@@ -54,25 +56,49 @@ impl Experiments {
 
     fn try_launch(workspace: &Workspace, args: &LaunchArgs) -> Result<Self> {
         let opener = Opener::new(workspace);
-        let (current, slot) = match opener.launch(args) {
+        let (id, source, slot) = match opener.launch(args) {
             Ok(experiment) => {
-                let id = experiment.runner().rule().id().to_owned();
-                (id, Slot::Open(Box::new(experiment)))
+                let rule = experiment.runner().rule().clone();
+                (rule.id().to_owned(), rule.source.clone(), Slot::Open(Box::new(experiment)))
             }
             Err(problem) => {
-                let id = opener.resolve(args)?.rule.value.to_lowercase();
-                let place = workspace.rules().source(&id).zip(problem.location.as_ref());
-                if !place.is_some_and(|(source, location)| location.file.starts_with(&source.name))
-                {
-                    return Err(problem);
-                }
-                (id, Slot::Failed(problem, Box::new(args.clone())))
+                let layers = opener.resolve(args)?;
+                let id = layers.rule.value.to_lowercase();
+                let is_blamed = |source: &Source| {
+                    problem
+                        .location
+                        .as_ref()
+                        .is_some_and(|place| place.file.starts_with(&source.name))
+                };
+                let source = layers.source.or_else(|| workspace.rules().source(&id).cloned());
+                let Some(source) = source.filter(is_blamed) else { return Err(problem) };
+                (id, source, Slot::Failed(problem, Box::new(args.clone())))
             }
         };
-        Ok(Self { slots: BTreeMap::from([(current.clone(), slot)]), current, is_retry_due: false })
+        let mut experiments = Self {
+            slots: BTreeMap::new(),
+            guests: BTreeMap::new(),
+            current: String::new(),
+            is_retry_due: false,
+        };
+        experiments.show(&id, source, slot);
+        Ok(experiments)
     }
 
-    pub fn current_id(&self) -> &str {
+    fn show(&mut self, id: &str, source: Source, slot: Slot) {
+        self.current = source.key(id);
+        self.slots.insert(self.current.clone(), slot);
+        if source.is_guest() {
+            self.guests.insert(self.current.clone(), source);
+        }
+    }
+
+    /// The shown rule's source, whether or not it loads.
+    pub fn current_source<'a>(&'a self, workspace: &'a Workspace) -> Option<&'a Source> {
+        self.guests.get(&self.current).or(workspace.rules().source(&self.current))
+    }
+
+    pub fn current_key(&self) -> &str {
         &self.current
     }
 
@@ -99,7 +125,7 @@ impl Experiments {
         self.get_mut(&id).ok_or_else(|| format!("the rule `{id}` has no world yet").into())
     }
 
-    /// The open experiments, each with its rule's id.
+    /// The open experiments, each with its rule's key.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Experiment)> {
         self.slots.keys().filter_map(|id| Some((id.as_str(), self.get(id)?)))
     }
@@ -123,7 +149,7 @@ impl Experiments {
             Some(Slot::Opening(..)) | None => Vec::new(),
         };
         let mut problems = Vec::new();
-        if workspace.rules().source(&self.current).is_none() {
+        if self.current_source(workspace).is_none() {
             let id = &self.current;
             problems.push(format!("the rule `{id}` is no longer in the workbench folder").into());
         }
@@ -135,15 +161,19 @@ impl Experiments {
         problems
     }
 
-    /// Each rule's id and title. A rule's own title is known only once it has been loaded.
+    /// Each rule's key and title. A rule's own title is known only once it has been loaded.
     pub fn titles(&self, workspace: &Workspace) -> Vec<(String, String)> {
         let mut titles = workspace.titles().to_vec();
+        titles.extend(self.guests.iter().map(|(key, source)| (key.clone(), source.name.clone())));
         for (id, title) in &mut titles {
             if let Some(experiment) = self.get(id) {
                 let in_controls = experiment.presets().controls.title.as_ref();
                 title.clone_from(
                     in_controls.unwrap_or(&experiment.runner().rule().description.title),
                 );
+                if self.guests.contains_key(id) {
+                    *title += " (opened)";
+                }
             }
         }
         titles
@@ -164,7 +194,7 @@ impl Experiments {
         let args = match self.slots.get(id) {
             Some(Slot::Open(_)) => return,
             Some(Slot::Opening(_, args) | Slot::Failed(_, args)) => args.clone(),
-            None => Box::new(LaunchArgs::of_rule(id)),
+            None => Box::new(LaunchArgs::of_id(id)),
         };
         let opener = Opener::new(workspace);
         let job_args = args.clone();
@@ -187,8 +217,8 @@ impl Experiments {
 
     /// Shows `experiment`, in the place of any that its rule had.
     pub fn replace(&mut self, experiment: Box<Experiment>) {
-        self.current = experiment.runner().rule().id().to_owned();
-        self.slots.insert(self.current.clone(), Slot::Open(experiment));
+        let rule = experiment.runner().rule().clone();
+        self.show(rule.id(), rule.source.clone(), Slot::Open(experiment));
     }
 
     /// Takes in the rules that have finished opening. Returns whether there were any.

@@ -98,7 +98,8 @@ impl Opener {
             return Err(location.problem("it has no live cells"));
         }
         let Some(target) = target else { return self.open_text(text) };
-        if !pattern.rule.rule.is_empty() {
+        // A guest is in no registry, so its id is compared first.
+        if !pattern.rule.rule.is_empty() && pattern.rule.rule != target.rule {
             let named = self.rules.resolve(&self.context, &pattern.rule.rule, None);
             let named = named.map_err(|problem| problem.or_at(&pattern.rule_location))?;
             if named.rule.id() != target.rule {
@@ -125,7 +126,7 @@ impl Opener {
         // The built-ins come first, as the last good versions of files that are broken already.
         let store = PresetStore::default().refreshed(&mut probe, &Arc::new(Scan::built_in()), None);
         let store = store.refreshed(&mut probe, &self.scan, opened);
-        if layers.wants_default_preset(&self.rules)
+        if layers.wants_default_preset(&probe.rule)
             && let Some(default) = store.default_preset()
         {
             layers.files.push((default.file.clone(), default.preset.clone()));
@@ -145,7 +146,8 @@ impl Opener {
             opened: args.file.clone(),
             initial_edits: InitialEdits::on(&world),
         };
-        let warnings = [layers.warnings(), store.controls.warnings.clone()].concat();
+        let warnings =
+            [layers.warnings(), runner.rule().warnings(), store.controls.warnings.clone()].concat();
         let editor = WorldEditor::new(runner, origin, store.controls.clone(), self.context.clone());
         Ok(Experiment::new(editor, store, playback, warnings))
     }

@@ -10,15 +10,17 @@ use crate::session::rules::Rule;
 use crate::session::save::{AutosaveOffer, preset_file_name};
 use crate::session::{FileFinder, LoadedPreset, NamedFile, PresetStore, RunConfig};
 use crate::worker::Status;
-use crate::world::{Color, Fate, Frame, Problem, Rect, Traits, WorldSettings};
+use crate::world::{Color, Fate, Frame, Problem, Rect, Syntax, Traits, WorldSettings};
 
 #[derive(Clone, Default)]
 pub struct SessionState {
-    /// Each rule's id and title, with the default rule first.
+    /// Each rule's key and title, with the default rule first.
     pub rules: Vec<(String, String)>,
-    /// The id of the rule that is shown.
+    /// The key of the rule that is shown, which is its id unless it is a guest.
     pub current_rule: String,
     pub current_source: Option<Source>,
+    /// What the languages say about their files, for the editor.
+    pub syntaxes: Vec<Arc<Syntax>>,
     /// `None` while that rule is opening, or does not load.
     pub experiment: Option<Arc<ExperimentState>>,
     pub is_opening: bool,

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::catalog::{Controls, Scan, Watcher, label_for};
+use crate::catalog::{Controls, LanguagePlugin, Scan, Source, Watcher};
 use crate::session::config::default_rule_in;
 use crate::session::rules::LibraryInspector;
 use crate::session::{Context, RuleRegistry};
-use crate::world::Problem;
+use crate::world::{Problem, Syntax, label_for};
 
 pub struct Workspace {
     context: Context,
@@ -56,6 +56,10 @@ impl Workspace {
         &self.titles
     }
 
+    pub fn syntaxes(&self) -> Vec<Arc<Syntax>> {
+        self.inspector.syntaxes()
+    }
+
     pub fn settings_problem(&self) -> Option<&Problem> {
         self.settings_problem.as_ref()
     }
@@ -68,7 +72,9 @@ impl Workspace {
     pub fn poll(&mut self) -> bool {
         let scan = self.watcher.scan();
         if !Arc::ptr_eq(&scan, &self.scan) {
-            self.inspector.inspect(&self.context, &scan.sources);
+            let languages = LanguagePlugin::built_in().into_iter().map(|language| *language.source);
+            let sources: Vec<Source> = languages.chain(scan.sources.iter().cloned()).collect();
+            self.inspector.inspect(&self.context, &sources);
             self.scan = scan;
         } else if self.inspector.finished() == self.inspected {
             return false;

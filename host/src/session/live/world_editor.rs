@@ -15,8 +15,8 @@ use crate::session::{
 };
 use crate::worker::Motion;
 use crate::world::{
-    Edges, Edit, Fill, Params, Problem, Rect, Result, Speed, States, Stroke, WorldSettings,
-    fresh_seed,
+    Description, Edges, Edit, Fill, Params, Problem, Rect, Result, Speed, States, Stroke,
+    WorldSettings, fresh_seed,
 };
 
 pub struct WorldEditor {
@@ -386,6 +386,25 @@ impl WorldEditor {
         Ok(())
     }
 
+    /// Takes over the values and the order that a script has changed since its `old` version. Its
+    /// author has just written them, and expects to see their effect.
+    pub fn follow_defaults(&mut self, old: &Description) -> Result<()> {
+        let rule = self.runner.rule().clone();
+        if rule.script.is_none() {
+            return Ok(());
+        }
+        let mut change = SettingsChange::default();
+        for param in &rule.description.params {
+            if old.param(&param.key).is_ok_and(|was| was.default != param.default) {
+                change.params.insert(param.key.clone(), param.default.clone());
+            }
+        }
+        if rule.description.update != old.update {
+            change.update = Some(rule.description.update);
+        }
+        if change == SettingsChange::default() { Ok(()) } else { self.change_settings(change) }
+    }
+
     /// Lets the run go on from the past. If that replaces its old future, Undo leads back there.
     pub fn branch_if_diverging(&mut self) {
         if let Some(old_end) = self.runner.branch_if_diverging() {
@@ -455,9 +474,12 @@ impl WorldEditor {
     }
 
     fn explain(&self, edit: &Edit, refusal: &Refusal) -> Problem {
+        let rule = self.runner.rule();
         match edit.settings() {
-            Some(settings) => self.finder().locate_refusal(&settings.params, refusal.to_string()),
-            None => Problem::new(refusal),
+            Some(settings) if rule.script.is_none() => {
+                self.finder().locate_refusal(&settings.params, refusal.to_string())
+            }
+            _ => rule.refusal(refusal),
         }
     }
 
@@ -470,6 +492,6 @@ impl WorldEditor {
     }
 
     fn move_camera(&mut self, framing: Framing) {
-        self.effects.push(Effect::MoveCamera(self.runner.rule().id().to_owned(), framing));
+        self.effects.push(Effect::MoveCamera(self.runner.rule().key(), framing));
     }
 }

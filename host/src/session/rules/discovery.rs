@@ -1,4 +1,4 @@
-//! Learns the ids of ready libraries by loading them, side by side, so that bad ones delay nothing
+//! Learns what ready libraries hold by loading them, side by side, so that bad ones delay nothing
 //! for long.
 
 use std::collections::HashMap;
@@ -10,8 +10,8 @@ use std::{fs, thread};
 use crate::catalog::{Source, Workbench};
 use crate::session::Context;
 use crate::session::job::catch_panic;
-use crate::worker::{Options, Worker};
-use crate::world::{Location, Problem, Result};
+use crate::worker::{Contents, Options, Worker};
+use crate::world::{Location, Problem, Result, Syntax};
 
 /// Each worker takes three descriptors, of which a process may have as few as 256.
 const MOST_AT_ONCE: usize = 64;
@@ -38,6 +38,8 @@ pub struct LibraryInfo {
     fingerprint: u64,
     /// The last id that this file had, so that a broken rewrite does not make its rule vanish.
     pub id: Option<String>,
+    /// The same for a library that is a language, which has no id.
+    pub language: Option<Arc<Syntax>>,
     pub inspection: Inspection,
 }
 
@@ -77,7 +79,7 @@ impl LibraryInspector {
         let is_crowded = |state: &mut State| state.running >= MOST_AT_ONCE;
         let turn = self.0.inspection_ended.wait_while(self.state(), is_crowded);
         turn.unwrap_or_else(PoisonError::into_inner).running += 1;
-        let result = catch_panic(|| id_of(context, source));
+        let result = catch_panic(|| contents_of(context, source));
         let mut state = self.state();
         state.running -= 1;
         state.finished += 1;
@@ -85,8 +87,11 @@ impl LibraryInspector {
             && info.fingerprint == source.fingerprint
         {
             match result {
-                Ok(id) => {
-                    info.id = Some(id);
+                Ok(contents) => {
+                    (info.id, info.language) = match contents {
+                        Contents::Rule(description) => (Some(description.id), None),
+                        Contents::Language(syntax) => (None, Some(Arc::new(syntax))),
+                    };
                     info.inspection = Inspection::Loaded;
                 }
                 Err(problem) => info.inspection = Inspection::Failed(problem),
@@ -109,13 +114,18 @@ impl LibraryInspector {
         self.state().by_name.get(&source.name).cloned().unwrap_or_default()
     }
 
+    /// What each language that has been inspected says about its files.
+    pub fn syntaxes(&self) -> Vec<Arc<Syntax>> {
+        self.state().by_name.values().filter_map(|info| info.language.clone()).collect()
+    }
+
     /// How many inspections have ended.
     pub fn finished(&self) -> u64 {
         self.state().finished
     }
 }
 
-fn id_of(context: &Context, source: &Source) -> Result<String> {
+fn contents_of(context: &Context, source: &Source) -> Result<Contents> {
     let location = Location::file(&source.name);
     // Only a hang is remembered on disk, since every other result comes quickly.
     let marker = hang_marker(context, source);
@@ -125,8 +135,8 @@ fn id_of(context: &Context, source: &Source) -> Result<String> {
     }
     // The user did not ask for this library, so it never runs in this process.
     let options = Options { in_process: false, ..context.options.clone() };
-    match Worker::start(&source.build(&context.workbench)?.library, &options) {
-        Ok((_, description)) => Ok(description.id),
+    match Worker::start(&source.build(&context.workbench)?.library, None, &options) {
+        Ok((_, contents)) => Ok(contents),
         Err(fault) => {
             if fault.is_hang() {
                 let _ = Workbench::put(&marker, format!("{signature}{fault}").as_bytes());

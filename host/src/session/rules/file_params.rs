@@ -183,6 +183,16 @@ fn find_in_any_case(folder: &Path, file: &str) -> Option<PathBuf> {
         .min()
 }
 
+/// Whether any rule could find a file of this name, but for its extension. It loads no rule.
+pub(super) fn has_file_named(workbench: &Workbench, beside: Option<&Path>, stem: &str) -> bool {
+    let entries = |folder: &Path| fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+    let mut folders = vec![workbench.dir.join("rules")];
+    folders.extend(beside.map(Path::to_owned));
+    folders.extend(entries(&workbench.dir.join("presets")).map(|entry| entry.path()));
+    let mut paths = folders.iter().flat_map(|folder| entries(folder)).map(|entry| entry.path());
+    paths.any(|path| path.file_stem() == Some(stem.as_ref()) && path.is_file())
+}
+
 /// Where to put a file that is missing, for a message.
 pub(super) fn places(workbench: &Workbench) -> String {
     format!("beside the pattern or in {}", workbench.dir.join("rules").display())

@@ -5,18 +5,20 @@ use std::thread;
 use std::time::Duration;
 
 use super::discovery::Inspection;
-use super::file_params::places;
+use super::file_params::{has_file_named, places};
 use super::{LibraryInspector, Probe};
-use crate::catalog::{Located, Scan, Source};
+use crate::catalog::{CarriedModel, File, Home, LanguagePlugin, Located, Origin, Scan, Source};
+use crate::format::{Pattern, decode};
 use crate::session::Context;
 use crate::session::job::catch_panic;
 use crate::worker::request::Parse;
-use crate::world::{Location, Parsed, Problem, Result, did_you_mean, quoted};
+use crate::world::{Location, Parsed, Problem, Result, check_key, did_you_mean, quoted};
 
 #[derive(Clone, Default)]
 pub struct RuleRegistry {
-    /// In the order in which notations are tried: the built-ins' ids, then the others by id.
+    /// In the order in which notations are tried: the built-in libraries' ids, then the others by id.
     pub rules: Vec<(String, Source)>,
+    languages: Vec<LanguagePlugin>,
     /// Why some libraries cannot be used.
     pub problems: Vec<Problem>,
     built_in_count: usize,
@@ -33,7 +35,7 @@ impl RuleRegistry {
 
     /// Leaves out the libraries whose ids `inspector` has not learned yet.
     pub fn new(scan: &Scan, inspector: &LibraryInspector) -> Self {
-        let mut registry = Self::default();
+        let mut registry = Self { languages: LanguagePlugin::built_in(), ..Self::default() };
         for source in &scan.sources {
             let info = inspector.info(source);
             if let Inspection::Failed(problem) = info.inspection {
@@ -41,6 +43,9 @@ impl RuleRegistry {
             }
             if let Some(id) = source.id.clone().or(info.id) {
                 registry.add(id, source);
+            }
+            if let Some(syntax) = info.language {
+                registry.add_language(&syntax.file_extension, source, scan);
             }
         }
         registry.rules[registry.built_in_count..].sort_by(|a, b| a.0.cmp(&b.0));
@@ -59,12 +64,75 @@ impl RuleRegistry {
                 self.problems.push(Location::file(&source.name).problem(cause));
             }
             None => {
-                if source.is_built_in() {
+                if let Origin::BuiltIn(_) = source.origin {
                     self.built_in_count += 1;
                 }
                 self.rules.push((id, source.clone()));
             }
         }
+    }
+
+    fn add_language(&mut self, extension: &str, source: &Source, scan: &Scan) {
+        let owner = match self.languages.iter().find(|known| known.extension == extension) {
+            Some(known) => Some(known.source.name.as_str()),
+            None if extension == "toml" || Pattern::has_extension(extension) => {
+                Some("rulelab itself")
+            }
+            None => None,
+        };
+        if let Some(owner) = owner {
+            let cause =
+                format!("it claims `.{extension}` files, but {owner} reads those; remove it");
+            return self.problems.push(Location::file(&source.name).problem(cause));
+        }
+        let language =
+            LanguagePlugin { extension: extension.into(), source: Box::new(source.clone()) };
+        for file in scan.data.values() {
+            if Path::new(&file.name).parent() == Some("rules".as_ref())
+                && language.claims(&file.name)
+            {
+                let rule = language.rule_in(file.clone(), Home::Workbench);
+                self.add(rule.id.clone().unwrap_or_default(), &rule);
+            }
+        }
+        self.languages.push(language);
+    }
+
+    /// The rule that `file` holds, if it is a script. It is a guest unless it lies in `rules/`.
+    pub fn script_in(&self, file: &File) -> Option<Source> {
+        let path = file.path.as_deref().filter(|path| path.is_file())?;
+        let language = self.languages.iter().find(|language| language.claims(path))?;
+        let mut own = self.rules.iter().map(|(_, source)| source);
+        let own = own.find(|source| source.script().is_some_and(|script| script.is_at(path)));
+        Some(own.cloned().unwrap_or_else(|| language.rule_in(file.clone(), Home::Elsewhere)))
+    }
+
+    /// The rule that the saved world in `file` carries, as a guest.
+    pub fn carried(&self, id: &str, model: &CarriedModel, file: &File) -> Result<Source> {
+        let CarriedModel { language, source, controls } = model;
+        let Some(language) = self.languages.iter().find(|known| known.extension == *language)
+        else {
+            let files = quoted(&format!(".{language}"));
+            let cause =
+                format!("its model needs the language of {files} files; put that plugin in rules/");
+            return Err(file.location().problem(cause));
+        };
+        let part = |name: &str, text: &String| {
+            File::of_text(&format!("{} ({name})", file.name), text.clone())
+        };
+        let home = Home::Carried { controls: controls.as_ref().map(|text| part("controls", text)) };
+        Ok(language.rule_with_id(id.into(), part("source", source), home))
+    }
+
+    /// The workbench's rule of this id, if it is just the same as a carried one.
+    pub fn same_as(&self, id: &str, model: &CarriedModel, scan: &Scan) -> Option<&Source> {
+        let own = self.source(id)?;
+        let script = own.script()?;
+        let controls = scan.controls(own.id.as_ref()?).map(File::bytes).transpose().ok()?;
+        let is_same = script.language.extension == model.language
+            && script.text().ok()? == model.source
+            && controls.as_deref().map(decode).as_deref() == model.controls.as_deref();
+        if is_same { Some(own) } else { None }
     }
 
     pub fn ids(&self) -> Vec<String> {
@@ -91,13 +159,49 @@ impl RuleRegistry {
     /// Loads the rule that `text` means: by its id, its notation, or the name of a file that it
     /// takes. The order is fixed, so that installing a plugin never changes what a file means.
     pub fn resolve(&self, context: &Context, text: &str, beside: Option<&Path>) -> Result<Probe> {
-        if let Some(source) = self.source(text) {
-            return Probe::load(context, source);
+        let Some(source) = self.source(text) else {
+            let found = self.resolve_notation_or_file(context, text, beside);
+            return match beside.and_then(|folder| self.script_beside(folder, text)) {
+                Some(script) if found.is_err() => Probe::load(context, &script),
+                _ => found,
+            };
+        };
+        // The built-in scripts are newer than the rule files that users may have under their names.
+        if source.is_built_in()
+            && source.script().is_some()
+            && has_file_named(&context.workbench, beside, text)
+            && let Ok(probe) = self.resolve_notation_or_file(context, text, beside)
+        {
+            return Ok(probe);
         }
+        Probe::load(context, source)
+    }
+
+    /// The script that a pattern or a preset in `folder` may mean by `id`.
+    fn script_beside(&self, folder: &Path, id: &str) -> Option<Source> {
+        check_key("id", id).ok()?;
+        self.languages.iter().find_map(|language| {
+            let path = folder.join(format!("{id}.{}", language.extension));
+            self.script_in(&File::at(&path, path.display().to_string()))
+        })
+    }
+
+    /// The sources of the rules that may have a notation, or take a file. Scripts do neither.
+    fn libraries(rules: &[(String, Source)]) -> impl Iterator<Item = &Source> {
+        rules.iter().map(|(_, source)| source).filter(|source| source.script().is_none())
+    }
+
+    fn resolve_notation_or_file(
+        &self,
+        context: &Context,
+        text: &str,
+        beside: Option<&Path>,
+    ) -> Result<Probe> {
         let (built_in, others) = self.rules.split_at(self.built_in_count);
-        let answers = built_in.iter().map(|(_, source)| ask_about(context, source, text));
+        let answers = Self::libraries(built_in).map(|source| ask_about(context, source, text));
         // The others are asked only if need be, since any of them may hang or need a build.
-        let later_answers = std::iter::once_with(|| ask_side_by_side(context, others, text));
+        let later_answers =
+            std::iter::once_with(|| ask_side_by_side(context, Self::libraries(others), text));
         let mut declined = Vec::new();
         let mut failures = Vec::new();
         for answer in answers.chain(later_answers.flatten()) {
@@ -145,11 +249,11 @@ impl RuleRegistry {
         context: &Context,
         extension: &str,
     ) -> Option<(String, String)> {
-        self.rules.iter().find_map(|(id, source)| {
+        Self::libraries(&self.rules).find_map(|source| {
             let rule = Probe::load(context, source).ok()?.rule;
             let mut params = rule.description.file_params();
             let (key, _) = params.find(|(_, taken)| taken.eq_ignore_ascii_case(extension))?;
-            Some((id.clone(), key.into()))
+            Some((rule.id().into(), key.into()))
         })
     }
 }
@@ -159,14 +263,14 @@ fn ask_about(context: &Context, source: &Source, text: &str) -> Result<(Parsed, 
     Ok((probe.ask(Parse(text.into()))?, probe))
 }
 
-fn ask_side_by_side(
+fn ask_side_by_side<'a>(
     context: &Context,
-    rules: &[(String, Source)],
+    sources: impl Iterator<Item = &'a Source>,
     text: &str,
 ) -> Vec<Result<(Parsed, Probe)>> {
     thread::scope(|scope| {
         let mut threads = Vec::new();
-        for (_, source) in rules {
+        for source in sources {
             threads.push(scope.spawn(|| catch_panic(|| ask_about(context, source, text))));
         }
         threads.into_iter().filter_map(|thread| thread.join().ok()).collect()

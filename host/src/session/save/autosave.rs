@@ -19,7 +19,7 @@ const BYTES_A_SECOND: f64 = 1e6;
 
 pub struct Autosaver {
     folder: AutosaveFolder,
-    /// By rule id.
+    /// By the rule's key.
     timers: HashMap<String, AutosaveTimer>,
     /// When a world that has no timer yet is due.
     first_due: Instant,
@@ -110,7 +110,7 @@ impl Autosaver {
 
     /// Writes `export` and waits for that. No write may be under way.
     pub fn save_now(&mut self, version: WorldVersion, export: &Export) -> Result<()> {
-        let rule = export.rule.id();
+        let rule = &export.rule.key();
         write(export, &self.folder.prepare_path(rule)?)?;
         let due = self.timers.get(rule).map_or(self.first_due, |timer| timer.due);
         self.timers.insert(rule.into(), AutosaveTimer { last: LastAutosave::Holds(version), due });

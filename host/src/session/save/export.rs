@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::catalog::{File, Preset, SavedCells, SavedPreset};
+use crate::catalog::{CarriedModel, Controls, File, Preset, SavedCells, SavedPreset};
 use crate::format::{AtomicFile, Format, Pattern, RuleString, cannot_write, write_atomically};
 use crate::session::rules::{FileFinder, Rule, attached};
 use crate::session::{Context, Probe, RunConfig};
@@ -13,6 +13,7 @@ use crate::world::{Edges, Location, Result, Traits, Update, World};
 pub struct Export {
     pub rule: Arc<Rule>,
     pub traits: Traits,
+    pub controls: Arc<Controls>,
     pub config: RunConfig,
     pub world: World,
 }
@@ -55,18 +56,13 @@ impl Export {
 
     /// Writes a preset with the cells. It keeps the comments of `old`, the file that it replaces.
     pub fn write_world(&self, path: &Path, old: Option<&File>) -> Result<()> {
-        let cells = SavedCells {
-            generation: self.world.generation,
-            cells: self.world.cells().cloned().unwrap_or_default(),
-            states: self.traits.states.len(),
-        };
-        let saved = SavedPreset { cells: Some(cells), ..self.settings() };
+        let saved = SavedPreset { cells: Some(self.cells()), ..self.settings(path) };
         write_atomically(path, |out| saved.write_over(old, out))
     }
 
     /// Writes a preset with no cells, apart from those that `old` has.
     pub fn write_settings(&self, context: &Context, path: &Path, old: Option<&File>) -> Result<()> {
-        let mut saved = self.settings();
+        let mut saved = self.settings(path);
         // Left out, a file stays live.
         let finder = FileFinder::new(&context.workbench, &self.rule.description, path.parent());
         saved.files = finder.not_at_hand(saved.files);
@@ -90,7 +86,29 @@ impl Export {
         draft.finish().map_err(failed)
     }
 
-    fn settings(&self) -> SavedPreset {
+    pub(super) fn cells(&self) -> SavedCells {
+        SavedCells {
+            generation: self.world.generation,
+            cells: self.world.cells().cloned().unwrap_or_default(),
+            states: self.traits.states.len(),
+        }
+    }
+
+    /// A script travels with its world, except into its own presets, which must follow its edits.
+    fn model_for(&self, path: &Path) -> Option<CarriedModel> {
+        let source = self.rule.source.script()?;
+        if !source.is_guest() && File::at(path, String::new()).folder_rule().is_some() {
+            return None;
+        }
+        Some(CarriedModel {
+            language: source.language.extension.clone(),
+            source: self.rule.script.as_ref()?.text.clone(),
+            controls: self.controls.text.clone(),
+        })
+    }
+
+    /// What a preset at `path` says, but for the cells.
+    pub(super) fn settings(&self, path: &Path) -> SavedPreset {
         let Self { config, world, .. } = self;
         SavedPreset {
             rule: self.rule.id().into(),
@@ -105,6 +123,7 @@ impl Export {
             viewpoint: config.viewpoint,
             palette: config.palette.clone(),
             files: attached(&self.rule.description, &world.settings.params),
+            model: self.model_for(path),
         }
     }
 }

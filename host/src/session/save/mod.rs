@@ -2,6 +2,7 @@
 
 mod autosave;
 mod autosave_folder;
+mod copy;
 mod export;
 mod preset_name;
 mod recording;
@@ -9,6 +10,7 @@ mod text;
 
 pub use autosave::Autosaver;
 pub use autosave_folder::AutosaveOffer;
+pub use copy::copy_rule;
 pub use export::Export;
 pub use preset_name::preset_file_name;
 pub use recording::{EncoderStatus, Recording};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Lab;
-use crate::catalog::Language;
+use crate::catalog::Template;
 use crate::session::{Command, EditCommand, PlaybackCommand};
 use crate::support::faults::{self, Shows, faulty};
 use crate::support::{assert_says, library_name, naive, replace_in};
@@ -109,7 +109,7 @@ fn a_step_with_no_worker_is_refused_and_the_world_comes_back() {
 #[test]
 fn undo_brings_back_the_cells_that_a_version_with_fewer_states_redrew() {
     let mut lab = Lab::new("life", &[]);
-    lab.send(Command::NewRule { id: "mine".into(), language: Language::C });
+    lab.send(Command::NewRule { id: "mine".into(), template: Template::C });
     lab.rewind();
     lab.send(PlaybackCommand::Step);
     let before = lab.world();
@@ -148,20 +148,20 @@ fn printed_output_reaches_the_console() {
 #[test]
 fn a_saved_source_runs_on_the_same_world_with_its_parameters_adapted() {
     for (language, limits, narrowed, added) in [
-        (Language::Rust, "1..=30, 6)", "1..=3, 2)", "1..=3, 2), Param::bool(\"extra\", true)"),
+        (Template::Rust, "1..=30, 6)", "1..=3, 2)", "1..=3, 2), Param::bool(\"extra\", true)"),
         (
-            Language::C,
+            Template::C,
             "\"6\", 1, 30, NULL, NULL},",
             "\"2\", 1, 3, NULL, NULL},",
             "\"2\", 1, 3, NULL, NULL}, {sizeof(rulelab_param), RULELAB_KIND_BOOL, \"extra\", \"true\", 0, 0, NULL, NULL},",
         ),
     ] {
         let mut lab = Lab::new("life", &[]);
-        lab.send(Command::NewRule { id: "mine".into(), language });
+        lab.send(Command::NewRule { id: "mine".into(), template: language });
         lab.settle();
         let source = lab.path(match language {
-            Language::Rust => "rules/mine/src/lib.rs",
-            Language::C => "rules/mine/mine.c",
+            Template::Rust => "rules/mine/src/lib.rs",
+            _ => "rules/mine/mine.c",
         });
         lab.set_param("recovery", Value::Integer(5));
         lab.send(EditCommand::Restart);

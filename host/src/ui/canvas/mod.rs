@@ -133,7 +133,7 @@ impl Canvas {
         let hovered_in_world = self.hovered.filter(|&(x, y)| world.contains(Rect::new(x, y, 1, 1)));
         self.inspected = hovered_in_world.and(experiment.peeked);
         session.look(Viewport {
-            rule: experiment.rule.id().to_owned(),
+            rule: experiment.rule.key(),
             view: self.camera.view(world),
             peek: hovered_in_world,
             viewpoint: self.viewpoint(world, settings.edges),

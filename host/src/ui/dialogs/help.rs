@@ -11,7 +11,9 @@ pub fn about(ui: &mut Ui, experiment: &ExperimentState) {
     let controls = experiment.controls();
     let rule = &experiment.rule;
     ui.heading(controls.title.as_ref().unwrap_or(&rule.description.title));
-    ui.label(controls.about.trim());
+    let about =
+        if controls.about.trim().is_empty() { &rule.description.about } else { &controls.about };
+    ui.label(about.trim());
     if let Some(about) = experiment.config().about.as_ref().filter(|about| !about.trim().is_empty())
     {
         section(ui, experiment.config().title.as_deref().unwrap_or("This pattern"));

@@ -1,8 +1,11 @@
 //! The form that starts a rule of the user's own.
 
+use std::sync::{Arc, OnceLock};
+use std::thread;
+
 use egui::{Key, TextEdit, Ui, vec2};
 
-use crate::catalog::Language;
+use crate::catalog::{Language, Template};
 use crate::session::{Command, Session};
 use crate::ui::theme;
 use crate::ui::widgets::{choice, row};
@@ -10,14 +13,30 @@ use crate::world::Problem;
 
 pub struct NewRule {
     id: String,
-    language: Language,
+    template: Template,
+    /// Why each language that lacks its compiler cannot be built, once that is known.
+    missing_compilers: Arc<OnceLock<Vec<(Language, String)>>>,
     problem: Option<String>,
     focused: bool,
 }
 
 impl NewRule {
     pub fn new() -> Self {
-        Self { id: String::new(), language: Language::Rust, problem: None, focused: false }
+        let missing_compilers = Arc::new(OnceLock::new());
+        let answer = missing_compilers.clone();
+        thread::spawn(move || {
+            let missing = |language: Language| Some((language, language.check_compiler().err()?));
+            answer.get_or_init(|| {
+                [Language::Rust, Language::C].into_iter().filter_map(missing).collect()
+            });
+        });
+        Self {
+            id: String::new(),
+            template: Template::Formula,
+            missing_compilers,
+            problem: None,
+            focused: false,
+        }
     }
 
     /// Shows why the rule was not made, and goes back to the id.
@@ -42,18 +61,32 @@ pub fn show(ui: &mut Ui, form: &mut NewRule, session: &mut Session) {
     row(ui, "Language", "", |ui, _| {
         choice(
             ui,
-            &mut form.language,
+            &mut form.template,
             &[
-                (Language::Rust, "Rust", "Built with cargo."),
-                (Language::C, "C", "Built with your C compiler."),
+                (Template::Formula, "Formula", "A few lines, with no compiler."),
+                (
+                    Template::Table,
+                    "Table",
+                    "A list of transitions in Golly's format, with no compiler.",
+                ),
+                (Template::Rust, "Rust", "Built with cargo."),
+                (Template::C, "C", "Built with your C compiler."),
             ],
         );
     });
+    let chosen = form.template.compiled_language();
+    let mut missing = form.missing_compilers.get().into_iter().flatten();
+    if let Some((_, cause)) = missing.find(|(language, _)| Some(*language) == chosen) {
+        ui.colored_label(
+            theme::WARNING,
+            format!("⚠ This rule will not run yet: {cause}. A formula needs no compiler."),
+        );
+    }
     if let Some(problem) = &form.problem {
         ui.colored_label(theme::WARNING, format!("⚠ {problem}"));
     }
     let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if ui.button("Create").clicked() || entered {
-        session.send(Command::NewRule { id: form.id.trim().into(), language: form.language });
+        session.send(Command::NewRule { id: form.id.trim().into(), template: form.template });
     }
 }

@@ -27,10 +27,12 @@ pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
             ui.label(RichText::new("Go on where you left off?").color(theme::HIGHLIGHT));
             ScrollArea::vertical().max_height(165.0).min_scrolled_height(165.0).show(ui, |ui| {
                 for offer in offers {
+                    // What follows a dot only tells a guest from other rules of its id.
+                    let id = offer.rule.split('.').next().unwrap_or_default();
                     let known = state.rules.iter().find(|(id, _)| *id == offer.rule);
-                    let rule = known.map_or(&offer.rule, |(_, title)| title);
+                    let rule = known.map_or(id, |(_, title)| title);
                     let title: String =
-                        offer.title.as_ref().unwrap_or(rule).chars().take(32).collect();
+                        offer.title.as_deref().unwrap_or(rule).chars().take(32).collect();
                     let generation = offer
                         .generation
                         .map(|generation| format!(", generation {}", grouped(generation.into())));

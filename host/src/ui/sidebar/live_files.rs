@@ -29,16 +29,16 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         {
             match &file.path {
                 Some(path) => app.editor.open(Ok(path.clone())),
-                None => app.editor.open(workbench.editable(&file.name)),
+                None => app.editor.open(workbench.editable(&file.name).on_disk()),
             }
         }
         if button("Edit controls", Some(&controls)) {
-            app.editor.open(workbench.editable(&controls));
+            app.editor.open(workbench.editable(&controls).on_disk());
         }
         if let Some(source) = source
-            && button("Edit source", Some(&source))
+            && button("Edit source", Some(&source.name))
         {
-            app.editor.open(workbench.editable(&source));
+            app.editor.open(source.on_disk());
         }
         for file in named_files {
             // A built-in file has only a name until it is copied to the workbench.
@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             if button(&label, Some(&name)) {
                 app.editor.open(match file {
                     NamedFile::OnDisk(path) => Ok(path),
-                    NamedFile::BuiltIn(name) => workbench.editable(&name),
+                    NamedFile::BuiltIn(name) => workbench.editable(&name).on_disk(),
                 });
             }
         }

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     let mut save_clicked = false;
     if let Some((experiment, canvas, session)) = app.current() {
         // Each rule's fields keep their own drafts.
-        ui.push_id(experiment.rule.id().to_owned(), |ui| {
+        ui.push_id(experiment.rule.key(), |ui| {
             save_clicked = presets::show(ui, &experiment, session);
             params::show(ui, &experiment, session);
             brushes::show(ui, &experiment, canvas);
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     }
     edit::show(ui, app);
     if let Some(experiment) = app.session.experiment() {
-        ui.push_id(("world", experiment.rule.id().to_owned()), |ui| {
+        ui.push_id(("world", experiment.rule.key()), |ui| {
             world::show(ui, &experiment, &mut app.session)
         });
     }

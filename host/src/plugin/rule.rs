@@ -1,0 +1,168 @@
+//! A loaded rule: a library's own, or one that a language has made from a script.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr;
+
+use rulelab_sdk::abi::{self, Growable};
+
+use super::describe::{describe, describe_program, read_sized};
+use super::text::{c_string, checked, copy, with_buffer};
+use super::{Beacon, Call};
+use crate::world::{Description, Parsed, Script};
+
+pub struct Plugin {
+    pub description: Description,
+    pub beacon: &'static Beacon,
+    /// The minor version of the ABI that the library was built for.
+    pub(super) abi_minor: u16,
+    pub(super) create: Create,
+    pub(super) destroy: Option<unsafe extern "C" fn(*mut c_void)>,
+    pub(super) step: unsafe extern "C" fn(*const c_void, *const abi::Rect, *mut abi::Text) -> i32,
+    pub(super) notation: abi::Notation,
+    pub(super) sites: abi::Sites,
+    pub(super) states: abi::States,
+    pub(super) start: abi::Start,
+}
+
+pub(super) enum Create {
+    OfTable(abi::Create),
+    /// With the program's handle.
+    OfProgram(abi::CreateFromProgram, *const c_void),
+}
+
+// SAFETY: the host never reads through a handle. It only passes it back to the library.
+unsafe impl Send for Create {}
+// SAFETY: as above.
+unsafe impl Sync for Create {}
+
+/// Gives the table of a named extension, or null.
+type Extensions<'a> = &'a dyn Fn(&CStr) -> *const c_void;
+
+fn missing(name: &str) -> String {
+    format!("its table has no `{name}` function")
+}
+
+fn wrong_description(cause: String) -> String {
+    format!("its description is wrong: {cause}")
+}
+
+impl Plugin {
+    /// # Safety
+    /// The table is the library's own.
+    pub(super) unsafe fn of_table(
+        table: &abi::Table,
+        beacon: &'static Beacon,
+    ) -> Result<Self, String> {
+        // SAFETY: the caller's promise, and each name goes with its struct.
+        unsafe {
+            let extensions = &extensions_of(table);
+            Ok(Self {
+                description: describe(table).map_err(wrong_description)?,
+                beacon,
+                abi_minor: table.abi_minor,
+                create: Create::OfTable(table.create.ok_or_else(|| missing("create"))?),
+                step: table.step.ok_or_else(|| missing("step"))?,
+                destroy: table.destroy,
+                notation: extension(extensions, abi::NOTATION)?,
+                sites: extension(extensions, abi::SITES)?,
+                states: extension(extensions, abi::STATES)?,
+                start: extension(extensions, abi::START)?,
+            })
+        }
+    }
+
+    /// # Safety
+    /// The language's table is the library's own.
+    pub(super) unsafe fn of_script(
+        language: &abi::Language,
+        abi_minor: u16,
+        script: &Script,
+        beacon: &'static Beacon,
+    ) -> Result<Self, String> {
+        let compile = language.compile.ok_or_else(|| missing("compile"))?;
+        let name = c_string(&script.name);
+        let text = [&script.text, "\0"].concat();
+        let mut source = abi::Source::default();
+        source.name = name.as_ptr();
+        source.text = text.as_ptr().cast();
+        source.text_length = script.text.len();
+        let mut program = abi::Program::default();
+        // SAFETY: the caller's promise. All arguments outlive their calls, and each name goes with
+        // its struct.
+        unsafe {
+            checked(|error| compile(&source, &mut program, error))?;
+            let extensions = &|name: &CStr| match language.extension {
+                Some(find) => find(program.handle, name.as_ptr()),
+                None => ptr::null(),
+            };
+            let create = language.create.ok_or_else(|| missing("create"))?;
+            Ok(Self {
+                description: describe_program(&script.id, &program).map_err(wrong_description)?,
+                beacon,
+                abi_minor,
+                create: Create::OfProgram(create, program.handle),
+                step: language.step.ok_or_else(|| missing("step"))?,
+                destroy: language.destroy,
+                notation: abi::Notation::default(),
+                sites: extension(extensions, abi::SITES)?,
+                states: extension(extensions, abi::STATES)?,
+                start: extension(extensions, abi::START)?,
+            })
+        }
+    }
+
+    /// Asks whether `text` is this rule's notation.
+    pub fn parse(&self, text: &str) -> Parsed {
+        unsafe extern "C" fn set(pairs: *mut c_void, key: *const c_char, value: *const c_char) {
+            // SAFETY: the context is the vector below, and the rule passes C strings.
+            unsafe {
+                let pair = [key, value].map(|text| copy(text).unwrap_or_default());
+                (*pairs.cast::<Vec<[String; 2]>>()).push(pair);
+            }
+        }
+        let Some(parse) = self.notation.parse else { return Parsed::NotMine };
+        let mut pairs: Vec<[String; 2]> = Vec::new();
+        let mut sink = abi::Sink::default();
+        sink.context = (&raw mut pairs).cast();
+        sink.set = Some(set);
+        let text = c_string(text);
+        // SAFETY: all three arguments outlive the call.
+        let call = |error| unsafe { parse(text.as_ptr(), &sink, error) };
+        match self.beacon.during(Call::Notation, || with_buffer(call)) {
+            (abi::OK, _) => {
+                let mut params = self.description.defaults();
+                for [key, value] in &pairs {
+                    if let Err(cause) = self.description.set(&mut params, key, value) {
+                        return Parsed::Wrong(cause);
+                    }
+                }
+                Parsed::Mine(params)
+            }
+            (abi::NONE, _) => Parsed::NotMine,
+            (_, message) => Parsed::Wrong(message),
+        }
+    }
+}
+
+/// # Safety
+/// The table is the library's own.
+pub(super) unsafe fn extensions_of(table: &abi::Table) -> impl Fn(&CStr) -> *const c_void {
+    // SAFETY: the caller's promise, and `name` is a C string.
+    move |name| table.extension.map_or(ptr::null(), |find| unsafe { find(name.as_ptr()) })
+}
+
+/// The extension's table. If the rule lacks the extension, this is a table with no functions.
+///
+/// # Safety
+/// `name` goes with `T`.
+pub(super) unsafe fn extension<T: Growable>(
+    extensions: Extensions,
+    name: &CStr,
+) -> Result<T, String> {
+    let found = extensions(name);
+    if found.is_null() {
+        return Ok(T::default());
+    }
+    // SAFETY: the caller's promise.
+    unsafe { read_sized(found.cast(), &format!("its extension {name:?}")) }
+}
