@@ -55,14 +55,15 @@ impl Action {
             Self::Panel => app.panel_hidden = !app.panel_hidden,
             Self::Open => app.dialogs.chooser.ask_to_open(),
             Self::SaveAs => app.dialogs.chooser.ask_to_save(Output::World),
-            Self::SavePreset => {
-                if let Some(experiment) = app.session.experiment() {
-                    app.dialogs.files.ask_for_preset(&experiment);
-                }
-            }
+            Self::SavePreset => match app.session.experiment() {
+                // A rule from outside the workbench has no folder of presets.
+                Some(experiment) if experiment.rule.source.is_guest() => Self::SaveAs.perform(app),
+                Some(experiment) => app.dialogs.files.ask_for_preset(&experiment),
+                None => {}
+            },
             Self::Instruments => app.instruments = Some(app.instruments != Some(true)),
             Self::Paste => app.wants_paste = true,
-            Self::Quit => app.dialogs.quit.ask(&mut app.session),
+            Self::Quit => app.dialogs.quit.ask(&mut app.session, &app.editor),
             Self::History(direction) => app.session.send(Command::History(direction)),
             _ => {
                 if let Some((experiment, canvas, session)) = app.current() {

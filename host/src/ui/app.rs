@@ -8,31 +8,33 @@ use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 use super::canvas::selection::Floating;
 use super::canvas::{Canvas, Scene};
 use super::dialogs::{Dialogs, offers};
-use super::editor::ExternalEditor;
+use super::editor::Editor;
 use super::{instruments, messages, shortcuts, sidebar, status, theme, toolbar};
 use crate::session::{Effect, ExperimentState, Session};
 
 const PANEL_WIDTH: f32 = 384.0;
+const EDITOR_WIDTH: f32 = 540.0;
 const INSTRUMENTS_WIDTH: f32 = 330.0;
 /// The height of the toolbar and the status bar together.
 const BARS_HEIGHT: f32 = 84.0;
 
 pub struct App {
     pub session: Session,
-    /// Each rule's canvas, by the rule's id.
+    /// Each rule's canvas, by the rule's key.
     pub canvases: HashMap<String, Canvas>,
     pub dialogs: Dialogs,
-    pub editor: ExternalEditor,
+    pub editor: Editor,
     /// What to draw beneath the panels.
     pub scene: Option<Scene>,
     /// A piece of good news, and the time at which it came, in egui's seconds.
     pub remark: Option<(String, f64)>,
     pub panel_hidden: bool,
-    /// Whether the instruments show. `None` until the first frame, which shows them if the window
-    /// has room for them beside a square world.
+    /// Whether the instruments show. With `None`, as at first and when the editor comes or goes, the
+    /// next frame shows them if the window has room for them beside a square world.
     pub instruments: Option<bool>,
     /// Asks the window for the clipboard's text, as a paste event.
     pub wants_paste: bool,
+    had_editor: bool,
     styled: bool,
 }
 
@@ -42,12 +44,13 @@ impl App {
             session,
             canvases: HashMap::new(),
             dialogs: Dialogs::default(),
-            editor: ExternalEditor::default(),
+            editor: Editor::default(),
             scene: None,
             remark: None,
             panel_hidden: false,
             instruments: None,
             wants_paste: false,
+            had_editor: false,
             styled: false,
         }
     }
@@ -114,7 +117,7 @@ impl App {
             Effect::Remark(text) => self.remark = Some((text, context.input(|input| input.time))),
             Effect::RuleCreated(source) => {
                 self.dialogs.new_rule = None;
-                self.editor.open(source.on_disk());
+                self.editor.open(source, &self.session);
             }
             Effect::NewRuleRefused(problem) => {
                 if let Some(form) = &mut self.dialogs.new_rule {
@@ -147,7 +150,21 @@ impl App {
             .frame(frame(10, 8))
             .show(ui, |ui| toolbar::controls(ui, self));
         let size = ui.ctx().content_rect().size();
-        let has_room = size.x - PANEL_WIDTH - INSTRUMENTS_WIDTH >= size.y - BARS_HEIGHT - 40.0;
+        let mut room = size.x - PANEL_WIDTH - INSTRUMENTS_WIDTH;
+        if self.editor.is_open() != self.had_editor {
+            self.had_editor = self.editor.is_open();
+            self.instruments = None;
+        }
+        if self.editor.is_open() {
+            let width = EDITOR_WIDTH.min(0.55 * ui.available_width());
+            room -= width;
+            Panel::right("editor")
+                .default_size(width)
+                .size_range(280.0..=(ui.available_width() - 120.0).max(280.0))
+                .frame(frame(10, 8))
+                .show(ui, |ui| self.editor.show(ui, &mut self.session));
+        }
+        let has_room = room >= size.y - BARS_HEIGHT - 40.0;
         if *self.instruments.get_or_insert(has_room) {
             Panel::right("instruments")
                 .exact_size(INSTRUMENTS_WIDTH)

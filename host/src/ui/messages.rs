@@ -3,6 +3,8 @@
 use egui::{Align2, Label, Panel, RichText, ScrollArea, Ui, vec2};
 
 use super::app::App;
+use super::editor::is_about;
+use super::live_files::LiveFiles;
 use super::theme;
 use super::widgets::{Clicks, card, grouped, named, note};
 use crate::session::{Command, ExperimentState, Notice, OpenRequest, SaveCommand, Session};
@@ -65,29 +67,39 @@ fn card_width(area: egui::Rect) -> f32 {
 /// A notice stays until it is dismissed, and a problem in a file until the file is mended.
 fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
     let state = app.session.state();
-    let problems = &state.problems;
-    let editor_problem = app.editor.problem();
-    if problems.is_empty() && state.notices.is_empty() && editor_problem.is_none() {
+    // The editor shows what is wrong with its own file, unless there is more to it than one line.
+    let shown_file = app.editor.shown_file().cloned();
+    let is_in_editor = |problem: &&Problem| {
+        shown_file.as_ref().is_some_and(|file| is_about(problem, file))
+            && !problem.cause.contains('\n')
+    };
+    let problems: Vec<&Problem> =
+        state.problems.iter().filter(|problem| !is_in_editor(problem)).collect();
+    if problems.is_empty() && state.notices.is_empty() && app.editor.problem().is_none() {
         return;
     }
     card(context, "problems", Clicks::Taken, Align2::CENTER_BOTTOM, area, theme::WARNING, |ui| {
         ui.set_width(card_width(area));
         let height = area.height() * 0.45;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            if let Some(problem) = editor_problem {
+            if let Some(problem) = app.editor.problem() {
                 describe(ui, problem);
                 if ui.button("Dismiss").clicked() {
-                    *editor_problem = None;
+                    *app.editor.problem() = None;
                 }
             }
             for Notice { kind, problem } in &state.notices {
                 describe(ui, problem);
-                if ui.button("Dismiss").clicked() {
-                    app.session.send(Command::DismissNotice(*kind));
-                }
+                ui.horizontal(|ui| {
+                    if ui.button("Dismiss").clicked() {
+                        app.session.send(Command::DismissNotice(*kind));
+                    }
+                    offer_editor(ui, app, problem);
+                });
             }
-            for problem in problems {
+            for problem in &problems {
                 describe(ui, problem);
+                offer_editor(ui, app, problem);
             }
             if !problems.is_empty() {
                 ui.label(note(
@@ -96,6 +108,19 @@ fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
             }
         });
     });
+}
+
+/// A button that leads to the line that a problem blames, if the editor can open its file.
+fn offer_editor(ui: &mut Ui, app: &mut App, problem: &Problem) {
+    let Some(location) = problem.location.as_ref().filter(|location| location.line.is_some())
+    else {
+        return;
+    };
+    if let Some(file) = LiveFiles::find(&app.session, &location.file)
+        && ui.button("Show in the editor").clicked()
+    {
+        app.editor.open_at(file, problem, &app.session);
+    }
 }
 
 fn recording_card(

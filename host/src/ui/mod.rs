@@ -8,6 +8,7 @@ mod canvas;
 mod dialogs;
 mod editor;
 mod instruments;
+mod live_files;
 mod messages;
 mod platform;
 mod plots;

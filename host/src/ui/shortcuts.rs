@@ -44,7 +44,7 @@ pub const KEYS: [(&str, Action, &str); 38] = [
     ("Ctrl+Z", Action::History(Direction::Undo), "Undo, back to the generation of the edit"),
     ("Ctrl+Y", Action::History(Direction::Redo), "Redo"),
     ("Ctrl+O", Action::Open, "Open a pattern or a preset"),
-    ("Ctrl+S", Action::SaveAs, "Save the world, a pattern, a picture or a table"),
+    ("Ctrl+S", Action::SaveAs, "Save the world, a pattern or a picture; in the editor, apply"),
     ("Ctrl+D", Action::SavePreset, "Save the settings as a preset"),
     ("P", Action::Panel, "Hide or show the panel"),
     ("O", Action::Instruments, "Hide or show the timeline and the plots"),
@@ -73,6 +73,11 @@ pub fn handle(context: &egui::Context, app: &mut App) {
         match event {
             Event::Key { key: Key::Q, pressed: true, modifiers, .. } if modifiers.command => {
                 Action::Quit.perform(app);
+            }
+            Event::Key { key: Key::S, pressed: true, modifiers, .. }
+                if modifiers.command && app.editor.takes_save(context) =>
+            {
+                app.editor.apply(&mut app.session);
             }
             _ if is_typing => {}
             // A key earlier in this frame may have opened the file dialog.

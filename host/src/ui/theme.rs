@@ -11,6 +11,10 @@ pub const ACCENT: Color32 = Color32::from_rgb(0x1f, 0x6f, 0xb5);
 pub const HIGHLIGHT: Color32 = Color32::from_rgb(0x7c, 0xc4, 0xf2);
 pub const GOOD: Color32 = Color32::from_rgb(0x8f, 0xe0, 0xa8);
 pub const WARNING: Color32 = Color32::from_rgb(0xff, 0xb4, 0x54);
+pub const CODE_KEYWORD: Color32 = Color32::from_rgb(0xd3, 0xa6, 0xf5);
+pub const CODE_NUMBER: Color32 = Color32::from_rgb(0xf2, 0xd4, 0x7c);
+pub const CODE_COMMENT: Color32 = Color32::from_rgb(0x8d, 0x97, 0xa8);
+pub const CODE_ERROR: Color32 = Color32::from_rgb(0xff, 0x80, 0x78);
 
 pub fn install(context: &egui::Context) {
     context.set_theme(Theme::Dark);

@@ -70,7 +70,7 @@ pub fn show(context: &egui::Context, app: &mut App) {
             app.dialogs.new_rule = None;
         }
     }
-    app.dialogs.quit.show(context, &app.session);
+    app.dialogs.quit.show(context, &mut app.session, &mut app.editor);
 }
 
 /// A scrolling window at the top right, which can stay open while the user works.

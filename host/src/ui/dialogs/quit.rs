@@ -3,6 +3,7 @@
 use egui::Align2;
 
 use crate::session::{Command, Session};
+use crate::ui::editor::Editor;
 use crate::ui::theme;
 use crate::ui::widgets::fixed_window;
 use crate::world::Problem;
@@ -11,6 +12,8 @@ use crate::world::Problem;
 pub enum Quit {
     #[default]
     NotAsked,
+    /// The editor has changes, and the user has yet to say what becomes of them.
+    UnsavedText,
     Saving,
     /// This could not be saved, and the user has yet to decide.
     Failed(Vec<Problem>),
@@ -20,8 +23,10 @@ pub enum Quit {
 }
 
 impl Quit {
-    pub fn ask(&mut self, session: &mut Session) {
-        if *self != Self::Saving {
+    pub fn ask(&mut self, session: &mut Session, editor: &Editor) {
+        if !editor.unsaved_names().is_empty() {
+            *self = Self::UnsavedText;
+        } else if *self != Self::Saving {
             session.send(Command::PrepareToQuit);
             *self = Self::Saving;
         }
@@ -34,8 +39,9 @@ impl Quit {
         }
     }
 
-    pub fn show(&mut self, context: &egui::Context, session: &Session) {
+    pub fn show(&mut self, context: &egui::Context, session: &mut Session, editor: &mut Editor) {
         let (title, advice, problems) = match self {
+            Self::UnsavedText => return self.ask_about_text(context, session, editor),
             Self::Saving if session.is_slow() => {
                 ("Saving…", "rulelab will quit when your worlds are saved.", Vec::new())
             }
@@ -60,5 +66,37 @@ impl Quit {
                 }
             });
         });
+    }
+
+    fn ask_about_text(
+        &mut self,
+        context: &egui::Context,
+        session: &mut Session,
+        editor: &mut Editor,
+    ) {
+        fixed_window("Save your changes?").anchor(Align2::CENTER_CENTER, [0.0, -80.0]).show(
+            context,
+            |ui| {
+                ui.label(format!(
+                    "The editor has changes to {}.",
+                    editor.unsaved_names().join(" and ")
+                ));
+                ui.horizontal(|ui| {
+                    if ui.button("Save and quit").clicked() {
+                        *self = Self::NotAsked;
+                        if editor.apply_all(session) {
+                            self.ask(session, editor);
+                        }
+                    }
+                    if ui.button("Drop them and quit").clicked() {
+                        editor.discard_all();
+                        self.ask(session, editor);
+                    }
+                    if ui.button("Cancel").clicked() {
+                        *self = Self::NotAsked;
+                    }
+                });
+            },
+        );
     }
 }

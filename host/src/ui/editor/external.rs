@@ -8,8 +8,6 @@ use std::{env, thread};
 use crate::world::{Location, Problem, Result};
 
 pub struct ExternalEditor {
-    /// Why the last file did not open. The user may dismiss it.
-    problem: Option<Problem>,
     failure_sender: Sender<Problem>,
     failures: Receiver<Problem>,
 }
@@ -17,13 +15,12 @@ pub struct ExternalEditor {
 impl Default for ExternalEditor {
     fn default() -> Self {
         let (failure_sender, failures) = mpsc::channel();
-        Self { problem: None, failure_sender, failures }
+        Self { failure_sender, failures }
     }
 }
 
 impl ExternalEditor {
-    pub fn open(&mut self, path: Result<PathBuf>) {
-        self.problem = None;
+    pub fn open(&self, path: Result<PathBuf>) {
         let failure_sender = self.failure_sender.clone();
         // An editor may not return until it is closed.
         thread::spawn(move || {
@@ -34,11 +31,9 @@ impl ExternalEditor {
         });
     }
 
-    pub fn problem(&mut self) -> &mut Option<Problem> {
-        if let Some(latest) = self.failures.try_iter().last() {
-            self.problem = Some(latest);
-        }
-        &mut self.problem
+    /// Why the last file did not open, if that is news.
+    pub fn take_failure(&self) -> Option<Problem> {
+        self.failures.try_iter().last()
     }
 }
 

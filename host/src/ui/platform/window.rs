@@ -81,9 +81,11 @@ pub fn run(session: Session, is_interrupted: fn() -> bool) -> Result<Vec<Problem
         let mut app = App::new(session);
         frames(&mut app, is_interrupted).await;
         // After a signal nothing is saved yet, and during a slow save the user may have gone on.
+        let mut unsaved = app.editor.leave_drafts();
         if app.dialogs.quit != Quit::Forced {
-            let _ = unsaved_sender.send(app.session.save_all());
+            unsaved.extend(app.session.save_all());
         }
+        let _ = unsaved_sender.send(unsaved);
     };
     let opened =
         panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, main)));
@@ -116,7 +118,7 @@ async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
     let mut frames_owed = 0u8;
     while !is_interrupted() && !matches!(app.dialogs.quit, Quit::Saved | Quit::Forced) {
         if macroquad::input::is_quit_requested() {
-            app.dialogs.quit.ask(&mut app.session);
+            app.dialogs.quit.ask(&mut app.session, &app.editor);
         }
         forward_macroquad_drop(&drop_sender);
         if app.wants_paste {
@@ -142,6 +144,7 @@ async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
             Ok(output) => output,
             Err(panic) => {
                 // A bug in the panels leaves the session whole, so the worlds can still be saved.
+                app.editor.leave_drafts();
                 app.session.save_all();
                 panic::resume_unwind(panic);
             }

@@ -1,7 +1,8 @@
 //! The top of the panel: the buttons for files, and the choice of a rule.
 
-use egui::{Align, ComboBox, Layout, RichText, Ui};
+use egui::{Align, Button, ComboBox, Layout, RichText, Ui};
 
+use super::live_files::edit_button;
 use crate::session::Command;
 use crate::ui::actions::Action;
 use crate::ui::app::App;
@@ -17,7 +18,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui
                 .button("New rule…")
-                .on_hover_text("Start a rule of your own, in Rust or C.")
+                .on_hover_text("Start a rule of your own: a formula, a table, Rust or C.")
                 .clicked()
             {
                 app.dialogs.ask_for_new_rule();
@@ -63,4 +64,18 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         });
         named(list.inner.response, "More rules");
     });
+    ui.horizontal(|ui| change_buttons(ui, app));
+}
+
+fn change_buttons(ui: &mut Ui, app: &mut App) {
+    let state = app.session.state();
+    let change = ui.add_enabled(state.experiment.is_some(), Button::new("Change this rule"));
+    if change.on_hover_text("Copy it, with its sliders and cells, and edit the copy.").clicked() {
+        app.session.send(Command::CopyRule);
+    }
+    if let Some(source) = state.current_source.as_ref().filter(|source| source.script().is_some())
+        && let Some(file) = source.main_file(app.session.workbench())
+    {
+        edit_button(ui, app, "Edit formula", Some(file));
+    }
 }
