@@ -51,7 +51,9 @@ pub fn check_display() -> Result<()> {
 /// Runs until the user quits or `is_interrupted`. Returns what could not be saved then.
 pub fn run(session: Session, is_interrupted: fn() -> bool) -> Result<Vec<Problem>> {
     #[cfg(target_os = "linux")]
-    let screen = super::x11::screen_size().unwrap_or(SIZE);
+    let x11_screen = super::x11::Screen::connect();
+    #[cfg(target_os = "linux")]
+    let screen = x11_screen.as_ref().map_or(SIZE, |screen| screen.pixels);
     #[cfg(not(target_os = "linux"))]
     let screen = SIZE;
     let system = WindowSystem::current();
@@ -78,6 +80,8 @@ pub fn run(session: Session, is_interrupted: fn() -> bool) -> Result<Vec<Problem
     }));
     let (unsaved_sender, unsaved) = mpsc::channel();
     let main = async move {
+        #[cfg(target_os = "linux")]
+        drop(x11_screen);
         let mut app = App::new(session);
         frames(&mut app, is_interrupted).await;
         // After a signal nothing is saved yet, and during a slow save the user may have gone on.
@@ -172,7 +176,7 @@ async fn suit_screen(gui: &mut Gui) {
     if dpi_scale() <= 1.0 {
         return;
     }
-    let Some(screen) = super::x11::screen_size() else { return };
+    let Some(screen) = super::x11::Screen::connect().map(|screen| screen.pixels) else { return };
     // Leave room for the title bar and for the desktop's bars.
     let [width, height] = [0, 1].map(|axis| (SIZE[axis] * dpi_scale()).min(0.92 * screen[axis]));
     let started = Instant::now();

@@ -8,6 +8,7 @@ use std::error::Error;
 
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, PropMode, Window};
+use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 pub use self::drops::receive_drops;
@@ -26,11 +27,20 @@ x11rb::atom_manager! {
     }
 }
 
-/// In pixels.
-pub fn screen_size() -> Option<[f32; 2]> {
-    let (connection, screen) = x11rb::connect(None).ok()?;
-    let screen = connection.setup().roots.get(screen)?;
-    Some([screen.width_in_pixels, screen.height_in_pixels].map(f32::from))
+/// A server with no other client, such as Xvfb, restarts when this is dropped, and refuses whoever
+/// connects meanwhile. So keep it until the window has opened.
+pub struct Screen {
+    pub pixels: [f32; 2],
+    _connection: RustConnection,
+}
+
+impl Screen {
+    pub fn connect() -> Option<Self> {
+        let (connection, screen) = x11rb::connect(None).ok()?;
+        let screen = connection.setup().roots.get(screen)?;
+        let pixels = [screen.width_in_pixels, screen.height_in_pixels].map(f32::from);
+        Some(Self { pixels, _connection: connection })
+    }
 }
 
 /// Finds our window by its `unique_title`, which is the only way, and gives it its real `title`.
