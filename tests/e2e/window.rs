@@ -133,7 +133,7 @@ fn spray_move_a_slider_switch_rules_and_edit_a_preset() {
     screen
         .act("mousemove 600 300 key 2 mousedown 1 mousemove 1000 600 mouseup 1 mousemove 200 880");
     wait_until("the spray shows", || screen.count(0x010101) > 5000);
-    screen.act("mousemove 200 234 click 1");
+    screen.act("mousemove 200 264 click 1");
     wait_until("the slider brings a seventh color", || screen.count(0x00ff00) > 1000);
     assert!(screen.count(0x010101) > 5000);
 

@@ -33,13 +33,6 @@ impl Random {
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
-
-    /// Fisher and Yates's shuffle.
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in 1..items.len() {
-            items.swap(last, self.below(last + 1));
-        }
-    }
 }
 
 /// One of `states`, by 32 random bits; state 0 if there are none.

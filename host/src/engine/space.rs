@@ -34,9 +34,7 @@ impl Space {
 
     pub fn advance(&mut self, context: StepContext, goal: StepGoal) -> Result<u64, StepError> {
         match self {
-            Self::Finite(finite) => {
-                finite.advance(context, goal.generations).map_err(StepError::Fault)
-            }
+            Self::Finite(finite) => finite.advance(context, goal).map_err(StepError::Fault),
             Self::Plane(plane) => plane.advance(context, goal),
         }
     }

@@ -8,20 +8,20 @@ use std::time::Duration;
 pub use self::board::{Board, Layout};
 use super::Machine;
 use super::bits::{BitBoard, BitRule};
-use super::bytes::finite::{asynchronous, synchronous};
-use super::step::StepContext;
+use super::bytes::finite::asynchronous::RandomOrder;
+use super::bytes::finite::synchronous;
+use super::step::{StepContext, StepGoal};
 use crate::plugin::{Isa, Moment};
 use crate::world::{Rect, Update};
 
 pub struct Finite {
     board: Board,
-    /// The last generation, unless `edited`; the next one is written here.
+    /// The last generation, unless `edited` or the next one is under way, which is written here.
     other: Board,
     /// Whether the cells or the rule have changed since the last generation.
     edited: bool,
     update: Update,
-    /// In asynchronous order, the list of sites. It is kept to save allocating it.
-    order: Vec<[u16; 2]>,
+    order: RandomOrder,
     /// What the last generation cost, if known.
     work: Option<Duration>,
     bits: Option<BitRule>,
@@ -47,7 +47,7 @@ impl Finite {
             other,
             edited: true,
             update,
-            order: Vec::new(),
+            order: RandomOrder::default(),
             work: None,
             bits,
             packed: None,
@@ -78,6 +78,7 @@ impl Finite {
         self.bits = bits;
         self.update = update;
         self.edited = true;
+        self.order.abandon();
         self.work = None;
         true
     }
@@ -86,7 +87,7 @@ impl Finite {
     pub fn free_buffers(&mut self, machine: &Machine) {
         self.edit(machine);
         self.other = Board::new(self.board.layout);
-        self.order = Vec::new();
+        self.order = RandomOrder::default();
     }
 
     /// The most memory that this world takes.
@@ -116,6 +117,7 @@ impl Finite {
         self.board_for(Rect::PLANE, machine);
         self.packed = None;
         self.edited = true;
+        self.order.abandon();
         &mut self.board
     }
 
@@ -130,7 +132,7 @@ impl Finite {
     pub fn is_still(&self) -> bool {
         match &self.packed {
             Some(packed) => packed.is_still(),
-            None => !self.edited && self.board.same_cells(&self.other),
+            None => self.has_last_generation() && self.board.same_cells(&self.other),
         }
     }
 
@@ -138,16 +140,20 @@ impl Finite {
     pub fn changed(&self, isa: Isa) -> Option<u64> {
         match &self.packed {
             Some(packed) => packed.changed(isa),
-            None if self.edited => None,
-            None => Some(self.board.differences(&self.other, isa)),
+            None if self.has_last_generation() => Some(self.board.differences(&self.other, isa)),
+            None => None,
         }
     }
 
-    /// Advances by at least one generation and at most `most`, and returns by how many.
+    fn has_last_generation(&self) -> bool {
+        !self.edited && !self.order.is_under_way()
+    }
+
+    /// Advances toward `goal`, and returns by how many generations.
     pub fn advance(
         &mut self,
         StepContext { rule, machine, generation, seed, .. }: StepContext,
-        most: u64,
+        StepGoal { generations: most, deadline, .. }: StepGoal,
     ) -> Result<u64, String> {
         let Self { board, other, .. } = self;
         let isa = machine.resources.isa;
@@ -164,8 +170,10 @@ impl Finite {
             self.edited = false;
         }
         if self.update == Update::Async {
-            other.copy_from(board);
-            asynchronous::step(rule, isa, board, moment, &mut self.order)?;
+            if !self.order.step(rule, isa, [board, other], moment, deadline)? {
+                return Ok(0);
+            }
+            std::mem::swap(board, other);
             return Ok(1);
         }
         let done = match synchronous::step_several(rule, machine, [board, other], moment, most) {

@@ -162,3 +162,21 @@ fn forest_fire_grows_and_strikes_at_its_rates() {
         assert!((count - mean).abs() < 4.0 * mean.sqrt(), "{count} for {mean} with {params}");
     }
 }
+
+#[test]
+fn a_generation_in_random_order_can_stop_halfway_and_gives_way_to_an_edit() {
+    let mut grid = soup(400, 300, true, 2, 1);
+    let mut simulation = setup_of("B36/S23", &grid).update(Update::Async).start();
+    let step_a_little = |simulation: &mut Simulation| {
+        let goal = StepGoal { generations: 1, repeats: false, deadline: Instant::now() };
+        simulation.advance(goal).unwrap()
+    };
+    for _ in 0..10 {
+        assert_eq!(step_a_little(&mut simulation), 0);
+    }
+    assert!(live(&mut simulation) == grid.live());
+    set_rule(&mut simulation, "B3/S23");
+    while step_a_little(&mut simulation) == 0 {}
+    grid.step_in_random_order(&naive::conway, 9, 0);
+    assert!(live(&mut simulation) == grid.live());
+}

@@ -1,4 +1,9 @@
 //! One asynchronous generation: every cell once, in place, in a fresh seeded order.
+//!
+//! On a large world that takes seconds. So it works on a copy and can stop at any point, which lets
+//! the window show and edit the generation before meanwhile.
+
+use std::time::Instant;
 
 use crate::engine::bytes::calls::{check_states, sites_per_call};
 use crate::engine::finite::Board;
@@ -6,45 +11,110 @@ use crate::engine::random::{Purpose, Random};
 use crate::plugin::{Instance, Isa, Moment, Rows};
 use crate::world::Edges;
 
-/// `order` is scratch, kept between generations to save allocating it.
-pub fn step(
+#[derive(Default)]
+pub struct RandomOrder {
+    /// The `[column, row]` of each cell. It is kept between generations to save allocating it.
+    order: Vec<[u16; 2]>,
+    progress: Option<Progress>,
+}
+
+/// How far a generation has come. Its order is complete before its first cell is updated.
+struct Progress {
+    random: Random,
+    updated: usize,
+}
+
+impl RandomOrder {
+    pub fn is_under_way(&self) -> bool {
+        self.progress.is_some()
+    }
+
+    /// Forgets the generation under way, since its cells or its rule have changed.
+    pub fn abandon(&mut self) {
+        self.progress = None;
+    }
+
+    /// Works on the generation after `current`, in `next`. Returns false if it has stopped at the
+    /// deadline, and is to go on at the next call.
+    pub fn step(
+        &mut self,
+        rule: &Instance,
+        isa: Isa,
+        [current, next]: [&mut Board; 2],
+        moment: Moment,
+        deadline: Instant,
+    ) -> Result<bool, String> {
+        let layout = current.layout;
+        let Self { order, progress } = self;
+        let Progress { random, updated } = progress.get_or_insert_with(|| {
+            next.copy_from(current);
+            order.clear();
+            order.reserve_exact(layout.size.cells());
+            Progress {
+                random: Random::new(Purpose::Order, moment.seed, moment.generation, 0),
+                updated: 0,
+            }
+        });
+        while order.len() < layout.size.cells() {
+            shuffle_in_rows(order, layout.size.width(), layout.size.height(), random);
+            if order.len() < layout.size.cells() && Instant::now() >= deadline {
+                return Ok(false);
+            }
+        }
+        let mut sites = Vec::new();
+        for batch in order[*updated..].chunks(sites_per_call(layout.range)) {
+            sites.clear();
+            sites.extend(batch.iter().map(|site| site.map(u32::from)));
+            update(rule, isa, next, &sites, moment)?;
+            *updated += batch.len();
+            if *updated < order.len() && Instant::now() >= deadline {
+                return Ok(false);
+            }
+        }
+        *progress = None;
+        check_states(rule, isa, next.lines_mut())?;
+        Ok(true)
+    }
+}
+
+/// Adds some more rows to Fisher and Yates's shuffle, which puts each cell among those before it.
+fn shuffle_in_rows(order: &mut Vec<[u16; 2]>, width: usize, height: usize, random: &mut Random) {
+    const CELLS_AT_ONCE: usize = 1 << 16;
+    let shuffled = order.len();
+    let first_row = shuffled / width;
+    for row in first_row..height.min(first_row + CELLS_AT_ONCE.div_ceil(width)) {
+        order.extend((0..width).map(|column| [column as u16, row as u16]));
+    }
+    for last in shuffled.max(1)..order.len() {
+        order.swap(last, random.below(last + 1));
+    }
+}
+
+fn update(
     rule: &Instance,
     isa: Isa,
     board: &mut Board,
+    sites: &[[u32; 2]],
     moment: Moment,
-    order: &mut Vec<[u16; 2]>,
 ) -> Result<(), String> {
     let layout = board.layout;
     let extent = (layout.size.width(), layout.size.height());
-    order.clear();
-    for row in 0..extent.1 {
-        order.extend((0..extent.0).map(|column| [column as u16, row as u16]));
-    }
-    Random::new(Purpose::Order, moment.seed, moment.generation, 0).shuffle(order);
-
     let cells = board.lines_mut();
     let first = layout.margin();
     let stride = layout.stride();
-    let batch_size = sites_per_call(layout.range);
-    let mut sites = Vec::with_capacity(batch_size);
-    for batch in order.chunks(batch_size) {
-        sites.clear();
-        sites.extend(batch.iter().map(|site| site.map(u32::from)));
-        let world = Rows { cells: &mut *cells, first, stride };
-        match rule.update_sites(world, extent, layout.edges, &sites, moment) {
-            Some(result) => result?,
-            None => step_sites(
-                rule,
-                isa,
-                Rows { cells, first, stride },
-                extent,
-                layout.edges,
-                &sites,
-                moment,
-            )?,
-        }
+    let world = Rows { cells: &mut *cells, first, stride };
+    match rule.update_sites(world, extent, layout.edges, sites, moment) {
+        Some(result) => result,
+        None => step_sites(
+            rule,
+            isa,
+            Rows { cells, first, stride },
+            extent,
+            layout.edges,
+            sites,
+            moment,
+        ),
     }
-    check_states(rule, isa, cells)
 }
 
 /// What the `sites` extension does, through `step` alone: one cell at a time.
