@@ -152,6 +152,39 @@ fn spray_move_a_slider_switch_rules_and_edit_a_preset() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn a_mutation_takes_one_click_and_one_line_and_no_compiler() {
+    let bench = Workbench::new();
+    // All cells have the first color, and only a mutation can bring the third.
+    let palette = "palette.colors = ['#000000', '#ff0001', '#000000', '#00ff00']";
+    bench.write("a.toml", format!("rule = 'rps'\nstart.density = 0\n{palette}"));
+    let screen = Screen::new(&bench);
+    let mut command = bench.command("a.toml");
+    command
+        .env_clear()
+        .env("HOME", bench.path("empty"))
+        .env("PATH", "")
+        .env("DISPLAY", &screen.display);
+    let mut window = Running(command.spawn().unwrap());
+    wait_until("the world shows", || screen.count(RED) > 10_000);
+    screen.act("mousemove 70 85 click 1");
+    // This is the color of the editor's background.
+    wait_until("the editor shows", || screen.count(0x0d0f14) > 200_000);
+    screen.act("key ctrl+End");
+    let mut typing = Command::new("xdotool");
+    typing
+        .args(["type", "any -> 1 + random(colors) if chance(0.01)"])
+        .env("DISPLAY", &screen.display);
+    assert!(typing.status().unwrap().success());
+    assert_eq!(screen.count(0x00ff00), 0);
+    screen.act("key ctrl+s");
+    wait_until("mutants show", || screen.count(0x00ff00) > 100);
+    screen.act("key ctrl+q");
+    window.wait_for_exit();
+    assert!(bench.read("rules/my-rps.ca").ends_with("\nany -> 1 + random(colors) if chance(0.01)"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_killed_window_offers_its_world_at_the_next_start() {
     let bench = Workbench::new();
     bench.write(

@@ -2,6 +2,7 @@
 #![allow(dead_code, clippy::unwrap_used)]
 
 pub mod faults;
+pub mod formula;
 pub mod naive;
 
 use std::path::{Path, PathBuf};

@@ -3,21 +3,9 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::{Cell, Expr, Kind, RandomFormula};
+use super::{Cell, Expr, Kind, RandomFormula, Universe};
 
 type Point = (i64, i64);
-
-/// What a formula can see of a finite world, whose middle is (0, 0).
-pub struct Universe<'a> {
-    /// Row by row.
-    pub cells: &'a [u8],
-    pub width: i64,
-    pub height: i64,
-    /// With `None`, the cells are a part of the plane, which is empty around them.
-    pub wraps: Option<bool>,
-    pub seed: u64,
-    pub generation: u64,
-}
 
 #[derive(Clone, Copy)]
 enum Number {

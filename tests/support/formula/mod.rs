@@ -3,8 +3,6 @@
 mod evaluate;
 mod generate;
 
-pub use evaluate::Universe;
-
 /// A formula as a tree, beside its text.
 pub struct RandomFormula {
     pub text: String,
@@ -13,6 +11,18 @@ pub struct RandomFormula {
     lets: Vec<Expr>,
     /// The state that it starts from, the result and the condition.
     transitions: Vec<(Option<i64>, Expr, Expr)>,
+}
+
+/// What a formula can see of a finite world, whose middle is (0, 0).
+pub struct Universe<'a> {
+    /// Row by row.
+    pub cells: &'a [u8],
+    pub width: i64,
+    pub height: i64,
+    /// With `None`, the cells are a part of the plane, which is empty around them.
+    pub wraps: Option<bool>,
+    pub seed: u64,
+    pub generation: u64,
 }
 
 /// What a random formula may use.

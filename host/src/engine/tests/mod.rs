@@ -4,6 +4,7 @@
 mod calls;
 mod configure;
 mod finite;
+mod formulas;
 mod infinite;
 mod memory;
 mod model;

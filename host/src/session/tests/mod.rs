@@ -3,6 +3,7 @@
 mod autosave;
 mod editing;
 mod files;
+mod formulas;
 mod model;
 mod ordering;
 mod rules;
