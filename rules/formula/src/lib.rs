@@ -37,7 +37,9 @@ use self::graph::Value;
 use self::instance::FormulaInstance;
 use self::syntax::Header;
 
-struct Formula {
+/// A formula whose text has been checked. It is public for the fuzzer, and no part of any promise.
+#[doc(hidden)]
+pub struct Formula {
     /// The file's name, for messages.
     name: String,
     header: Header,
