@@ -1,0 +1,93 @@
+#!/usr/bin/env python3
+"""Measures formulas beside the built-in rules and numpy, for docs/performance.md."""
+
+import argparse
+import math
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+from benchmark import Bench, row, run_parts
+from numpy.typing import NDArray
+
+SIDE = 512
+TEMPTATION = np.float32(1.85)
+MUTATION = "any -> 1 + random(colors) if chance(0.01)\n"
+
+
+def copy_of(bench: Bench, rule: str, name: str) -> None:
+    command = [str(bench.options.rulelab), "new", name, "--from", rule, "--dir", str(bench.folder)]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def rock_paper_scissors(bench: Bench) -> None:
+    copy_of(bench, "rps", "rps-formula")
+    copy_of(bench, "rps", "mutants")
+    with (bench.folder / "rules" / "mutants.ca").open("a") as file:
+        file.write(MUTATION)
+    world = f"--size {SIDE}x{SIDE} --set colors=3 --set threshold=3"
+    for order, steps in [("sync", 10_000), ("async", 200)]:
+        built_in, twin, mutants = (
+            bench.ours(f"--rule {rule} {world} --update {order}", steps)
+            for rule in ("rps", "rps-formula", "mutants")
+        )
+        bench.race(built_in, twin, mutants)
+        row(f"Rock-paper-scissors, {order}", twin, "`rps`", built_in.rate)
+        row(f"The same with mutation, {order}", mutants, "`rps`", built_in.rate)
+
+
+def life(bench: Bench) -> None:
+    copy_of(bench, "life", "life-formula")
+    built_in, twin = (
+        bench.ours(f"--rule {rule} --size 2048x2048 --density 0.5", 3000)
+        for rule in ("life", "life-formula")
+    )
+    bench.race(built_in, twin)
+    row("Life, 2048²", twin, "`life`", built_in.rate)
+
+
+def over_square(operation: np.ufunc, cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Combines each cell with its eight neighbors on a torus, by rows and then by columns."""
+    padded = np.pad(cells, 1, mode="wrap")
+    rows = operation(operation(padded[:-2], padded[1:-1]), padded[2:])
+    result: NDArray[np.uint8] = operation(operation(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:])
+    return result
+
+
+def nowak_and_may_step(defects: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    cooperates = 1 - defects
+    partners = over_square(np.add, cooperates)
+    best_cooperator = over_square(np.maximum, partners * cooperates)
+    best_defector = over_square(np.maximum, partners * defects) * TEMPTATION
+    # At this temptation, there are no ties.
+    return (best_defector > best_cooperator).astype(np.uint8)
+
+
+def nowak_and_may(bench: Bench) -> None:
+    steps = 1000
+    formula = bench.ours(f"--rule prisoners-dilemma --size {SIDE}x{SIDE}", 3 * steps)
+    seconds = math.inf
+    for _ in range(bench.options.repeats):
+        formula.measure()
+        defects = (np.random.default_rng(1).random((SIDE, SIDE)) < 0.1).astype(np.uint8)
+        started = time.perf_counter()
+        for _ in range(steps):
+            defects = nowak_and_may_step(defects)
+        seconds = min(seconds, time.perf_counter() - started)
+        if abs(1 - defects.mean() - 0.318) > 0.02:
+            raise SystemExit("the numpy version is not Nowak and May's model")
+    row("Nowak and May", formula, "numpy", steps / seconds)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (rock_paper_scissors, life, nowak_and_may)}
+
+    def measure(options: argparse.Namespace, folder: Path, part: str) -> None:
+        parts[part](Bench(options, folder))
+
+    run_parts(argparse.ArgumentParser(description=__doc__), list(parts), measure)
+
+
+if __name__ == "__main__":
+    main()
