@@ -1,13 +1,14 @@
 //! The formats that draw or list each cell: plaintext (`.cells`), dblife, Life 1.05 and Life 1.06.
 
 use std::io::{self, Read, Write};
+use std::path::Path;
 
 use super::collector::Collector;
 use super::fields::{after_tag, position, rule_after_tag, within_reach, write_comments};
 use super::lines::Line;
 use super::notes::Notes;
 use super::rle_body::MAX_ALIVE;
-use super::{Pattern, Text};
+use super::{Pattern, Text, has_extension};
 use crate::world::{Rect, Result, Run, quoted};
 
 /// A plaintext file spells out its empty cells too.
@@ -81,7 +82,7 @@ pub(super) fn parse_drawing(text: &Text) -> Result<Pattern> {
     let DrawingReader { mut notes, cells, frame, has_dots, first_spaced, first_counted, .. } =
         reader;
     if let Some(line) = first_counted
-        && text.start().file.to_ascii_lowercase().ends_with(".cells")
+        && has_extension(Path::new(&*text.start().file), &["cells"])
     {
         let cause =
             "a digit here was read as a count, as in dblife; if it is a typo, write `.` or `O`";

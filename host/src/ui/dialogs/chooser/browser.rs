@@ -168,7 +168,7 @@ impl Browser {
             }
             return;
         };
-        if !has_extension(&path) {
+        if !names_a_format(&path) {
             path.add_extension(extension(format));
         }
         if let Err(advice) = Output::of(&path) {
@@ -210,7 +210,7 @@ fn proposed_name(purpose: Purpose) -> String {
 }
 
 /// What follows the dot in `lesson 1.5` or `J. Doe` is part of the name.
-fn has_extension(path: &Path) -> bool {
+fn names_a_format(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default().to_string_lossy();
     !ending.is_empty() && ending.chars().all(|symbol| symbol.is_ascii_alphabetic())
 }
@@ -223,5 +223,8 @@ fn extension(format: Output) -> &'static str {
 #[test]
 fn only_letters_after_the_last_dot_are_an_extension() {
     let names = ["a.toml", "a.jpg", "lesson 1.5", "J. Doe", "plain"];
-    assert_eq!(names.map(|name| has_extension(Path::new(name))), [true, true, false, false, false]);
+    assert_eq!(
+        names.map(|name| names_a_format(Path::new(name))),
+        [true, true, false, false, false]
+    );
 }
