@@ -293,7 +293,8 @@ pub unsafe extern "C" fn locate(world: *const World, x: *mut i64, y: *mut i64) -
     if world.edges != EDGES_WRAP && wrapped != (*x, *y) {
         return NONE;
     }
-    (*x, *y) = wrapped;
+    *x = wrapped.0;
+    *y = wrapped.1;
     OK
 }
 

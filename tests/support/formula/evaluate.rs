@@ -209,9 +209,8 @@ fn apply_to_reals(name: &str, reals: &[f32]) -> Option<Number> {
     let least = |a: f32, b: f32| if a.is_nan() || a < b { a } else { b };
     let most = |a: f32, b: f32| if a.is_nan() || a > b { a } else { b };
     Some(Number::Real(match (name, reals) {
-        ("floor", [a]) => {
-            return (a.abs() < 2f32.powi(63)).then(|| Number::Whole(a.floor() as i64));
-        }
+        ("floor", [a]) if a.abs() < 2f32.powi(63) => return Some(Number::Whole(a.floor() as i64)),
+        ("floor", _) => return None,
         ("-", [a]) => -a,
         ("abs", [a]) => a.abs(),
         ("sqrt", [a]) => a.sqrt(),

@@ -26,8 +26,10 @@ impl Report {
         let settings = &run.config.settings;
         let mut counts: Vec<_> =
             census.counts[..run.traits.states.len()].iter().copied().map(Some).collect();
-        counts[0] = (settings.edges != Edges::Infinite)
-            .then(|| settings.size.cells() as u128 - census.population());
+        counts[0] = match settings.edges {
+            Edges::Infinite => None,
+            Edges::Wrap | Edges::Dead => Some(settings.size.cells() as u128 - census.population()),
+        };
         Self {
             rule: run.rule.id().into(),
             params: settings

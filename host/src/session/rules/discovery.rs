@@ -88,10 +88,11 @@ impl LibraryInspector {
         {
             match result {
                 Ok(contents) => {
-                    (info.id, info.language) = match contents {
-                        Contents::Rule(description) => (Some(description.id), None),
-                        Contents::Language(syntax) => (None, Some(Arc::new(syntax))),
-                    };
+                    *info = LibraryInfo { fingerprint: info.fingerprint, ..LibraryInfo::default() };
+                    match contents {
+                        Contents::Rule(description) => info.id = Some(description.id),
+                        Contents::Language(syntax) => info.language = Some(Arc::new(syntax)),
+                    }
                     info.inspection = Inspection::Loaded;
                 }
                 Err(problem) => info.inspection = Inspection::Failed(problem),

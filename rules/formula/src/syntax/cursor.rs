@@ -145,8 +145,9 @@ impl<'a> Cursor<'a> {
             "to" => "write a range as `2..3`",
             "not" => "put `not` before the whole test, as in `not n in 2..3`",
             word if token.kind == TokenKind::Word => {
-                let keyword = nearest(word, ["and", "or", "if", "then", "else", "in"])?;
-                return (keyword != word).then(|| format!("did you mean `{keyword}`?"));
+                let keyword = nearest(word, ["and", "or", "if", "then", "else", "in"]);
+                let keyword = keyword.filter(|&keyword| keyword != word)?;
+                return Some(format!("did you mean `{keyword}`?"));
             }
             _ => return None,
         };

@@ -120,7 +120,8 @@ fn chance_has_test_vectors() {
         ("pick()", [2, 3, 4, 4]),
     ] {
         let mut world = grid(&["1234"]);
-        (world.seed, world.generation) = (7, 100);
+        world.seed = 7;
+        world.generation = 100;
         world.step(&compile(&format!("states 256\nany -> {result}"))).unwrap();
         assert_eq!(world.cells, expected, "{result}");
     }
