@@ -114,7 +114,14 @@ impl App {
                 }
             }
             Effect::CopyToClipboard(text) => context.copy_text(text),
-            Effect::Remark(text) => self.remark = Some((text, context.input(|input| input.time))),
+            Effect::Remark(text) => {
+                let now = context.input(|input| input.time);
+                match &mut self.remark {
+                    // One action may have several things to say.
+                    Some((shown, since)) if *since == now => *shown += &format!("\n{text}"),
+                    _ => self.remark = Some((text, now)),
+                }
+            }
             Effect::RuleCreated(source) => {
                 self.dialogs.new_rule = None;
                 self.editor.open(source, &self.session);

@@ -302,8 +302,6 @@ impl Controller {
         self.experiments.replace(experiment);
         if replaces_hidden_world {
             let remark = format!("This has replaced your world of `{rule}`. Undo brings it back.");
-            // It comes after the new world's own remarks, since the window shows only the last.
-            self.collect_events();
             self.effects.push(Effect::Remark(remark));
         }
         self.notices.clear(&[NoticeKind::Refusal, NoticeKind::Fault]);
