@@ -18,14 +18,17 @@ pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) ->
     let mut chosen = None;
     let mut save_clicked = false;
     section(ui, "Presets");
-    ui.horizontal_wrapped(|ui| {
-        for preset in presets.iter().filter(|preset| preset.preset.button.is_some()) {
-            let button = toggle(ui, is_current(preset), &preset.title());
-            if with_help(button, help_for(preset)).clicked() {
-                chosen = Some(preset);
+    let pinned: Vec<_> = presets.iter().filter(|preset| preset.preset.button.is_some()).collect();
+    if !pinned.is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            for preset in pinned {
+                let button = toggle(ui, is_current(preset), &preset.title());
+                if with_help(button, help_for(preset)).clicked() {
+                    chosen = Some(preset);
+                }
             }
-        }
-    });
+        });
+    }
     let list_title = match &current {
         Some(preset) if preset.preset.button.is_none() => preset.title(),
         _ => format!("All presets ({})", presets.len()),
