@@ -99,3 +99,33 @@ macro_rules! export_language {
         }
     };
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Grid;
+
+    struct CopyLeft;
+
+    impl Instance for CopyLeft {
+        fn shape(&self) -> Shape {
+            Shape::new(4)
+        }
+
+        fn step(&self, rect: &mut Rect) -> Result<(), String> {
+            for row in 0..rect.height() {
+                let left = rect.source(row, -1, 0);
+                rect.output(row).copy_from_slice(left);
+            }
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn by_default_an_update_steps_each_cell_in_turn() {
+        let mut grid = Grid::new(4, 1);
+        grid.cells = vec![0, 1, 2, 3];
+        grid.update(&CopyLeft, &[[0, 0], [1, 0], [3, 0]]).unwrap();
+        assert_eq!(grid.cells, [3, 3, 2, 2]);
+    }
+}
