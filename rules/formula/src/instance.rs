@@ -17,8 +17,9 @@ pub struct FormulaInstance {
     name: String,
     shape: Shape,
     step: Program,
-    /// The same as `step`, but faster, for a formula that reads the position or the generation.
+    /// The same as `step` in these two settings, where that is faster.
     step_near_origin: Option<Program>,
+    step_without_edges: Option<Program>,
     start: Option<Program>,
     state_names: Vec<String>,
     colors: Vec<(i64, u32)>,
@@ -29,13 +30,18 @@ impl FormulaInstance {
         let mut lowering = Lowering::new(model, params, Setting::Anywhere)?;
         let (step, next) = step_program(model, &mut lowering)?;
         let is_place = |input: &Input| matches!(input, Input::X | Input::Y | Input::Generation);
-        let mut step_near_origin = None;
-        if step.tape.inputs.iter().any(is_place) {
-            let (near, _) =
-                step_program(model, &mut Lowering::new(model, params, Setting::NearOrigin)?)?;
-            // Narrower bounds may spare a read, and all tiles are cut for one range.
-            step_near_origin = Some(near).filter(|near| near.tape.range == step.tape.range);
-        }
+        let specialized = |setting, pays: bool| -> Result<Option<Program>> {
+            if !pays {
+                return Ok(None);
+            }
+            let (program, _) = step_program(model, &mut Lowering::new(model, params, setting)?)?;
+            // It may spare a read, but the host cuts all halos for one range.
+            Ok(Some(program).filter(|program| program.tape.range == step.tape.range))
+        };
+        let inputs = &step.tape.inputs;
+        let step_near_origin = specialized(Setting::NearOrigin, inputs.iter().any(is_place))?;
+        let step_without_edges =
+            specialized(Setting::NearOriginWithoutEdges, inputs.contains(&Input::IsInWorld))?;
         let mut colors = Vec::new();
         for (state, rgb) in &model.colors {
             colors.push((lowering.fixed(state)?, *rgb));
@@ -45,6 +51,7 @@ impl FormulaInstance {
             shape: shape_of(&step, &mut lowering, next),
             step,
             step_near_origin,
+            step_without_edges,
             start: start_program(model, params)?,
             state_names: model.state_names.clone(),
             colors,
@@ -58,7 +65,11 @@ impl FormulaInstance {
         (width, height): (usize, usize),
         world: &World,
     ) -> &Program {
-        let Some(near) = &self.step_near_origin else { return &self.step };
+        let without_edges =
+            self.step_without_edges.as_ref().filter(|_| !world.may_have_dead_edges());
+        let Some(near) = without_edges.or(self.step_near_origin.as_ref()) else {
+            return &self.step;
+        };
         let is_near = |(x, y): (i64, i64), width: usize, height: usize| {
             let reach = (width.max(height) + self.step.tape.range) as u64;
             x.unsigned_abs().max(y.unsigned_abs()) + reach < Setting::NEAR as u64

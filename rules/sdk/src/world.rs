@@ -41,6 +41,12 @@ impl World {
         if self.host.is_null() { None } else { Some((self.copy.left, self.copy.top)) }
     }
 
+    /// If this is false, [`locate`](Self::locate) finds a cell at every position.
+    #[inline(always)]
+    pub fn may_have_dead_edges(&self) -> bool {
+        self.copy.edges != abi::EDGES_WRAP
+    }
+
     /// The position of the cell that a rule sees at (`x`, `y`), which differs beyond a seam.
     /// `None` beyond a dead edge.
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! beneath a result is really needed for it, which is how range and purity are inferred.
 
 mod bounds;
+mod narrow;
 mod operation;
 mod substitute;
 mod table;
@@ -132,6 +133,9 @@ impl Graph {
     pub fn binary(&mut self, operation: Binary, left: NodeId, right: NodeId) -> NodeId {
         if let Some(operand) = self.unchanged_operand(operation, left, right) {
             return operand;
+        }
+        if let Some((left, right)) = self.as_whole_comparison(operation, left, right) {
+            return self.binary(operation, left, right);
         }
         let bounds = Bounds::binary(operation, self[left].bounds, self[right].bounds);
         let apply = |values: &[Value]| operation.apply(values[0], values[1]);

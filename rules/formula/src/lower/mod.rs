@@ -23,6 +23,8 @@ pub enum Setting {
     Anywhere,
     /// The position and the generation are below [`Setting::NEAR`], so 32-bit lanes hold them.
     NearOrigin,
+    /// The same, and there is no dead edge.
+    NearOriginWithoutEdges,
     /// A world is being made.
     Start,
 }

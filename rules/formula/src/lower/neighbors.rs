@@ -1,7 +1,7 @@
 //! Lowers what reads other cells.
 
 use super::term::Context;
-use super::{Lowering, Outcome, too_large};
+use super::{Lowering, Outcome, Setting, too_large};
 use crate::check::{Aggregate, Cell, Reads, Term};
 use crate::error::{Position, Result};
 use crate::graph::{Binary, Bounds, Input, NodeId, Value};
@@ -67,6 +67,9 @@ impl Lowering<'_> {
     }
 
     fn zero_beyond_edge(&mut self, node: NodeId) -> NodeId {
+        if self.setting == Setting::NearOriginWithoutEdges {
+            return node;
+        }
         let zero = if self.is_real(node) { Value::Real(0.0) } else { Value::Whole(0) };
         let state = self.own_state();
         // The state is 0 there, so a function of it may be 0 already, and stay blind to edges.

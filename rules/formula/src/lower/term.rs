@@ -106,7 +106,9 @@ impl Lowering<'_> {
         };
         let (farthest, latest) = match self.setting {
             Setting::Anywhere => (Bounds::ANY_WHOLE, i64::MAX),
-            Setting::NearOrigin => (Bounds::Whole(-Setting::NEAR, Setting::NEAR), Setting::NEAR),
+            Setting::NearOrigin | Setting::NearOriginWithoutEdges => {
+                (Bounds::Whole(-Setting::NEAR, Setting::NEAR), Setting::NEAR)
+            }
             Setting::Start => (Bounds::ANY_WHOLE, 0),
         };
         let size = Bounds::Whole(0, u32::MAX.into());

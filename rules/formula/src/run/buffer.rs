@@ -1,18 +1,53 @@
 //! Values in one of the lanes, and arithmetic that works on any of them.
 
+use std::ops::{Deref, DerefMut};
+
 use crate::graph::{Binary, Value};
 use crate::tape::Lane;
 
-/// A register or a layer.
-pub enum Buffer {
-    U8(Vec<u8>),
-    I16(Vec<i16>),
-    I32(Vec<i32>),
-    I64(Vec<i64>),
-    F32(Vec<f32>),
+/// Values that start on a cache line. A vector that straddles two lines costs twice as much.
+#[derive(Default)]
+pub struct Aligned<T> {
+    storage: Vec<T>,
+    start: usize,
 }
 
-/// Evaluates `$body` with `$values` bound to the buffer's vector, whichever type that has.
+impl<T: Element> Aligned<T> {
+    fn grow_to(&mut self, length: usize) {
+        const CACHE_LINE: usize = 64;
+        if self.len() < length {
+            self.storage = vec![T::default(); length + CACHE_LINE];
+            self.start = self.storage.as_ptr().align_offset(CACHE_LINE).min(CACHE_LINE);
+        }
+    }
+}
+
+impl<T> Deref for Aligned<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.storage[self.start..]
+    }
+}
+
+impl<T> DerefMut for Aligned<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.storage[self.start..]
+    }
+}
+
+/// A register or a layer.
+pub enum Buffer {
+    U8(Aligned<u8>),
+    I16(Aligned<i16>),
+    I32(Aligned<i32>),
+    I64(Aligned<i64>),
+    F32(Aligned<f32>),
+}
+
+/// Evaluates `$body` with `$values` bound to the buffer's values, whichever type that has.
 macro_rules! with_values {
     ($buffer:expr, $values:ident => $body:expr) => {
         match $buffer {
@@ -29,16 +64,17 @@ pub(super) use with_values;
 impl Buffer {
     pub fn new(lane: Lane) -> Self {
         match lane {
-            Lane::U8 => Self::U8(Vec::new()),
-            Lane::I16 => Self::I16(Vec::new()),
-            Lane::I32 => Self::I32(Vec::new()),
-            Lane::I64 => Self::I64(Vec::new()),
-            Lane::F32 => Self::F32(Vec::new()),
+            Lane::U8 => Self::U8(Aligned::default()),
+            Lane::I16 => Self::I16(Aligned::default()),
+            Lane::I32 => Self::I32(Aligned::default()),
+            Lane::I64 => Self::I64(Aligned::default()),
+            Lane::F32 => Self::F32(Aligned::default()),
         }
     }
 
+    /// Its values are lost if it has to grow.
     pub fn grow_to(&mut self, length: usize) {
-        with_values!(self, values => values.resize(length.max(values.len()), Default::default()));
+        with_values!(self, values => values.grow_to(length));
     }
 
     pub fn get(&self, index: usize) -> Value {

@@ -30,14 +30,6 @@ pub enum Cells<'a> {
     Sites { list: &'a [[u32; 2]], capacity: usize },
 }
 
-/// Lanes whose cells follow each other in a row of the world.
-pub struct Run {
-    /// Counted from the start of the strip.
-    pub lanes: Range<usize>,
-    /// The position of the first, or `None` beyond a dead edge.
-    pub position: Option<(i64, i64)>,
-}
-
 impl Layout<'_> {
     /// How far apart a cell and its neighbor are in a layer.
     #[inline(always)]
@@ -49,8 +41,18 @@ impl Layout<'_> {
         dx as isize * column_step as isize + dy as isize * row_step as isize
     }
 
-    /// The index of the first cell that gets a result.
+    /// The index of the top left cell of the halo.
+    pub fn corner(&self) -> usize {
+        self.first() - self.halo()
+    }
+
+    /// The index of the first cell that gets a result. It starts a cache line, and leaves room
+    /// for strips that start early to do so too.
     pub fn first(&self) -> usize {
+        self.halo().next_multiple_of(LANES) + LANES
+    }
+
+    fn halo(&self) -> usize {
         let range = self.range as i32;
         self.distance(Offset { dx: range, dy: range }) as usize
     }
@@ -77,42 +79,58 @@ impl Layout<'_> {
         let start = self.first().wrapping_add_signed(self.distance(area.top_left));
         let end =
             (self.first() + self.span()).wrapping_add_signed(self.distance(area.bottom_right));
-        start..start + (end - start).next_multiple_of(LANES)
+        start - start % LANES..end.next_multiple_of(LANES)
     }
 
-    /// Replaces `runs` with those of a strip. Lanes that fall on nothing are left out.
-    pub fn find_runs(&self, strip: Range<usize>, runs: &mut Vec<Run>) {
-        runs.clear();
-        let mut index = strip.start;
-        while index < strip.end {
-            let lane = index - strip.start;
-            let Some((x, y, most)) = self.position_of(index) else {
-                index += 1;
-                continue;
-            };
-            let length = self.cells_before_seam(x, y, most.min(strip.end - index));
-            runs.push(Run { lanes: lane..lane + length, position: self.world.locate(x, y) });
-            index += length;
-        }
+    /// The position of the cell at `index`, which gets a result.
+    pub fn position_of(&self, index: usize) -> (i64, i64) {
+        let mut found = None;
+        self.visit_runs(index..index + 1, |_, position| found = position);
+        found.unwrap_or_default()
     }
 
-    /// The position at which the cell at `index` is seen, and how many follow it in its row.
-    pub fn position_of(&self, index: usize) -> Option<(i64, i64, usize)> {
-        let (column, row, most) = match self.cells {
-            Cells::Tile { width, .. } => {
-                let stride = width + 2 * self.range;
-                (index % stride, index / stride, stride - index % stride)
-            }
-            Cells::Sites { list, capacity } => {
-                let [column, row] = *list.get(index % capacity)?;
-                let side = 2 * self.range + 1;
-                let in_square = index / capacity;
-                (column as usize + in_square % side, row as usize + in_square / side, 1)
-            }
-        };
-        let (x, y) = self.place.position();
+    /// Calls `visit` for each run of lanes whose cells follow each other in a row of the world. It
+    /// gets the lanes, counted from the start of the strip, and the position of the first, or `None`
+    /// beyond a dead edge. Lanes that fall on nothing are left out.
+    #[inline(always)]
+    pub fn visit_runs(
+        &self,
+        strip: Range<usize>,
+        mut visit: impl FnMut(Range<usize>, Option<(i64, i64)>),
+    ) {
+        let (first_x, first_y) = self.place.position();
         let range = self.range as i64;
-        Some((x.wrapping_add(column as i64 - range), y.wrapping_add(row as i64 - range), most))
+        let seen_at = |column: usize, row: usize| {
+            (first_x.wrapping_add(column as i64 - range), first_y.wrapping_add(row as i64 - range))
+        };
+        let corner = self.corner();
+        let line_length = match self.cells {
+            Cells::Tile { width, .. } => width + 2 * self.range,
+            Cells::Sites { capacity, .. } => capacity,
+        };
+        // A line is a row of the tile, or one place in all of the squares.
+        let indices = strip.start.max(corner) - corner..strip.end.max(corner) - corner;
+        for line in indices.start / line_length..indices.end.div_ceil(line_length) {
+            let line_start = line * line_length;
+            let mut column = indices.start.max(line_start) - line_start;
+            let end = line_length.min(indices.end - line_start);
+            let lane_of = |column: usize| corner + line_start + column - strip.start;
+            if let Cells::Sites { list, .. } = self.cells {
+                let side = 2 * self.range + 1;
+                let (dx, dy) = (line % side, line / side);
+                for (site, &[column, row]) in list.iter().enumerate().take(end).skip(column) {
+                    let (x, y) = seen_at(column as usize + dx, row as usize + dy);
+                    visit(lane_of(site)..lane_of(site) + 1, self.world.locate(x, y));
+                }
+                continue;
+            }
+            while column < end {
+                let (x, y) = seen_at(column, line);
+                let length = self.cells_before_seam(x, y, end - column);
+                visit(lane_of(column)..lane_of(column) + length, self.world.locate(x, y));
+                column += length;
+            }
+        }
     }
 
     /// A cell outside the world is a run of its own, since only the host knows where it leads.

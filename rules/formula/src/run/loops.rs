@@ -81,52 +81,72 @@ pub fn lookup<T: Element>(output: &mut [T], indices: &[u8], values: &[Value]) {
 /// Combines the strips that start at each of `starts` in `layer`, in order.
 #[inline(always)]
 pub fn fold<T: Element>(aggregate: Aggregate, output: &mut [T], layer: &[T], starts: &[usize]) {
-    if aggregate == Aggregate::Sum {
-        output.fill(T::default());
-    } else {
-        output.copy_from_slice(&layer[starts[0]..][..output.len()]);
-    }
+    let first = &layer[starts[0]..];
+    let same = |first| first;
     match aggregate {
-        Aggregate::Sum => accumulate(output, layer, starts, |_, a, b| a.apply(Binary::Add, b)),
-        Aggregate::Highest => accumulate(output, layer, starts, |_, a, b| a.apply(Binary::Max, b)),
-        Aggregate::Lowest => accumulate(output, layer, starts, |_, a, b| a.apply(Binary::Min, b)),
+        Aggregate::Sum => accumulate(
+            output,
+            layer,
+            starts,
+            first,
+            |_| T::default(),
+            |_, a, b| a.apply(Binary::Add, b),
+        ),
+        Aggregate::Highest => {
+            accumulate(output, layer, starts, first, same, |_, a, b| a.apply(Binary::Max, b))
+        }
+        Aggregate::Lowest => {
+            accumulate(output, layer, starts, first, same, |_, a, b| a.apply(Binary::Min, b))
+        }
     }
 }
 
 #[inline(always)]
 pub fn count_equal(output: &mut [u8], layer: &[u8], starts: &[usize], targets: &[u8]) {
-    let targets = &targets[..output.len()];
-    output.fill(0);
-    accumulate(output, layer, starts, |index, count, value| {
-        count.wrapping_add(u8::from(value == targets[index]))
-    });
+    let add_if_equal =
+        |target: u8, count: u8, value: u8| count.wrapping_add(u8::from(value == target));
+    accumulate(output, layer, starts, targets, |_| 0, add_if_equal);
 }
 
-/// `combine` gets a lane's index, its total so far and the next value. Taking four neighbors in
-/// each pass saves most loads and stores of the totals.
+/// `initial` gets a lane's value of `own`, and `combine` also its total so far and a neighbor's value.
+/// Taking four neighbors in each pass saves most loads and stores of the totals.
 #[inline(always)]
 fn accumulate<T: Copy>(
     totals: &mut [T],
     layer: &[T],
     starts: &[usize],
-    combine: impl Fn(usize, T, T) -> T,
+    own: &[T],
+    initial: impl Fn(T) -> T,
+    combine: impl Fn(T, T, T) -> T,
 ) {
-    let length = totals.len();
-    let strip = |start: usize| &layer[start..][..length];
     let (fours, rest) = starts.as_chunks::<4>();
-    for &[a, b, c, d] in fours {
-        let (a, b, c, d) = (strip(a), strip(b), strip(c), strip(d));
-        for index in 0..length {
-            let total = combine(index, totals[index], a[index]);
-            let total = combine(index, total, b[index]);
-            let total = combine(index, total, c[index]);
-            totals[index] = combine(index, total, d[index]);
-        }
+    match fours.first() {
+        Some(&four) => add_four(totals, layer, four, own, |own, _| initial(own), &combine),
+        None => map(totals, own, initial),
+    }
+    for &four in fours.iter().skip(1) {
+        add_four(totals, layer, four, own, |_, total| total, &combine);
     }
     for &start in rest {
-        let values = strip(start);
-        for index in 0..length {
-            totals[index] = combine(index, totals[index], values[index]);
+        for ((total, &own), &value) in totals.iter_mut().zip(own).zip(&layer[start..]) {
+            *total = combine(own, *total, value);
         }
+    }
+}
+
+#[inline(always)]
+fn add_four<T: Copy>(
+    totals: &mut [T],
+    layer: &[T],
+    [a, b, c, d]: [usize; 4],
+    own: &[T],
+    begin: impl Fn(T, T) -> T,
+    combine: &impl Fn(T, T, T) -> T,
+) {
+    // Indexing would leave bounds checks in the loop, and with them a slow tail.
+    let neighbors = layer[a..].iter().zip(&layer[b..]).zip(&layer[c..]).zip(&layer[d..]);
+    for ((total, &own), (((&a, &b), &c), &d)) in totals.iter_mut().zip(own).zip(neighbors) {
+        let half = combine(own, combine(own, begin(own, *total), a), b);
+        *total = combine(own, combine(own, half, c), d);
     }
 }

@@ -1,6 +1,7 @@
 //! Runs a tape on the cells that the host hands over.
 
 mod buffer;
+mod inputs;
 mod layout;
 mod loops;
 mod machine;
@@ -68,14 +69,14 @@ impl Program {
         indices: Range<usize>,
     ) -> Result<&'a [u8]> {
         if let [_, faults, results] = self.tape.results[..]
-            && let Some(index) = first_nonzero(&machine.layers[faults], indices.clone())
+            && let Some(index) = first_nonzero(machine.layer(faults), indices.clone())
         {
-            let code = machine.layers[faults].get(index).whole();
-            let (x, y, _) = layout.position_of(index).unwrap_or_default();
-            let result = machine.layers[results].get(index).real();
+            let code = machine.layer(faults).get(index).whole();
+            let (x, y) = layout.position_of(index);
+            let result = machine.layer(results).get(index).real();
             return Err(self.faults[code as usize - 1].error(result, &format!(" at ({x}, {y})")));
         }
-        Ok(&u8::slice(&machine.layers[self.tape.results[0]])[indices])
+        Ok(&u8::slice(machine.layer(self.tape.results[0]))[indices])
     }
 }
 

@@ -57,7 +57,11 @@ impl Program {
         self.with_machine(|machine| {
             machine.prepare(&layout);
             vector::run(machine, &self.tape, &layout, abi::ISA_AVX2);
-            row.cells().copy_from_slice(self.states(machine, &layout, 0..width)?);
+            row.cells().copy_from_slice(self.states(
+                machine,
+                &layout,
+                layout.first()..layout.first() + width,
+            )?);
             Ok(())
         })
     }

@@ -14,15 +14,20 @@ use crate::tape::Tape;
 
 /// An instruction set that this processor has.
 pub trait InstructionSet: Copy {
+    /// Runs `body`, of which all that is inlined is compiled for this instruction set. Each body is
+    /// a function of its own, since one large function takes several times as long to compile.
+    fn compile(self, body: impl FnOnce());
+
     fn lookup_bytes(self, output: &mut [u8], indices: &[u8], values: &[Value]);
 }
 
 /// Runs a tape with the widest instructions that both `isa` and the processor allow.
 pub fn run(machine: &mut Machine, tape: &Tape, layout: &Layout, isa: u32) {
     #[cfg(target_arch = "x86_64")]
-    if matches!(isa, abi::ISA_AVX2 | abi::ISA_AVX512) && is_x86_feature_detected!("avx2") {
-        // SAFETY: the processor has AVX2.
-        return unsafe { avx2::run(machine, tape, layout) };
+    if matches!(isa, abi::ISA_AVX2 | abi::ISA_AVX512)
+        && let Some(avx2) = avx2::Avx2::detect()
+    {
+        return machine.run(tape, layout, avx2);
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (isa, abi::ISA_BASELINE);
@@ -33,6 +38,11 @@ pub fn run(machine: &mut Machine, tape: &Tape, layout: &Layout, isa: u32) {
 struct Baseline;
 
 impl InstructionSet for Baseline {
+    #[inline(never)]
+    fn compile(self, body: impl FnOnce()) {
+        body();
+    }
+
     #[inline(always)]
     fn lookup_bytes(self, output: &mut [u8], indices: &[u8], values: &[Value]) {
         loops::lookup(output, indices, values);
@@ -47,18 +57,29 @@ mod avx2 {
     };
     use std::mem::transmute;
 
-    use super::{InstructionSet, Layout, Machine, Tape, Value};
+    use super::{InstructionSet, Value};
 
-    /// Only [`run`] makes one.
     #[derive(Clone, Copy)]
-    struct Avx2;
+    pub struct Avx2(());
+
+    impl Avx2 {
+        pub fn detect() -> Option<Self> {
+            if is_x86_feature_detected!("avx2") { Some(Self(())) } else { None }
+        }
+    }
 
     #[target_feature(enable = "avx2")]
-    pub fn run(machine: &mut Machine, tape: &Tape, layout: &Layout) {
-        machine.run(tape, layout, Avx2);
+    fn with_avx2(body: impl FnOnce()) {
+        body();
     }
 
     impl InstructionSet for Avx2 {
+        #[inline(always)]
+        fn compile(self, body: impl FnOnce()) {
+            // SAFETY: there is an `Avx2` only if the processor has it.
+            unsafe { with_avx2(body) }
+        }
+
         #[inline(always)]
         fn lookup_bytes(self, output: &mut [u8], indices: &[u8], values: &[Value]) {
             // SAFETY: there is an `Avx2` only if the processor has it.

@@ -11,6 +11,7 @@ mod plan;
 mod registers;
 
 pub use lane::Lane;
+pub use registers::Register;
 
 use self::emit::Emitter;
 use self::plan::Plan;
@@ -21,14 +22,17 @@ use crate::limits;
 use crate::lower::too_large;
 use crate::neighborhood::Offset;
 
-/// The most cells that one instruction computes at a time.
-pub const STRIP: usize = 1024;
+/// What all registers together may take, so that they leave half of the first cache to the layers.
+const REGISTER_BYTES: usize = 16 << 10;
+/// Shorter strips spend too much time between instructions, and longer ones gain nothing.
+const SHORTEST_STRIP: usize = 512;
+const LONGEST_STRIP: usize = 4096;
 
 #[derive(Debug)]
 pub struct Tape {
     /// The first layer holds the states, which the caller fills in.
     pub layers: Vec<Lane>,
-    pub registers: Vec<Lane>,
+    pub registers: Vec<Register>,
     pub stages: Vec<Stage>,
     /// The layer of each result.
     pub results: Vec<usize>,
@@ -126,8 +130,8 @@ impl Tape {
 
     /// Adds a stage that computes each of the `outputs`, a node, into its layer.
     fn add_stage(&mut self, emitter: Emitter, outputs: &[(NodeId, usize)], area: Area) {
-        let (mut instructions, lanes) = emitter.emit(outputs, &self.layers);
-        registers::allocate(&mut instructions, &lanes, &mut self.registers);
+        let (instructions, lanes) = emitter.emit(outputs, &self.layers);
+        let instructions = registers::allocate(instructions, &lanes, &mut self.registers);
         for instruction in &instructions {
             if let Action::Input(input) = instruction.action {
                 self.inputs.push(input);
@@ -151,9 +155,19 @@ impl Tape {
         self.layers.iter().map(|lane| lane.bytes()).sum()
     }
 
+    fn register_bytes_per_cell(&self) -> usize {
+        self.registers.iter().map(|register| register.lane.bytes()).sum()
+    }
+
+    /// How many cells each instruction computes at a time: a power of two.
+    pub fn strip_length(&self) -> usize {
+        let fitting = REGISTER_BYTES / self.register_bytes_per_cell().max(1);
+        fitting.clamp(SHORTEST_STRIP, LONGEST_STRIP).next_power_of_two()
+    }
+
     /// A tile is at least as large as its halo, or most of the work would be spent on halos.
     fn least_scratch_bytes(&self) -> usize {
-        let registers: usize = self.registers.iter().map(|lane| lane.bytes()).sum();
-        registers * STRIP + self.bytes_per_cell() * (4 * self.range).pow(2)
+        self.register_bytes_per_cell() * self.strip_length()
+            + self.bytes_per_cell() * (4 * self.range).pow(2)
     }
 }

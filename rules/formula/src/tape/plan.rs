@@ -31,6 +31,7 @@ impl Plan {
         if plan.layers.len() > limits::LAYERS {
             return None;
         }
+        plan.keep_shared_folds(graph, &results);
         plan.extend_areas(graph, &results, None, Area::default());
         for index in (1..plan.layers.len()).rev() {
             let Layer { node, area, .. } = plan.layers[index];
@@ -108,6 +109,28 @@ impl Plan {
         for (node, lane) in [(states, Lane::U8)].into_iter().chain(others) {
             self.layers.push(Layer { node, lane, area: Area::default() });
         }
+    }
+
+    /// Makes a layer of each pass over neighbors that several stages would otherwise repeat.
+    fn keep_shared_folds(&mut self, graph: &Graph, results: &[NodeId]) {
+        let mut stages = vec![self.nodes_of_stage(graph, results, None)];
+        for (index, layer) in self.layers.iter().enumerate().skip(1) {
+            stages.push(self.nodes_of_stage(graph, layer.node.as_slice(), Some(index)));
+        }
+        let mut seen = BTreeSet::new();
+        for node in stages.into_iter().flatten() {
+            let is_fold = matches!(graph[node].op, Op::Fold(..) | Op::CountEqual { .. });
+            let is_shared = !seen.insert(node);
+            if is_fold
+                && is_shared
+                && self.layer_holding(node, None).is_none()
+                && self.layers.len() < limits::LAYERS
+            {
+                let lane = Lane::of(graph[node].bounds);
+                self.layers.push(Layer { node: Some(node), lane, area: Area::default() });
+            }
+        }
+        self.layers[1..].sort_by_key(|layer| (layer.node, layer.lane));
     }
 
     /// Makes the layers that a stage reads cover all that it needs of them.

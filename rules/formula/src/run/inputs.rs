@@ -1,0 +1,67 @@
+//! What a strip's cells know about where and when they are.
+
+use std::ops::Range;
+
+use super::buffer::Element;
+use super::layout::Layout;
+use super::loops;
+use crate::graph::{Input, Value};
+
+/// `bits` is room for a strip.
+#[inline(always)]
+pub fn draw(
+    stream: u32,
+    layout: &Layout,
+    strip: Range<usize>,
+    bits: &mut [u32],
+    output: &mut [i32],
+) {
+    layout.visit_runs(
+        strip,
+        #[inline(always)]
+        |lanes, position| {
+            // Nothing reads what a cell beyond a dead edge has drawn.
+            let Some((x, y)) = position else { return };
+            match &mut bits[lanes] {
+                [single] => *single = layout.place.at(x, y).chance(stream),
+                row => layout.place.at(x, y).chance_along_row(stream, row),
+            }
+        },
+    );
+    loops::map(output, bits, |bits| (bits ^ (1 << 31)).cast_signed());
+}
+
+#[inline(always)]
+pub fn read<T: Element>(input: Input, layout: &Layout, strip: Range<usize>, output: &mut [T]) {
+    let (width, height) = layout.world.size().unwrap_or_default();
+    let same_everywhere = match input {
+        Input::Generation => layout.place.generation() as i64,
+        Input::Width => width.into(),
+        Input::Height => height.into(),
+        Input::X | Input::Y | Input::IsInWorld => {
+            return read_by_runs(input, layout, strip, output);
+        }
+        Input::State | Input::Draw(_) => unreachable!("{input:?} is read in another way"),
+    };
+    output.fill(T::of(Value::Whole(same_everywhere)));
+}
+
+#[inline(always)]
+fn read_by_runs<T: Element>(input: Input, layout: &Layout, strip: Range<usize>, output: &mut [T]) {
+    layout.visit_runs(
+        strip,
+        #[inline(always)]
+        |lanes, position| {
+            let (x, y) = position.unwrap_or_default();
+            let (mut value, step) = match input {
+                Input::X => (x, 1),
+                Input::Y => (y, 0),
+                _ => (position.is_some().into(), 0),
+            };
+            for out in &mut output[lanes] {
+                *out = T::of(Value::Whole(value));
+                value = value.wrapping_add(step);
+            }
+        },
+    );
+}
