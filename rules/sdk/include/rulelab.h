@@ -302,7 +302,8 @@ typedef struct rulelab_site_list {
 typedef struct rulelab_sites {
     uint32_t size;
     /* [any] Updates the listed cells in place and in order, each to what `step`
-     * would make of it at that moment. No other thread uses these cells.
+     * would make of it at that moment. No other thread uses these cells. After
+     * an error the host discards them, whatever they hold.
      * Without this extension the host calls `step` for one cell at a time. */
     int32_t (*update)(const void *instance, const rulelab_site_list *list, rulelab_text *error);
 } rulelab_sites;

@@ -45,8 +45,9 @@ impl RandomOrder {
         deadline: Instant,
     ) -> Result<bool, String> {
         let layout = current.layout;
-        let Self { order, progress } = self;
-        let Progress { random, updated } = progress.get_or_insert_with(|| {
+        let order = &mut self.order;
+        // It is put back only at the deadline, so a generation that fails is not gone on with.
+        let mut progress = self.progress.take().unwrap_or_else(|| {
             next.copy_from(current);
             order.clear();
             order.reserve_exact(layout.size.cells());
@@ -56,22 +57,23 @@ impl RandomOrder {
             }
         });
         while order.len() < layout.size.cells() {
-            shuffle_in_rows(order, layout.size.width(), layout.size.height(), random);
+            shuffle_in_rows(order, layout.size.width(), layout.size.height(), &mut progress.random);
             if order.len() < layout.size.cells() && Instant::now() >= deadline {
+                self.progress = Some(progress);
                 return Ok(false);
             }
         }
         let mut sites = Vec::new();
-        for batch in order[*updated..].chunks(sites_per_call(layout.range)) {
+        for batch in order[progress.updated..].chunks(sites_per_call(layout.range)) {
             sites.clear();
             sites.extend(batch.iter().map(|site| site.map(u32::from)));
             update(rule, isa, next, &sites, moment)?;
-            *updated += batch.len();
-            if *updated < order.len() && Instant::now() >= deadline {
+            progress.updated += batch.len();
+            if progress.updated < order.len() && Instant::now() >= deadline {
+                self.progress = Some(progress);
                 return Ok(false);
             }
         }
-        *progress = None;
         check_states(rule, isa, next.lines_mut())?;
         Ok(true)
     }
