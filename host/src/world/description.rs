@@ -84,7 +84,7 @@ pub struct Traits {
     pub range: usize,
     pub pure: bool,
     pub quiescent: bool,
-    /// Whether a pure rule can tell a dead edge from cells in state 0.
+    /// Whether it can tell a dead edge from cells in state 0. Near one, the two above do not hold.
     pub sees_edges: bool,
     /// Whether a pure rule fails on some neighborhoods.
     pub may_fail: bool,

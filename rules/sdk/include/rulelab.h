@@ -134,8 +134,8 @@ typedef struct rulelab_value {
 #define RULELAB_PURE 1U
 /* A cell in state 0 among cells in state 0 stays in state 0. */
 #define RULELAB_QUIESCENT 2U
-/* Since 1.1, beside RULELAB_PURE. The next state also depends on which of the
- * neighbors lie beyond a dead edge. */
+/* Since 1.1. The next state also depends on which of the neighbors lie beyond a
+ * dead edge. The two claims above then hold only out of sight of such an edge. */
 #define RULELAB_SEES_EDGES 4U
 /* Since 1.1, beside RULELAB_PURE. `step` reports an error for some
  * neighborhoods, so the host must not try any that the world lacks. */

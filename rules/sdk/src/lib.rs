@@ -144,7 +144,8 @@ impl Shape {
         Self { quiescent, ..self }
     }
 
-    /// Qualifies a claim to be pure: the next state also depends on [`Cell::has_neighbor`].
+    /// Says that the next state also depends on [`Cell::has_neighbor`]. The claims to be pure and
+    /// quiescent then hold only out of sight of a dead edge.
     pub const fn sees_edges(self, sees_edges: bool) -> Self {
         Self { sees_edges, ..self }
     }

@@ -85,7 +85,7 @@ impl Observer {
     }
 
     /// Looks for a verdict. Call it at most once a generation. Any generation may be skipped, except
-    /// the one that [`required_generation`](Self::appointment) names.
+    /// the one that [`required_generation`](Self::required_generation) names.
     pub fn look_for_verdict(&mut self, world: &mut Simulation) {
         if self.verdict.is_some() {
             return;
@@ -94,7 +94,7 @@ impl Observer {
         let settings = world.settings();
         let traits = world.traits();
         let pure = traits.pure;
-        let quiescent = traits.quiescent;
+        let quiescent = traits.quiescent && !(traits.sees_edges && settings.edges == Edges::Dead);
         let edges = settings.edges;
         // With chance in the rule or in the order, the same cells may have another future. Still
         // cells are an exception: a pure rule that changed none of them in one order never will.

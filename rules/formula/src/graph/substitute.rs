@@ -8,7 +8,7 @@ impl Graph {
         self.substitute(state, false, results)
     }
 
-    /// What `results` simplify to if all cells are in state 0.
+    /// What `results` simplify to if all cells are in state 0, far from any edge.
     pub fn in_empty_space<const N: usize>(&mut self, results: [NodeId; N]) -> [NodeId; N] {
         self.substitute(0, true, results)
     }
@@ -26,6 +26,7 @@ impl Graph {
             let elsewhere = |node: NodeId| if in_all_cells { new[node.0] } else { node };
             new.push(match self[id].op.clone() {
                 Op::Input(Input::State) => self.whole(state.into()),
+                Op::Input(Input::IsInWorld) if in_all_cells => self.whole(1),
                 Op::Constant(_) | Op::Input(_) => id,
                 Op::Unary(operation, operand) => self.unary(operation, new[operand.0]),
                 Op::Binary(operation, left, right) => {

@@ -15,6 +15,7 @@ fn range_purity_and_quiescence() {
         ("let n = count(1)\nany -> highest(other.n) > n", plain.range(2).sees_edges(true)),
         ("let is_on = self == 1\nany -> count(other.is_on) == 2", plain),
         ("let spin = 2 * self - 1\nany -> sum(other.spin) > 0", plain.sees_edges(true)),
+        ("let is_off = self == 0\nany -> count(other.is_off) == 5", plain.sees_edges(true)),
         ("0 -> 1 if count(1) > 0 and chance(0.5)", plain.pure(false)),
         ("0 -> 1 if chance(1 - 0.9^count(1))", plain.pure(false)),
         ("0 -> 1 if chance(1e-9)", plain.pure(false).quiescent(false)),
