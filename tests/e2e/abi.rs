@@ -33,7 +33,7 @@ fn expectations() -> Vec<(String, u64)> {
         "text" Text: size capacity data;
         "param" Param: size kind key default_value min max choices extension;
         "value" Value: size kind key integer real set text data data_length file_text_length file_text;
-        "shape" Shape: size states range flags;
+        "shape" Shape: size states range flags work;
         "rect" Rect: size isa width height src src_stride dst dst_stride x y generation seed world;
         "world" World: size edges width height left top locate;
         "table" Table: size abi_major abi_minor id title params param_count create destroy step extension;

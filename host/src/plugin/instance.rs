@@ -95,6 +95,7 @@ impl Instance {
             quiescent: shape.flags & abi::QUIESCENT != 0,
             sees_edges: shape.flags & abi::SEES_EDGES != 0,
             may_fail: shape.flags & abi::MAY_FAIL != 0,
+            work: shape.work,
             has_start: false,
             notation: None,
         };

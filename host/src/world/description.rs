@@ -88,6 +88,8 @@ pub struct Traits {
     pub sees_edges: bool,
     /// Whether a pure rule fails on some neighborhoods.
     pub may_fail: bool,
+    /// About how many simple operations a cell takes, or 0 if the rule does not say.
+    pub work: u64,
     /// Whether it makes a random world itself.
     pub has_start: bool,
     pub notation: Option<String>,

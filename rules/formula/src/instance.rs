@@ -120,6 +120,7 @@ fn shape_of(step: &Program, lowering: &mut Lowering, next: NextState) -> Shape {
         .quiescent(in_empty_space.iter().all(|&node| lowering.graph.is_zero(node)))
         .sees_edges(inputs.contains(&Input::IsInWorld))
         .may_fail(step.may_fail())
+        .work(step.tape.work() as u64)
 }
 
 fn start_program(model: &Model, params: &[Value]) -> Result<Option<Program>> {

@@ -107,6 +107,7 @@ impl Language for Formula {
         "max",
         "abs",
         "floor",
+        "div",
         "clamp",
         "sqrt",
         "exp",

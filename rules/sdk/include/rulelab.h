@@ -149,6 +149,9 @@ typedef struct rulelab_shape {
     uint32_t states; /* 2 to 256; cells run from 0 to states - 1 */
     uint32_t range;  /* how far a cell looks: 1 to RULELAB_MAX_RANGE */
     uint32_t flags;  /* any of the four above */
+    /* Since 1.1. For a costly rule, about how many simple operations a cell takes.
+     * The host then asks for fewer cells at a time, so that no call looks hung. */
+    uint64_t work;
 } rulelab_shape;
 
 /* ---- The world (since 1.1) ----------------------------------------------- */

@@ -172,6 +172,8 @@ sized_structs! {
         states: u32,
         range: u32,
         flags: u32,
+    } + since_1_1 {
+        work: u64,
     }
     Rect {
         isa: u32,

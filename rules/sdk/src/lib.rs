@@ -120,12 +120,21 @@ pub struct Shape {
     quiescent: bool,
     sees_edges: bool,
     may_fail: bool,
+    work: u64,
 }
 
 impl Shape {
     /// A rule with 2 to 256 `states` whose cells see their eight neighbors.
     pub const fn new(states: u16) -> Self {
-        Self { states, range: 1, pure: false, quiescent: false, sees_edges: false, may_fail: false }
+        Self {
+            states,
+            range: 1,
+            pure: false,
+            quiescent: false,
+            sees_edges: false,
+            may_fail: false,
+            work: 0,
+        }
     }
 
     /// Cells see this far in each direction: 1 to 500.
@@ -154,6 +163,12 @@ impl Shape {
     /// any that the world lacks.
     pub const fn may_fail(self, may_fail: bool) -> Self {
         Self { may_fail, ..self }
+    }
+
+    /// For a costly rule, about how many simple operations a cell takes. The host then asks for
+    /// fewer cells at a time, so that no call looks hung.
+    pub const fn work(self, work: u64) -> Self {
+        Self { work, ..self }
     }
 }
 

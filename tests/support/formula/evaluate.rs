@@ -195,6 +195,7 @@ fn apply(name: &str, operands: &[Number]) -> Option<Number> {
         ("+", [a, b]) => a + b,
         ("-", [a, b]) => a - b,
         ("*", [a, b]) => a * b,
+        ("div", [a, b]) => (a - (a.checked_rem(*b)? + b) % b) / b,
         ("%", [a, b]) => (a.checked_rem(*b)? + b) % b,
         ("^", [_, b]) if *b < 0 => return None,
         ("^", [a @ -1..=1, b]) if *b > 0 => a.pow(2 - (b % 2) as u32),

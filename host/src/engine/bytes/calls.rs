@@ -5,6 +5,7 @@
 
 use crate::engine::vector;
 use crate::plugin::{Instance, Isa, Moment, Rows};
+use crate::world::Traits;
 
 /// How many neighbors one call may have to read, when the rule takes its cells one at a time.
 const MOST_READS: usize = 1 << 24;
@@ -13,18 +14,33 @@ const MOST_SITES: usize = 4096;
 /// A rectangle is split if its cells times its neighborhood's side exceed this. That is the work
 /// of a rule that slides its sums along.
 const MOST_SLIDING_WORK: usize = 1 << 30;
+/// The same for the operations that a rule says its cells take.
+const MOST_STATED_WORK: u64 = 1 << 30;
 
 /// How many cells one call may take, if it reads each one's whole neighborhood.
 fn single_cells_per_call(range: usize) -> usize {
     (MOST_READS / (2 * range + 1).pow(2)).max(1)
 }
 
-pub fn sites_per_call(range: usize) -> usize {
-    single_cells_per_call(range).min(MOST_SITES)
+/// How many cells one call may take, by what the rule says that each costs.
+fn affordable_cells(rule: &Traits) -> usize {
+    (MOST_STATED_WORK / rule.work.max(1)).max(1) as usize
+}
+
+/// For a single site, a rule may do its work for each cell in sight.
+pub fn sites_per_call(rule: &Traits) -> usize {
+    let affordable = affordable_cells(rule).div_ceil((2 * rule.range + 1).pow(2));
+    single_cells_per_call(rule.range).min(MOST_SITES).min(affordable)
 }
 
 /// The width and the height of the pieces to cut a rectangle into, or `None` if one call will do.
-fn piece_size(cells: usize, range: usize, isa: Isa) -> Option<(usize, usize)> {
+fn piece_size(cells: usize, rule: &Traits, isa: Isa) -> Option<(usize, usize)> {
+    let range = rule.range;
+    let affordable = affordable_cells(rule);
+    if cells > affordable {
+        let width = affordable.isqrt().next_multiple_of(64);
+        return Some((width, affordable.div_ceil(width)));
+    }
     if isa == Isa::Scalar {
         let most = single_cells_per_call(range);
         return (cells > most).then_some((64, most.div_ceil(64)));
@@ -47,7 +63,7 @@ pub fn step_in_pieces(
     moment: Moment,
     isa: Isa,
 ) -> Result<(), String> {
-    let Some((columns, rows)) = piece_size(width * height, rule.traits.range, isa) else {
+    let Some((columns, rows)) = piece_size(width * height, &rule.traits, isa) else {
         return rule.step(src, dst, (width, height), moment, isa);
     };
     // A piece's width is a multiple of 64, so none has padding that overlaps the next.

@@ -93,6 +93,17 @@ fn a_formula_like_life_is_the_same_on_every_engine() {
 }
 
 #[test]
+fn a_costly_formula_gets_few_cells_in_a_call() {
+    let lets = (1..200).map(|n| format!("let a{n} = sin(a{0} + cos(a{0}))\n", n - 1));
+    let text = format!("let a0 = x\n{}any -> a199 > 0", String::from_iter(lets));
+    let setup = setup_of(&text, &soup(200, 150, true, 2, 1), Edges::Wrap).unwrap();
+    let mut simulation = setup.start();
+    let before = setup.plugin.beacon.read().returned;
+    advance(&mut simulation, 1);
+    assert!(setup.plugin.beacon.read().returned - before > 1);
+}
+
+#[test]
 fn a_start_that_fails_leaves_the_world_as_it_was() {
     let grid = soup(9, 9, true, 2, 1);
     let mut simulation =

@@ -8,9 +8,9 @@ use super::{Aggregate, Cell, Function, Reads, Term, TermKind, Type};
 use crate::error::{Error, Position, Result, did_you_mean};
 use crate::syntax::{Call, Expr, decimal_comma_error};
 
-pub const FUNCTIONS: [&str; 18] = [
+pub const FUNCTIONS: [&str; 19] = [
     "count", "sum", "highest", "lowest", "at", "pick", "chance", "random", "min", "max", "abs",
-    "floor", "clamp", "sqrt", "exp", "log", "sin", "cos",
+    "floor", "div", "clamp", "sqrt", "exp", "log", "sin", "cos",
 ];
 
 pub fn check(checker: Checker, call: &Call, position: Position) -> Result<Typed> {
@@ -69,6 +69,7 @@ fn signature(name: &str) -> Option<(RangeInclusive<usize>, String)> {
         "chance" => (1..=1, "0.01"),
         "random" => (0..=1, "6"),
         "min" | "max" => (2..=usize::MAX, "a, b"),
+        "div" => (2..=2, "a, b"),
         "clamp" => (3..=3, "value, low, high"),
         _ if FUNCTIONS.contains(&name) => (1..=1, "value"),
         _ => return None,
@@ -144,7 +145,11 @@ fn arithmetic(checker: Checker, name: &str, written: &[Expr]) -> Result<Typed> {
     let mut widest = Type::Whole;
     let mut reads = Reads::NOTHING;
     for argument in written {
-        let argument = checker.term(argument)?;
+        let argument = if name == "div" {
+            checker.whole(argument, "what `div` divides")?
+        } else {
+            checker.term(argument)?
+        };
         widest = widest.max(argument.of_type);
         reads = reads | argument.reads;
         arguments.push(argument);
@@ -155,6 +160,7 @@ fn arithmetic(checker: Checker, name: &str, written: &[Expr]) -> Result<Typed> {
         "abs" => (Function::Abs, widest),
         "clamp" => (Function::Clamp, widest),
         "floor" => (Function::Floor, Type::Whole),
+        "div" => (Function::Div, Type::Whole),
         "sqrt" => (Function::Sqrt, Type::Real),
         "exp" => (Function::Exp, Type::Real),
         "log" => (Function::Log, Type::Real),

@@ -116,6 +116,7 @@ pub enum Function {
     Max,
     Abs,
     Floor,
+    Div,
     Clamp,
     Sqrt,
     Exp,

@@ -124,6 +124,7 @@ impl Bounds {
             Binary::Power | Binary::PowerOverflows => Self::of_whole_power(left, right),
             Binary::Min => at_corners(|a, b| Some(a.min(b))),
             Binary::Max => at_corners(|a, b| Some(a.max(b))),
+            Binary::FloorDivide if right[0] > 0 => at_corners(|a, b| Some(a.div_euclid(b))),
             Binary::Modulo => Some(Self::Whole(right[0].min(-1) + 1, right[1].max(1) - 1)),
             Binary::BitAnd if right[0] >= 0 => Some(Self::Whole(0, right[1])),
             Binary::Scale => Some(Self::Whole(0, right[1] - 1)),

@@ -91,6 +91,8 @@ pub enum Binary {
     Multiply,
     /// Of reals.
     Divide,
+    /// Of whole numbers, rounded down.
+    FloorDivide,
     Modulo,
     Power,
     /// Of truths, this is `and`.
@@ -170,6 +172,11 @@ impl Binary {
             Self::Subtract => left.wrapping_sub(right),
             Self::Multiply => left.wrapping_mul(right),
             Self::Divide => unreachable!("whole numbers are made real before they are divided"),
+            Self::FloorDivide => {
+                let is_inexact = left.checked_rem(right).is_some_and(|remainder| remainder != 0);
+                left.checked_div(right).unwrap_or(0)
+                    - i64::from(is_inexact && (left < 0) != (right < 0))
+            }
             Self::Modulo => {
                 let remainder = left.checked_rem(right).unwrap_or(0);
                 let has_wrong_sign = remainder != 0 && (remainder < 0) != (right < 0);

@@ -69,7 +69,7 @@ impl Lowering<'_> {
             Operator::Add => vec![(Binary::AddOverflows, a, b, FaultKind::Overflow)],
             Operator::Subtract => vec![(Binary::SubtractOverflows, a, b, FaultKind::Overflow)],
             Operator::Multiply => vec![(Binary::MultiplyOverflows, a, b, FaultKind::Overflow)],
-            Operator::Modulo => vec![(Binary::Equal, b, zero, FaultKind::ModuloByZero)],
+            Operator::Modulo => vec![(Binary::Equal, b, zero, FaultKind::DivisionByZero)],
             Operator::Power => vec![
                 (Binary::Less, b, zero, FaultKind::NegativeExponent),
                 (Binary::PowerOverflows, a, b, FaultKind::Overflow),
@@ -124,6 +124,7 @@ impl Lowering<'_> {
         let first = arguments[0];
         let value = match function {
             Function::Floor => return self.floor(first, position),
+            Function::Div => return self.divide(first, arguments[1], position),
             Function::Abs if !self.is_real(first.value) => {
                 let negated = self.negate(first, position);
                 let larger = self.graph.binary(Binary::Max, first.value, negated.value);
@@ -148,6 +149,19 @@ impl Lowering<'_> {
             Function::Cos => self.graph.unary(Unary::Cos, first.value),
         };
         self.derived(value, arguments)
+    }
+
+    fn divide(&mut self, dividend: Outcome, divisor: Outcome, position: Position) -> Outcome {
+        let value = self.graph.binary(Binary::FloorDivide, dividend.value, divisor.value);
+        let outcome = self.derived(value, &[dividend, divisor]);
+        let [zero, minus_one, least] = [0, -1, i64::MIN].map(|number| self.graph.whole(number));
+        let by_zero = self.graph.binary(Binary::Equal, divisor.value, zero);
+        let outcome =
+            self.failing_if(outcome, by_zero, Fault { position, kind: FaultKind::DivisionByZero });
+        let negates = self.graph.binary(Binary::Equal, divisor.value, minus_one);
+        let is_least = self.graph.binary(Binary::Equal, dividend.value, least);
+        let overflows = self.graph.and(negates, is_least);
+        self.failing_if(outcome, overflows, Fault { position, kind: FaultKind::Overflow })
     }
 
     fn floor(&mut self, operand: Outcome, position: Position) -> Outcome {

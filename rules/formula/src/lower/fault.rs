@@ -25,7 +25,7 @@ pub struct Fault {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FaultKind {
     Overflow,
-    ModuloByZero,
+    DivisionByZero,
     NegativeExponent,
     FloorOutOfRange,
     RandomBound,
@@ -40,7 +40,9 @@ impl Fault {
             FaultKind::Overflow => format!(
                 "a whole number outgrew 64 bits{place}; to compute with reals, write `2.0` for `2`"
             ),
-            FaultKind::ModuloByZero => format!("`%` divided by 0{place}; test for 0 first"),
+            FaultKind::DivisionByZero => {
+                format!("a whole number was divided by 0{place}; test for 0 first")
+            }
             FaultKind::NegativeExponent => format!(
                 "a whole number got a negative exponent{place}; make the base real, as in `2.0^n`"
             ),

@@ -193,10 +193,12 @@ impl Lowering<'_> {
     }
 
     fn in_set(&mut self, value: &Term, set: usize, context: Context) -> Result<Outcome> {
+        let position = value.position;
         let value = self.term(value, context)?;
         let mut found = self.graph.whole(0);
         for member in 0..64 {
             if (self.params[set].whole() >> member) & 1 == 1 {
+                self.visit(position)?;
                 let member = self.graph.whole(member);
                 let is_member = self.graph.binary(Binary::Equal, value.value, member);
                 found = self.graph.or(found, is_member);

@@ -47,7 +47,7 @@ const MISTAKES: &[(&[&str], &str)] = &[
     (&["≥"], "write `>=`"),
     (&["-->", "→", "⇒", "–>", "—>", "−>"], "write `->`, a hyphen and a greater-than sign"),
     (&["**", "²", "³"], "write a power with `^`, as in `x^2`"),
-    (&["//", "/*"], "start a comment with `#`; to divide and round down, write `floor(a / b)`"),
+    (&["//", "/*"], "start a comment with `#`; to divide and round down, write `div(a, b)`"),
     (&["...", "..=", "…"], "write a range with two dots, as in `2..3`; both ends are included"),
     (&["−", "–", "—", "‐", "‑"], "it is a typographic dash; write the plain minus `-`"),
     (&["“", "”", "„", "‘", "’", "«", "»"], "it is a typographic quote; write the plain quote `\"`"),

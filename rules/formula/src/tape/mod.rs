@@ -150,6 +150,26 @@ impl Tape {
             .sum()
     }
 
+    /// About how many simple operations a cell takes.
+    pub fn work(&self) -> usize {
+        const WITHOUT_VECTORS: usize = 100;
+        let is_slow = |instruction: &&Instruction| {
+            matches!(
+                instruction.action,
+                Action::Unary(Unary::Exp | Unary::Log | Unary::Sin | Unary::Cos)
+                    | Action::Binary(
+                        Binary::Modulo
+                            | Binary::Power
+                            | Binary::PowerOverflows
+                            | Binary::FloorDivide
+                    )
+                    | Action::Input(_)
+            )
+        };
+        let all = self.stages.iter().flat_map(|stage| &stage.instructions);
+        self.reads() + all.clone().count() + WITHOUT_VECTORS * all.filter(is_slow).count()
+    }
+
     /// What all layers together take for each cell of a tile.
     pub fn bytes_per_cell(&self) -> usize {
         self.layers.iter().map(|lane| lane.bytes()).sum()

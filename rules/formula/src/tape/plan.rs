@@ -187,7 +187,7 @@ fn choose_lookups(graph: &Graph) -> Vec<bool> {
         };
         let lane = Lane::of(node.bounds);
         let own_cost = match node.op {
-            Op::Binary(Binary::Modulo | Binary::Power, ..) => 8 * ONE_BY_ONE,
+            Op::Binary(Binary::FloorDivide | Binary::Modulo | Binary::Power, ..) => 8 * ONE_BY_ONE,
             Op::Unary(Unary::Exp | Unary::Log | Unary::Sin | Unary::Cos, _) => 8 * ONE_BY_ONE,
             Op::Unary(Unary::Floor | Unary::Threshold, _) => 2 * ONE_BY_ONE,
             _ => lane.bytes(),

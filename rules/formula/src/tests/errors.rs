@@ -92,7 +92,7 @@ fn a_fault_names_its_line_and_its_cell() {
     for (result, expected) in [
         ("self + 1", "3:13: the result at (1, 0) is 2, but the states are 0 to 1"),
         ("self / 2", "3:13: the result at (1, 0) is 0.5, which is no state"),
-        ("0 % (1 - self)", "3:10: `%` divided by 0 at (1, 0)"),
+        ("0 % (1 - self)", "3:10: a whole number was divided by 0 at (1, 0)"),
         ("0 * (self + 1)^70", "3:22: a whole number outgrew 64 bits at (1, 0)"),
         ("1^(0 - self)", "3:9: a whole number got a negative exponent at (1, 0)"),
         ("0 * floor(1 / (1 - self))", "3:12: `floor` got a value that is too large"),

@@ -26,6 +26,6 @@ fn range_purity_and_quiescence() {
         ("any -> self + 1 if count(1) > 2 and self < 1", plain),
         ("any -> count(1)", plain.may_fail(true)),
     ] {
-        assert_eq!(compile(text).shape(), expected, "{text}");
+        assert_eq!(compile(text).shape().work(0), expected, "{text}");
     }
 }

@@ -14,6 +14,7 @@ fn operators_and_functions() {
         "-2^2 == -4 and 2^3^2 == 512 and (-2)^3 == -8 and (-2.0)^3 == -8",
         "2^-1 == 0.5 and 7 / 2 == 3.5 and 4^0.5 == 2",
         "-7 % 3 == 2 and 7 % -3 == -2 and 7.5 % 2 == 1.5",
+        "div(7, 2) == 3 and div(-7, 2) == -4 and div(7, -2) == -4 and div(2^40 + 3, 2) == 2^39 + 1",
         "(1 < 2) + (2 < 3) == 2 and true + false == 1",
         "not 1 in 2..3 and 2 in 2..3 and 3 in 2..3 and 2.5 in 2..3",
         "5 in {1, 4..6} and not 3 in {1, 4..6} and not 0 in {}",

@@ -23,6 +23,7 @@ pub unsafe fn hand_over<I: Instance>(made: I, instance: *mut *mut c_void, shape:
     let answer = abi::Shape {
         states: claims.states.into(),
         range: claims.range.into(),
+        work: claims.work,
         flags: u32::from(claims.pure) * abi::PURE
             + u32::from(claims.quiescent) * abi::QUIESCENT
             + u32::from(claims.sees_edges) * abi::SEES_EDGES

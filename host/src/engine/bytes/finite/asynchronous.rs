@@ -64,7 +64,7 @@ impl RandomOrder {
             }
         }
         let mut sites = Vec::new();
-        for batch in order[progress.updated..].chunks(sites_per_call(layout.range)) {
+        for batch in order[progress.updated..].chunks(sites_per_call(&rule.traits)) {
             sites.clear();
             sites.extend(batch.iter().map(|site| site.map(u32::from)));
             update(rule, isa, next, &sites, moment)?;
