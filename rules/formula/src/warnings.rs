@@ -1,11 +1,12 @@
-//! Finds transitions that can never apply, whatever the parameters are.
+//! Finds transitions that can never apply, and other lines with no effect, whatever the parameters are.
 
 use std::collections::HashMap;
 
-use crate::check::{Model, Reads, Term, Transition};
+use crate::check::{Model, Reads, Term, TermKind, Transition};
 use crate::error::{Error, Result};
 use crate::graph::{NodeId, Value};
 use crate::lower::{Lowering, Setting};
+use crate::syntax::Operator;
 
 pub fn find(model: &Model, defaults: &[Value]) -> Result<Vec<Error>> {
     let mut lowering = Lowering::new(model, defaults, Setting::Anywhere)?;
@@ -35,12 +36,16 @@ pub fn find(model: &Model, defaults: &[Value]) -> Result<Vec<Error>> {
         // What a slider could change may hold in any cell, and may as well hold in none.
         let is_known =
             |test: &Term| is_fixed(test) && (has_fixed_cells || !test.reads.any_of(Reads::CELLS));
-        let known = match condition {
-            None => Some(lowering.graph.whole(1)),
-            Some(test) if is_known(test) => Some(lowering.lower(test)?.value),
-            Some(_) => None,
-        };
-        let holds = known.unwrap_or_else(|| lowering.graph.whole(1));
+        let mut holds = lowering.graph.whole(1);
+        let mut is_certain = true;
+        for test in condition.iter().flat_map(requirements) {
+            if is_known(test) {
+                let value = lowering.lower(test)?.value;
+                holds = lowering.graph.and(holds, value);
+            } else {
+                is_certain = false;
+            }
+        }
         let from_state = coverage.in_state(&mut lowering, state);
         let applies = lowering.graph.and(from_state, holds);
         if lowering.graph.is_zero(applies) {
@@ -48,11 +53,37 @@ pub fn find(model: &Model, defaults: &[Value]) -> Result<Vec<Error>> {
         } else if coverage.covers(&mut lowering, state, holds, has_fixed_states) {
             warn("the first that applies wins, and earlier ones take all its cells; move it up");
         }
-        if let Some(holds) = known {
+        if is_certain {
             coverage.add(&mut lowering, state, holds);
         }
     }
+    for (state, _) in model.colors.iter().filter(|(state, _)| has_fixed_states && is_fixed(state)) {
+        let number = lowering.fixed(state)?;
+        if !(0..lowering.state_count.into()).contains(&number) {
+            warnings.push(
+                state
+                    .position
+                    .error(format!("this color is never used: there is no state {number}")),
+            );
+        }
+    }
+    if has_fixed_states && let Some(name) = model.state_names.get(usize::from(lowering.state_count))
+    {
+        let message =
+            format!("there are only {} states, so no cell is ever `{name}`", lowering.state_count);
+        warnings.push(model.state_count.position.error(message));
+    }
     Ok(warnings)
+}
+
+/// The parts of a condition that `and` joins.
+fn requirements(condition: &Term) -> Vec<&Term> {
+    match &condition.kind {
+        TermKind::Binary(Operator::And, left, right) => {
+            [requirements(left), requirements(right)].concat()
+        }
+        _ => vec![condition],
+    }
 }
 
 /// The cells that the transitions so far are sure to leave over. A `state` of `None` means `any`.

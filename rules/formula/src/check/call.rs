@@ -20,10 +20,15 @@ pub fn check(checker: Checker, call: &Call, position: Position) -> Result<Typed>
     };
     let count = call.arguments.len();
     // `min` and `max` take any number, so a decimal comma would pass for one more.
-    if let Some((position, number)) = &call.decimal_comma
-        && count > (*counts.start()).max(1)
-    {
-        return Err(decimal_comma_error(*position, number));
+    if let Some((position, number)) = &call.decimal_comma {
+        let mut error = decimal_comma_error(*position, number);
+        if matches!(name, "min" | "max") {
+            error.message += ", or for two values put a space after the comma";
+            return Err(error);
+        }
+        if count > *counts.end() {
+            return Err(error);
+        }
     }
     if !counts.contains(&count) {
         let amount = if count < *counts.start() { "few" } else { "many" };
@@ -45,6 +50,13 @@ pub fn check(checker: Checker, call: &Call, position: Position) -> Result<Typed>
             Ok((kind, Type::Whole, Reads::CELLS | Reads::PLACE))
         }
         ("chance", [probability]) => {
+            if let Some(state) = probability.as_name()
+                && let Some(Meaning::State(_)) = checker.scope.meaning(state)
+            {
+                let message =
+                    format!("`{state}` is a state, not a probability; write a number such as 0.01");
+                return Err(probability.position.error(message));
+            }
             let probability = checker.term(probability)?;
             let reads = probability.reads | Reads::PLACE;
             Ok((TermKind::Chance(call.draw, Box::new(probability)), Type::Truth, reads))

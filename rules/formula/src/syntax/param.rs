@@ -120,7 +120,11 @@ fn set(cursor: &mut Cursor) -> Result<ParamKind> {
     };
     let mut default = Vec::new();
     for (low, high) in &spans {
-        default.extend(member(low)?..=member(high.as_ref().unwrap_or(low))?);
+        let members = member(low)?..=member(high.as_ref().unwrap_or(low))?;
+        if members.is_empty() {
+            return Err(low.position.error("the smaller number comes first"));
+        }
+        default.extend(members);
     }
     Ok(ParamKind::Set { default, min: member(&limits[0])?, max: member(&limits[1])? })
 }

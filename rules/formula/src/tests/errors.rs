@@ -31,6 +31,9 @@ fn each_usual_mistake_gets_its_column_and_a_suggestion() {
         ("let a = 1 |if x > 1 else 0", "`if A then B else C`"),
         ("dead -> alive if chance(|0,5)", "write `0.5`"),
         ("dead -> alive if max(x, |0,5) > 1", "write `0.5`"),
+        ("any -> max(|0,5)", "put a space after the comma"),
+        ("any -> dead if chance(|alive)", "not a probability"),
+        ("param b = {|8..3} in 0..8", "the smaller number comes first"),
         ("dead -> alive if x > |2,5", "write `2.5`"),
         ("param p = |0,01 in 0..1", "write `0.01`"),
         ("param p = 0.5 in 0..|0,9", "write `0.9`"),
@@ -111,6 +114,8 @@ fn a_transition_that_can_never_apply_gets_a_warning() {
     for (text, expected) in [
         ("dead -> alive if count(alive) == 9", Some("2:1: this transition never applies: its")),
         ("dead -> alive if self == alive", Some("2:1")),
+        ("param p = 0.5 in 0..1\ndead -> alive if count(alive) > 8 and chance(p)", Some("3:1")),
+        ("color 9 = \"#ffffff\"\n0 -> 1", Some("never used")),
         ("2 -> dead", Some("there is no state 2")),
         ("dead -> alive\ndead -> dead if chance(0.1)", Some("3:1")),
         ("any -> alive\ndead -> dead", Some("move it up")),
