@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::catalog::{Editable, Workbench, stamp};
+use crate::catalog::{Editable, Workbench, fingerprint, stamp};
 use crate::format::{cannot_read, decode, read_limited};
 use crate::world::{Location, Result};
 
@@ -27,8 +27,9 @@ pub enum Disk {
     Unchanged,
     /// Something else has written this, while there were unsaved changes here.
     Changed(String),
-    /// It has been deleted, or cannot be read any more.
-    Gone,
+    Deleted,
+    /// Something else has made it unreadable, or too large.
+    Unreadable,
 }
 
 impl Document {
@@ -70,9 +71,12 @@ impl Document {
             return;
         }
         self.stamp = stamp;
-        let Ok(Some(bytes)) = read(&self.file) else {
-            self.disk = Disk::Gone;
-            return;
+        let bytes = match read(&self.file) {
+            Ok(Some(bytes)) => bytes,
+            missing => {
+                self.disk = if missing.is_ok() { Disk::Deleted } else { Disk::Unreadable };
+                return;
+            }
         };
         self.has_crlf = has_crlf(&bytes);
         let newer = decode(&bytes).into_owned();
@@ -89,7 +93,7 @@ impl Document {
     /// Returns whether it did.
     pub fn save(&mut self) -> Result<bool> {
         self.follow_disk();
-        if let Disk::Changed(_) = self.disk {
+        if let Disk::Changed(_) | Disk::Unreadable = self.disk {
             return Ok(false);
         }
         self.overwrite()?;
@@ -106,11 +110,24 @@ impl Document {
         Ok(())
     }
 
+    /// Tells the version that the text started from apart from others.
+    pub fn base_version(&self) -> u64 {
+        fingerprint(&self.base)
+    }
+
+    /// Takes text that was written earlier, starting from that version of the file.
+    pub fn restore(&mut self, text: String, base_version: u64) {
+        if base_version != self.base_version() && self.disk == Disk::Unchanged {
+            self.disk = Disk::Changed(std::mem::take(&mut self.base));
+        }
+        self.text = text;
+    }
+
     /// Drops the changes made here.
     pub fn revert(&mut self) {
         match &self.disk {
             Disk::Changed(newer) => self.start_from(newer.clone()),
-            Disk::Unchanged | Disk::Gone => self.text.clone_from(&self.base),
+            Disk::Unchanged | Disk::Deleted | Disk::Unreadable => self.text.clone_from(&self.base),
         }
     }
 
@@ -181,6 +198,18 @@ mod tests {
             assert_eq!((document.text.as_str(), on_disk(&document).as_str()), (expected, expected));
             assert!(!document.is_unsaved());
         }
+    }
+
+    #[test]
+    fn neither_a_file_that_grew_too_large_nor_one_newer_than_a_draft_is_overwritten_unasked() {
+        let (mut document, _folder) = open("old");
+        let old_version = document.base_version();
+        fs::write(&document.file.path, vec![b'#'; 2 << 20]).unwrap();
+        assert_eq!(document.save(), Ok(false));
+        fs::write(&document.file.path, "newer").unwrap();
+        document.follow_disk();
+        document.restore("draft".into(), old_version);
+        assert_eq!((document.save(), on_disk(&document)), (Ok(false), "newer".into()));
     }
 
     #[test]

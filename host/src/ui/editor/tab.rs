@@ -73,6 +73,12 @@ impl Tab {
         Ok(is_saved)
     }
 
+    fn overwrite(&mut self, session: &mut Session) -> Result<()> {
+        self.document.overwrite()?;
+        session.send(Command::Rescan);
+        self.draft.update(&self.document)
+    }
+
     /// `label` is the widget that shows the file's name.
     pub fn show(
         &mut self,
@@ -132,29 +138,30 @@ impl Tab {
     }
 
     fn questions(&mut self, ui: &mut Ui, session: &mut Session) -> Result<Option<Request>> {
-        if let Some(offer) = self.draft.offer.clone() {
+        if !self.draft.offers.is_empty() {
             let question = "An earlier window left changes to this file that were not saved.";
-            if let Some(answer) = ask(ui, question, &["Bring them back", "Drop them"]) {
-                if answer == 0 {
-                    self.document.text = offer;
-                } else {
-                    self.draft.remove();
-                }
-                self.draft.offer = None;
+            match ask(ui, question, &["Bring them back", "Drop them"]) {
+                Some(0) => self.draft.take_offer(&mut self.document)?,
+                Some(_) => self.draft.drop_offer(),
+                None => {}
             }
         }
         match self.document.disk() {
             Disk::Unchanged => {}
-            Disk::Gone => {
-                ask(ui, "The file is gone, or cannot be read. Apply writes it again.", &[]);
+            Disk::Deleted => {
+                ask(ui, "The file has been deleted. Apply writes it again.", &[]);
+            }
+            Disk::Unreadable => {
+                let question =
+                    "The file has changed on the disk, and cannot be read here any more.";
+                if ask(ui, question, &["Save mine over it"]).is_some() {
+                    self.overwrite(session)?;
+                }
             }
             Disk::Changed(_) => {
                 let question = "The file has changed on the disk, and you have changes here too.";
                 match ask(ui, question, &["Save mine over it", "Load the file"]) {
-                    Some(0) => {
-                        self.document.overwrite()?;
-                        session.send(Command::Rescan);
-                    }
+                    Some(0) => self.overwrite(session)?,
                     Some(_) => self.document.revert(),
                     None => {}
                 }
