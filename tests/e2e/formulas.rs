@@ -149,6 +149,8 @@ fn a_saved_world_runs_the_formula_that_it_carries() {
     assert!(recipient.cells("world.toml --steps 6") == expected);
     assert_says(&recipient.run("run world.toml --steps 0").err, "differs from rules/noise.ca");
     assert_eq!(recipient.read("rules/noise.ca"), "any -> 0");
+    recipient.write("rules/noise.ca", "param p = 0.0 in 0..1\nany -> 0");
+    assert_eq!(recipient.json("world.toml --rule noise --steps 1")["population"], 0);
     replace_in(&recipient.path("world.toml"), "chance(p)", "chance(q)");
     recipient.fails("run world.toml --steps 0", "world.toml (source):3:27: unknown name `q`");
 }
@@ -160,6 +162,8 @@ fn a_pattern_finds_its_formula_beside_it() {
     let start = "elsewhere/mine.ca --size 30x30 --seed 1";
     bench.succeeds(&format!("run {start} --steps 2 --out elsewhere/a.rle"));
     assert!(bench.cells("elsewhere/a.rle --steps 3") == bench.cells(&format!("{start} --steps 5")));
+    bench.write("rules/mine.ca", "1 -> 0");
+    assert_says(&bench.run("run elsewhere/a.rle --steps 0").err, "`mine` means rules/mine.ca");
 }
 
 #[test]

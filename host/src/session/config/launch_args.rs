@@ -35,7 +35,7 @@ pub struct Layers {
     /// From the bottom up.
     pub files: Vec<(File, Preset)>,
     pub flags: Preset,
-    /// Says that a saved world runs its own script, though the workbench has a rule of that id.
+    /// Says which of two rules with one id runs.
     hidden_rule: Option<Problem>,
 }
 
@@ -112,6 +112,7 @@ impl LaunchArgs {
         if layers.source.is_none() && self.names_id(&layers) {
             layers.source = rules.source(&layers.rule.value).cloned();
         }
+        layers.note_script_beside(rules);
         Ok(layers)
     }
 
@@ -147,14 +148,15 @@ impl LaunchArgs {
 }
 
 impl Layers {
-    /// A saved world runs the script that it carries, unless `--rule` names another rule.
+    /// A saved world runs the script that it carries, unless `--rule` asks for one of the workbench.
     fn take_carried_rule(&mut self, scan: &Scan, rules: &RuleRegistry) -> Result<()> {
         let Some((file, Preset { model: Some(model), rule: Some(named), .. })) = self.files.last()
         else {
             return Ok(());
         };
         let id = &named.value;
-        if self.source.is_some() || !self.rule.value.eq_ignore_ascii_case(id) {
+        let is_overridden = self.flags.rule.is_some() && rules.source(id).is_some();
+        if self.source.is_some() || is_overridden || !self.rule.value.eq_ignore_ascii_case(id) {
             return Ok(());
         }
         // The same rule from the workbench can be edited, and has presets.
@@ -165,11 +167,27 @@ impl Layers {
         self.source = Some(rules.carried(id, model, file)?);
         self.hidden_rule = rules.source(id).map(|own| {
             file.location().problem(format!(
-                "this world runs the model that it carries, which differs from {} or its controls",
+                "this world runs the model that it carries, which differs from {} or its controls; \
+                 for that one, open it with --rule {id}",
                 own.name
             ))
         });
         Ok(())
+    }
+
+    /// The workbench's rule wins over a script of its id that lies beside a pattern or a preset.
+    fn note_script_beside(&mut self, rules: &RuleRegistry) {
+        let id = &self.rule.value;
+        if let Some((file, Preset { folder: Some(folder), model: None, .. })) = self.files.last()
+            && let Some(own) = rules.source(id).filter(|_| self.flags.rule.is_none())
+            && let Some(beside) = rules.script_beside(folder, id)
+            && beside.fingerprint != own.fingerprint
+        {
+            self.hidden_rule = Some(file.location().problem(format!(
+                "`{id}` means {}, and not {}; to use that file, give it another name",
+                own.name, beside.name
+            )));
+        }
     }
 
     pub fn load_rule(&self, context: &Context, rules: &RuleRegistry) -> Result<Probe> {

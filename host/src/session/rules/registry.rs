@@ -178,7 +178,7 @@ impl RuleRegistry {
     }
 
     /// The script that a pattern or a preset in `folder` may mean by `id`.
-    fn script_beside(&self, folder: &Path, id: &str) -> Option<Source> {
+    pub fn script_beside(&self, folder: &Path, id: &str) -> Option<Source> {
         check_key("id", id).ok()?;
         self.languages.iter().find_map(|language| {
             let path = folder.join(format!("{id}.{}", language.extension));

@@ -47,7 +47,8 @@ impl Export {
         let settings = &self.world.settings;
         let named =
             self.traits.notation.is_some() || settings.params == self.rule.description.defaults();
-        named && self.traits.pure && settings.update == Update::Sync
+        // A guest's id may mean another rule, or none.
+        named && !self.rule.source.is_guest() && self.traits.pure && settings.update == Update::Sync
     }
 
     pub fn write_pattern(&self, format: Format, path: &Path) -> Result<()> {
