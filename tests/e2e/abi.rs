@@ -46,7 +46,7 @@ fn expectations() -> Vec<(String, u64)> {
         "start" Start: size fill;
         "source" Source: size name text text_length;
         "program" Program: size order handle title about warnings params param_count;
-        "language" Language: size file_extension compile create destroy step extension line_comment keywords built_ins reference;
+        "language" Language: size file_extension compile create destroy step extension with_defaults line_comment keywords built_ins reference;
     }
     macro_rules! constants {
         ($($name:ident)*) => { $(all.push((format!("RULELAB_{}", stringify!($name)), abi::$name as u64));)* };

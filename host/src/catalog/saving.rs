@@ -24,6 +24,8 @@ pub struct SavedPreset {
     pub speed: Speed,
     pub step_log: u8,
     pub settings: WorldSettings,
+    /// Whether to leave out the parameters and the order, which are then the rule's own.
+    pub has_rules_defaults: bool,
     pub seed: u64,
     pub density: Option<f64>,
     /// With none, the old file's pattern stays.
@@ -136,10 +138,11 @@ impl SavedPreset {
             ("size", Some(list([size.width(), size.height()].map(|side| side as i64)))),
             ("cell_pixels", cell_pixels.filter(|&pixels| pixels >= 0.001).map(number)),
             ("edges", word(edges)),
-            ("update", word(update)),
+            ("update", word(update).filter(|_| !self.has_rules_defaults)),
         ];
         file.section("world", world, &[]);
-        file.section("params", params.iter().map(|(key, value)| (&**key, Some(param(value)))), &[]);
+        let params = params.iter().filter(|_| !self.has_rules_defaults);
+        file.section("params", params.map(|(key, value)| (&**key, Some(param(value)))), &[]);
         let mut start: Vec<Entry> = vec![
             ("seed", Some((self.seed as i64).into())),
             ("density", self.density.map(Into::into)),
@@ -391,6 +394,7 @@ mod tests {
                 params: [("a".into(), Value::Set(6))].into(),
                 ..WorldSettings::default()
             },
+            has_rules_defaults: false,
             seed: 1,
             density: None,
             cells: Some(SavedCells {

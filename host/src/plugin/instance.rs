@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::moment::{Moment, edges_in_abi};
 use super::rule::Create;
 use super::text::{checked, with_buffer};
-use super::value::OwnedValue;
+use super::value::with_values;
 use super::{Call, Plugin};
 use crate::world::{Color, Edges, Params, Rect, StateStyle, Traits};
 
@@ -65,28 +65,20 @@ pub struct Rows<T> {
 
 impl Instance {
     pub fn new(plugin: &Arc<Plugin>, params: &Params) -> Result<Self, String> {
-        // The header promises a rule that values lie within their limits, and `adapt` clamps them.
-        let params = plugin.description.adapt(params);
-        let mut owned_values = Vec::new();
-        for param in &plugin.description.params {
-            owned_values.push(OwnedValue::new(param, &params[&param.key], plugin.abi_minor));
-        }
-        let values: Vec<abi::Value> = owned_values.iter().map(OwnedValue::as_abi).collect();
-        let pointers: Vec<*const abi::Value> = values.iter().map(ptr::from_ref).collect();
         let mut pointer = ptr::null_mut();
         let mut shape = abi::Shape::default();
-        // SAFETY: there is one value for each parameter, and all arguments outlive the call.
-        let create = |error| unsafe {
-            match plugin.create {
-                Create::OfTable(create) => {
-                    create(pointers.as_ptr(), &mut pointer, &mut shape, error)
+        with_values(plugin, params, |values| {
+            // SAFETY: there is one value for each parameter, and all arguments outlive the call.
+            let create = |error| unsafe {
+                match plugin.create {
+                    Create::OfTable(create) => create(values, &mut pointer, &mut shape, error),
+                    Create::OfProgram(create, handle) => {
+                        create(handle, values, &mut pointer, &mut shape, error)
+                    }
                 }
-                Create::OfProgram(create, handle) => {
-                    create(handle, pointers.as_ptr(), &mut pointer, &mut shape, error)
-                }
-            }
-        };
-        plugin.beacon.during(Call::Create, || checked(create))?;
+            };
+            plugin.beacon.during(Call::Create, || checked(create))
+        })?;
 
         let traits = Traits {
             states: Vec::new(),

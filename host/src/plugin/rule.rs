@@ -7,8 +7,9 @@ use rulelab_sdk::abi::{self, Growable};
 
 use super::describe::{describe, describe_program, read_sized};
 use super::text::{c_string, checked, copy, with_buffer};
+use super::value::with_values;
 use super::{Beacon, Call};
-use crate::world::{Description, Parsed, Script};
+use crate::world::{Description, Parsed, Script, Update, WorldSettings};
 
 pub struct Plugin {
     pub description: Description,
@@ -22,6 +23,7 @@ pub struct Plugin {
     pub(super) sites: abi::Sites,
     pub(super) states: abi::States,
     pub(super) start: abi::Start,
+    with_defaults: Option<abi::WithDefaults>,
 }
 
 pub(super) enum Create {
@@ -63,6 +65,7 @@ impl Plugin {
                 create: Create::OfTable(table.create.ok_or_else(|| missing("create"))?),
                 step: table.step.ok_or_else(|| missing("step"))?,
                 destroy: table.destroy,
+                with_defaults: None,
                 notation: extension(extensions, abi::NOTATION)?,
                 sites: extension(extensions, abi::SITES)?,
                 states: extension(extensions, abi::STATES)?,
@@ -103,12 +106,35 @@ impl Plugin {
                 create: Create::OfProgram(create, program.handle),
                 step: language.step.ok_or_else(|| missing("step"))?,
                 destroy: language.destroy,
+                with_defaults: language.with_defaults,
                 notation: abi::Notation::default(),
                 sites: extension(extensions, abi::SITES)?,
                 states: extension(extensions, abi::STATES)?,
                 start: extension(extensions, abi::START)?,
             })
         }
+    }
+
+    /// The script's text again, with these settings as its own, if its language can write that.
+    pub fn with_defaults(&self, settings: &WorldSettings) -> Option<String> {
+        /// The system gives memory only to the part that is written.
+        const CAPACITY: usize = 8 << 20;
+        let (Some(write), &Create::OfProgram(_, handle)) = (self.with_defaults, &self.create)
+        else {
+            return None;
+        };
+        let order =
+            if settings.update == Update::Async { abi::ORDER_ASYNC } else { abi::ORDER_SYNC };
+        let mut bytes = vec![0u8; CAPACITY];
+        let mut text = abi::Text::default();
+        text.capacity = CAPACITY as u32;
+        text.data = bytes.as_mut_ptr().cast();
+        let status = with_values(self, &settings.params, |values| {
+            // SAFETY: there is one value for each parameter, and all arguments outlive the call.
+            self.beacon.during(Call::Create, || unsafe { write(handle, values, order, &mut text) })
+        });
+        let written = CStr::from_bytes_until_nul(&bytes).ok()?.to_string_lossy();
+        if status == abi::OK { Some(written.into_owned()) } else { None }
     }
 
     /// Asks whether `text` is this rule's notation.

@@ -1,15 +1,34 @@
 //! A parameter's value in the form that a rule's `create` receives.
 
 use std::ffi::CString;
+use std::ptr;
 
 use rulelab_sdk::abi;
 
+use super::Plugin;
 use super::text::c_string;
 use crate::format::decode;
-use crate::world::{Param, ParamKind, Value};
+use crate::world::{Param, ParamKind, Params, Value};
+
+/// Calls `body` with one value for each of the rule's parameters, in their order.
+pub fn with_values<T>(
+    plugin: &Plugin,
+    params: &Params,
+    body: impl FnOnce(*const *const abi::Value) -> T,
+) -> T {
+    // The header promises a rule that values lie within their limits, and `adapt` clamps them.
+    let params = plugin.description.adapt(params);
+    let mut owned_values = Vec::new();
+    for param in &plugin.description.params {
+        owned_values.push(OwnedValue::new(param, &params[&param.key], plugin.abi_minor));
+    }
+    let values: Vec<abi::Value> = owned_values.iter().map(OwnedValue::as_abi).collect();
+    let pointers: Vec<*const abi::Value> = values.iter().map(ptr::from_ref).collect();
+    body(pointers.as_ptr())
+}
 
 /// Owns the strings that an [`abi::Value`] points to.
-pub struct OwnedValue<'a> {
+struct OwnedValue<'a> {
     param: &'a Param,
     value: &'a Value,
     key: CString,
@@ -21,7 +40,7 @@ pub struct OwnedValue<'a> {
 impl<'a> OwnedValue<'a> {
     /// `abi_minor` is the rule's. A rule built for ABI 1.0 cannot see a file's text, so no time or
     /// memory is spent on decoding for it.
-    pub fn new(param: &'a Param, value: &'a Value, abi_minor: u16) -> Self {
+    fn new(param: &'a Param, value: &'a Value, abi_minor: u16) -> Self {
         let text = match value {
             Value::Text(text) | Value::File { name: text, .. } => c_string(text),
             _ => CString::default(),
@@ -36,7 +55,7 @@ impl<'a> OwnedValue<'a> {
     }
 
     /// The result's pointers are valid as long as `self` lives.
-    pub fn as_abi(&self) -> abi::Value {
+    fn as_abi(&self) -> abi::Value {
         let mut raw = abi::Value::default();
         raw.key = self.key.as_ptr();
         raw.text = self.text.as_ptr();

@@ -59,6 +59,8 @@ requests! {
     Admit(WorldSettings) -> Result<Traits, String>;
     /// Is this text the rule's notation?
     Parse(String) -> Parsed;
+    /// What would the script be with these settings as its defaults?
+    WithDefaults(WorldSettings) -> Option<String>;
     /// Runs the conformance test with these parameters.
     Check(Params) -> Result<Conformance, String>;
     /// Keeps the world at its present generation until the next `Message::Move`. A burst of edits

@@ -13,6 +13,7 @@ use super::message::Setup;
 use super::pace::Pace;
 use super::request::{
     Admit, AnyReply, AnyRequest, Applied, Apply, Check, CopyArea, Held, Inspect, Parse, Render,
+    WithDefaults,
 };
 use super::{Advanced, CaptureRequest, Contents, Event, Message, Motion, Status, Watch};
 use crate::engine::{self, Machine, Refusal, Simulation, StepError, StepGoal};
@@ -171,6 +172,9 @@ impl Server<'_> {
                 AnyReply::Admit(Simulation::admit(&self.plugin, &self.machine, &settings))
             }
             AnyRequest::Parse(Parse(text)) => AnyReply::Parse(self.plugin.parse(&text)),
+            AnyRequest::WithDefaults(WithDefaults(settings)) => {
+                AnyReply::WithDefaults(self.plugin.with_defaults(&settings))
+            }
             AnyRequest::Check(Check(params)) => {
                 AnyReply::Check(engine::check(&self.plugin, &params))
             }

@@ -21,6 +21,7 @@ mod lower;
 mod math;
 mod neighborhood;
 mod params;
+mod rewrite;
 mod run;
 mod syntax;
 mod tape;
@@ -42,7 +43,7 @@ use self::syntax::Header;
 pub struct Formula {
     /// The file's name, for messages.
     name: String,
-    header: Header,
+    text: String,
     model: Model,
     warnings: Vec<Error>,
 }
@@ -55,7 +56,7 @@ impl Formula {
         FormulaInstance::new(name, &model, &defaults)?;
         // A formula that runs is not refused because the search for warnings outgrew a limit.
         let warnings = warnings::find(&model, &defaults).unwrap_or_default();
-        Ok(Self { name: name.to_owned(), header: Header::read(text), model, warnings })
+        Ok(Self { name: name.to_owned(), text: text.to_owned(), model, warnings })
     }
 }
 
@@ -125,8 +126,9 @@ impl Language for Formula {
 
     fn describe(&self) -> Description {
         let mut description = Description::default();
-        description.title.clone_from(&self.header.title);
-        description.about.clone_from(&self.header.about);
+        let header = Header::read(&self.text);
+        description.title = header.title;
+        description.about = header.about;
         description.params = self.model.params.iter().map(params::declare).collect();
         description.starts_asynchronous = self.model.starts_asynchronous;
         description.warnings =
@@ -141,6 +143,10 @@ impl Language for Formula {
         }
         FormulaInstance::new(&self.name, &self.model, &params)
             .map_err(|error| error.in_file(&self.name))
+    }
+
+    fn with_defaults(&self, values: &Values, is_asynchronous: bool) -> Option<String> {
+        rewrite::with_defaults(&self.text, values, is_asynchronous)
     }
 }
 

@@ -395,6 +395,11 @@ typedef struct rulelab_language {
     int32_t (*step)(const void *instance, const rulelab_rect *rect, rulelab_text *error);
     const void *(*extension)(const void *handle, const char *name);
 
+    /* [main] Writes the program's text again, with these values and this order as
+     * its own, for a copy to start from. RULELAB_NONE if it cannot. May be NULL. */
+    int32_t (*with_defaults)(const void *handle, const rulelab_value *const *values,
+                             uint32_t order, rulelab_text *text);
+
     /* For the editor. Each may be NULL. */
     const char *line_comment; /* what starts a comment, such as "#" */
     const char *keywords;     /* words to highlight, with spaces between them */

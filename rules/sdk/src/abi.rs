@@ -140,6 +140,8 @@ pub type CreateFromProgram = unsafe extern "C" fn(
     *mut Shape,
     *mut Text,
 ) -> i32;
+pub type WithDefaults =
+    unsafe extern "C" fn(*const c_void, *const *const Value, u32, *mut Text) -> i32;
 
 sized_structs! {
     Text {
@@ -273,6 +275,7 @@ sized_structs! {
         destroy: Option<unsafe extern "C" fn(*mut c_void)>,
         step: Option<unsafe extern "C" fn(*const c_void, *const Rect, *mut Text) -> i32>,
         extension: Option<unsafe extern "C" fn(*const c_void, *const c_char) -> *const c_void>,
+        with_defaults: Option<WithDefaults>,
         line_comment: *const c_char,
         keywords: *const c_char,
         built_ins: *const c_char,

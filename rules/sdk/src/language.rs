@@ -40,6 +40,11 @@ pub trait Language: Sized + 'static {
 
     /// Fixes the parameters at values that lie within their limits, or says why it cannot.
     fn create(&self, values: &Values) -> Result<Self::Instance, String>;
+
+    /// The file's text again, with these values and this order as its own, for a copy to start from.
+    fn with_defaults(&self, _values: &Values, _is_asynchronous: bool) -> Option<String> {
+        None
+    }
 }
 
 /// What a file says about its rule. Start from `default()`, since it may gain fields.

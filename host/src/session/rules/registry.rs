@@ -107,6 +107,12 @@ impl RuleRegistry {
         Some(own.cloned().unwrap_or_else(|| language.rule_in(file.clone(), Home::Elsewhere)))
     }
 
+    /// The rule that a file of this name would hold, if it is a script.
+    pub fn script_of_text(&self, name: &str, text: String) -> Option<Source> {
+        let language = self.languages.iter().find(|language| language.claims(name))?;
+        Some(language.rule_in(File::of_text(name, text), Home::Elsewhere))
+    }
+
     /// The rule that the saved world in `file` carries, as a guest.
     pub fn carried(&self, id: &str, model: &CarriedModel, file: &File) -> Result<Source> {
         let CarriedModel { language, source, controls } = model;

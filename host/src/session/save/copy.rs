@@ -4,8 +4,10 @@ use std::path::Path;
 
 use super::Export;
 use crate::catalog::{Draft, NewRule, SavedPreset, controls_for_copy, copy_source, id_from};
-use crate::session::{Context, RuleRegistry};
-use crate::world::{Problem, Result, Value, label_for};
+use crate::format::decode;
+use crate::session::{Context, Probe, RuleRegistry};
+use crate::worker::request::WithDefaults;
+use crate::world::{Problem, Result, Value, WorldSettings, label_for};
 
 const PRESET: &str = "start";
 
@@ -30,6 +32,8 @@ pub fn copy_rule(
     // The copy is the workbench's own, so its preset carries nothing.
     saved.model = None;
     saved.cells = export.world.cells().map(|_| export.cells());
+    // Settings in the preset would win over the script's text, and so over the user's edits of it.
+    saved.has_rules_defaults = write_defaults(context, rules, &mut draft, &saved.settings)?;
     match rule_file(export) {
         Some(RuleFile { key, .. }) => {
             saved.files.clear();
@@ -40,6 +44,25 @@ pub fn copy_rule(
     }
     draft.files.push((preset, text_of(&saved)?));
     draft.write(&context.workbench, &rules.rules)
+}
+
+/// Makes `settings` the defaults in a script's text. Returns false if the draft is no script, or
+/// its language cannot do that.
+fn write_defaults(
+    context: &Context,
+    rules: &RuleRegistry,
+    draft: &mut Draft,
+    settings: &WorldSettings,
+) -> Result<bool> {
+    let (name, bytes) = &mut draft.files[0];
+    let Some(source) = rules.script_of_text(name, decode(bytes).into_owned()) else {
+        return Ok(false);
+    };
+    let Some(text) = Probe::load(context, &source)?.ask(WithDefaults(settings.clone()))? else {
+        return Ok(false);
+    };
+    *bytes = text.into();
+    Ok(true)
 }
 
 fn text_of(saved: &SavedPreset) -> Result<Vec<u8>> {

@@ -118,6 +118,7 @@ impl Export {
             speed: config.speed,
             step_log: config.step_log,
             settings: world.settings.clone(),
+            has_rules_defaults: false,
             seed: world.seed,
             density: config.start.density,
             cells: None,

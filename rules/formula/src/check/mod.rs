@@ -47,7 +47,7 @@ pub fn check(statements: &[Statement]) -> Result<Model> {
 
 fn refuse_repeats(statements: &[Statement]) -> Result<()> {
     let mut seen: Vec<(&str, usize)> = Vec::new();
-    for Statement { kind, position } in statements {
+    for Statement { kind, position, .. } in statements {
         let keyword = match kind {
             StatementKind::States { .. } => "states",
             StatementKind::Neighbors { .. } => "neighbors",
@@ -70,7 +70,7 @@ fn scope_of(statements: &[Statement]) -> Result<Scope> {
     let mut lets = Vec::new();
     for statement in statements {
         match &statement.kind {
-            StatementKind::Param(name, kind) => {
+            StatementKind::Param(name, kind, _) => {
                 check_count(scope.params.len(), limits::PARAMS, "parameters", name)?;
                 scope.define(name, Meaning::Param(scope.params.len()))?;
                 scope.params.push(Param { name: name.text.clone(), kind: kind.clone() });

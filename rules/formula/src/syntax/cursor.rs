@@ -1,6 +1,7 @@
 //! Steps through one statement's tokens, and explains a token that is out of place.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use super::Name;
 use super::token::{Token, TokenKind};
@@ -35,6 +36,14 @@ impl<'a> Cursor<'a> {
             self.index += 1;
         }
         token
+    }
+
+    /// From the next token up to the last one before any of these words.
+    pub fn span_until(&self, words: &[&str]) -> Range<Position> {
+        let is_before =
+            |token: &&Token| token.kind != TokenKind::End && !words.contains(&token.text);
+        let last = self.tokens[self.index..].iter().skip(1).take_while(is_before).last();
+        self.peek().position..last.unwrap_or(&self.peek()).end()
     }
 
     /// Whether the statement's first line has this word or symbol.

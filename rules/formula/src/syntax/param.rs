@@ -21,6 +21,7 @@ pub fn parse(cursor: &mut Cursor) -> Result<StatementKind> {
         return Err(cursor.error("a name cannot hold `-`; write `_`"));
     }
     cursor.expect("=", NUMBER_FORM)?;
+    let value = cursor.span_until(&["in", "of"]);
     let is_truth = cursor.is_at("true") || cursor.is_at("false");
     let kind = if is_truth && cursor.peek_ahead(1).text != "of" {
         ParamKind::Toggle { default: cursor.advance().text == "true" }
@@ -31,7 +32,7 @@ pub fn parse(cursor: &mut Cursor) -> Result<StatementKind> {
     } else {
         slider(cursor)?
     };
-    Ok(StatementKind::Param(name, kind))
+    Ok(StatementKind::Param(name, kind, value))
 }
 
 /// Parameters and choices become keys in files and commands.

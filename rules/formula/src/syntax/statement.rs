@@ -11,7 +11,7 @@ pub fn parse(cursor: &mut Cursor) -> Result<Statement> {
     let position = cursor.peek().position;
     let kind = if is_transition(cursor) { transition(cursor)? } else { declaration(cursor)? };
     cursor.expect_end()?;
-    Ok(Statement { kind, position })
+    Ok(Statement { kind, position, end: cursor.peek().position })
 }
 
 /// A state may be named like a keyword, so the arrow decides.

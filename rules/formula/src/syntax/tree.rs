@@ -1,5 +1,7 @@
 //! A formula as it was written.
 
+use std::ops::Range;
+
 use crate::error::Position;
 
 #[derive(Clone, Debug)]
@@ -12,11 +14,14 @@ pub struct Name {
 pub struct Statement {
     pub kind: StatementKind,
     pub position: Position,
+    /// Just after its last token.
+    pub end: Position,
 }
 
 #[derive(Debug)]
 pub enum StatementKind {
-    Param(Name, ParamKind),
+    /// With the place of its value in the text.
+    Param(Name, ParamKind, Range<Position>),
     /// With no `count`, there are as many states as names.
     States {
         count: Option<Expr>,

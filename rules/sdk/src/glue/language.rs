@@ -5,7 +5,7 @@ use std::{ptr, slice};
 
 use super::instance;
 use super::params::{declare, read_values};
-use super::text::{guard, leak, leak_text, note_panics};
+use super::text::{answer, guard, leak, leak_text, note_panics};
 use crate::abi::Growable;
 use crate::language::Language;
 use crate::{Param, abi};
@@ -35,6 +35,7 @@ unsafe extern "C" fn plugin_extension<L: Language>(name: *const c_char) -> *cons
         destroy: Some(instance::destroy::<L::Instance>),
         step: Some(instance::step::<L::Instance>),
         extension: Some(program_extension::<L>),
+        with_defaults: Some(with_defaults::<L>),
         line_comment: leak_text(L::LINE_COMMENT),
         keywords: leak_text(&L::KEYWORDS.join(" ")),
         built_ins: leak_text(&L::BUILT_INS.join(" ")),
@@ -52,10 +53,10 @@ struct Handle<L> {
 
 unsafe extern "C" fn compile<L: Language>(
     source: *const abi::Source,
-    answer: *mut abi::Program,
+    result: *mut abi::Program,
     error: *mut abi::Text,
 ) -> i32 {
-    // SAFETY: the source's name is a C string, its text is as long as it says, and `answer` points
+    // SAFETY: the source's name is a C string, its text is as long as it says, and `result` points
     // to the host's variable.
     unsafe {
         guard(error, || {
@@ -76,7 +77,7 @@ unsafe extern "C" fn compile<L: Language>(
                 param_count: declared.len(),
                 ..Default::default()
             }
-            .write(answer);
+            .write(result);
             Ok(abi::OK)
         })
     }
@@ -95,6 +96,21 @@ unsafe extern "C" fn create<L: Language>(
             let Handle { program, params } = &*handle.cast::<Handle<L>>();
             instance::hand_over(program.create(&read_values(params, values))?, instance, shape);
             Ok(abi::OK)
+        })
+    }
+}
+
+unsafe extern "C" fn with_defaults<L: Language>(
+    handle: *const c_void,
+    values: *const *const abi::Value,
+    order: u32,
+    text: *mut abi::Text,
+) -> i32 {
+    // SAFETY: `compile` made the handle, and the host passes one value for each of its parameters.
+    unsafe {
+        answer(text, || {
+            let Handle { program, params } = &*handle.cast::<Handle<L>>();
+            program.with_defaults(&read_values(params, values), order == abi::ORDER_ASYNC)
         })
     }
 }
