@@ -258,10 +258,13 @@ impl Generator {
                 infix(self.one_of(&["%", "^"]), number(self), self.expr(Type::Whole, 0))
             }
             5 => infix("%", number(self), whole(self.one_of(&[2, 3, 4, 7, -3]))),
-            9 if may_fail => call("div", vec![number(self), self.expr(Type::Whole, 0)]),
             6 if may_fail => infix("^", number(self), whole(self.below(4))),
             7 if may_fail => call("floor", vec![self.expr(Type::Real, depth)]),
             8 if may_fail => self.draw("random", Type::Whole, depth),
+            9 if may_fail && self.below(4) == 0 => {
+                call("div", vec![number(self), self.expr(Type::Whole, 0)])
+            }
+            9 if may_fail => call("div", vec![number(self), whole(self.one_of(&[2, 3, 7, -3]))]),
             _ => return self.shared_function(Type::Whole, depth),
         })
     }
