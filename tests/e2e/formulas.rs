@@ -210,6 +210,23 @@ fn formulas_and_tables_are_started_and_copied_with_no_compiler() {
 }
 
 #[test]
+fn edits_to_a_copy_take_effect_or_are_told_why_not() {
+    let bench = Workbench::new();
+    bench.succeeds("new mine --from rps");
+    let formula = bench.path("rules/mine.ca");
+    // These are the default preset's settings, and not the rule's own.
+    replace_in(&formula, "colors = 6 in", "colors = 9 in");
+    replace_in(&formula, "\nupdate async\n", "\nstart 1\n");
+    replace_in(&formula, "threshold", "needed");
+    bench.succeeds("run --rule mine --steps 0 --out a.toml");
+    assert!(bench.read("a.toml").contains("update = \"sync\""));
+    assert_eq!(bench.json("a.toml --steps 0")["params"]["colors"], 9);
+    let warnings = bench.run("run --rule mine --steps 0").err;
+    assert_says(&warnings, "this slider is left out: unknown parameter `threshold`");
+    assert_says(&warnings, "this `[fill]` replaces the rule's own `start`");
+}
+
+#[test]
 fn a_rule_in_c_or_rust_is_copied_as_its_source() {
     let bench = Workbench::new();
     for (copy, original) in [("wires", "wireworld"), ("more-wires", "wires"), ("pond", "ecosystem")]

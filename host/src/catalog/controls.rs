@@ -6,7 +6,8 @@ use super::document::{self, Item, Located, Table};
 use super::{File, fill};
 use crate::format::decode;
 use crate::world::{
-    Description, Fill, Location, Palette, ParamKind, Problem, Result, States, Stroke, label_for,
+    Description, Fill, Location, Palette, ParamKind, Problem, Result, States, Stroke, Traits,
+    label_for,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,6 +19,8 @@ pub struct Controls {
     pub when_frozen: Option<String>,
     pub palette: Palette,
     pub fill: Fill,
+    /// Where `[fill]` is, if it takes the place of a start that the rule may have.
+    overriding_fill: Option<Location>,
     /// Only those that the file lists; see [`Self::all_sliders`].
     sliders: Vec<Slider>,
     brushes: Vec<Brush>,
@@ -66,14 +69,19 @@ impl Controls {
         ];
         document::read(file, &keys, |root| {
             let mut warnings = Vec::new();
+            let fill = fill::read(root.table("fill", &fill::KEYS)?, &mut warnings)?;
             Ok(Self {
                 title: root.optional("title", Item::text)?,
                 about: root.optional("about", Item::text)?.unwrap_or_default(),
                 default_preset: root.optional("default_preset", Item::located)?,
                 when_frozen: root.optional("when_frozen", Item::text)?,
                 palette: root.palette()?.unwrap_or_default(),
-                fill: fill::read(root.table("fill", &fill::KEYS)?, &mut warnings)?,
-                sliders: sliders(root, rule)?,
+                overriding_fill: root
+                    .get("fill")
+                    .filter(|_| !fill.yields_to_rule)
+                    .map(Item::location),
+                fill,
+                sliders: sliders(root, rule, &mut warnings)?,
                 brushes: brushes(root, &mut warnings)?,
                 warnings,
                 text: Some(decode(&file.bytes()?).into_owned()),
@@ -108,6 +116,14 @@ impl Controls {
         vec![Brush::plain("Draw", self.fill.states), Brush::plain("Erase", self.fill.background)]
     }
 
+    /// Says that a rule's own start has no effect, if that is so.
+    pub fn unused_start(&self, rule: &Traits) -> Option<Problem> {
+        let location = self.overriding_fill.as_ref().filter(|_| rule.has_start)?;
+        Some(location.problem(
+            "this `[fill]` replaces the rule's own `start`; to use that, remove `states`, `weights` and `density` here",
+        ))
+    }
+
     pub fn refills(&self, param: &str) -> bool {
         self.sliders.iter().any(|slider| slider.param == param && slider.refill)
     }
@@ -138,12 +154,21 @@ impl Brush {
     }
 }
 
-fn sliders(root: Table, rule: &Description) -> Result<Vec<Slider>> {
+fn sliders(root: Table, rule: &Description, warnings: &mut Vec<Problem>) -> Result<Vec<Slider>> {
     let keys = ["param", "label", "help", "min", "max", "step", "logarithmic", "refill", "labels"];
     let tables = root.optional("slider", |item| item.tables_of(&keys))?;
     let mut sliders: Vec<Slider> = Vec::new();
     for (table, location) in tables.unwrap_or_default() {
-        let slider = slider(table, &location, rule)?;
+        let slider = match slider(table, &location, rule) {
+            Ok(slider) => slider,
+            // A script's parameters change with each edit, and that must not cost it its controls.
+            Err(mut problem) if rule.is_script => {
+                problem.cause = format!("this slider is left out: {}", problem.cause);
+                warnings.push(problem);
+                continue;
+            }
+            Err(problem) => return Err(problem),
+        };
         if sliders.iter().any(|other| other.param == slider.param) {
             return Err(location.problem(format!("`{}` already has a slider", slider.param)));
         }

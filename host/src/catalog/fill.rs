@@ -22,7 +22,7 @@ pub fn read(table: Table, warnings: &mut Vec<Problem>) -> Result<Fill> {
         density: table.optional("density", |item| item.real(0.0..=1.0))?.unwrap_or(default.density),
         background: table.optional("background", Item::parsed)?.unwrap_or(default.background),
         spares: table.optional("spares", Item::parsed)?.unwrap_or(default.spares),
-        yields_to_rule: KEYS.iter().all(|key| table.get(key).is_none()),
+        yields_to_rule: ["states", "weights", "density"].iter().all(|key| table.get(key).is_none()),
     })
 }
 

@@ -14,7 +14,9 @@ use super::space::Space;
 use super::step::StepContext;
 use super::{EngineChoice, Refusal, hash, own_start};
 use crate::world::block::Key;
-use crate::world::{Cells, Content, Edges, Fill, Rect, Tree, TreeBuilder, Update, WorldSettings};
+use crate::world::{
+    Cells, Content, Edges, Fill, Rect, States, Tree, TreeBuilder, Update, WorldSettings,
+};
 
 /// A rule and settings for which there is an engine, and enough memory to begin.
 pub struct SpaceBuilder<'a> {
@@ -129,7 +131,7 @@ impl<'a> SpaceBuilder<'a> {
             && let Space::Finite(finite) = space
         {
             if self.uses_own_start(fill) {
-                return own_start::fill(self.context, finite.edit(machine));
+                return own_start::fill(self.context, finite.edit(machine), fill.spares);
             }
             let filler = Filler::new(fill, self.context, |state| !fill.spares.contains(state));
             finite.edit(machine).redraw(&filler, machine);
@@ -176,7 +178,7 @@ impl<'a> SpaceBuilder<'a> {
         if let Space::Finite(finite) = space {
             let isa = machine.resources.isa;
             if restarts {
-                own_start::fill(self.context, finite.edit(machine))?;
+                own_start::fill(self.context, finite.edit(machine), carryover.fill.spares)?;
             } else if carryover.refill
                 || (fewer_states
                     && self.lacks(finite.board_for(Rect::PLANE, machine).highest_state(isa)))
@@ -263,7 +265,7 @@ impl<'a> SpaceBuilder<'a> {
     fn random_board(&self, fill: &Fill) -> Result<Board, String> {
         let mut board = Board::new(self.layout());
         if self.uses_own_start(fill) {
-            own_start::fill(self.context, &mut board)?;
+            own_start::fill(self.context, &mut board, States::default())?;
         } else {
             board.redraw(&Filler::new(fill, self.context, |_| true), self.context.machine);
         }

@@ -4,11 +4,19 @@ use super::bytes::check_states;
 use super::finite::{Board, Layout};
 use super::step::StepContext;
 use crate::plugin::Moment;
+use crate::world::States;
 
-pub fn fill(context: StepContext, board: &mut Board) -> Result<(), String> {
+/// Redraws all cells but those in the states that it `spares`.
+pub fn fill(context: StepContext, board: &mut Board, spares: States) -> Result<(), String> {
     let layout = board.layout;
+    let mut drawn = vec![0; layout.size.width()];
     for (y, row) in board.rows_mut(board.rect()) {
-        fill_row(context, layout, y, row)?;
+        fill_row(context, layout, y, &mut drawn)?;
+        for (cell, &state) in row.iter_mut().zip(&drawn) {
+            if !spares.contains(*cell) {
+                *cell = state;
+            }
+        }
     }
     Ok(())
 }

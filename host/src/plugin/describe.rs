@@ -38,6 +38,7 @@ pub unsafe fn describe(table: &abi::Table) -> Result<Description, String> {
         title: title.ok_or("it has no title")?.replace(char::is_control, " "),
         // SAFETY: the caller's promise.
         params: unsafe { read_params(table.params, table.param_count) }?,
+        is_script: false,
         about: String::new(),
         update: Update::Sync,
         warnings: Vec::new(),
@@ -55,6 +56,7 @@ pub unsafe fn describe_program(id: &str, program: &abi::Program) -> Result<Descr
         title: title.map_or_else(|| label_for(id), |title| title.replace(char::is_control, " ")),
         // SAFETY: the caller's promise.
         params: unsafe { read_params(program.params, program.param_count) }?,
+        is_script: true,
         about: about.unwrap_or_default(),
         update: if program.order == abi::ORDER_ASYNC { Update::Async } else { Update::Sync },
         warnings: warnings.unwrap_or_default().lines().map(str::to_owned).collect(),

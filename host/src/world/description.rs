@@ -10,6 +10,7 @@ pub struct Description {
     pub id: String,
     pub title: String,
     pub params: Vec<Param>,
+    pub is_script: bool,
     /// Only a script has these: a text for users, the order that its worlds start in, and its
     /// language's warnings about it.
     pub about: String,

@@ -96,6 +96,11 @@ impl HeadlessRun {
         template.start(&mut probe, &Preset::default())
     }
 
+    /// What could not be known to have no effect until the world had started.
+    pub fn warning(&self) -> Option<Problem> {
+        self.controls.unused_start(&self.traits)
+    }
+
     /// Lets the next world use the same worker.
     pub fn return_worker(self, probe: &mut Probe) {
         probe.give_worker(self.worker);

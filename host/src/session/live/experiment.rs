@@ -455,7 +455,8 @@ impl Experiment {
     fn file_warnings(&self) -> Vec<Problem> {
         let of_preset = self.editor.origin().preset.iter().flat_map(|preset| preset.warnings());
         let of_files = of_preset.chain(&self.presets().controls.warnings).cloned();
-        self.runner().rule().warnings().into_iter().chain(of_files).collect()
+        let unused_start = self.presets().controls.unused_start(self.runner().traits());
+        self.runner().rule().warnings().into_iter().chain(of_files).chain(unused_start).collect()
     }
 
     fn follow_source(&mut self, workspace: &Workspace) -> bool {

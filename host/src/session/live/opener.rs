@@ -146,8 +146,9 @@ impl Opener {
             opened: args.file.clone(),
             initial_edits: InitialEdits::on(&world),
         };
-        let warnings =
+        let mut warnings =
             [layers.warnings(), runner.rule().warnings(), store.controls.warnings.clone()].concat();
+        warnings.extend(store.controls.unused_start(runner.traits()));
         let editor = WorldEditor::new(runner, origin, store.controls.clone(), self.context.clone());
         Ok(Experiment::new(editor, store, playback, warnings))
     }
