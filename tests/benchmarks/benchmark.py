@@ -214,17 +214,22 @@ class Bench:
                 )
 
     def reloads(self) -> None:
-        for language, source in [("rust", "src/lib.rs"), ("c", "c.c")]:
+        for language, source, comment in [
+            ("rust", "rust/src/lib.rs", "//"),
+            ("c", "c/c.c", "//"),
+            ("formula", "formula.ca", "#"),
+        ]:
             new = [str(self.options.rulelab), "new", language, "--lang", language]
             subprocess.run([*new, "--dir", self.folder], check=True, capture_output=True)
             preset = self.folder / "presets" / language / "start.toml"
+            preset.parent.mkdir(parents=True, exist_ok=True)
             preset.write_text("speed = 500")
             times = []
             with self.window_on(f"--rule {language}") as generations:
                 for edit in range(5):
                     old, started = generations(), time.perf_counter()
-                    with (self.folder / "rules" / language / source).open("a") as file:
-                        file.write(f"/* {edit} */\n")
+                    with (self.folder / "rules" / source).open("a") as file:
+                        file.write(f"{comment} {edit}\n")
                     # A trial takes one step, so a new worker that takes more has taken over.
                     begun: dict[Path, int] = {}
                     while not any(

@@ -2,18 +2,33 @@
 """Measures formulas beside the built-in rules and numpy, for docs/performance.md."""
 
 import argparse
-import math
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from benchmark import Bench, row, run_parts
 from numpy.typing import NDArray
+
+from benchmark import Bench, row, run_parts
 
 SIDE = 512
 TEMPTATION = np.float32(1.85)
 MUTATION = "any -> 1 + random(colors) if chance(0.01)\n"
+# The built-in formula compares whole counts. This one has a real payoff, as the paper does.
+REAL_PAYOFFS = """\
+param temptation = 1.85 in 1.0..3.0
+states cooperator, defector
+let partners = count(cooperator) + (self == cooperator)
+let payoff = if self == defector then partners * temptation else partners
+let best = max(payoff, highest(other.payoff))
+any -> self if payoff == best
+any -> highest(if other.payoff == best then other else 0)
+start if chance(0.1) then defector else cooperator
+"""
+OFFSETS = [(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
+
+Cells = NDArray[np.uint8]
 
 
 def copy_of(bench: Bench, rule: str, name: str) -> None:
@@ -47,15 +62,15 @@ def life(bench: Bench) -> None:
     row("Life, 2048²", twin, "`life`", built_in.rate)
 
 
-def over_square(operation: np.ufunc, cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def over_square(operation: np.ufunc, cells: Cells) -> Cells:
     """Combines each cell with its eight neighbors on a torus, by rows and then by columns."""
     padded = np.pad(cells, 1, mode="wrap")
     rows = operation(operation(padded[:-2], padded[1:-1]), padded[2:])
-    result: NDArray[np.uint8] = operation(operation(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:])
+    result: Cells = operation(operation(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:])
     return result
 
 
-def nowak_and_may_step(defects: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def step_with_counts(defects: Cells) -> Cells:
     cooperates = 1 - defects
     partners = over_square(np.add, cooperates)
     best_cooperator = over_square(np.maximum, partners * cooperates)
@@ -64,20 +79,45 @@ def nowak_and_may_step(defects: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return (best_defector > best_cooperator).astype(np.uint8)
 
 
+def step_with_real_payoffs(defects: Cells) -> Cells:
+    cooperates = 1 - defects
+    partners = cooperates.copy()
+    for offset in OFFSETS:
+        partners += np.roll(cooperates, offset, axis=(0, 1))
+    payoff = partners * np.where(defects, TEMPTATION, np.float32(1))
+    best, result = payoff, defects
+    for offset in OFFSETS:
+        theirs = np.roll(payoff, offset, axis=(0, 1))
+        result = np.where(theirs > best, np.roll(defects, offset, axis=(0, 1)), result)
+        best = np.maximum(best, theirs)
+    return result
+
+
+def numpy_rate(step: Callable[[Cells], Cells]) -> float:
+    steps = 300
+    defects = (np.random.default_rng(1).random((SIDE, SIDE)) < 0.1).astype(np.uint8)
+    started = time.perf_counter()
+    for _ in range(steps):
+        defects = step(defects)
+    seconds = time.perf_counter() - started
+    if abs(1 - defects.mean() - 0.318) > 0.02:
+        raise SystemExit("the numpy version is not Nowak and May's model")
+    return steps / seconds
+
+
 def nowak_and_may(bench: Bench) -> None:
-    steps = 1000
-    formula = bench.ours(f"--rule prisoners-dilemma --size {SIDE}x{SIDE}", 3 * steps)
-    seconds = math.inf
-    for _ in range(bench.options.repeats):
-        formula.measure()
-        defects = (np.random.default_rng(1).random((SIDE, SIDE)) < 0.1).astype(np.uint8)
-        started = time.perf_counter()
-        for _ in range(steps):
-            defects = nowak_and_may_step(defects)
-        seconds = min(seconds, time.perf_counter() - started)
-        if abs(1 - defects.mean() - 0.318) > 0.02:
-            raise SystemExit("the numpy version is not Nowak and May's model")
-    row("Nowak and May", formula, "numpy", steps / seconds)
+    file = bench.folder / "real-payoffs.ca"
+    file.write_text(REAL_PAYOFFS)
+    for name, rule, step in [
+        ("with whole counts", "--rule prisoners-dilemma", step_with_counts),
+        ("with real payoffs", str(file), step_with_real_payoffs),
+    ]:
+        formula = bench.ours(f"{rule} --size {SIDE}x{SIDE}", 3000)
+        rates = []
+        for _ in range(bench.options.repeats):
+            formula.measure()
+            rates.append(numpy_rate(step))
+        row(f"Nowak and May, {name}", formula, "the same in numpy", max(rates))
 
 
 def main() -> None:
