@@ -49,6 +49,8 @@ impl RandomOrder {
         // It is put back only at the deadline, so a generation that fails is not gone on with.
         let mut progress = self.progress.take().unwrap_or_else(|| {
             next.copy_from(current);
+            // Its halo may hold states that the rule has lost since this board was last used.
+            next.seal();
             order.clear();
             order.reserve_exact(layout.size.cells());
             Progress {
