@@ -50,7 +50,7 @@ fn a_bad_preset_gives_file_line_and_cause() {
             "[params]\nneighborhood = 'more'",
             "2: `neighborhood` cannot be `more`; did you mean `moore`?",
         ),
-        ("novelty = 1\nformat = 2", "2: this is format 2"),
+        ("novelty = 1\nformat = 3", "2: this is format 3"),
         ("[world]\nsize = [0, 5]", "2: `size` must be a whole number from 1 to 65536"),
         ("[world]\nsize = [60000, 60000]", "2: the size 60000x60000 is too large"),
         ("[start]\ndensity = nan", "2: `density` must be a number from 0 to 1"),
