@@ -44,6 +44,14 @@ fn expectations() -> Vec<(String, u64)> {
         "states" States: size name color;
         "start_row" StartRow: size width cells x y generation seed world;
         "start" Start: size fill;
+        "need_list" NeedList: size orders edges width_multiple height_multiple conserved abilities;
+        "needs" Needs: size describe;
+        "event_plan" EventPlan: size neighbor_count neighbors rate;
+        "event_list" EventList: size isa cells stride world count own other neighbor bits first_number generation seed;
+        "events" Events: size describe apply;
+        "measure_list" MeasureList: size quantities names range;
+        "totals" Totals: size cells counts sums;
+        "measures" Measures: size describe quantify finish;
         "source" Source: size name text text_length;
         "program" Program: size order handle title about warnings params param_count;
         "language" Language: size file_extension compile create destroy step extension with_defaults line_comment keywords built_ins reference;
@@ -54,6 +62,7 @@ fn expectations() -> Vec<(String, u64)> {
     constants!(OK ERROR NONE PURE QUIESCENT MAX_RANGE EDGES_WRAP EDGES_DEAD ISA_SCALAR ISA_BASELINE ISA_AVX2 ISA_AVX512);
     constants!(KIND_INTEGER KIND_REAL KIND_BOOL KIND_CHOICE KIND_SET KIND_TEXT KIND_FILE);
     constants!(SEES_EDGES MAY_FAIL ORDER_SYNC ORDER_ASYNC);
+    constants!(IN_SYNC IN_ASYNC ON_WRAP ON_DEAD ON_PLANE MAX_RATE MAX_MEASURES MAX_QUANTITIES);
     all.extend([
         ("RULELAB_ABI_MAJOR".into(), abi::MAJOR.into()),
         ("RULELAB_ABI_MINOR".into(), abi::MINOR.into()),

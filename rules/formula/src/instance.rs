@@ -1,153 +1,120 @@
-//! A formula with its parameters fixed: its programs, and what they let the host assume.
+//! A formula with its parameters fixed, as the host sees it.
 
-use rulelab_sdk::language::{Instance, Place, Sites, StartRow};
-use rulelab_sdk::{Rect, Shape, World};
+use rulelab_sdk::language::{EventList, Instance, Sites, StartRow};
+use rulelab_sdk::{Events, Measures, Needs, Rect, Shape, Totals};
 
 use crate::check::Model;
 use crate::error::Result;
-use crate::graph::{Input, Value};
-use crate::lower::{Lowering, NextState, Setting};
-use crate::run::Program;
+use crate::events::EventRule;
+use crate::graph::Value;
+use crate::lower::{Lowering, Setting};
+use crate::measures::MeasureSet;
+use crate::needs;
+use crate::run::{Outputs, Program};
+use crate::transitions::TransitionRule;
 
-/// Proving state by state that a formula cannot fail may visit this many nodes.
-const PROOF_WORK: usize = 100_000;
+const HAS_EVENTS: &str = "this formula has events, and no transitions";
 
 pub struct FormulaInstance {
     /// The file's name, for messages.
     name: String,
-    shape: Shape,
-    step: Program,
-    /// The same as `step` in these two settings, where that is faster.
-    step_near_origin: Option<Program>,
-    step_without_edges: Option<Program>,
+    dynamics: Dynamics,
     start: Option<Program>,
+    needs: Needs,
+    measures: MeasureSet,
     state_names: Vec<String>,
     colors: Vec<(i64, u32)>,
 }
 
+enum Dynamics {
+    Transitions(Box<TransitionRule>),
+    Events(Box<EventRule>),
+}
+
 impl FormulaInstance {
     pub fn new(name: &str, model: &Model, params: &[Value]) -> Result<Self> {
-        let mut lowering = Lowering::new(model, params, Setting::Anywhere)?;
-        let (step, next) = step_program(model, &mut lowering)?;
-        let is_place = |input: &Input| matches!(input, Input::X | Input::Y | Input::Generation);
-        let specialized = |setting, pays: bool| -> Result<Option<Program>> {
-            if !pays {
-                return Ok(None);
-            }
-            let (program, _) = step_program(model, &mut Lowering::new(model, params, setting)?)?;
-            // It may spare a read, but the host cuts all halos for one range.
-            Ok(Some(program).filter(|program| program.tape.range == step.tape.range))
+        let dynamics = if model.events.is_empty() {
+            Dynamics::Transitions(Box::new(TransitionRule::new(model, params)?))
+        } else {
+            Dynamics::Events(Box::new(EventRule::new(model, params)?))
         };
-        let inputs = &step.tape.inputs;
-        let step_near_origin = specialized(Setting::NearOrigin, inputs.iter().any(is_place))?;
-        let step_without_edges =
-            specialized(Setting::NearOriginWithoutEdges, inputs.contains(&Input::IsInWorld))?;
+        // All that is left reads no cells.
+        let mut lowering = Lowering::new(model, params, Setting::Start)?;
         let mut colors = Vec::new();
         for (state, rgb) in &model.colors {
             colors.push((lowering.fixed(state)?, *rgb));
         }
         Ok(Self {
             name: name.to_owned(),
-            shape: shape_of(&step, &mut lowering, next),
-            step,
-            step_near_origin,
-            step_without_edges,
-            start: start_program(model, params)?,
+            dynamics,
+            needs: needs::of(model, &mut lowering)?,
+            start: start_program(model, lowering)?,
+            measures: MeasureSet::new(model, params)?,
             state_names: model.state_names.clone(),
             colors,
         })
     }
 
-    /// The program for a rectangle of this size, whose first cell is at `place`.
-    fn program_for(
-        &self,
-        place: Place,
-        (width, height): (usize, usize),
-        world: &World,
-    ) -> &Program {
-        let without_edges =
-            self.step_without_edges.as_ref().filter(|_| !world.may_have_dead_edges());
-        let Some(near) = without_edges.or(self.step_near_origin.as_ref()) else {
-            return &self.step;
-        };
-        let is_near = |(x, y): (i64, i64), width: usize, height: usize| {
-            let reach = (width.max(height) + self.step.tape.range) as u64;
-            x.unsigned_abs().max(y.unsigned_abs()) + reach < Setting::NEAR as u64
-        };
-        // Across a seam, a cell may see any other in the world.
-        let whole_world = world.corner().zip(world.size());
-        if is_near(place.position(), width, height)
-            && whole_world.is_none_or(|(corner, (width, height))| {
-                is_near(corner, width as usize, height as usize)
-            })
-            && place.generation() < Setting::NEAR as u64
-        {
-            near
-        } else {
-            &self.step
-        }
+    fn in_file<T>(&self, result: Result<T>) -> Result<T, String> {
+        result.map_err(|error| error.in_file(&self.name))
     }
 }
 
-fn step_program(model: &Model, lowering: &mut Lowering) -> Result<(Program, NextState)> {
-    let mut next = lowering.next_state()?;
-    if cannot_fail(lowering, next) {
-        next.fault = lowering.graph.whole(0);
-    }
-    let position = model.transitions[0].position;
-    Ok((Program::new(&lowering.graph, next, lowering.faults.clone(), position)?, next))
-}
-
-/// Bounds alone do not see that `self + 1` is a state wherever `self < last` has let it through.
-fn cannot_fail(lowering: &Lowering, next: NextState) -> bool {
-    let states = usize::from(lowering.state_count);
-    if lowering.graph.is_zero(next.fault) || states * lowering.graph.node_count() > PROOF_WORK {
-        return lowering.graph.is_zero(next.fault);
-    }
-    let mut graph = lowering.graph.clone();
-    (0..states).all(|state| {
-        let [fault] = graph.in_own_state(state as u8, [next.fault]);
-        graph.is_zero(fault)
-    })
-}
-
-fn shape_of(step: &Program, lowering: &mut Lowering, next: NextState) -> Shape {
-    let inputs = &step.tape.inputs;
-    let in_empty_space = lowering.graph.in_empty_space([next.state, next.fault]);
-    Shape::new(lowering.state_count)
-        .range(step.tape.range as u16)
-        .pure(inputs.iter().all(|&input| input == Input::IsInWorld))
-        .quiescent(in_empty_space.iter().all(|&node| lowering.graph.is_zero(node)))
-        .sees_edges(inputs.contains(&Input::IsInWorld))
-        .may_fail(step.may_fail())
-        .work(step.tape.work() as u64)
-}
-
-fn start_program(model: &Model, params: &[Value]) -> Result<Option<Program>> {
+fn start_program(model: &Model, mut lowering: Lowering) -> Result<Option<Program>> {
     let Some(start) = &model.start else { return Ok(None) };
-    let mut lowering = Lowering::new(model, params, Setting::Start)?;
-    let first = lowering.state_from(start)?;
-    Ok(Some(Program::new(&lowering.graph, first, lowering.faults, start.position)?))
+    let outputs = Outputs::of_state(lowering.state_from(start)?);
+    Ok(Some(Program::new(&lowering.graph, outputs, lowering.faults, start.position)?))
 }
 
 impl Instance for FormulaInstance {
     fn shape(&self) -> Shape {
-        self.shape
+        match &self.dynamics {
+            Dynamics::Transitions(rule) => rule.shape,
+            Dynamics::Events(rule) => rule.shape,
+        }
     }
 
     fn step(&self, rect: &mut Rect) -> Result<(), String> {
-        let program = self.program_for(rect.place(), (rect.width(), rect.height()), rect.world());
-        program.step(rect).map_err(|error| error.in_file(&self.name))
+        let Dynamics::Transitions(rule) = &self.dynamics else { return Err(HAS_EVENTS.into()) };
+        self.in_file(rule.step(rect))
     }
 
     fn update(&self, sites: &mut Sites) -> Result<(), String> {
-        let program = self.program_for(sites.place(), sites.size(), sites.world());
-        program.update(sites).map_err(|error| error.in_file(&self.name))
+        let Dynamics::Transitions(rule) = &self.dynamics else { return Err(HAS_EVENTS.into()) };
+        self.in_file(rule.update(sites))
+    }
+
+    fn events(&self) -> Option<Events> {
+        let Dynamics::Events(rule) = &self.dynamics else { return None };
+        Some(rule.plan.clone())
+    }
+
+    fn apply(&self, list: &mut EventList) -> Result<(), String> {
+        let Dynamics::Events(rule) = &self.dynamics else {
+            return Err("this formula has no events".into());
+        };
+        self.in_file(rule.apply(list))
+    }
+
+    fn needs(&self) -> Needs {
+        self.needs
+    }
+
+    fn measures(&self) -> Measures {
+        self.measures.declared.clone()
+    }
+
+    fn measure(&self, index: usize, totals: &Totals) -> Result<f64, String> {
+        Ok(self.measures.value(index, totals))
+    }
+
+    fn quantify(&self, index: usize, rect: &Rect, values: &mut [f64]) -> Result<(), String> {
+        self.in_file(self.measures.quantify(index, rect, values))
     }
 
     fn start(&self, row: &mut StartRow) -> Result<bool, String> {
         let Some(start) = &self.start else { return Ok(false) };
-        start.fill(row).map_err(|error| error.in_file(&self.name))?;
+        self.in_file(start.fill(row))?;
         Ok(true)
     }
 

@@ -9,24 +9,32 @@
 //! | `lower` | a `graph` of what one cell computes | for each set of parameters |
 //! | `tape` | instructions on strips of cells | for each set of parameters |
 //! | `run` | the next states | for each rectangle |
+//!
+//! An `instance` has either `transitions` or `events`, and beside them its `needs` and `measures`.
 #![deny(unsafe_code)]
 #![warn(clippy::undocumented_unsafe_blocks)]
 
 mod check;
 mod error;
+mod events;
 mod graph;
 mod instance;
 mod limits;
 mod lower;
 mod math;
+mod measures;
+mod needs;
 mod neighborhood;
+mod pair_table;
 mod params;
 mod rewrite;
 mod run;
+mod schedule;
 mod syntax;
 mod tape;
 #[cfg(test)]
 mod tests;
+mod transitions;
 mod warnings;
 
 use rulelab_sdk::Values;
@@ -74,6 +82,10 @@ impl Language for Formula {
         "update",
         "let",
         "start",
+        "rate",
+        "needs",
+        "conserves",
+        "measure",
         "any",
         "if",
         "then",
@@ -115,6 +127,8 @@ impl Language for Formula {
         "log",
         "sin",
         "cos",
+        "total",
+        "mean",
     ];
     const REFERENCE: &str = include_str!("reference.txt");
 

@@ -6,6 +6,11 @@ pub const STATEMENTS: usize = 1000;
 pub const PARAMS: usize = 256;
 pub const CHOICES: usize = 256;
 pub const STATES: usize = 256;
+pub const MEASURES: usize = rulelab_sdk::abi::MAX_MEASURES as usize;
+/// Different values that all measures together add up over the cells.
+pub const TOTALS: usize = rulelab_sdk::abi::MAX_QUANTITIES as usize;
+/// The longest side that a world can have, and so the largest multiple to ask for.
+pub const SIDE: i64 = 1 << 16;
 /// Parentheses, calls and `if`s within one another.
 pub const NESTING: usize = 64;
 /// Operators of which each takes the result of the last, as in a long sum.

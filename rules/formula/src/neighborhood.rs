@@ -1,10 +1,18 @@
 //! Which cells are neighbors.
 
 /// From one cell to another. x grows to the right and y downward.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Offset {
     pub dx: i32,
     pub dy: i32,
+}
+
+impl std::ops::Add for Offset {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { dx: self.dx + other.dx, dy: self.dy + other.dy }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

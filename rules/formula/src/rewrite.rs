@@ -5,7 +5,7 @@ use std::ops::Range;
 use rulelab_sdk::Values;
 
 use crate::error::Position;
-use crate::syntax::{self, ParamKind, Statement, StatementKind};
+use crate::syntax::{self, Need, ParamKind, Statement, StatementKind};
 
 pub fn with_defaults(text: &str, values: &Values, is_asynchronous: bool) -> Option<String> {
     let statements = syntax::parse(text).ok()?;
@@ -60,6 +60,15 @@ fn changed_order(
         statements.clone().find(|statement| matches!(statement.kind, StatementKind::Update { .. }))
     {
         return Some((old.position..old.end, line.into()));
+    }
+    let settles_order = |statement: &Statement| {
+        matches!(
+            statement.kind,
+            StatementKind::Event { .. } | StatementKind::Needs(Need::Order { .. })
+        )
+    };
+    if statements.clone().any(settles_order) {
+        return None;
     }
     let is_declaration = |statement: &&Statement| {
         matches!(

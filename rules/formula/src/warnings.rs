@@ -57,6 +57,25 @@ pub fn find(model: &Model, defaults: &[Value]) -> Result<Vec<Error>> {
             coverage.add(&mut lowering, state, holds);
         }
     }
+    for event in &model.events {
+        let states = [&event.own].into_iter().chain(&event.other).flat_map(|change| &change.from);
+        for state in states.filter(|state| has_fixed_states && is_fixed(state)) {
+            let number = lowering.fixed(state)?;
+            if !(0..lowering.state_count.into()).contains(&number) {
+                let message = format!("this event never happens: there is no state {number}");
+                warnings.push(state.position.error(message));
+            }
+        }
+        if let Some(condition) =
+            event.condition.as_ref().filter(|test| has_fixed_cells && is_fixed(test))
+        {
+            let rewrites = lowering.event(event)?.rewrites;
+            if rewrites.iter().all(|rewrite| lowering.graph.is_zero(rewrite.applies)) {
+                let message = "this event never happens: its condition is true for no neighbor";
+                warnings.push(condition.position.error(message));
+            }
+        }
+    }
     for (state, _) in model.colors.iter().filter(|(state, _)| has_fixed_states && is_fixed(state)) {
         let number = lowering.fixed(state)?;
         if !(0..lowering.state_count.into()).contains(&number) {

@@ -247,7 +247,8 @@ typedef struct rulelab_table {
 
     /* [any] Fills `rect->dst` with the next states. A cell's result must not
      * depend on how the host cuts the world into rectangles, on the thread, or
-     * on earlier calls. RULELAB_ERROR stops the run before this generation. */
+     * on earlier calls. RULELAB_ERROR stops the run before this generation.
+     * NULL if every instance has "events". */
     int32_t (*step)(const void *instance, const rulelab_rect *rect, rulelab_text *error);
 
     /* [main] The static table of a named extension, or NULL if the rule lacks
@@ -348,6 +349,149 @@ typedef struct rulelab_start {
     int32_t (*fill)(const void *instance, const rulelab_start_row *row, rulelab_text *error);
 } rulelab_start;
 
+/* ---- Extension "needs" (since 1.1): the worlds that suit a rule ---------- */
+
+#define RULELAB_IN_SYNC 1U  /* all cells at once */
+#define RULELAB_IN_ASYNC 2U /* one cell after another */
+
+#define RULELAB_ON_WRAP 1U
+#define RULELAB_ON_DEAD 2U
+#define RULELAB_ON_PLANE 4U
+
+/* The host sets `size` and zeroes the rest. Zero asks for nothing. */
+typedef struct rulelab_need_list {
+    uint32_t size;
+    uint32_t orders; /* the RULELAB_IN_ values that it can run in */
+    uint32_t edges;  /* the RULELAB_ON_ values that it can run on */
+    /* The sides of a finite world must be multiples of these. */
+    uint32_t width_multiple;
+    uint32_t height_multiple;
+    /* The states whose numbers never change in such a world, which
+     * `rulelab check` tests. Set them with rulelab_conserve. */
+    uint64_t conserved[4];
+    /* Extensions that it cannot do without, with spaces between them. A host
+     * that lacks one refuses the rule, and names it. Lives as long as the
+     * instance. A host with ABI 1.0 does not ask; see RULELAB_HAS. */
+    const char *abilities;
+} rulelab_need_list;
+
+static inline void rulelab_conserve(rulelab_need_list *list, uint8_t state) {
+    list->conserved[state / 64] |= UINT64_C(1) << (state % 64);
+}
+
+typedef struct rulelab_needs {
+    uint32_t size;
+    /* [main] The host offers only worlds that meet the list. */
+    void (*describe)(const void *instance, rulelab_need_list *list);
+} rulelab_needs;
+
+/* ---- Extension "events" (since 1.1): a cell and one neighbor -------------- */
+
+#define RULELAB_MAX_RATE 1e6
+
+/* An instance with events gets no `step`, and is never pure. It runs on finite
+ * worlds, in asynchronous order. A generation is one unit of time, in which the
+ * host draws `rate` events for each cell on average. Each event has a random
+ * cell, drawn with replacement, a random one of its neighbors, and random bits
+ * with which the rule decides what happens.
+ *
+ * The host sets `size` and zeroes the rest. */
+typedef struct rulelab_event_plan {
+    uint32_t size;
+    uint32_t neighbor_count; /* 1 to 2^20 */
+    /* That many pairs, dx then dy, within the rule's range. The host copies
+     * them as soon as `describe` returns. */
+    const int32_t *neighbors;
+    double rate; /* 0 to RULELAB_MAX_RATE */
+} rulelab_event_plan;
+
+/* A whole world, with no halo and no padding to rely on, and events in it. */
+typedef struct rulelab_event_list {
+    uint32_t size;
+    uint32_t isa;
+    uint8_t *cells; /* cells[row * stride + column] */
+    ptrdiff_t stride;
+    const rulelab_world *world; /* never NULL */
+    size_t count;               /* the length of the next four arrays */
+    /* Event n is about cells[own[n]] and cells[other[n]]. The two indices are
+     * equal if there is no other cell: it lies beyond a dead edge, or the world
+     * is so small that it is the same one. Only what needs no neighbor may
+     * happen then. */
+    const uint32_t *own;
+    const uint32_t *other;
+    const uint32_t *neighbor; /* the index of its offset in the plan */
+    const uint32_t *bits;
+    uint64_t first_number; /* of event 0, counted within the generation */
+    uint64_t generation;
+    uint64_t seed;
+} rulelab_event_list;
+
+typedef struct rulelab_events {
+    uint32_t size;
+    /* [main] RULELAB_OK, or RULELAB_NONE if this instance has no events. */
+    int32_t (*describe)(const void *instance, rulelab_event_plan *plan);
+    /* [any] Carries out the events in place and in order. Each may read within
+     * the rule's range of its cell, and write only its own two cells. The result
+     * must not depend on how the host cuts the events into lists. After an error
+     * the host discards the cells, whatever they hold. */
+    int32_t (*apply)(const void *instance, const rulelab_event_list *list, rulelab_text *error);
+} rulelab_events;
+
+/* [any] The state at (dx, dy) from the cell of event n; 0 beyond a dead edge. */
+static inline uint8_t rulelab_event_sees(const rulelab_event_list *list, size_t n, int32_t dx,
+                                         int32_t dy) {
+    const rulelab_world *world = list->world;
+    int64_t x = world->left + (list->own[n] % list->stride) + dx;
+    int64_t y = world->top + (list->own[n] / list->stride) + dy;
+    if (world->locate(world, &x, &y) != RULELAB_OK) {
+        return 0;
+    }
+    return list->cells[((y - world->top) * list->stride) + (x - world->left)];
+}
+
+/* ---- Extension "measures" (since 1.1): numbers that describe a world ------ */
+
+#define RULELAB_MAX_MEASURES 64
+#define RULELAB_MAX_QUANTITIES 256
+
+/* The host sets `size` and zeroes the rest. */
+typedef struct rulelab_measure_list {
+    uint32_t size;
+    /* How many values of each cell the host is to total. A measure that follows
+     * from the number of cells in each state needs none, and is far faster. */
+    uint32_t quantities;
+    /* The measures' names, spelled like keys, then NULL. They become columns in
+     * users' tables, so never change one, and take none that a parameter or one
+     * of the host's columns has. They live as long as the instance. */
+    const char *const *names;
+    uint32_t range; /* how far a quantity looks; 0 for the rule's own range */
+} rulelab_measure_list;
+
+typedef struct rulelab_totals {
+    uint32_t size;
+    double cells;         /* how many there are; infinite on the plane */
+    const double *counts; /* for each state; that of state 0 is infinite on the plane */
+    /* For each quantity, its sum over all cells in reading order. NaN on the
+     * plane if empty space adds to it, or the pattern is too wide to visit. */
+    const double *sums;
+} rulelab_totals;
+
+/* The host measures some generations and skips others. An error stops the run. */
+typedef struct rulelab_measures {
+    uint32_t size;
+    /* [main] Leave the list as it is for an instance with no measures. */
+    void (*describe)(const void *instance, rulelab_measure_list *list);
+    /* [any] Writes one quantity to values[row * rect->width + column]. The
+     * rectangle is as for `step`, but its halo has the list's range, and `dst`
+     * is NULL. May be NULL if there are no quantities. */
+    int32_t (*quantify)(const void *instance, const rulelab_rect *rect, uint32_t quantity,
+                        double *values, rulelab_text *error);
+    /* [any] Writes a value for each name. One that is not finite counts as
+     * unknown, and is left blank. */
+    int32_t (*finish)(const void *instance, const rulelab_totals *totals, double *values,
+                      rulelab_text *error);
+} rulelab_measures;
+
 /* ---- Extension "language" (since 1.1): rules written as text ------------- */
 
 /* A plugin with this extension claims a file extension, and each such file is a
@@ -446,6 +590,12 @@ static inline int32_t rulelab_neighbor_chance(const rulelab_rect *rect, int64_t 
     }
     *bits = rulelab_chance(rect->seed, rect->generation, x, y, stream);
     return RULELAB_OK;
+}
+
+/* [any] The seed to give rulelab_chance if event n needs more than its `bits`.
+ * It follows from the event's number, so each event draws anew. */
+static inline uint64_t rulelab_event_seed(const rulelab_event_list *list, size_t n) {
+    return rulelab_mix(rulelab_mix(list->seed) + list->first_number + n);
 }
 
 #ifdef __cplusplus

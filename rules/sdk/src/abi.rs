@@ -40,6 +40,19 @@ pub const EDGES_DEAD: u32 = 1;
 pub const ORDER_SYNC: u32 = 0;
 pub const ORDER_ASYNC: u32 = 1;
 
+pub const IN_SYNC: u32 = 1;
+pub const IN_ASYNC: u32 = 2;
+pub const ON_WRAP: u32 = 1;
+pub const ON_DEAD: u32 = 2;
+pub const ON_PLANE: u32 = 4;
+
+pub const MAX_RATE: f64 = 1e6;
+pub const MAX_MEASURES: u32 = 64;
+pub const MAX_QUANTITIES: u32 = 256;
+
+pub const EVENTS: &CStr = c"events";
+pub const MEASURES: &CStr = c"measures";
+pub const NEEDS: &CStr = c"needs";
 pub const LANGUAGE: &CStr = c"language";
 pub const START: &CStr = c"start";
 pub const NOTATION: &CStr = c"notation";
@@ -142,6 +155,9 @@ pub type CreateFromProgram = unsafe extern "C" fn(
 ) -> i32;
 pub type WithDefaults =
     unsafe extern "C" fn(*const c_void, *const *const Value, u32, *mut Text) -> i32;
+pub type Quantify =
+    unsafe extern "C" fn(*const c_void, *const Rect, u32, *mut f64, *mut Text) -> i32;
+pub type Finish = unsafe extern "C" fn(*const c_void, *const Totals, *mut f64, *mut Text) -> i32;
 
 sized_structs! {
     Text {
@@ -254,6 +270,55 @@ sized_structs! {
     Start {
         fill: Option<unsafe extern "C" fn(*const c_void, *const StartRow, *mut Text) -> i32>,
     }
+    NeedList {
+        orders: u32,
+        edges: u32,
+        width_multiple: u32,
+        height_multiple: u32,
+        conserved: [u64; 4],
+        abilities: *const c_char,
+    }
+    Needs {
+        describe: Option<unsafe extern "C" fn(*const c_void, *mut NeedList)>,
+    }
+    EventPlan {
+        neighbor_count: u32,
+        neighbors: *const i32,
+        rate: f64,
+    }
+    EventList {
+        isa: u32,
+        cells: *mut u8,
+        stride: isize,
+        world: *const World,
+        count: usize,
+        own: *const u32,
+        other: *const u32,
+        neighbor: *const u32,
+        bits: *const u32,
+        first_number: u64,
+        generation: u64,
+        seed: u64,
+    }
+    Events {
+        describe: Option<unsafe extern "C" fn(*const c_void, *mut EventPlan) -> i32>,
+        apply: Option<unsafe extern "C" fn(*const c_void, *const EventList, *mut Text) -> i32>,
+    }
+    MeasureList {
+        quantities: u32,
+        names: *const *const c_char,
+        range: u32,
+    }
+    Totals {
+        cells: f64,
+        counts: *const f64,
+        sums: *const f64,
+    }
+    Measures {
+        describe: Option<unsafe extern "C" fn(*const c_void, *mut MeasureList)>,
+        quantify: Option<Quantify>,
+        finish: Option<Finish>,
+    }
     Source {
         name: *const c_char,
         text: *const c_char,
@@ -301,6 +366,14 @@ pub unsafe extern "C" fn locate(world: *const World, x: *mut i64, y: *mut i64) -
     *x = wrapped.0;
     *y = wrapped.1;
     OK
+}
+
+/// Whether the host's tables have a column of this name, so that no measure can. No part of the ABI.
+#[doc(hidden)]
+pub fn is_column_name(name: &str) -> bool {
+    let is_count = name.strip_prefix("state_").is_some_and(|state| state.parse::<u8>().is_ok());
+    is_count
+        || matches!(name, "generation" | "population" | "activity" | "seed" | "outcome" | "period")
 }
 
 /// The widest `ISA_` value that this processor can run. For the host; no part of the ABI.

@@ -27,6 +27,12 @@ impl Neighborhood {
         };
         (1..=range).contains(&distance)
     }
+
+    /// The (dx, dy) of each neighbor at `range`, row by row.
+    pub fn offsets(self, range: i32) -> Vec<(i32, i32)> {
+        let square = (-range..=range).flat_map(|dy| (-range..=range).map(move |dx| (dx, dy)));
+        square.filter(|&(dx, dy)| self.contains(dx, dy, range)).collect()
+    }
 }
 
 /// The state after `state` in the cycle 1, 2, …, `last`, 1. Far faster than `%`.
@@ -159,7 +165,13 @@ impl<'a> Cell<'a> {
     }
 }
 
-impl Patch<'_> {
+impl<'a> Patch<'a> {
+    /// Around the middle of a square that is just large enough.
+    #[inline(always)]
+    pub fn of_square(cells: &'a [u8], range: usize) -> Self {
+        Self { cells, center: cells.len() / 2, stride: 2 * range + 1, range }
+    }
+
     fn count_where(self, neighborhood: Neighborhood, test: impl Fn(u8) -> bool) -> u8 {
         let range = self.range as i32;
         let corner = self.center - self.range * (self.stride + 1);

@@ -40,8 +40,9 @@ pub struct Place {
 }
 
 impl Place {
+    /// The cell at (`x`, `y`), in this generation of the run with this seed.
     #[inline(always)]
-    pub(crate) fn new(seed: u64, generation: u64, x: i64, y: i64) -> Self {
+    pub fn new(seed: u64, generation: u64, x: i64, y: i64) -> Self {
         let x_low = x as i32;
         Self { seed, generation, y, x_high: x.wrapping_sub(x_low.into()), x_low }
     }
@@ -50,6 +51,12 @@ impl Place {
     #[inline(always)]
     pub fn at(self, x: i64, y: i64) -> Self {
         Self::new(self.seed, self.generation, x, y)
+    }
+
+    /// The same place, with the chance that it has in the generation's event of this number.
+    #[inline(always)]
+    pub fn in_event(self, number: u64) -> Self {
+        Self { seed: mix(mix(self.seed).wrapping_add(number)), ..self }
     }
 
     /// The cell's (x, y) in the world.

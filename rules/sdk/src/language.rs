@@ -7,10 +7,12 @@
 //! A message that starts like `rules/vote.ca:12:5: `, with the name that [`Language::compile`] was
 //! given, blames that line and column.
 
+pub use crate::board::Board;
 pub use crate::chance::Place;
+pub use crate::events::EventList;
 pub use crate::sites::Sites;
 pub use crate::start::StartRow;
-use crate::{Param, Rect, Shape, Values};
+use crate::{Events, Measures, Needs, Param, Rect, Shape, Totals, Values};
 
 /// One file in the language, compiled. A panic in any method is caught and shown as an error.
 pub trait Language: Sized + 'static {
@@ -75,6 +77,36 @@ pub trait Instance: Send + Sync + 'static {
     /// of it at that moment. By default it calls `step` for each.
     fn update(&self, sites: &mut Sites) -> Result<(), String> {
         sites.step_each(self)
+    }
+
+    /// An instance that has events gets [`apply`](Self::apply) instead of `step` and `update`.
+    fn events(&self) -> Option<Events> {
+        None
+    }
+
+    /// Carries out the listed events in place and in order.
+    fn apply(&self, _list: &mut EventList) -> Result<(), String> {
+        Err("an instance that has `events` needs `apply`".into())
+    }
+
+    /// The worlds that suit it, and what it conserves in them.
+    fn needs(&self) -> Needs {
+        Needs::default()
+    }
+
+    /// The numbers that describe its worlds.
+    fn measures(&self) -> Measures {
+        Measures::default()
+    }
+
+    /// The value of the measure with this index. One that is not finite is left blank.
+    fn measure(&self, _index: usize, _totals: &Totals) -> Result<f64, String> {
+        Err("an instance that has `measures` needs `measure`".into())
+    }
+
+    /// Writes each cell's value of a quantity, row by row with no padding.
+    fn quantify(&self, _index: usize, _rect: &Rect, _values: &mut [f64]) -> Result<(), String> {
+        Err("an instance whose measures have quantities needs `quantify`".into())
     }
 
     /// Fills a row of a random world. Returns false, for every row, if it has no start of its own.

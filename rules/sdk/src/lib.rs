@@ -32,11 +32,15 @@
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 pub mod abi;
+mod board;
 mod cell;
 mod chance;
+mod events;
 #[doc(hidden)]
 pub mod glue;
 pub mod language;
+mod measures;
+mod needs;
 mod params;
 mod rect;
 mod set;
@@ -47,6 +51,9 @@ mod world;
 
 pub use cell::{Cell, Neighborhood, next_in_cycle};
 pub use chance::{Probability, chance};
+pub use events::{Event, Events};
+pub use measures::{Measures, Totals};
+pub use needs::{Edges, Needs, Order};
 pub use params::{Param, Value, Values};
 pub use rect::Rect;
 pub use set::Set;
@@ -70,17 +77,50 @@ pub trait Rule: Sized + Send + Sync + 'static {
     /// How many states there are and how far a cell looks.
     fn shape(&self) -> Shape;
 
-    /// What `cell` becomes.
+    /// What `cell` becomes. A rule has either this, or [`events`](Self::events).
     ///
     /// Mark it `#[inline(always)]` and keep to `u8` arithmetic, comparisons and this crate's
     /// helpers: the compiler then computes up to 64 cells with each instruction.
-    fn next(&self, cell: &Cell) -> u8;
+    fn next(&self, _cell: &Cell) -> u8 {
+        panic!("the rule needs either `next`, or `events` and `react`")
+    }
 
     /// Computes a whole rectangle. Override it, with `#[inline(always)]`, when neighboring cells
     /// can share work. The result must equal that of [`next`](Self::next).
     #[inline(always)]
     fn step(&self, rect: &mut Rect) {
         rect.each_cell(self);
+    }
+
+    /// Makes this a rule of random events, each of which may rewrite a cell and one neighbor. It
+    /// then runs on finite worlds only, and a generation is one unit of time.
+    fn events(&self) -> Option<Events> {
+        None
+    }
+
+    /// Decides what one event does. Mark it `#[inline(always)]`.
+    fn react(&self, _event: &mut Event) {
+        panic!("a rule that has `events` needs `react`")
+    }
+
+    /// The worlds that suit the rule, and what it conserves in them.
+    fn needs(&self) -> Needs {
+        Needs::default()
+    }
+
+    /// The numbers that describe a world of this rule, for plots and tables.
+    fn measures(&self) -> Measures {
+        Measures::default()
+    }
+
+    /// The value of the measure with this name. One that is not finite is left blank.
+    fn measure(&self, _name: &str, _totals: &Totals) -> f64 {
+        panic!("a rule that has `measures` needs `measure`")
+    }
+
+    /// What `cell` adds to [`Totals::sum`], for a rule that has [`Measures::quantities`].
+    fn quantity(&self, _index: usize, _cell: &Cell) -> f64 {
+        panic!("a rule whose measures have quantities needs `quantity`")
     }
 
     /// A cell's state in a random world, for Restart and Randomize. Give every cell one, or

@@ -43,6 +43,12 @@ impl<'a> Rect<'a> {
         self.height
     }
 
+    /// The width of its halo.
+    #[inline(always)]
+    pub fn range(&self) -> usize {
+        self.range
+    }
+
     /// For each cell of `row`, the state of the cell `dx` to its right and `dy` below it.
     ///
     /// # Panics

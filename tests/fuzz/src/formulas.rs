@@ -22,6 +22,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if start.clone().start(&instance) == Ok(true) {
         start.start(&instance).unwrap();
     }
+    if instance.events().is_some() {
+        let events: Vec<[u32; 3]> = (0..40).map(|n| [n * 7 % 20, n % 4, n.wrapping_mul(0x9e37_79b1)]).collect();
+        let [plain, fast] = [abi::ISA_BASELINE, abi::ISA_AVX2].map(|isa| {
+            let mut grid = start.clone();
+            grid.isa = isa;
+            grid.apply(&instance, &events).map(|()| grid.cells)
+        });
+        return assert_eq!(plain, fast);
+    }
     let [plain, fast] = [abi::ISA_BASELINE, abi::ISA_AVX2].map(|isa| {
         let mut grid = start.clone();
         grid.isa = isa;

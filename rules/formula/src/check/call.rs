@@ -8,9 +8,9 @@ use super::{Aggregate, Cell, Function, Reads, Term, TermKind, Type};
 use crate::error::{Error, Position, Result, did_you_mean};
 use crate::syntax::{Call, Expr, decimal_comma_error};
 
-pub const FUNCTIONS: [&str; 19] = [
+pub const FUNCTIONS: [&str; 21] = [
     "count", "sum", "highest", "lowest", "at", "pick", "chance", "random", "min", "max", "abs",
-    "floor", "div", "clamp", "sqrt", "exp", "log", "sin", "cos",
+    "floor", "div", "clamp", "sqrt", "exp", "log", "sin", "cos", "total", "mean",
 ];
 
 pub fn check(checker: Checker, call: &Call, position: Position) -> Result<Typed> {
@@ -39,6 +39,7 @@ pub fn check(checker: Checker, call: &Call, position: Position) -> Result<Typed>
         ("sum", [body]) => aggregate(checker, Aggregate::Sum, name, body),
         ("highest", [body]) => aggregate(checker, Aggregate::Highest, name, body),
         ("lowest", [body]) => aggregate(checker, Aggregate::Lowest, name, body),
+        ("total" | "mean", [body]) => over_all_cells(checker, name, body, position),
         ("at", [dx, dy]) => {
             let offset =
                 [checker.fixed_whole(dx, "an offset")?, checker.fixed_whole(dy, "an offset")?];
@@ -76,6 +77,7 @@ fn signature(name: &str) -> Option<(RangeInclusive<usize>, String)> {
     let (counts, arguments) = match name {
         "count" => (1..=1, "alive"),
         "sum" | "highest" | "lowest" => (1..=1, "other"),
+        "total" | "mean" => (1..=1, "self == alive"),
         "at" => (2..=2, "dx, dy"),
         "pick" => (0..=0, ""),
         "chance" => (1..=1, "0.01"),
@@ -140,6 +142,29 @@ fn aggregate(checker: Checker, aggregate: Aggregate, name: &str, written: &Expr)
         if aggregate == Aggregate::Sum { body.of_type.max(Type::Whole) } else { body.of_type };
     let reads = reads_of_aggregate(&body);
     Ok((TermKind::Aggregate(aggregate, Box::new(body)), of_type, reads))
+}
+
+fn over_all_cells(checker: Checker, name: &str, written: &Expr, at: Position) -> Result<Typed> {
+    if !checker.has_totals || checker.has_neighbor {
+        return Err(at.error(format!(
+            "`{name}` goes over the whole world, so it stands only in a `measure`, and not inside \
+             another such function; to go over the neighbors, write `sum` or `count`"
+        )));
+    }
+    if let Some(state) = written.as_name()
+        && let Some(Meaning::State(_)) = checker.scope.meaning(state)
+    {
+        let advice = format!("write `{name}(self == {state})`");
+        return Err(written
+            .position
+            .error(format!("`{state}` is a state, not an amount; {advice}")));
+    }
+    let body = Box::new(Checker::new(checker.scope).term(written)?);
+    if name == "mean" {
+        return Ok((TermKind::Mean(body), Type::Real, Reads::TOTALS));
+    }
+    let of_type = body.of_type.max(Type::Whole);
+    Ok((TermKind::Total(body), of_type, Reads::TOTALS))
 }
 
 fn ignores_neighbor(checker: Checker, function: &str, body: &Expr) -> Error {

@@ -8,8 +8,10 @@ use crate::syntax::{Expr, ExprKind, Name, Operator, ParamKind, Span};
 #[derive(Clone, Copy)]
 pub struct Checker<'a> {
     pub scope: &'a Scope,
-    /// Whether this is within `count` or its like, where `other`, `dx` and `dy` have a meaning.
+    /// Whether `other`, `dx` and `dy` have a meaning: within `count` or its like, or for a pair.
     pub has_neighbor: bool,
+    /// Whether this is a measure's outer expression, where `total` and `mean` have a meaning.
+    pub has_totals: bool,
 }
 
 /// A term without its position.
@@ -17,7 +19,7 @@ pub type Typed = (TermKind, Type, Reads);
 
 impl<'a> Checker<'a> {
     pub fn new(scope: &'a Scope) -> Self {
-        Self { scope, has_neighbor: false }
+        Self { scope, has_neighbor: false, has_totals: false }
     }
 
     pub fn term(self, expr: &Expr) -> Result<Term> {
@@ -93,8 +95,8 @@ impl<'a> Checker<'a> {
             matches!(meaning, Meaning::Other | Meaning::Variable(Variable::Dx | Variable::Dy));
         if needs_neighbor && !self.has_neighbor {
             return Err(position.error(format!(
-                "`{name}` has a meaning only inside `count`, `sum`, `highest` and `lowest`; \
-                 for one neighbor, write `at(1, 0)`"
+                "`{name}` has a meaning only inside `count`, `sum`, `highest` and `lowest`, \
+                 and in an event of two cells; for one neighbor, write `at(1, 0)`"
             )));
         }
         Ok(match meaning {

@@ -1,8 +1,11 @@
 //! Resolves a formula's names and checks its types, before any parameter has a value.
 
 mod call;
+mod events;
 mod expression;
+mod measure;
 mod model;
+mod needs;
 mod order;
 mod scope;
 
@@ -13,7 +16,7 @@ use self::scope::{Meaning, Scope};
 use crate::error::{Position, Result, did_you_mean, nearest};
 use crate::limits;
 use crate::neighborhood::Shape;
-use crate::syntax::{Expr, Name, Statement, StatementKind};
+use crate::syntax::{Expr, Name, Need, Statement, StatementKind};
 
 pub fn check(statements: &[Statement]) -> Result<Model> {
     refuse_repeats(statements)?;
@@ -32,12 +35,19 @@ pub fn check(statements: &[Statement]) -> Result<Model> {
         starts_asynchronous: false,
         lets: Vec::new(),
         transitions: Vec::new(),
+        events: Vec::new(),
         start: None,
+        needs: Vec::new(),
+        conserved: Vec::new(),
+        measures: Vec::new(),
     };
     for statement in statements {
         add_statement(&mut model, checker, statement)?;
     }
-    if model.transitions.is_empty() {
+    events::refuse_mixture(&model)?;
+    needs::refuse_plane_alone(statements)?;
+    model.starts_asynchronous = needs::starting_order(statements)?;
+    if model.transitions.is_empty() && model.events.is_empty() {
         let end = statements.last().map_or(Position::START, |last| last.position);
         return Err(end
             .error("the formula has no transition; add a line such as `0 -> 1 if count(1) == 3`"));
@@ -53,6 +63,8 @@ fn refuse_repeats(statements: &[Statement]) -> Result<()> {
             StatementKind::Neighbors { .. } => "neighbors",
             StatementKind::Update { .. } => "update",
             StatementKind::Start(_) => "start",
+            StatementKind::Needs(Need::Order { .. }) => "needs update",
+            StatementKind::Needs(Need::Edges(_)) => "needs edges",
             _ => continue,
         };
         if let Some((_, line)) = seen.iter().find(|(other, _)| *other == keyword) {
@@ -106,7 +118,7 @@ fn check_count(so_far: usize, limit: usize, what: &str, next: &Name) -> Result<(
 fn add_statement(model: &mut Model, checker: Checker, statement: &Statement) -> Result<()> {
     let position = statement.position;
     match &statement.kind {
-        StatementKind::Param(..) | StatementKind::Let(..) => {}
+        StatementKind::Param(..) | StatementKind::Let(..) | StatementKind::Update { .. } => {}
         StatementKind::States { count, names } => {
             model.state_count = match count {
                 Some(count) => checker.fixed_whole(count, "the number of states")?,
@@ -120,7 +132,20 @@ fn add_statement(model: &mut Model, checker: Checker, statement: &Statement) -> 
         StatementKind::Neighbors { shape, range } => {
             model.neighbors = neighbors(checker, shape, range.as_ref())?;
         }
-        StatementKind::Update { is_asynchronous } => model.starts_asynchronous = *is_asynchronous,
+        StatementKind::Needs(need) => model.needs.push(needs::check(checker, need)?),
+        StatementKind::Conserves(states) => {
+            for state in states {
+                model.conserved.push(needs::conserved(checker, state)?);
+            }
+        }
+        StatementKind::Measure(name, value) => {
+            check_count(model.measures.len(), limits::MEASURES, "measures", name)?;
+            measure::check_name(checker, name, model)?;
+            model.measures.push((name.text.clone(), measure::check(checker, value)?));
+        }
+        StatementKind::Event { changes, rate, condition } => {
+            model.events.push(events::check(checker, changes, rate, condition.as_ref(), position)?);
+        }
         StatementKind::Transition { from, to, condition } => model.transitions.push(Transition {
             from: from_state(checker, from)?,
             to: checker.term(to)?,

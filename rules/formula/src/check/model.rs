@@ -4,7 +4,7 @@ use std::ops::BitOr;
 
 use crate::error::Position;
 use crate::neighborhood::Shape;
-use crate::syntax::{Operator, ParamKind, Span};
+use crate::syntax::{Need, Operator, ParamKind, Span};
 
 #[derive(Debug)]
 pub struct Model {
@@ -17,8 +17,14 @@ pub struct Model {
     pub starts_asynchronous: bool,
     /// Each reads only those before it.
     pub lets: Vec<Term>,
+    /// There are either transitions or events.
     pub transitions: Vec<Transition>,
+    pub events: Vec<Event>,
     pub start: Option<Term>,
+    pub needs: Vec<Need<Term>>,
+    /// `None` for all states.
+    pub conserved: Vec<Option<Term>>,
+    pub measures: Vec<(String, Term)>,
 }
 
 #[derive(Debug)]
@@ -42,6 +48,23 @@ pub struct Transition {
     pub to: Term,
     pub condition: Option<Term>,
     pub position: Position,
+}
+
+#[derive(Debug)]
+pub struct Event {
+    pub own: Change,
+    /// `None` for an event of one cell.
+    pub other: Option<Change>,
+    pub rate: Term,
+    pub condition: Option<Term>,
+    pub position: Position,
+}
+
+#[derive(Debug)]
+pub struct Change {
+    /// `None` for `any`.
+    pub from: Option<Term>,
+    pub to: Term,
 }
 
 /// A checked expression.
@@ -88,6 +111,9 @@ pub enum TermKind {
     Chance(u32, Box<Term>),
     RandomBelow(u32, Box<Term>),
     RandomReal(u32),
+    /// In a measure, a value of each cell in the world, combined.
+    Total(Box<Term>),
+    Mean(Box<Term>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -143,10 +169,12 @@ impl Reads {
     pub const CELLS: Self = Self(2);
     /// The position, the generation, the world's size or chance.
     pub const PLACE: Self = Self(4);
-    /// `other`, within `count` and its like.
+    /// `other`, in an event or within `count` and its like.
     pub const OTHER: Self = Self(8);
-    /// `dx` or `dy`, within `count` and its like.
+    /// `dx` or `dy`, in the same places.
     pub const OFFSET: Self = Self(16);
+    /// `total` or `mean`, in a measure.
+    pub const TOTALS: Self = Self(32);
 
     pub fn any_of(self, these: Self) -> bool {
         self.0 & these.0 != 0

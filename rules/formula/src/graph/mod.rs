@@ -4,6 +4,7 @@
 //! beneath a result is really needed for it, which is how range and purity are inferred.
 
 mod bounds;
+mod calculation;
 mod narrow;
 mod operation;
 mod substitute;
@@ -13,6 +14,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use bounds::Bounds;
+pub use calculation::Calculation;
 pub use operation::{Binary, Input, Unary, Value};
 pub use table::Table;
 

@@ -27,6 +27,13 @@ impl Value {
         }
     }
 
+    pub fn in_64_bits(self) -> f64 {
+        match self {
+            Self::Whole(number) => number as f64,
+            Self::Real(number) => number.into(),
+        }
+    }
+
     /// Values are the same only if they are so bit for bit, since 0 and −0 differ as divisors.
     fn identity(self) -> (bool, i64) {
         match self {
@@ -63,6 +70,12 @@ pub enum Input {
     IsInWorld,
     /// The 32 random bits of this stream, less 2³¹ so that they fit a signed lane.
     Draw(u32),
+    /// In an event, the index of the line that it follows, and that of its neighbor.
+    EventLine,
+    EventNeighbor,
+    /// In a measure, the sum or the mean of the value with this index over all cells.
+    Total(usize),
+    Mean(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,7 +9,7 @@ use crate::error::{Error, Position};
 use crate::graph::{Binary, NodeId};
 
 /// A value, and the code of the fault in computing it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Outcome {
     pub value: NodeId,
     pub fault: NodeId,

@@ -1,12 +1,14 @@
 //! Turns a model into a graph, for one set of values of its parameters.
 
 mod arithmetic;
+mod events;
 mod fault;
 mod neighbors;
 mod term;
 
 use std::rc::Rc;
 
+pub use events::{LoweredEvent, Rewrite};
 pub use fault::{Fault, Outcome};
 
 use self::fault::FaultKind;
@@ -47,11 +49,13 @@ pub struct Lowering<'a> {
     pub graph: Graph,
     pub faults: Vec<Fault>,
     pub state_count: u16,
+    pub offsets: Rc<[Offset]>,
+    /// The values of each cell that measures add up.
+    pub totals: Vec<Outcome>,
     model: &'a Model,
     /// A set is a whole number with a bit for each member, and a choice is an index.
     params: &'a [Value],
     setting: Setting,
-    offsets: Rc<[Offset]>,
     /// Those of the model's lets that have been lowered.
     lets: Vec<Option<Outcome>>,
     terms_visited: usize,
@@ -67,6 +71,7 @@ impl<'a> Lowering<'a> {
             params,
             setting,
             offsets: Rc::default(),
+            totals: Vec::new(),
             lets: vec![None; model.lets.len()],
             terms_visited: 0,
         };
@@ -98,20 +103,24 @@ impl<'a> Lowering<'a> {
         self.term(term, Context::Cell)
     }
 
-    /// The value of a term that reads only parameters.
+    /// The value of a whole term that reads only parameters.
     pub fn fixed(&mut self, term: &Term) -> Result<i64> {
+        Ok(self.fixed_value(term)?.whole())
+    }
+
+    fn fixed_value(&mut self, term: &Term) -> Result<Value> {
         let outcome = self.lower(term)?;
-        match self.constant(outcome.fault) {
+        match self.constant(outcome.fault).whole() {
             0 => Ok(self.constant(outcome.value)),
             code => Err(self.faults[code as usize - 1].error(0.0, "")),
         }
     }
 
-    fn constant(&self, node: NodeId) -> i64 {
-        self.graph.value_of(node).expect("what reads only parameters is constant").whole()
+    fn constant(&self, node: NodeId) -> Value {
+        self.graph.value_of(node).expect("what reads only parameters is constant")
     }
 
-    fn fixed_within(&mut self, term: &Term, low: i64, high: i64, what: &str) -> Result<i64> {
+    pub fn fixed_within(&mut self, term: &Term, low: i64, high: i64, what: &str) -> Result<i64> {
         let value = self.fixed(term)?;
         if (low..=high).contains(&value) {
             return Ok(value);
@@ -155,7 +164,11 @@ impl<'a> Lowering<'a> {
 
     /// Lowers a term whose value must be a state.
     pub fn state_from(&mut self, term: &Term) -> Result<NextState> {
-        let outcome = self.lower(term)?;
+        self.state_in(term, Context::Cell)
+    }
+
+    fn state_in(&mut self, term: &Term, context: Context) -> Result<NextState> {
+        let outcome = self.term(term, context)?;
         let last = i64::from(self.state_count) - 1;
         let result = self.to_real(outcome.value);
         let mut whole = outcome.value;

@@ -26,7 +26,9 @@ impl Lowering<'_> {
             }
         };
         match (cell, context) {
-            (Cell::Other, Context::Neighbor(offset)) => Ok(self.shift(seen, offset)),
+            (Cell::Other, Context::Neighbor(offset) | Context::Partner(offset)) => {
+                Ok(self.shift(seen, offset))
+            }
             (Cell::Other, _) => Ok(seen),
             (Cell::At(terms), _) => {
                 let dx = self.term(&terms[0], context)?;
@@ -46,7 +48,7 @@ impl Lowering<'_> {
     }
 
     fn distance(&self, outcome: Outcome, position: Position) -> Result<i32> {
-        let distance = self.constant(outcome.value);
+        let distance = self.constant(outcome.value).whole();
         if distance.unsigned_abs() <= limits::RANGE as u64 {
             return Ok(distance as i32);
         }

@@ -16,12 +16,17 @@ pub enum Context {
     Cell,
     /// The neighbor at this offset.
     Neighbor(Offset),
+    /// The same for the second cell of an event. Draws do not depend on which one that is.
+    Partner(Offset),
     /// The cell itself. A term that reads nothing but `other` is computed once in each cell, and
     /// read from there by all that have it as a neighbor.
     InNeighbor,
 }
 
 impl Lowering<'_> {
+    /// The host adds with 64-bit reals, which hold every whole number up to this.
+    pub const LARGEST_TOTAL: i64 = 1 << 53;
+
     pub(super) fn term(&mut self, term: &Term, context: Context) -> Result<Outcome> {
         self.visit(term.position)?;
         let position = term.position;
@@ -33,6 +38,16 @@ impl Lowering<'_> {
             &TermKind::RandomReal(draw) => {
                 let draw = self.draw(draw, context);
                 self.graph.unary(Unary::Fraction, draw)
+            }
+            TermKind::Total(body) => {
+                let input = Input::Total(self.total_of(body)?);
+                let exact = Bounds::Whole(-Self::LARGEST_TOTAL, Self::LARGEST_TOTAL);
+                self.graph
+                    .input(input, if term.of_type == Type::Real { Bounds::AnyReal } else { exact })
+            }
+            TermKind::Mean(body) => {
+                let input = Input::Mean(self.total_of(body)?);
+                self.graph.input(input, Bounds::AnyReal)
             }
             &TermKind::Let(index) => return Ok(self.lowered_let(index)),
             TermKind::Read(cell, member) => return self.read(cell, *member, context, position),
@@ -78,6 +93,20 @@ impl Lowering<'_> {
         Ok(self.faultless(value))
     }
 
+    /// The index of a value that is to be added up over all cells.
+    fn total_of(&mut self, body: &Term) -> Result<usize> {
+        let outcome = self.lower(body)?;
+        if let Some(index) = self.totals.iter().position(|known| *known == outcome) {
+            return Ok(index);
+        }
+        if self.totals.len() == limits::TOTALS {
+            let limit = limits::TOTALS;
+            return Err(body.position.error(format!("a formula may have at most {limit} totals")));
+        }
+        self.totals.push(outcome);
+        Ok(self.totals.len() - 1)
+    }
+
     /// Counts a piece of work, and refuses a formula that has taken too many.
     pub(super) fn visit(&mut self, position: Position) -> Result<()> {
         self.terms_visited += 1;
@@ -101,7 +130,7 @@ impl Lowering<'_> {
 
     fn variable(&mut self, variable: Variable, context: Context) -> NodeId {
         let offset = match context {
-            Context::Neighbor(offset) => offset,
+            Context::Neighbor(offset) | Context::Partner(offset) => offset,
             Context::Cell | Context::InNeighbor => Offset::default(),
         };
         let (farthest, latest) = match self.setting {

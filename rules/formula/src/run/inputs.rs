@@ -17,14 +17,16 @@ pub fn draw(
     output: &mut [i32],
 ) {
     layout.visit_runs(
-        strip,
+        strip.clone(),
         #[inline(always)]
         |lanes, position| {
+            let event = layout.event_at(strip.start + lanes.start);
+            let place = event.map_or(layout.place, |event| event.place);
             // Nothing reads what a cell beyond a dead edge has drawn.
             let Some((x, y)) = position else { return };
             match &mut bits[lanes] {
-                [single] => *single = layout.place.at(x, y).chance(stream),
-                row => layout.place.at(x, y).chance_along_row(stream, row),
+                [single] => *single = place.at(x, y).chance(stream),
+                row => place.at(x, y).chance_along_row(stream, row),
             }
         },
     );
@@ -41,7 +43,12 @@ pub fn read<T: Element>(input: Input, layout: &Layout, strip: Range<usize>, outp
         Input::X | Input::Y | Input::IsInWorld => {
             return read_by_runs(input, layout, strip, output);
         }
-        Input::State | Input::Draw(_) => unreachable!("{input:?} is read in another way"),
+        Input::EventLine | Input::EventNeighbor => {
+            return read_by_events(input, layout, strip, output);
+        }
+        Input::State | Input::Draw(_) | Input::Total(_) | Input::Mean(_) => {
+            unreachable!("{input:?} is read in another way")
+        }
     };
     output.fill(T::of(Value::Whole(same_everywhere)));
 }
@@ -64,4 +71,20 @@ fn read_by_runs<T: Element>(input: Input, layout: &Layout, strip: Range<usize>, 
             }
         },
     );
+}
+
+fn read_by_events<T: Element>(
+    input: Input,
+    layout: &Layout,
+    strip: Range<usize>,
+    output: &mut [T],
+) {
+    for (index, out) in strip.zip(output) {
+        let value = match layout.event_at(index) {
+            Some(event) if input == Input::EventLine => event.line as i64,
+            Some(event) => event.neighbor.into(),
+            None => 0,
+        };
+        *out = T::of(Value::Whole(value));
+    }
 }

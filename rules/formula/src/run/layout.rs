@@ -27,7 +27,15 @@ pub enum Cells<'a> {
     Tile { width: usize, height: usize },
     /// The squares around scattered cells, each given as `[column, row]`. The squares are
     /// interleaved: first the top left cell of each, for which there are `capacity` lanes, and so on.
-    Sites { list: &'a [[u32; 2]], capacity: usize },
+    /// If the cells are those of events, there is one of `events` for each.
+    Sites { list: &'a [[u32; 2]], capacity: usize, events: &'a [EventInputs] },
+}
+
+pub struct EventInputs {
+    pub line: usize,
+    pub neighbor: u32,
+    /// Takes the place of the layout's, since each event draws anew.
+    pub place: Place,
 }
 
 impl Layout<'_> {
@@ -80,6 +88,17 @@ impl Layout<'_> {
         let end =
             (self.first() + self.span()).wrapping_add_signed(self.distance(area.bottom_right));
         start - start % LANES..end.next_multiple_of(LANES)
+    }
+
+    /// The event whose square holds the cell at `index`.
+    #[inline(always)]
+    pub fn event_at(&self, index: usize) -> Option<&EventInputs> {
+        match self.cells {
+            Cells::Sites { capacity, events: events @ [_, ..], .. } => {
+                events.get(index.checked_sub(self.corner())? % capacity)
+            }
+            _ => None,
+        }
     }
 
     /// The position of the cell at `index`, which gets a result.

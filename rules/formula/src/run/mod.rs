@@ -1,6 +1,7 @@
 //! Runs a tape on the cells that the host hands over.
 
 mod buffer;
+mod events;
 mod inputs;
 mod layout;
 mod loops;
@@ -9,6 +10,8 @@ mod sites;
 mod tiles;
 mod vector;
 
+pub use self::vector::compiled_for;
+
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -16,37 +19,62 @@ use self::buffer::{Buffer, Element, with_values};
 use self::layout::Layout;
 use self::machine::Machine;
 use crate::error::{Position, Result};
-use crate::graph::Graph;
-use crate::lower::{Fault, NextState};
+use crate::graph::{Graph, NodeId};
+use crate::lower::{Fault, NextState, Outcome, Rewrite};
 use crate::tape::{Lane, Tape};
 
-/// A tape that computes states, with all that it needs to run on any thread.
+/// A tape, with all that it needs to run on any thread.
 pub struct Program {
-    /// Its results are the state and, if it can fail, the fault and the value behind the state.
+    /// Its results are the values and then, if it can fail, the fault and what was at fault.
     pub tape: Tape,
+    value_count: usize,
     faults: Vec<Fault>,
     /// The machines that no thread is using.
     idle: Mutex<Vec<Machine>>,
+}
+
+/// What a program computes for each cell.
+pub struct Outputs {
+    values: Vec<(NodeId, Lane)>,
+    fault: NodeId,
+    /// A real, for a fault's message.
+    result: NodeId,
+}
+
+impl Outputs {
+    pub fn of_state(next: NextState) -> Self {
+        Self { values: vec![(next.state, Lane::U8)], fault: next.fault, result: next.result }
+    }
+
+    pub fn of_event(Rewrite { applies, own, other, fault, result }: Rewrite) -> Self {
+        Self { values: [applies, own, other].map(|node| (node, Lane::U8)).into(), fault, result }
+    }
+
+    pub fn of_quantity(graph: &Graph, Outcome { value, fault }: Outcome) -> Self {
+        Self { values: vec![(value, Lane::of(graph[value].bounds))], fault, result: value }
+    }
 }
 
 impl Program {
     /// `position` is where to report a formula that is past a limit.
     pub fn new(
         graph: &Graph,
-        next: NextState,
+        outputs: Outputs,
         faults: Vec<Fault>,
         position: Position,
     ) -> Result<Self> {
-        let mut results = vec![(next.state, Lane::U8)];
-        if !graph.is_zero(next.fault) {
-            results.push((next.fault, Lane::of(graph[next.fault].bounds)));
-            results.push((next.result, Lane::F32));
+        let value_count = outputs.values.len();
+        let mut results = outputs.values;
+        if !graph.is_zero(outputs.fault) {
+            results.push((outputs.fault, Lane::of(graph[outputs.fault].bounds)));
+            results.push((outputs.result, Lane::F32));
         }
-        Ok(Self { tape: Tape::new(graph, &results, position)?, faults, idle: Mutex::default() })
+        let tape = Tape::new(graph, &results, position)?;
+        Ok(Self { tape, value_count, faults, idle: Mutex::default() })
     }
 
     pub fn may_fail(&self) -> bool {
-        self.tape.results.len() > 1
+        self.tape.results.len() > self.value_count
     }
 
     fn with_machine(&self, work: impl FnOnce(&mut Machine) -> Result<()>) -> Result<()> {
@@ -68,15 +96,30 @@ impl Program {
         layout: &Layout,
         indices: Range<usize>,
     ) -> Result<&'a [u8]> {
-        if let [_, faults, results] = self.tape.results[..]
-            && let Some(index) = first_nonzero(machine.layer(faults), indices.clone())
+        self.check_faults(machine, layout, indices.clone())?;
+        Ok(&self.bytes(machine, 0)[indices])
+    }
+
+    /// The layer of the value with this index, which is kept in bytes.
+    fn bytes<'a>(&self, machine: &'a Machine, value: usize) -> &'a [u8] {
+        u8::slice(machine.layer(self.tape.results[value]))
+    }
+
+    fn check_faults(
+        &self,
+        machine: &Machine,
+        layout: &Layout,
+        indices: Range<usize>,
+    ) -> Result<()> {
+        if let [faults, results] = self.tape.results[self.value_count..]
+            && let Some(index) = first_nonzero(machine.layer(faults), indices)
         {
             let code = machine.layer(faults).get(index).whole();
             let (x, y) = layout.position_of(index);
             let result = machine.layer(results).get(index).real();
             return Err(self.faults[code as usize - 1].error(result, &format!(" at ({x}, {y})")));
         }
-        Ok(&u8::slice(machine.layer(self.tape.results[0]))[indices])
+        Ok(())
     }
 }
 

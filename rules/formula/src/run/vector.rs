@@ -23,15 +23,27 @@ pub trait InstructionSet: Copy {
 
 /// Runs a tape with the widest instructions that both `isa` and the processor allow.
 pub fn run(machine: &mut Machine, tape: &Tape, layout: &Layout, isa: u32) {
-    #[cfg(target_arch = "x86_64")]
-    if matches!(isa, abi::ISA_AVX2 | abi::ISA_AVX512)
-        && let Some(avx2) = avx2::Avx2::detect()
-    {
-        return machine.run(tape, layout, avx2);
+    match wide_within(isa) {
+        Some(wide) => machine.run(tape, layout, wide),
+        None => machine.run(tape, layout, Baseline),
     }
+}
+
+/// The same for any `body`, which must be `#[inline(always)]`.
+#[inline(always)]
+pub fn compiled_for(isa: u32, body: impl FnOnce()) {
+    match wide_within(isa) {
+        Some(wide) => wide.compile(body),
+        None => Baseline.compile(body),
+    }
+}
+
+fn wide_within(isa: u32) -> Option<impl InstructionSet> {
+    #[cfg(target_arch = "x86_64")]
+    let wide = avx2::Avx2::detect();
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (isa, abi::ISA_BASELINE);
-    machine.run(tape, layout, Baseline);
+    let wide = None::<Baseline>;
+    wide.filter(|_| matches!(isa, abi::ISA_AVX2 | abi::ISA_AVX512))
 }
 
 #[derive(Clone, Copy)]

@@ -19,6 +19,15 @@ pub fn parse(cursor: &mut Cursor) -> Result<Expr> {
     chain(cursor, &[("or", Operator::Or)], conjunction)
 }
 
+/// One or more expressions with commas between them.
+pub fn list(cursor: &mut Cursor) -> Result<Vec<Expr>> {
+    let mut all = vec![parse(cursor)?];
+    while cursor.accept(",") {
+        all.push(parse(cursor)?);
+    }
+    Ok(all)
+}
+
 fn conjunction(cursor: &mut Cursor) -> Result<Expr> {
     chain(cursor, &[("and", Operator::And)], negation)
 }

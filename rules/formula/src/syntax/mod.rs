@@ -3,9 +3,11 @@
 mod cursor;
 mod expression;
 mod header;
+mod needs;
 mod param;
 mod statement;
 mod token;
+mod transition;
 mod tree;
 
 pub use cursor::decimal_comma_error;

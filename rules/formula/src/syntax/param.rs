@@ -36,7 +36,7 @@ pub fn parse(cursor: &mut Cursor) -> Result<StatementKind> {
 }
 
 /// Parameters and choices become keys in files and commands.
-fn check_key(what: &str, name: &Name) -> Result<()> {
+pub(super) fn check_key(what: &str, name: &Name) -> Result<()> {
     let is_allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
     if name.text.bytes().all(is_allowed) && !name.text.starts_with('_') {
         return Ok(());

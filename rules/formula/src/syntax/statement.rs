@@ -2,14 +2,26 @@
 
 use super::cursor::Cursor;
 use super::token::TokenKind;
-use super::{Name, Statement, StatementKind, expression, param};
+use super::{Name, Statement, StatementKind, expression, needs, param, transition};
 use crate::error::{Error, Result, nearest};
 
-const KEYWORDS: [&str; 7] = ["param", "states", "color", "neighbors", "update", "let", "start"];
+const KEYWORDS: [&str; 10] = [
+    "param",
+    "states",
+    "color",
+    "neighbors",
+    "update",
+    "let",
+    "start",
+    "needs",
+    "conserves",
+    "measure",
+];
 
 pub fn parse(cursor: &mut Cursor) -> Result<Statement> {
     let position = cursor.peek().position;
-    let kind = if is_transition(cursor) { transition(cursor)? } else { declaration(cursor)? };
+    let kind =
+        if is_transition(cursor) { transition::parse(cursor)? } else { declaration(cursor)? };
     cursor.expect_end()?;
     Ok(Statement { kind, position, end: cursor.peek().position })
 }
@@ -17,21 +29,6 @@ pub fn parse(cursor: &mut Cursor) -> Result<Statement> {
 /// A state may be named like a keyword, so the arrow decides.
 fn is_transition(cursor: &Cursor) -> bool {
     cursor.first_line_has("->") || cursor.peek_ahead(1).text == "->"
-}
-
-fn transition(cursor: &mut Cursor) -> Result<StatementKind> {
-    const FORM: &str = "dead -> alive if count(alive) == 3";
-    if cursor.is_at("if") {
-        return Err(cursor.error(format!("a transition's condition comes last, as in `{FORM}`")));
-    }
-    let from = expression::parse(cursor)?;
-    if cursor.is_at(",") {
-        return Err(cursor.error("a transition starts from one state; write a line for each"));
-    }
-    cursor.expect("->", FORM)?;
-    let to = expression::parse(cursor)?;
-    let condition = if cursor.accept("if") { Some(expression::parse(cursor)?) } else { None };
-    Ok(StatementKind::Transition { from, to, condition })
 }
 
 fn declaration(cursor: &mut Cursor) -> Result<StatementKind> {
@@ -45,7 +42,16 @@ fn declaration(cursor: &mut Cursor) -> Result<StatementKind> {
         "states" => states(cursor),
         "color" => color(cursor),
         "neighbors" => neighbors(cursor),
-        "update" => update(cursor),
+        "update" => Ok(StatementKind::Update { is_asynchronous: needs::order(cursor)? }),
+        "needs" => Ok(StatementKind::Needs(needs::parse(cursor)?)),
+        "conserves" => Ok(StatementKind::Conserves(expression::list(cursor)?)),
+        "measure" => {
+            const FORM: &str = "measure crowd = total(self == alive)";
+            let name = cursor.name(&format!("a name, as in `{FORM}`"))?;
+            param::check_key("measure", &name)?;
+            cursor.expect("=", FORM)?;
+            Ok(StatementKind::Measure(name, expression::parse(cursor)?))
+        }
         "let" => {
             let name = cursor.name("a name, as in `let n = count(alive)`")?;
             cursor.expect("=", "let n = count(alive)")?;
@@ -130,12 +136,4 @@ fn neighbors(cursor: &mut Cursor) -> Result<StatementKind> {
     }
     let range = if cursor.is_at_end() { None } else { Some(expression::parse(cursor)?) };
     Ok(StatementKind::Neighbors { shape, range })
-}
-
-fn update(cursor: &mut Cursor) -> Result<StatementKind> {
-    let is_asynchronous = cursor.accept("async");
-    if !is_asynchronous && !cursor.accept("sync") {
-        return Err(cursor.unexpected("`async` for random order, or `sync` for all cells at once"));
-    }
-    Ok(StatementKind::Update { is_asynchronous })
 }

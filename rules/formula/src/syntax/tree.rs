@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rulelab_sdk::Edges;
+
 use crate::error::Position;
 
 #[derive(Clone, Debug)]
@@ -44,7 +46,30 @@ pub enum StatementKind {
         to: Expr,
         condition: Option<Expr>,
     },
+    Event {
+        /// The cell, and then its neighbor if the event has one.
+        changes: Vec<Change>,
+        rate: Expr,
+        condition: Option<Expr>,
+    },
     Start(Expr),
+    Needs(Need<Expr>),
+    Conserves(Vec<Expr>),
+    Measure(Name, Expr),
+}
+
+/// What an event does to one of its cells.
+#[derive(Debug)]
+pub struct Change {
+    pub from: Expr,
+    pub to: Expr,
+}
+
+#[derive(Debug)]
+pub enum Need<T> {
+    Order { is_asynchronous: bool },
+    Edges(Vec<Edges>),
+    Multiple { of_width: bool, of_height: bool, number: T },
 }
 
 #[derive(Clone, Debug)]

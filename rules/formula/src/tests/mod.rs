@@ -1,4 +1,5 @@
 mod errors;
+mod events;
 mod inference;
 mod meaning;
 #[allow(dead_code, reason = "the host's tests use the rest")]

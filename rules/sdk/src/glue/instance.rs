@@ -4,21 +4,31 @@ use std::ffi::{CStr, c_void};
 use std::panic::{self, AssertUnwindSafe};
 use std::{ptr, slice};
 
+use super::measures::DeclaredMeasures;
 use super::text::{answer, guard, leak};
+use super::{events, measures};
 use crate::abi::Growable;
 use crate::chance::Place;
-use crate::language::{Instance, Sites, StartRow};
-use crate::{Rect, World, abi};
+use crate::language::{Board, Instance, Sites, StartRow};
+use crate::{Events, Needs, Rect, World, abi};
 
-/// What the host's pointer points to.
-struct Boxed<I> {
-    instance: I,
-    /// As the host was told. Slices are built from it, so the shape is not asked for again.
-    range: usize,
+/// What the host's pointer points to. All but the instance is as the host was told. Slices are built
+/// from that, so it is not asked for again.
+pub struct Boxed<I> {
+    pub instance: I,
+    pub range: usize,
+    pub states: usize,
+    pub events: Option<Events>,
+    pub measures: DeclaredMeasures,
+    needs: Needs,
 }
 
 /// Ends a `create` call, given the host's two variables.
-pub unsafe fn hand_over<I: Instance>(made: I, instance: *mut *mut c_void, shape: *mut abi::Shape) {
+pub unsafe fn hand_over<I: Instance>(
+    made: I,
+    instance: *mut *mut c_void,
+    shape: *mut abi::Shape,
+) -> Result<(), String> {
     let claims = made.shape();
     let answer = abi::Shape {
         states: claims.states.into(),
@@ -30,17 +40,34 @@ pub unsafe fn hand_over<I: Instance>(made: I, instance: *mut *mut c_void, shape:
             + u32::from(claims.may_fail) * abi::MAY_FAIL,
         ..Default::default()
     };
-    let boxed = Box::new(Boxed { instance: made, range: claims.range.into() });
+    let boxed = Box::new(Boxed {
+        range: claims.range.into(),
+        states: claims.states.into(),
+        events: made.events(),
+        measures: DeclaredMeasures::new(made.measures(), claims.range),
+        needs: made.needs(),
+        instance: made,
+    });
     // SAFETY: the caller's promise.
     unsafe {
+        let is_first_abi = abi::Shape::read(shape).size as usize == abi::Shape::FIRST_SIZE;
+        if is_first_abi && boxed.events.is_some() {
+            return Err("this rule has `events`, which need a rulelab with ABI 1.1".into());
+        }
         answer.write(shape);
         *instance = Box::into_raw(boxed).cast();
     }
+    Ok(())
+}
+
+pub unsafe fn unbox<'a, I>(instance: *const c_void) -> &'a Boxed<I> {
+    // SAFETY: the caller has the pointer from `hand_over`.
+    unsafe { &*instance.cast::<Boxed<I>>() }
 }
 
 pub unsafe fn borrow<'a, I>(instance: *const c_void) -> &'a I {
     // SAFETY: the caller has the pointer from `hand_over`.
-    unsafe { &(*instance.cast::<Boxed<I>>()).instance }
+    unsafe { &unbox::<I>(instance).instance }
 }
 
 pub unsafe extern "C" fn destroy<I: Instance>(instance: *mut c_void) {
@@ -55,31 +82,45 @@ pub unsafe extern "C" fn step<I: Instance>(
     rect: *const abi::Rect,
     error: *mut abi::Text,
 ) -> i32 {
-    // SAFETY: the instance is alive, and the slices span exactly what the header lets a rule use.
+    // SAFETY: the instance is alive, and the rectangle has the halo that it has asked for.
     unsafe {
-        let Boxed { instance, range } = &*instance.cast::<Boxed<I>>();
+        let Boxed { instance, range, .. } = unbox::<I>(instance);
         let raw = abi::Rect::read(rect);
-        let (width, height) = (raw.width as usize, raw.height as usize);
-        let (src_stride, dst_stride) = (raw.src_stride as usize, raw.dst_stride as usize);
-        let padded = width.next_multiple_of(64);
-        let halo = range * (src_stride + 1);
-        let src_length = (height - 1) * src_stride + padded + 2 * halo;
-        let mut rect = Rect {
+        let world = World::new(raw.world);
+        guard(error, || {
+            instance.step(&mut view_rect(&raw, *range, &world))?;
+            Ok(abi::OK)
+        })
+    }
+}
+
+/// The host's rectangle, whose halo is `range` wide. It has no output if `dst` is null.
+#[inline(always)]
+pub unsafe fn view_rect<'a>(raw: &abi::Rect, range: usize, world: &'a World) -> Rect<'a> {
+    let (width, height) = (raw.width as usize, raw.height as usize);
+    let (src_stride, dst_stride) = (raw.src_stride as usize, raw.dst_stride as usize);
+    let padded = width.next_multiple_of(64);
+    let halo = range * (src_stride + 1);
+    let src_length = (height - 1) * src_stride + padded + 2 * halo;
+    let dst_length = (height - 1) * dst_stride + padded;
+    // SAFETY: the slices span exactly what the header lets a rule use.
+    unsafe {
+        Rect {
             src: slice::from_raw_parts(raw.src.sub(halo), src_length),
-            dst: slice::from_raw_parts_mut(raw.dst, (height - 1) * dst_stride + padded),
+            dst: if raw.dst.is_null() {
+                &mut []
+            } else {
+                slice::from_raw_parts_mut(raw.dst, dst_length)
+            },
             place: Place::new(raw.seed, raw.generation, raw.x, raw.y),
-            world: &World::new(raw.world),
             isa: raw.isa,
-            range: *range,
+            world,
+            range,
             src_stride,
             dst_stride,
             width,
             height,
-        };
-        guard(error, || {
-            instance.step(&mut rect)?;
-            Ok(abi::OK)
-        })
+        }
     }
 }
 
@@ -92,9 +133,20 @@ pub fn extension<I: Instance>(name: &CStr) -> *const c_void {
     } else if name == abi::STATES {
         let (name, color) = (Some(state_name::<I> as _), Some(state_color::<I> as _));
         leak(abi::States { name, color, ..Default::default() }).cast()
+    } else if name == abi::NEEDS {
+        leak(abi::Needs { describe: Some(needs::<I>), ..Default::default() }).cast()
+    } else if name == abi::EVENTS {
+        leak(events::table::<I>()).cast()
+    } else if name == abi::MEASURES {
+        leak(measures::table::<I>()).cast()
     } else {
         ptr::null()
     }
+}
+
+unsafe extern "C" fn needs<I: Instance>(instance: *const c_void, list: *mut abi::NeedList) {
+    // SAFETY: the instance is alive, and `list` points to the host's variable.
+    unsafe { unbox::<I>(instance).needs.in_abi().write(list) }
 }
 
 unsafe extern "C" fn update<I: Instance>(
@@ -107,9 +159,8 @@ unsafe extern "C" fn update<I: Instance>(
         let list = abi::SiteList::read(list);
         let (width, height) = (list.width as usize, list.height as usize);
         let stride = list.stride as usize;
-        let mut sites = Sites {
+        let board = Board {
             cells: slice::from_raw_parts_mut(list.cells, (height - 1) * stride + width),
-            list: slice::from_raw_parts(list.sites.cast(), list.count),
             wraps: list.edges == abi::EDGES_WRAP,
             place: Place::new(list.seed, list.generation, list.x, list.y),
             world: &World::new(list.world),
@@ -117,6 +168,7 @@ unsafe extern "C" fn update<I: Instance>(
             width,
             height,
         };
+        let mut sites = Sites { board, list: slice::from_raw_parts(list.sites.cast(), list.count) };
         guard(error, || {
             borrow::<I>(instance).update(&mut sites)?;
             Ok(abi::OK)

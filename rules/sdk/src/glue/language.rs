@@ -94,7 +94,7 @@ unsafe extern "C" fn create<L: Language>(
     unsafe {
         guard(error, || {
             let Handle { program, params } = &*handle.cast::<Handle<L>>();
-            instance::hand_over(program.create(&read_values(params, values))?, instance, shape);
+            instance::hand_over(program.create(&read_values(params, values))?, instance, shape)?;
             Ok(abi::OK)
         })
     }

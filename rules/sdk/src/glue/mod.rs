@@ -3,8 +3,10 @@
 //!
 //! Every function here relies on the host keeping the promises of `include/rulelab.h`.
 
+mod events;
 mod instance;
 mod language;
+mod measures;
 mod params;
 mod rule;
 mod text;

@@ -6,8 +6,8 @@ use super::instance::{self, borrow};
 use super::params::{declare, read_values};
 use super::text::{answer, c_string, guard, leak, leak_text, note_panics};
 use crate::abi::Growable;
-use crate::language::{Instance, Sites, StartRow};
-use crate::{Rect, Rule, Shape, StartCell, abi, rect};
+use crate::language::{EventList, Instance, Sites, StartRow};
+use crate::{Events, Measures, Needs, Rect, Rule, Shape, StartCell, Totals, abi, rect};
 
 /// Builds the plugin's table, which lives as long as the process. The host asks once.
 pub fn table<R: Rule>() -> *const abi::Table {
@@ -29,20 +29,55 @@ pub fn table<R: Rule>() -> *const abi::Table {
 }
 
 /// A rule, which speaks of one cell, as an instance, which computes many.
-struct PerCell<R>(R);
+struct PerCell<R> {
+    rule: R,
+    events: Option<Events>,
+    measures: Measures,
+}
 
 impl<R: Rule> Instance for PerCell<R> {
     fn shape(&self) -> Shape {
-        self.0.shape()
+        self.rule.shape()
     }
 
     fn step(&self, rect: &mut Rect) -> Result<(), String> {
-        rect::step(&self.0, rect);
+        rect::step(&self.rule, rect);
         Ok(())
     }
 
     fn update(&self, sites: &mut Sites) -> Result<(), String> {
-        sites.update(&self.0);
+        sites.update(&self.rule);
+        Ok(())
+    }
+
+    fn events(&self) -> Option<Events> {
+        self.events.clone()
+    }
+
+    fn apply(&self, list: &mut EventList) -> Result<(), String> {
+        let events = self.events.as_ref().ok_or("the rule has no events")?;
+        list.react(&self.rule, &events.neighbors);
+        Ok(())
+    }
+
+    fn needs(&self) -> Needs {
+        self.rule.needs()
+    }
+
+    fn measures(&self) -> Measures {
+        self.measures.clone()
+    }
+
+    fn measure(&self, index: usize, totals: &Totals) -> Result<f64, String> {
+        Ok(self.rule.measure(&self.measures.names[index], totals))
+    }
+
+    fn quantify(&self, index: usize, rect: &Rect, values: &mut [f64]) -> Result<(), String> {
+        for (row, line) in values.chunks_mut(rect.width).enumerate() {
+            for (column, value) in line.iter_mut().enumerate() {
+                *value = self.rule.quantity(index, &rect.cell(column, row));
+            }
+        }
         Ok(())
     }
 
@@ -50,7 +85,7 @@ impl<R: Rule> Instance for PerCell<R> {
         let mut has_start = false;
         for (column, cell) in row.cells.iter_mut().enumerate() {
             let start = StartCell { place: row.place.offset(column, 0), world: row.world };
-            let state = self.0.start(&start);
+            let state = self.rule.start(&start);
             has_start |= state.is_some();
             *cell = state.unwrap_or(0);
         }
@@ -58,11 +93,11 @@ impl<R: Rule> Instance for PerCell<R> {
     }
 
     fn state_name(&self, state: u8) -> Option<String> {
-        self.0.state_name(state)
+        self.rule.state_name(state)
     }
 
     fn state_color(&self, state: u8) -> Option<u32> {
-        self.0.state_color(state)
+        self.rule.state_color(state)
     }
 }
 
@@ -76,7 +111,8 @@ unsafe extern "C" fn create<R: Rule>(
     unsafe {
         guard(error, || {
             let rule = R::new(&read_values(R::PARAMS, values))?;
-            instance::hand_over(PerCell(rule), instance, shape);
+            let per_cell = PerCell { events: rule.events(), measures: rule.measures(), rule };
+            instance::hand_over(per_cell, instance, shape)?;
             Ok(abi::OK)
         })
     }
@@ -113,5 +149,5 @@ unsafe extern "C" fn parse<R: Rule>(
 
 unsafe extern "C" fn format<R: Rule>(instance: *const c_void, text: *mut abi::Text) -> i32 {
     // SAFETY: the instance is alive, and `text` is the host's buffer.
-    unsafe { answer(text, || borrow::<PerCell<R>>(instance).0.notation()) }
+    unsafe { answer(text, || borrow::<PerCell<R>>(instance).rule.notation()) }
 }

@@ -1,7 +1,7 @@
 //! A small finite world, for testing a language without the host.
 
 use crate::chance::Place;
-use crate::language::{Instance, Sites, StartRow};
+use crate::language::{Board, EventList, Instance, Sites, StartRow};
 use crate::{Rect, World, abi};
 
 /// A finite world whose middle is at (0, 0). Start from [`Grid::new`], since it may gain fields.
@@ -83,17 +83,48 @@ impl Grid {
     /// Updates each `[column, row]` in place and in order. The generation stays.
     pub fn update(&mut self, instance: &impl Instance, list: &[[u32; 2]]) -> Result<(), String> {
         let described = self.describe();
-        instance.update(&mut Sites {
+        // SAFETY: `described` outlives the world.
+        let world = &unsafe { World::new(&described) };
+        instance.update(&mut Sites { board: self.board(world), list })
+    }
+
+    /// Carries out events in order, numbered from 0. Each is given as its cell's index, its
+    /// neighbor's index in the instance's [`events`](Instance::events), and its bits.
+    pub fn apply(&mut self, instance: &impl Instance, events: &[[u32; 3]]) -> Result<(), String> {
+        let described = self.describe();
+        // SAFETY: `described` outlives the world.
+        let world = &unsafe { World::new(&described) };
+        let abi::World { left, top, width, .. } = described;
+        let neighbors = instance.events().ok_or("the instance has no events")?.neighbors;
+        let other_of = |&[own, neighbor, _]: &[u32; 3]| {
+            let [dx, dy] = neighbors[neighbor as usize].map(i64::from);
+            let (x, y) = (left + i64::from(own % width), top + i64::from(own / width));
+            let index = |(x, y): (i64, i64)| (y - top) as u32 * width + (x - left) as u32;
+            world.locate(x + dx, y + dy).map_or(own, index)
+        };
+        let part = |index: usize| Vec::from_iter(events.iter().map(|event| event[index]));
+        instance.apply(&mut EventList {
+            own: &part(0),
+            other: &Vec::from_iter(events.iter().map(other_of)),
+            neighbor: &part(1),
+            bits: &part(2),
+            first_number: 0,
+            isa: self.isa,
+            board: self.board(world),
+        })
+    }
+
+    fn board<'a>(&'a mut self, world: &'a World) -> Board<'a> {
+        let (left, top) = world.corner().unwrap_or_default();
+        Board {
             cells: &mut self.cells,
             stride: self.width,
             width: self.width,
             height: self.height,
             wraps: self.wraps,
-            list,
-            place: Place::new(self.seed, self.generation, described.left, described.top),
-            // SAFETY: `described` outlives the world.
-            world: &unsafe { World::new(&described) },
-        })
+            place: Place::new(self.seed, self.generation, left, top),
+            world,
+        }
     }
 
     fn describe(&self) -> abi::World {

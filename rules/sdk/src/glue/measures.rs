@@ -1,0 +1,103 @@
+//! The extension "measures".
+
+use std::ffi::{CString, c_char, c_void};
+use std::{ptr, slice};
+
+use super::instance::{Boxed, unbox, view_rect};
+use super::text::{c_string, guard};
+use crate::abi::Growable;
+use crate::language::Instance;
+use crate::{Measures, Totals, World, abi};
+
+/// An instance's measures, in the form that the host reads.
+pub struct DeclaredMeasures {
+    names: Vec<CString>,
+    /// One for each name, then null.
+    pointers: Vec<*const c_char>,
+    quantities: usize,
+    range: u16,
+}
+
+impl DeclaredMeasures {
+    pub fn new(measures: Measures, rule_range: u16) -> Self {
+        let names: Vec<CString> = measures.names.iter().map(|name| c_string(name)).collect();
+        Self {
+            pointers: names.iter().map(|name| name.as_ptr()).chain([ptr::null()]).collect(),
+            names,
+            quantities: measures.quantities,
+            range: measures.range.unwrap_or(rule_range).max(1),
+        }
+    }
+}
+
+pub fn table<I: Instance>() -> abi::Measures {
+    abi::Measures {
+        describe: Some(describe::<I>),
+        quantify: Some(quantify::<I>),
+        finish: Some(finish::<I>),
+        ..Default::default()
+    }
+}
+
+unsafe extern "C" fn describe<I: Instance>(instance: *const c_void, list: *mut abi::MeasureList) {
+    // SAFETY: the instance is alive.
+    let measures = unsafe { &unbox::<I>(instance).measures };
+    let answer = abi::MeasureList {
+        names: measures.pointers.as_ptr(),
+        quantities: u32::try_from(measures.quantities).unwrap_or(u32::MAX),
+        range: measures.range.into(),
+        ..Default::default()
+    };
+    // SAFETY: `list` points to the host's variable.
+    unsafe { answer.write(list) };
+}
+
+unsafe extern "C" fn quantify<I: Instance>(
+    instance: *const c_void,
+    rect: *const abi::Rect,
+    quantity: u32,
+    values: *mut f64,
+    error: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the instance is alive, the rectangle has the halo that its measures have asked for,
+    // and there is a value for each cell.
+    unsafe {
+        let Boxed { instance, measures, .. } = unbox::<I>(instance);
+        let raw = abi::Rect::read(rect);
+        let world = World::new(raw.world);
+        let rect = view_rect(&raw, measures.range.into(), &world);
+        let values = slice::from_raw_parts_mut(values, rect.width * rect.height);
+        guard(error, || {
+            instance.quantify(quantity as usize, &rect, values)?;
+            Ok(abi::OK)
+        })
+    }
+}
+
+unsafe extern "C" fn finish<I: Instance>(
+    instance: *const c_void,
+    totals: *const abi::Totals,
+    values: *mut f64,
+    error: *mut abi::Text,
+) -> i32 {
+    // SAFETY: the instance is alive, and the three arrays are as long as it has told the host.
+    unsafe {
+        let Boxed { instance, states, measures, .. } = unbox::<I>(instance);
+        let raw = abi::Totals::read(totals);
+        let totals = Totals {
+            cells: raw.cells,
+            counts: slice::from_raw_parts(raw.counts, *states),
+            sums: match measures.quantities {
+                0 => &[],
+                count => slice::from_raw_parts(raw.sums, count),
+            },
+        };
+        let values = slice::from_raw_parts_mut(values, measures.names.len());
+        guard(error, || {
+            for (index, value) in values.iter_mut().enumerate() {
+                *value = instance.measure(index, &totals)?;
+            }
+            Ok(abi::OK)
+        })
+    }
+}
