@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::bits::BitRule;
-use super::finite::{Board, Finite, Layout};
+use super::finite::{Board, Finite, Layout, Method};
 use super::infinite::Plane;
 use super::random::Filler;
 use super::region::{self, Blocks};
@@ -43,6 +43,7 @@ pub struct Carryover<'a> {
 impl<'a> SpaceBuilder<'a> {
     /// Refuses a combination by name, before anything is allocated for it.
     pub fn new(context: StepContext<'a>, settings: &'a WorldSettings) -> Result<Self, String> {
+        context.rule.traits.needs.check(settings)?;
         let resources = context.machine.resources;
         let mut builder = Self { context, settings, bits: None };
         // Logic on bits takes what lies beyond a dead edge for cells in state 0.
@@ -167,9 +168,7 @@ impl<'a> SpaceBuilder<'a> {
             self.check_start(carryover.fill)?;
         }
         let in_place = match space {
-            Space::Finite(finite) => {
-                finite.try_set_rule(self.layout(), self.settings.update, self.bits, machine)
-            }
+            Space::Finite(finite) => finite.try_set_rule(self.layout(), self.method(), machine),
             Space::Plane(_) => false,
         };
         if !in_place {
@@ -273,12 +272,21 @@ impl<'a> SpaceBuilder<'a> {
     }
 
     fn finite(&self, board: Board) -> Space {
-        Space::Finite(Box::new(Finite::new(board, self.settings.update, self.bits)))
+        Space::Finite(Box::new(Finite::new(board, self.method())))
+    }
+
+    fn method(&self) -> Method {
+        match (self.bits, self.settings.update) {
+            (Some(bits), _) => Method::Bits(bits),
+            (None, Update::Sync) => Method::AllAtOnce,
+            (None, Update::Async) if self.context.rule.traits.has_events => Method::Events,
+            (None, Update::Async) => Method::RandomOrder,
+        }
     }
 
     /// On the plane, a board is where a random fill is drawn.
     fn check_board(&self) -> Result<(), String> {
-        let bytes = Finite::bytes_needed(self.layout(), self.settings.update, self.bits.is_some());
+        let bytes = Finite::bytes_needed(self.layout(), self.method());
         self.context.check_memory(format_args!("a {} world", self.settings.size), bytes)
     }
 

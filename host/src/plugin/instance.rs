@@ -8,20 +8,26 @@ use rulelab_sdk::abi;
 use serde::{Deserialize, Serialize};
 
 use super::moment::{Moment, edges_in_abi};
-use super::rule::Create;
+use super::rule::{Create, missing};
 use super::text::{checked, with_buffer};
 use super::value::with_values;
-use super::{Call, Plugin};
+use super::{Call, EventBatch, EventPlan, Plugin, needs};
 use crate::world::{Color, Edges, Params, Rect, StateStyle, Traits};
 
 pub struct Instance {
-    plugin: Arc<Plugin>,
-    pointer: *mut c_void,
+    handle: Handle,
     pub traits: Traits,
+    pub events: Option<EventPlan>,
 }
 
-// SAFETY: the ABI makes an instance immutable, and lets any thread call `step` and `update`.
-unsafe impl Sync for Instance {}
+/// What `create` has made. Dropping it calls `destroy`.
+struct Handle {
+    plugin: Arc<Plugin>,
+    pointer: *mut c_void,
+}
+
+// SAFETY: the ABI makes an instance immutable, and lets any thread make the calls on cells.
+unsafe impl Sync for Handle {}
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
@@ -80,18 +86,7 @@ impl Instance {
             plugin.beacon.during(Call::Create, || checked(create))
         })?;
 
-        let traits = Traits {
-            states: Vec::new(),
-            range: shape.range as usize,
-            pure: shape.flags & abi::PURE != 0,
-            quiescent: shape.flags & abi::QUIESCENT != 0,
-            sees_edges: shape.flags & abi::SEES_EDGES != 0,
-            may_fail: shape.flags & abi::MAY_FAIL != 0,
-            work: shape.work,
-            has_start: false,
-            notation: None,
-        };
-        let mut instance = Self { plugin: plugin.clone(), pointer, traits };
+        let handle = Handle { plugin: plugin.clone(), pointer };
         if !(2..=256).contains(&shape.states) {
             return Err(format!("`create` gave {} states; a rule has 2 to 256", shape.states));
         }
@@ -102,17 +97,192 @@ impl Instance {
                 abi::MAX_RANGE
             ));
         }
-        let states = (0..=u8::MAX).take(shape.states as usize);
-        instance.traits.states = plugin
-            .beacon
-            .during(Call::Create, || states.map(|state| instance.style(state)).collect());
-        instance.traits.notation = plugin.beacon.during(Call::Notation, || instance.notation())?;
+        // SAFETY: the instance is alive, and the tables are its library's.
+        let (events, needs) = plugin.beacon.during(Call::Create, || unsafe {
+            let events = EventPlan::read(&plugin.events, pointer, shape.range)?;
+            let needs = needs::read(&plugin.needs, pointer, events.is_some())?;
+            Ok::<_, String>((events, needs))
+        })?;
+        if events.is_none() && plugin.step.is_none() {
+            return Err(missing("step"));
+        }
+        let states = (0..=u8::MAX).take(shape.states as usize).map(|state| handle.style(state));
+        let traits = Traits {
+            states: plugin.beacon.during(Call::Create, || states.collect()),
+            range: shape.range as usize,
+            pure: shape.flags & abi::PURE != 0 && events.is_none(),
+            quiescent: shape.flags & abi::QUIESCENT != 0,
+            sees_edges: shape.flags & abi::SEES_EDGES != 0,
+            may_fail: shape.flags & abi::MAY_FAIL != 0,
+            work: shape.work,
+            has_start: false,
+            has_events: events.is_some(),
+            needs,
+            notation: plugin.beacon.during(Call::Notation, || handle.notation())?,
+        };
+        let mut instance = Self { handle, traits, events };
         // A start that fails is a start all the same, and says why when it is used.
         let one_cell = Moment::of_world(Rect::centered(1, 1), Edges::Wrap, 0, 0);
         instance.traits.has_start = instance.call_start(&mut [0], one_cell).0 != abi::NONE;
         Ok(instance)
     }
 
+    pub fn states(&self) -> usize {
+        self.traits.states.len()
+    }
+
+    /// Computes `width`×`height` cells. `src` needs a halo and both need padding, as the header says.
+    pub fn step(
+        &self,
+        src: Rows<&[u8]>,
+        dst: Rows<&mut [u8]>,
+        (width, height): (usize, usize),
+        moment: Moment,
+        isa: Isa,
+    ) -> Result<(), String> {
+        let step = self.handle.plugin.step.ok_or_else(|| missing("step"))?;
+        let padded = width.next_multiple_of(64);
+        let range = self.traits.range;
+        let halo = range * (src.stride + 1);
+        assert!(
+            width > 0 && height > 0 && src.stride >= padded + 2 * range && dst.stride >= padded
+        );
+        assert!(
+            src.first >= halo
+                && src.first + (height - 1) * src.stride + padded + halo <= src.cells.len()
+        );
+        assert!(dst.first + (height - 1) * dst.stride + padded <= dst.cells.len());
+        let mut rect = abi::Rect::default();
+        rect.isa = isa as u32;
+        rect.width = width as u32;
+        rect.height = height as u32;
+        rect.src = src.cells.as_ptr().wrapping_add(src.first);
+        rect.src_stride = src.stride as isize;
+        rect.dst = dst.cells.as_mut_ptr().wrapping_add(dst.first);
+        rect.dst_stride = dst.stride as isize;
+        rect.x = moment.x;
+        rect.y = moment.y;
+        rect.generation = moment.generation;
+        rect.seed = moment.seed;
+        moment.with_world(|world| {
+            rect.world = world;
+            // SAFETY: the assertions above cover every byte that the rule may use.
+            let step = |error| unsafe { step(self.handle.pointer, &rect, error) };
+            self.handle.plugin.beacon.during(Call::Step, || checked(step))
+        })
+    }
+
+    /// Fills a row of a random world, for a rule that has a start of its own.
+    pub fn start(&self, cells: &mut [u8], moment: Moment) -> Result<(), String> {
+        match self.call_start(cells, moment) {
+            (abi::OK, _) => Ok(()),
+            (abi::NONE, _) => Err("it has a start for some cells, but not for all".into()),
+            (_, message) => Err(message),
+        }
+    }
+
+    fn call_start(&self, cells: &mut [u8], moment: Moment) -> (i32, String) {
+        let Some(fill) = self.handle.plugin.start.fill else { return (abi::NONE, String::new()) };
+        let mut row = abi::StartRow::default();
+        row.width = cells.len() as u32;
+        row.cells = cells.as_mut_ptr();
+        row.x = moment.x;
+        row.y = moment.y;
+        // Generations end at 2^63 - 1, so no step draws what a start has drawn.
+        row.generation = !moment.generation;
+        row.seed = moment.seed;
+        moment.with_world(|world| {
+            row.world = world;
+            // SAFETY: the row is as wide as it says, and all arguments outlive the call.
+            let fill = |error| unsafe { fill(self.handle.pointer, &row, error) };
+            self.handle.plugin.beacon.during(Call::Start, || with_buffer(fill))
+        })
+    }
+
+    /// Updates `sites` of a whole world in place, or returns `None` if the rule has no such path.
+    pub fn update_sites(
+        &self,
+        world: Rows<&mut [u8]>,
+        (width, height): (usize, usize),
+        edges: Edges,
+        sites: &[[u32; 2]],
+        moment: Moment,
+    ) -> Option<Result<(), String>> {
+        let update = self.handle.plugin.sites.update?;
+        assert!(
+            height > 0 && world.first + (height - 1) * world.stride + width <= world.cells.len()
+        );
+        // With no early exit, this check compiles to vector code.
+        assert!(
+            sites.iter().fold(true, |ok, &[x, y]| ok & (x < width as u32) & (y < height as u32))
+        );
+        let mut list = abi::SiteList::default();
+        list.edges = edges_in_abi(edges);
+        list.width = width as u32;
+        list.height = height as u32;
+        list.cells = world.cells.as_mut_ptr().wrapping_add(world.first);
+        list.stride = world.stride as isize;
+        list.sites = sites.as_ptr().cast();
+        list.count = sites.len();
+        list.x = moment.x;
+        list.y = moment.y;
+        list.generation = moment.generation;
+        list.seed = moment.seed;
+        Some(moment.with_world(|world| {
+            list.world = world;
+            // SAFETY: the assertions above cover every byte that the rule may use.
+            let update = |error| unsafe { update(self.handle.pointer, &list, error) };
+            self.handle.plugin.beacon.during(Call::Step, || checked(update))
+        }))
+    }
+
+    /// Carries out events in place. `cells` starts with the first cell of the finite world that
+    /// `moment` names.
+    pub fn apply_events(
+        &self,
+        cells: &mut [u8],
+        stride: usize,
+        batch: &EventBatch,
+        moment: Moment,
+        isa: Isa,
+    ) -> Result<(), String> {
+        let Handle { plugin, pointer } = &self.handle;
+        let (Some(apply), Some(world)) = (plugin.events.apply, moment.world) else {
+            return Err("events need `apply`, and a finite world".into());
+        };
+        let length = (world.rect.height() as usize - 1) * stride + world.rect.width() as usize;
+        assert!(length <= cells.len());
+        assert!(
+            [&batch.other, &batch.neighbor, &batch.bits]
+                .iter()
+                .all(|list| list.len() == batch.count())
+        );
+        // With no early exit, this check compiles to vector code.
+        let is_inside =
+            |indices: &[u32]| indices.iter().fold(true, |ok, &index| ok & (index < length as u32));
+        assert!(is_inside(&batch.own) && is_inside(&batch.other));
+        let mut list = abi::EventList::default();
+        list.isa = isa as u32;
+        list.cells = cells.as_mut_ptr();
+        list.stride = stride as isize;
+        list.count = batch.count();
+        list.own = batch.own.as_ptr();
+        list.other = batch.other.as_ptr();
+        list.neighbor = batch.neighbor.as_ptr();
+        list.bits = batch.bits.as_ptr();
+        list.first_number = batch.first_number;
+        list.generation = moment.generation;
+        list.seed = moment.seed;
+        moment.with_world(|world| {
+            list.world = world;
+            // SAFETY: the assertions above cover every byte that the rule may use.
+            let apply = |error| unsafe { apply(*pointer, &list, error) };
+            plugin.beacon.during(Call::Step, || checked(apply))
+        })
+    }
+}
+
+impl Handle {
     fn style(&self, state: u8) -> StateStyle {
         let mut style = StateStyle::default();
         if let Some(get_name) = self.plugin.states.name {
@@ -146,117 +316,9 @@ impl Instance {
             (_, message) => Err(format!("writing its notation failed: {message}")),
         }
     }
-
-    pub fn states(&self) -> usize {
-        self.traits.states.len()
-    }
-
-    /// Computes `width`×`height` cells. `src` needs a halo and both need padding, as the header says.
-    pub fn step(
-        &self,
-        src: Rows<&[u8]>,
-        dst: Rows<&mut [u8]>,
-        (width, height): (usize, usize),
-        moment: Moment,
-        isa: Isa,
-    ) -> Result<(), String> {
-        let padded = width.next_multiple_of(64);
-        let range = self.traits.range;
-        let halo = range * (src.stride + 1);
-        assert!(
-            width > 0 && height > 0 && src.stride >= padded + 2 * range && dst.stride >= padded
-        );
-        assert!(
-            src.first >= halo
-                && src.first + (height - 1) * src.stride + padded + halo <= src.cells.len()
-        );
-        assert!(dst.first + (height - 1) * dst.stride + padded <= dst.cells.len());
-        let mut rect = abi::Rect::default();
-        rect.isa = isa as u32;
-        rect.width = width as u32;
-        rect.height = height as u32;
-        rect.src = src.cells.as_ptr().wrapping_add(src.first);
-        rect.src_stride = src.stride as isize;
-        rect.dst = dst.cells.as_mut_ptr().wrapping_add(dst.first);
-        rect.dst_stride = dst.stride as isize;
-        rect.x = moment.x;
-        rect.y = moment.y;
-        rect.generation = moment.generation;
-        rect.seed = moment.seed;
-        moment.with_world(|world| {
-            rect.world = world;
-            // SAFETY: the assertions above cover every byte that the rule may use.
-            let step = |error| unsafe { (self.plugin.step)(self.pointer, &rect, error) };
-            self.plugin.beacon.during(Call::Step, || checked(step))
-        })
-    }
-
-    /// Fills a row of a random world, for a rule that has a start of its own.
-    pub fn start(&self, cells: &mut [u8], moment: Moment) -> Result<(), String> {
-        match self.call_start(cells, moment) {
-            (abi::OK, _) => Ok(()),
-            (abi::NONE, _) => Err("it has a start for some cells, but not for all".into()),
-            (_, message) => Err(message),
-        }
-    }
-
-    fn call_start(&self, cells: &mut [u8], moment: Moment) -> (i32, String) {
-        let Some(fill) = self.plugin.start.fill else { return (abi::NONE, String::new()) };
-        let mut row = abi::StartRow::default();
-        row.width = cells.len() as u32;
-        row.cells = cells.as_mut_ptr();
-        row.x = moment.x;
-        row.y = moment.y;
-        // Generations end at 2^63 - 1, so no step draws what a start has drawn.
-        row.generation = !moment.generation;
-        row.seed = moment.seed;
-        moment.with_world(|world| {
-            row.world = world;
-            // SAFETY: the row is as wide as it says, and all arguments outlive the call.
-            let fill = |error| unsafe { fill(self.pointer, &row, error) };
-            self.plugin.beacon.during(Call::Start, || with_buffer(fill))
-        })
-    }
-
-    /// Updates `sites` of a whole world in place, or returns `None` if the rule has no such path.
-    pub fn update_sites(
-        &self,
-        world: Rows<&mut [u8]>,
-        (width, height): (usize, usize),
-        edges: Edges,
-        sites: &[[u32; 2]],
-        moment: Moment,
-    ) -> Option<Result<(), String>> {
-        let update = self.plugin.sites.update?;
-        assert!(
-            height > 0 && world.first + (height - 1) * world.stride + width <= world.cells.len()
-        );
-        // With no early exit, this check compiles to vector code.
-        assert!(
-            sites.iter().fold(true, |ok, &[x, y]| ok & (x < width as u32) & (y < height as u32))
-        );
-        let mut list = abi::SiteList::default();
-        list.edges = edges_in_abi(edges);
-        list.width = width as u32;
-        list.height = height as u32;
-        list.cells = world.cells.as_mut_ptr().wrapping_add(world.first);
-        list.stride = world.stride as isize;
-        list.sites = sites.as_ptr().cast();
-        list.count = sites.len();
-        list.x = moment.x;
-        list.y = moment.y;
-        list.generation = moment.generation;
-        list.seed = moment.seed;
-        Some(moment.with_world(|world| {
-            list.world = world;
-            // SAFETY: the assertions above cover every byte that the rule may use.
-            let update = |error| unsafe { update(self.pointer, &list, error) };
-            self.plugin.beacon.during(Call::Step, || checked(update))
-        }))
-    }
 }
 
-impl Drop for Instance {
+impl Drop for Handle {
     fn drop(&mut self) {
         if let Some(destroy) = self.plugin.destroy {
             // SAFETY: `create` made this instance, and nothing uses it any more.

@@ -5,14 +5,17 @@
 
 mod beacon;
 mod describe;
+mod events;
 mod instance;
 mod library;
 mod moment;
+mod needs;
 mod rule;
 mod text;
 mod value;
 
 pub use beacon::{Beacon, Call, Reading};
+pub use events::{EventBatch, EventPlan};
 pub use instance::{Instance, Isa, Rows};
 pub use library::{Loaded, load};
 pub use moment::Moment;

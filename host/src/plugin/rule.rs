@@ -18,13 +18,18 @@ pub struct Plugin {
     pub(super) abi_minor: u16,
     pub(super) create: Create,
     pub(super) destroy: Option<unsafe extern "C" fn(*mut c_void)>,
-    pub(super) step: unsafe extern "C" fn(*const c_void, *const abi::Rect, *mut abi::Text) -> i32,
+    /// Only a rule with events may lack it.
+    pub(super) step: Option<Step>,
+    pub(super) events: abi::Events,
+    pub(super) needs: abi::Needs,
     pub(super) notation: abi::Notation,
     pub(super) sites: abi::Sites,
     pub(super) states: abi::States,
     pub(super) start: abi::Start,
     with_defaults: Option<abi::WithDefaults>,
 }
+
+type Step = unsafe extern "C" fn(*const c_void, *const abi::Rect, *mut abi::Text) -> i32;
 
 pub(super) enum Create {
     OfTable(abi::Create),
@@ -40,8 +45,12 @@ unsafe impl Sync for Create {}
 /// Gives the table of a named extension, or null.
 type Extensions<'a> = &'a dyn Fn(&CStr) -> *const c_void;
 
-fn missing(name: &str) -> String {
+pub(super) fn missing(name: &str) -> String {
     format!("its table has no `{name}` function")
+}
+
+fn step_unless_events(step: Option<Step>, events: &abi::Events) -> Result<Option<Step>, String> {
+    if step.is_none() && events.describe.is_none() { Err(missing("step")) } else { Ok(step) }
 }
 
 fn wrong_description(cause: String) -> String {
@@ -58,12 +67,15 @@ impl Plugin {
         // SAFETY: the caller's promise, and each name goes with its struct.
         unsafe {
             let extensions = &extensions_of(table);
+            let events = extension(extensions, abi::EVENTS)?;
             Ok(Self {
                 description: describe(table).map_err(wrong_description)?,
                 beacon,
                 abi_minor: table.abi_minor,
                 create: Create::OfTable(table.create.ok_or_else(|| missing("create"))?),
-                step: table.step.ok_or_else(|| missing("step"))?,
+                step: step_unless_events(table.step, &events)?,
+                events,
+                needs: extension(extensions, abi::NEEDS)?,
                 destroy: table.destroy,
                 with_defaults: None,
                 notation: extension(extensions, abi::NOTATION)?,
@@ -99,12 +111,15 @@ impl Plugin {
                 None => ptr::null(),
             };
             let create = language.create.ok_or_else(|| missing("create"))?;
+            let events = extension(extensions, abi::EVENTS)?;
             Ok(Self {
                 description: describe_program(&script.id, &program).map_err(wrong_description)?,
                 beacon,
                 abi_minor,
                 create: Create::OfProgram(create, program.handle),
-                step: language.step.ok_or_else(|| missing("step"))?,
+                step: step_unless_events(language.step, &events)?,
+                events,
+                needs: extension(extensions, abi::NEEDS)?,
                 destroy: language.destroy,
                 with_defaults: language.with_defaults,
                 notation: abi::Notation::default(),

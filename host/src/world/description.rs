@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Param, ParamKind, Params, Update, did_you_mean, quoted};
+use super::{Color, Needs, Param, ParamKind, Params, Update, did_you_mean, quoted};
 
 /// What holds for a rule whatever its parameters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,6 +93,9 @@ pub struct Traits {
     pub work: u64,
     /// Whether it makes a random world itself.
     pub has_start: bool,
+    /// Whether it changes cells in random events, and has no step.
+    pub has_events: bool,
+    pub needs: Needs,
     pub notation: Option<String>,
 }
 

@@ -3,16 +3,29 @@
 mod board;
 pub mod wavefront;
 
+use std::mem;
 use std::time::Duration;
 
 pub use self::board::{Board, Layout};
 use super::Machine;
 use super::bits::{BitBoard, BitRule};
 use super::bytes::finite::asynchronous::RandomOrder;
+use super::bytes::finite::events::RandomEvents;
 use super::bytes::finite::synchronous;
 use super::step::{StepContext, StepGoal};
 use crate::plugin::{Isa, Moment};
-use crate::world::{Rect, Update};
+use crate::world::Rect;
+
+/// How a finite world gets from one generation to the next.
+#[derive(Clone, Copy)]
+pub enum Method {
+    /// All cells at once, as logic on bits.
+    Bits(BitRule),
+    /// All cells at once, by the rule's `step`.
+    AllAtOnce,
+    RandomOrder,
+    Events,
+}
 
 pub struct Finite {
     board: Board,
@@ -20,24 +33,27 @@ pub struct Finite {
     other: Board,
     /// Whether the cells or the rule have changed since the last generation.
     edited: bool,
-    update: Update,
+    method: Method,
     order: RandomOrder,
+    events: RandomEvents,
     /// What the last generation cost, if known.
     work: Option<Duration>,
-    bits: Option<BitRule>,
     packed: Option<BitBoard>,
     /// Whether `packed` is ahead of `board`.
     stale: bool,
 }
 
 impl Finite {
-    pub fn bytes_needed(layout: Layout, update: Update, bits: bool) -> usize {
-        let order =
-            if update == Update::Async { layout.size.cells() * size_of::<[u16; 2]>() } else { 0 };
-        layout.bytes() + order + if bits { layout.bytes() / 4 } else { layout.bytes() }
+    pub fn bytes_needed(layout: Layout, method: Method) -> usize {
+        let board = layout.bytes();
+        match method {
+            Method::Bits(_) => board + board / 4,
+            Method::AllAtOnce | Method::Events => 2 * board,
+            Method::RandomOrder => 2 * board + layout.size.cells() * size_of::<[u16; 2]>(),
+        }
     }
 
-    pub fn new(board: Board, update: Update, bits: Option<BitRule>) -> Self {
+    pub fn new(board: Board, method: Method) -> Self {
         #[cfg(test)]
         super::tests::count_new_space();
         // The system gives `other` no memory until it is used.
@@ -46,10 +62,10 @@ impl Finite {
             board,
             other,
             edited: true,
-            update,
+            method,
             order: RandomOrder::default(),
+            events: RandomEvents::default(),
             work: None,
-            bits,
             packed: None,
             stale: false,
         }
@@ -57,30 +73,29 @@ impl Finite {
 
     /// Goes on under another rule, with the cells where they are. Returns false, and changes
     /// nothing, if the layout calls for another board.
-    pub fn try_set_rule(
-        &mut self,
-        layout: Layout,
-        update: Update,
-        bits: Option<BitRule>,
-        machine: &Machine,
-    ) -> bool {
+    pub fn try_set_rule(&mut self, layout: Layout, method: Method, machine: &Machine) -> bool {
         if !self.board.layout.shares_storage_with(layout) {
             return false;
         }
-        if bits.is_some() != self.bits.is_some() || update != self.update {
+        if mem::discriminant(&method) != mem::discriminant(&self.method) {
             self.free_buffers(machine);
         }
-        if let (Some(packed), Some(rule)) = (&mut self.packed, bits) {
+        if let (Some(packed), Method::Bits(rule)) = (&mut self.packed, method) {
             packed.set_rule(rule);
         }
         self.board.set_range(layout.range);
         self.other.set_range(layout.range);
-        self.bits = bits;
-        self.update = update;
-        self.edited = true;
-        self.order.abandon();
+        self.method = method;
+        self.note_edit();
         self.work = None;
         true
+    }
+
+    /// Forgets the generation under way, since its cells or its rule have changed.
+    fn note_edit(&mut self) {
+        self.edited = true;
+        self.order.abandon();
+        self.events = RandomEvents::default();
     }
 
     /// Frees everything but the cells themselves. The next step takes what it needs again.
@@ -92,11 +107,11 @@ impl Finite {
 
     /// The most memory that this world takes.
     pub fn bytes(&self) -> usize {
-        Self::bytes_needed(self.board.layout, self.update, self.bits.is_some())
+        Self::bytes_needed(self.board.layout, self.method)
     }
 
     pub fn engine(&self) -> &'static str {
-        if self.bits.is_some() { "bits" } else { "bytes" }
+        if let Method::Bits(_) = self.method { "bits" } else { "bytes" }
     }
 
     /// The board, of which only the rows of `area` need be up to date.
@@ -116,8 +131,7 @@ impl Finite {
     pub fn edit(&mut self, machine: &Machine) -> &mut Board {
         self.board_for(Rect::PLANE, machine);
         self.packed = None;
-        self.edited = true;
-        self.order.abandon();
+        self.note_edit();
         &mut self.board
     }
 
@@ -146,7 +160,7 @@ impl Finite {
     }
 
     fn has_last_generation(&self) -> bool {
-        !self.edited && !self.order.is_under_way()
+        !self.edited && !self.order.is_under_way() && !self.events.is_under_way()
     }
 
     /// Advances toward `goal`, and returns by how many generations.
@@ -158,7 +172,7 @@ impl Finite {
         let Self { board, other, .. } = self;
         let isa = machine.resources.isa;
         let moment = Moment::of_world(board.rect(), board.layout.edges, generation, seed);
-        if let Some(bits) = self.bits {
+        if let Method::Bits(bits) = self.method {
             self.stale = true;
             return self
                 .packed
@@ -169,11 +183,16 @@ impl Finite {
             board.seal();
             self.edited = false;
         }
-        if self.update == Update::Async {
-            if !self.order.step(rule, isa, [board, other], moment, deadline)? {
+        if let Method::RandomOrder | Method::Events = self.method {
+            let boards = [&mut *board, &mut *other];
+            let is_complete = match &rule.events {
+                Some(plan) => self.events.step((rule, plan), isa, boards, moment, deadline)?,
+                None => self.order.step(rule, isa, boards, moment, deadline)?,
+            };
+            if !is_complete {
                 return Ok(0);
             }
-            std::mem::swap(board, other);
+            mem::swap(board, other);
             return Ok(1);
         }
         let done = match synchronous::step_several(rule, machine, [board, other], moment, most) {
@@ -184,7 +203,7 @@ impl Finite {
             }
         };
         if done % 2 == 1 {
-            std::mem::swap(board, other);
+            mem::swap(board, other);
         }
         board.seal_top_and_bottom();
         Ok(done)

@@ -70,11 +70,18 @@ impl Start {
 impl RunConfig {
     /// Later layers win.
     pub fn compose(probe: &mut Probe, layers: &[&Preset]) -> Result<Self> {
+        let (mut config, _) = Self::merge(probe, layers)?;
+        config.check_world_and_place(probe, layers)?;
+        Ok(config)
+    }
+
+    /// Everything but the cells, with the traits that the rule has under these parameters.
+    fn merge(probe: &mut Probe, layers: &[&Preset]) -> Result<(Self, Traits)> {
         let mut config = Self::from_plain_keys(layers);
         let usual_order = probe.rule.description.update;
         config.settings.update = last(layers, |layer| layer.update).unwrap_or(usual_order);
         config.settings.params = probe.rule.description.defaults();
-        let pattern = layers.iter().rev().find_map(|layer| layer.pattern.as_ref());
+        let pattern = last_pattern(layers);
         let mut shape = Shape::default();
         let mut settings_that_about_describes = None;
         for layer in layers {
@@ -90,12 +97,18 @@ impl RunConfig {
         {
             config.note_changes(&described, &config.settings.clone());
         }
-        config.settings.size = shape.size.unwrap_or_default();
-        config.settings.edges =
-            shape.edges.unwrap_or(if pattern.is_some() { Edges::Infinite } else { Edges::Wrap });
-        config.attach_and_check_params(probe, layers)?;
-        config.check_world_and_place(probe, layers, pattern)?;
-        Ok(config)
+        let traits = config.attach_and_check_params(probe, layers)?;
+        // What no layer has asked for is chosen to suit the rule.
+        let needs = &traits.needs;
+        let has_size = shape.size.is_some();
+        let usual_edges =
+            if pattern.is_some() && !has_size { Edges::Infinite } else { Edges::Wrap };
+        config.settings.edges = shape.edges.unwrap_or(needs.edges_near(usual_edges));
+        config.settings.size = shape.size.unwrap_or(needs.size_near(Size::default()));
+        if layers.iter().all(|layer| layer.update.is_none()) {
+            config.settings.update = needs.order_near(usual_order);
+        }
+        Ok((config, traits))
     }
 
     /// Everything that needs no rule: for each key, the last layer that has it.
@@ -146,8 +159,8 @@ impl RunConfig {
         }
         if layer.size.is_some() {
             shape.size = layer.size;
-            if shape.edges != Some(Edges::Dead) {
-                shape.edges = Some(Edges::Wrap);
+            if shape.edges == Some(Edges::Infinite) {
+                shape.edges = None;
             }
         }
         shape.edges = layer.edges.or(shape.edges);
@@ -181,28 +194,26 @@ impl RunConfig {
         }
     }
 
-    fn attach_and_check_params(&mut self, probe: &mut Probe, layers: &[&Preset]) -> Result<()> {
+    fn attach_and_check_params(&mut self, probe: &mut Probe, layers: &[&Preset]) -> Result<Traits> {
         let rule = probe.rule.clone();
         let workbench = probe.context.workbench.clone();
         let finder = FileFinder::new(&workbench, &rule.description, self.folder.as_deref());
         self.files = finder.not_at_hand(std::mem::take(&mut self.files));
         let params = &mut self.settings.params;
         let refusal = match finder.attach(params, &self.files, probe.context.memory()) {
-            Ok(()) => probe.ask(Inspect(params.clone()))?.err(),
-            Err(cause) => Some(cause),
+            Ok(()) => match probe.ask(Inspect(params.clone()))? {
+                Ok(traits) => return Ok(traits),
+                Err(refusal) => refusal,
+            },
+            Err(cause) => cause,
         };
-        let Some(refusal) = refusal else { return Ok(()) };
         let location = last(layers, |layer| layer.params_location.clone());
         let location = location.unwrap_or_else(|| Location::file(&rule.source.name));
         Err(finder.locate_refusal(params, refusal).or_at(&location))
     }
 
-    fn check_world_and_place(
-        &mut self,
-        probe: &mut Probe,
-        layers: &[&Preset],
-        pattern: Option<&Located<Pattern>>,
-    ) -> Result<()> {
+    fn check_world_and_place(&mut self, probe: &mut Probe, layers: &[&Preset]) -> Result<()> {
+        let pattern = last_pattern(layers);
         let traits = probe.ask(Admit(self.settings.clone()))?.map_err(|cause| {
             let location = last(layers, |layer| layer.world_location.clone());
             Problem {
@@ -270,4 +281,8 @@ struct Shape {
 /// The value from the last layer that has one.
 fn last<T>(layers: &[&Preset], value_of: impl Fn(&Preset) -> Option<T>) -> Option<T> {
     layers.iter().rev().find_map(|layer| value_of(layer))
+}
+
+fn last_pattern<'a>(layers: &[&'a Preset]) -> Option<&'a Located<Pattern>> {
+    layers.iter().rev().find_map(|layer| layer.pattern.as_ref())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Checkpoint, Journal};
 use crate::session::Context;
 use crate::session::rules::Rule;
-use crate::worker::request::{Apply, TakeSnapshot};
+use crate::worker::request::{Apply, Inspect, TakeSnapshot};
 use crate::worker::{Cause, Fault, Message, Watch, Worker};
 use crate::world::{Edit, Fill, Problem, Result, Traits, World};
 
@@ -147,7 +147,9 @@ impl Replay<'_> {
         let WorkerPosition { generation, .. } =
             self.play(author, &mut author_worker, None, mode, goes_on)?;
         let world = snapshot(author, &mut author_worker)?;
-        let checkpoint = self.checkpoint_for_new_version(&world)?;
+        let checkpoint =
+            adapted_checkpoint(self.context, self.rule, &mut worker, &world, self.fill)
+                .map_err(|problem| Failure::new(problem, world.generation))?;
         let WorkerPosition { traits, .. } = start(self.rule, &mut worker, &checkpoint)?;
         if let Mode::Exact = mode {
             journal.truncate(generation);
@@ -158,11 +160,6 @@ impl Replay<'_> {
 
     fn checkpoint_of(&self, world: World) -> Checkpoint {
         Checkpoint { world, fill: self.fill.clone(), rule: self.rule.clone() }
-    }
-
-    fn checkpoint_for_new_version(&self, world: &World) -> Result<Checkpoint, Failure> {
-        adapted_checkpoint(self.context, self.rule, world, self.fill)
-            .map_err(|problem| Failure::new(problem, world.generation))
     }
 
     /// Takes a worker of `rule` through the journal's last part.
@@ -256,10 +253,19 @@ fn snapshot(rule: &Rule, worker: &mut Worker) -> Result<World, Failure> {
 fn adapted_checkpoint(
     context: &Context,
     rule: &Arc<Rule>,
+    worker: &mut Worker,
     world: &World,
     fill: &Fill,
 ) -> Result<Checkpoint> {
-    let world = World { settings: rule.adapt(context, &world.settings)?, ..world.clone() };
+    let mut settings = rule.adapt(context, &world.settings)?;
+    // A version that has gained events can only run in random order, and that costs no cells.
+    // If the rule refuses the parameters, starting the world will say so.
+    if let Ok(traits) =
+        worker.ask(Inspect(settings.params.clone())).map_err(|fault| rule.problem(fault))?
+    {
+        settings.update = traits.needs.order_near(settings.update);
+    }
+    let world = World { settings, ..world.clone() };
     Ok(Checkpoint { world, fill: fill.clone(), rule: rule.clone() })
 }
 
@@ -271,7 +277,7 @@ pub fn load_world(
     world: &World,
     fill: &Fill,
 ) -> Result<(Checkpoint, Traits)> {
-    let checkpoint = adapted_checkpoint(context, rule, world, fill)?;
+    let checkpoint = adapted_checkpoint(context, rule, worker, world, fill)?;
     let WorkerPosition { traits, .. } =
         start(rule, worker, &checkpoint).map_err(|failure| failure.problem)?;
     Ok((checkpoint, traits))

@@ -5,7 +5,7 @@ use egui::{DragValue, Ui};
 use crate::catalog::Preset;
 use crate::session::{EditCommand, ExperimentState, PlaybackCommand, Session, SettingsChange};
 use crate::ui::widgets::{choice, entry, grouped, note, row, section};
-use crate::world::{Edges, Size, Update, World, quoted};
+use crate::world::{Edges, Needs, Size, Update, World, quoted};
 
 const FIELD_WIDTH: f32 = 130.0;
 
@@ -27,13 +27,19 @@ const UPDATES: [(Update, &str, &str); 2] = [
 pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
     section(ui, "World");
     let mut settings = experiment.settings.clone();
+    let needs = &experiment.traits.needs;
     row(ui, "Edges", "What lies beyond the edge of the world.", |ui, _| {
-        choice(ui, &mut settings.edges, &EDGES);
+        choice(ui, &mut settings.edges, &only(&EDGES, &needs.edges));
     });
     row(ui, "Update", "The order in which cells change.", |ui, _| {
-        choice(ui, &mut settings.update, &UPDATES);
+        if experiment.traits.has_events {
+            let help = "Random cells act on random neighbors. A generation is one unit of time.";
+            ui.label("Random events").on_hover_text(help);
+        } else {
+            choice(ui, &mut settings.update, &only(&UPDATES, &needs.orders));
+        }
     });
-    match size(ui, settings.size) {
+    match size(ui, settings.size, needs) {
         Some(Ok(size)) => settings.size = size,
         Some(Err(cause)) => session.report(cause),
         None => {}
@@ -46,11 +52,22 @@ pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
     seed(ui, experiment, session);
 }
 
+/// The options whose values suit the rule.
+fn only<'a, T: PartialEq + Copy>(
+    options: &[(T, &'a str, &'a str)],
+    suitable: &[T],
+) -> Vec<(T, &'a str, &'a str)> {
+    options.iter().copied().filter(|(value, ..)| suitable.contains(value)).collect()
+}
+
 /// Returns the size that the user has entered, if any. A single number is the side of a square.
-fn size(ui: &mut Ui, current: Size) -> Option<Result<Size, String>> {
-    let help = "Width × height in cells. The middle of the world is kept.";
+fn size(ui: &mut Ui, current: Size, needs: &Needs) -> Option<Result<Size, String>> {
+    let mut help = String::from("Width × height in cells. The middle of the world is kept.");
+    if let Some(demand) = needs.size_demand() {
+        help += &format!(" This rule needs {demand}.");
+    }
     let shown = format!("{} × {}", current.width(), current.height());
-    let text = row(ui, "Size", help, |ui, label| entry(ui, "size", &shown, label, FIELD_WIDTH))?;
+    let text = row(ui, "Size", &help, |ui, label| entry(ui, "size", &shown, label, FIELD_WIDTH))?;
     match format!("{text}x{text}").parse() {
         Ok(square) => Some(Ok(square)),
         Err(_) => Some(text.parse()),

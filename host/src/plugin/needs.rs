@@ -1,0 +1,75 @@
+//! Reads the extension "needs".
+
+use std::ffi::c_void;
+
+use rulelab_sdk::abi;
+
+use super::text::copy;
+use crate::world::{Edges, Needs, Size, Update, quoted};
+
+/// The extensions that this host can use.
+const ABILITIES: [&str; 8] =
+    ["events", "language", "measures", "needs", "notation", "sites", "start", "states"];
+
+/// # Safety
+/// `instance` is alive, and belongs to the library that `table` is from.
+pub(super) unsafe fn read(
+    table: &abi::Needs,
+    instance: *const c_void,
+    has_events: bool,
+) -> Result<Needs, String> {
+    let mut list = abi::NeedList::default();
+    if let Some(describe) = table.describe {
+        // SAFETY: the caller's promise, and `list` outlives the call.
+        unsafe { describe(instance, &mut list) };
+    }
+    // SAFETY: the rule's strings are null or valid.
+    let abilities = unsafe { copy(list.abilities) }.unwrap_or_default();
+    if let Some(lacking) = abilities.split_whitespace().find(|name| !ABILITIES.contains(name)) {
+        return Err(format!(
+            "it needs the ability {}, which this rulelab lacks; update rulelab",
+            quoted(lacking)
+        ));
+    }
+    let mut orders =
+        allowed(list.orders, [(abi::IN_SYNC, Update::Sync), (abi::IN_ASYNC, Update::Async)]);
+    let mut edges = allowed(
+        list.edges,
+        [
+            (abi::ON_WRAP, Edges::Wrap),
+            (abi::ON_DEAD, Edges::Dead),
+            (abi::ON_PLANE, Edges::Infinite),
+        ],
+    );
+    if has_events {
+        orders.retain(|&order| order == Update::Async);
+    }
+    if !orders.contains(&Update::Sync) {
+        edges.retain(|&edges| edges != Edges::Infinite);
+    }
+    if orders.is_empty() || edges.is_empty() {
+        return Err(
+            "no world meets its `needs`; events need random order, and that needs a finite world"
+                .into(),
+        );
+    }
+    let [width, height] =
+        [list.width_multiple, list.height_multiple].map(|multiple| multiple.max(1));
+    let smallest = Size::new(width.into(), height.into())
+        .map_err(|cause| format!("no world meets its `needs`, since {cause}"))?;
+    let is_conserved =
+        |&state: &u8| list.conserved[usize::from(state / 64)] >> (state % 64) & 1 == 1;
+    Ok(Needs {
+        orders,
+        edges,
+        width_multiple: smallest.width(),
+        height_multiple: smallest.height(),
+        conserved: (0..=u8::MAX).filter(is_conserved).collect(),
+    })
+}
+
+/// The values whose bits are in `mask`. No bits at all allow every value.
+fn allowed<T>(mask: u32, values: impl IntoIterator<Item = (u32, T)>) -> Vec<T> {
+    let is_allowed = |(bit, _): &(u32, T)| mask == 0 || mask & bit != 0;
+    values.into_iter().filter(is_allowed).map(|(_, value)| value).collect()
+}
