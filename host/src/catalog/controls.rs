@@ -1,13 +1,13 @@
-//! `controls.toml`: a rule's panel, colors and random fill.
+//! `controls.toml`: a rule's panel, colors, random fill and measures.
 
 use std::collections::BTreeMap;
 
 use super::document::{self, Item, Located, Table};
-use super::{File, fill};
+use super::{File, fill, measures};
 use crate::format::decode;
 use crate::world::{
-    Description, Fill, Location, Palette, ParamKind, Problem, Result, States, Stroke, Traits,
-    label_for,
+    Description, Fill, Location, Observable, Palette, ParamKind, Problem, Result, StateTotal,
+    States, Stroke, Traits, label_for,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +24,8 @@ pub struct Controls {
     /// Only those that the file lists; see [`Self::all_sliders`].
     sliders: Vec<Slider>,
     brushes: Vec<Brush>,
+    /// Only those that the file lists; see [`Self::all_measures`].
+    pub measures: Vec<StateTotal>,
     /// What the file says to no effect.
     pub warnings: Vec<Problem>,
     /// The file's text, for a saved world to carry. `None` if there is no file.
@@ -66,6 +68,7 @@ impl Controls {
             "fill",
             "slider",
             "brush",
+            "measure",
         ];
         document::read(file, &keys, |root| {
             let mut warnings = Vec::new();
@@ -83,6 +86,7 @@ impl Controls {
                 fill,
                 sliders: sliders(root, rule, &mut warnings)?,
                 brushes: brushes(root, &mut warnings)?,
+                measures: measures::read(root, rule, &mut warnings)?,
                 warnings,
                 text: Some(decode(&file.bytes()?).into_owned()),
             })
@@ -114,6 +118,11 @@ impl Controls {
             return self.brushes.clone();
         }
         vec![Brush::plain("Draw", self.fill.states), Brush::plain("Erase", self.fill.background)]
+    }
+
+    /// The rule's own measures, and the listed ones.
+    pub fn all_measures(&self, rule: &Traits) -> Vec<Observable> {
+        Observable::measures(&rule.measures, &self.measures)
     }
 
     /// Says that a rule's own start has no effect, if that is so.

@@ -8,6 +8,7 @@ mod document;
 mod embedded;
 mod file;
 mod fill;
+mod measures;
 mod preset;
 mod saving;
 mod scaffold;

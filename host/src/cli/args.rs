@@ -12,7 +12,7 @@ use crate::format::AtomicFile;
 use crate::plugin::Isa;
 use crate::session::{Context, LaunchArgs};
 use crate::worker::Options;
-use crate::world::{Edges, Location, MemoryLimit, Result, Size, Update, World};
+use crate::world::{Condition, Edges, Location, MemoryLimit, Result, Size, Update, World};
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct WorldArgs {
@@ -49,6 +49,14 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
     Ok((key.trim().into(), value.into()))
 }
 
+/// The option that `run` and `sweep` stop by.
+#[derive(clap::Args)]
+pub struct UntilArg {
+    /// Stop at the first generation where this holds, as in "sick == 0 or population < 10"
+    #[arg(long, value_name = "CONDITION", allow_hyphen_values = true)]
+    pub until: Option<Condition>,
+}
+
 /// Refuses an output that cannot be written, before the run rather than after it.
 pub fn check_writable(outputs: &[PathBuf]) -> Result<()> {
     for path in outputs {
@@ -65,6 +73,13 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 impl WorldArgs {
+    /// The flags to blame if the world cannot run.
+    fn world_flags(&self) -> Option<Location> {
+        let flags = [("--size", self.size.is_some()), ("--update", self.update.is_some()), ("--edges", self.edges.is_some())];
+        let given: Vec<&str> = flags.into_iter().filter(|&(_, is_given)| is_given).map(|(flag, _)| flag).collect();
+        if given.is_empty() { None } else { Some(Location::file(&given.join(", "))) }
+    }
+
     pub fn launch_args(&self) -> Result<LaunchArgs> {
         let from =
             |flag, value: &String| Located { value: value.clone(), location: Location::file(flag) };
@@ -79,10 +94,7 @@ impl WorldArgs {
             params_location: (!self.set.is_empty()).then(|| Location::file("--set")),
             size: size.transpose().map_err(|cause| Location::file("--size").problem(cause))?,
             edges: self.edges,
-            world_location: self
-                .edges
-                .map(|_| Location::file("--edges"))
-                .or(self.size.map(|_| Location::file("--size"))),
+            world_location: self.world_flags(),
             update: self.update,
             seed: self.seed,
             density: self.density,

@@ -16,6 +16,7 @@ mod infinite;
 mod machine;
 mod observe;
 mod own_start;
+mod quantities;
 mod random;
 mod region;
 mod simulation;

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Machine;
 use super::builder::{Carryover, SpaceBuilder};
 use super::editor::Editor;
 use super::space::Space;
 use super::step::{StepContext, StepError, StepGoal};
-use crate::plugin::{Instance, Plugin};
+use super::{Machine, quantities};
+use crate::plugin::{Instance, Plugin, Totals};
 use crate::world::{
-    Cells, Census, Clip, Content, Edges, Edit, Fill, Frame, Rect, Traits, Value, View, World,
-    WorldSettings, quoted,
+    Cells, Census, Clip, Content, Edges, Edit, Fill, Frame, Rect, Sample, Traits, Value, View,
+    World, WorldSettings, quoted,
 };
 
 pub struct Simulation {
@@ -254,6 +254,26 @@ impl Simulation {
 
     pub fn census(&mut self) -> Census {
         self.space.census(&self.machine)
+    }
+
+    /// Adds the rule's measures to a sample of the present generation. An error is the rule's fault.
+    pub fn add_measures(&mut self, sample: &mut Sample) -> Result<(), String> {
+        let rule = &self.rule.instance;
+        if rule.traits.measures.is_empty() {
+            return Ok(());
+        }
+        let context = self.rule.context(&self.machine, self.generation, self.seed);
+        let sums = quantities::sums(&mut self.space, context, &self.settings)?;
+        let count = |state| sample.count(state).map_or(f64::INFINITY, |count| count as f64);
+        let counts: Vec<f64> = (0..rule.states()).map(count).collect();
+        let totals = Totals { cells: counts.iter().sum(), counts: &counts, sums: &sums };
+        let mut values = vec![f64::NAN; rule.traits.measures.len()];
+        rule.finish_measures(&totals, &mut values)?;
+        // Adding zero turns -0 into 0, which would otherwise be written with its sign.
+        let known = |value: f64| if value.is_finite() { Some(value + 0.0) } else { None };
+        sample.measure_values = values.into_iter().map(known).collect();
+        sample.measure_names = rule.traits.measures.clone();
+        Ok(())
     }
 
     pub fn render(&mut self, view: View) -> Frame {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::world::Sample;
+use crate::world::{Observable, Sample};
 
 pub struct Table<W: Write>(csv::Writer<W>);
 
@@ -42,21 +42,28 @@ pub fn optional(value: Option<impl ToString>) -> String {
 /// A table with one row for each sampled generation.
 pub struct Series<W: Write> {
     table: Table<W>,
-    states: usize,
+    /// The fields that every row starts with.
+    labels: Vec<String>,
+    columns: Vec<Observable>,
 }
 
 impl<W: Write> Series<W> {
-    pub fn begin(states: usize, out: W) -> io::Result<Self> {
-        let columns = ["generation", "population", "activity"].map(String::from);
-        let counts = (0..states).map(|state| format!("state_{state}"));
-        Ok(Self { table: Table::begin(columns.into_iter().chain(counts), out)?, states })
+    /// The generation comes first, and then the `columns`.
+    pub fn begin(columns: &[Observable], out: W) -> io::Result<Self> {
+        let mut series = Self::without_head(Vec::new(), columns, out);
+        series.table.add(series.columns.iter().map(Observable::name))?;
+        Ok(series)
+    }
+
+    /// Rows that are to be part of a longer table, in which the `labels` set them apart.
+    pub fn without_head(labels: Vec<String>, columns: &[Observable], out: W) -> Self {
+        let columns = [&[Observable::Generation], columns].concat();
+        Self { table: Table(csv::Writer::from_writer(out)), labels, columns }
     }
 
     pub fn add(&mut self, sample: &Sample) -> io::Result<()> {
-        let Sample { generation, activity, .. } = *sample;
-        let fields = [generation.to_string(), sample.population().to_string(), optional(activity)];
-        let counts = (0..self.states).map(|state| optional(sample.count(state)));
-        self.table.add(fields.into_iter().chain(counts))
+        let values = self.columns.iter().map(|column| column.text(sample));
+        self.table.add(self.labels.iter().cloned().chain(values))
     }
 
     pub fn finish(self) -> io::Result<W> {

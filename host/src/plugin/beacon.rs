@@ -22,6 +22,7 @@ pub enum Call {
     Step,
     Notation,
     Destroy,
+    Measure,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +31,8 @@ pub struct Reading {
     pub generation: u64,
     /// The call under way, if any.
     pub call: Option<Call>,
+    /// The last call that began, whether or not it has returned.
+    pub last_call: Option<Call>,
     /// Grows whenever a call returns.
     pub returned: u64,
 }
@@ -48,12 +51,19 @@ impl Beacon {
     }
 
     pub fn read(&self) -> Reading {
-        let calls =
-            [Call::Load, Call::Create, Call::Start, Call::Step, Call::Notation, Call::Destroy];
+        let calls = [
+            Call::Load,
+            Call::Create,
+            Call::Start,
+            Call::Step,
+            Call::Notation,
+            Call::Destroy,
+            Call::Measure,
+        ];
         let returned = self.returned.load(Relaxed);
         let last_call = calls.get(self.call.load(Relaxed) as usize).copied();
         let busy = self.entered.load(Relaxed) != returned;
         let call = if busy { last_call } else { None };
-        Reading { generation: self.generation.load(Relaxed), call, returned }
+        Reading { generation: self.generation.load(Relaxed), call, last_call, returned }
     }
 }

@@ -2,22 +2,22 @@
 
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use rulelab_sdk::abi;
-use serde::{Deserialize, Serialize};
 
 use super::moment::{Moment, edges_in_abi};
 use super::rule::{Create, missing};
 use super::text::{checked, with_buffer};
 use super::value::with_values;
-use super::{Call, EventBatch, EventPlan, Plugin, needs};
+use super::{Call, EventBatch, EventPlan, Isa, Plugin, Quantities, Totals, measures, needs};
 use crate::world::{Color, Edges, Params, Rect, StateStyle, Traits};
 
 pub struct Instance {
     handle: Handle,
     pub traits: Traits,
     pub events: Option<EventPlan>,
+    pub quantities: Quantities,
 }
 
 /// What `create` has made. Dropping it calls `destroy`.
@@ -28,38 +28,6 @@ struct Handle {
 
 // SAFETY: the ABI makes an instance immutable, and lets any thread make the calls on cells.
 unsafe impl Sync for Handle {}
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
-)]
-pub enum Isa {
-    /// One call for each cell
-    Scalar = abi::ISA_SCALAR as isize,
-    /// What every processor of this kind has
-    Baseline = abi::ISA_BASELINE as isize,
-    Avx2 = abi::ISA_AVX2 as isize,
-    Avx512 = abi::ISA_AVX512 as isize,
-}
-
-impl Isa {
-    /// The instruction sets that this processor has, from the narrowest up.
-    pub fn available() -> impl Iterator<Item = Self> {
-        let all = [Self::Scalar, Self::Baseline, Self::Avx2, Self::Avx512];
-        all.into_iter().filter(|&isa| isa as u32 <= abi::best_isa())
-    }
-
-    pub fn best() -> Self {
-        static BEST: LazyLock<Isa> =
-            LazyLock::new(|| Isa::available().last().unwrap_or(Isa::Baseline));
-        *BEST
-    }
-}
-
-impl std::fmt::Display for Isa {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
 
 /// Rows within a buffer: row `n` starts at `cells[first + n * stride]`.
 #[derive(Clone, Copy)]
@@ -98,11 +66,14 @@ impl Instance {
             ));
         }
         // SAFETY: the instance is alive, and the tables are its library's.
-        let (events, needs) = plugin.beacon.during(Call::Create, || unsafe {
-            let events = EventPlan::read(&plugin.events, pointer, shape.range)?;
-            let needs = needs::read(&plugin.needs, pointer, events.is_some())?;
-            Ok::<_, String>((events, needs))
-        })?;
+        let (events, needs, (measures, quantities)) =
+            plugin.beacon.during(Call::Create, || unsafe {
+                let events = EventPlan::read(&plugin.events, pointer, shape.range)?;
+                let needs = needs::read(&plugin.needs, pointer, events.is_some())?;
+                let measures =
+                    measures::read(&plugin.measures, pointer, &plugin.description, shape.range)?;
+                Ok::<_, String>((events, needs, measures))
+            })?;
         if events.is_none() && plugin.step.is_none() {
             return Err(missing("step"));
         }
@@ -118,9 +89,10 @@ impl Instance {
             has_start: false,
             has_events: events.is_some(),
             needs,
+            measures: measures.into(),
             notation: plugin.beacon.during(Call::Notation, || handle.notation())?,
         };
-        let mut instance = Self { handle, traits, events };
+        let mut instance = Self { handle, traits, events, quantities };
         // A start that fails is a start all the same, and says why when it is used.
         let one_cell = Moment::of_world(Rect::centered(1, 1), Edges::Wrap, 0, 0);
         instance.traits.has_start = instance.call_start(&mut [0], one_cell).0 != abi::NONE;
@@ -141,29 +113,12 @@ impl Instance {
         isa: Isa,
     ) -> Result<(), String> {
         let step = self.handle.plugin.step.ok_or_else(|| missing("step"))?;
+        let mut rect = source_rect(src, (width, height), self.traits.range, moment, isa);
         let padded = width.next_multiple_of(64);
-        let range = self.traits.range;
-        let halo = range * (src.stride + 1);
-        assert!(
-            width > 0 && height > 0 && src.stride >= padded + 2 * range && dst.stride >= padded
-        );
-        assert!(
-            src.first >= halo
-                && src.first + (height - 1) * src.stride + padded + halo <= src.cells.len()
-        );
+        assert!(dst.stride >= padded);
         assert!(dst.first + (height - 1) * dst.stride + padded <= dst.cells.len());
-        let mut rect = abi::Rect::default();
-        rect.isa = isa as u32;
-        rect.width = width as u32;
-        rect.height = height as u32;
-        rect.src = src.cells.as_ptr().wrapping_add(src.first);
-        rect.src_stride = src.stride as isize;
         rect.dst = dst.cells.as_mut_ptr().wrapping_add(dst.first);
         rect.dst_stride = dst.stride as isize;
-        rect.x = moment.x;
-        rect.y = moment.y;
-        rect.generation = moment.generation;
-        rect.seed = moment.seed;
         moment.with_world(|world| {
             rect.world = world;
             // SAFETY: the assertions above cover every byte that the rule may use.
@@ -280,6 +235,72 @@ impl Instance {
             plugin.beacon.during(Call::Step, || checked(apply))
         })
     }
+
+    /// Writes a quantity for as many cells of one row as there are `values`. `src` needs a halo of
+    /// the quantities' range, and padding.
+    pub fn quantify(
+        &self,
+        src: Rows<&[u8]>,
+        quantity: u32,
+        values: &mut [f64],
+        moment: Moment,
+        isa: Isa,
+    ) -> Result<(), String> {
+        let Handle { plugin, pointer } = &self.handle;
+        let quantify = plugin.measures.quantify.ok_or_else(|| missing("quantify"))?;
+        assert!(quantity < self.quantities.count);
+        let mut rect = source_rect(src, (values.len(), 1), self.quantities.range, moment, isa);
+        moment.with_world(|world| {
+            rect.world = world;
+            // SAFETY: the rectangle has been checked, and there is a value for each of its cells.
+            let call =
+                |error| unsafe { quantify(*pointer, &rect, quantity, values.as_mut_ptr(), error) };
+            plugin.beacon.during(Call::Measure, || checked(call))
+        })
+    }
+
+    /// Writes a value for each of the rule's measures.
+    pub fn finish_measures(&self, totals: &Totals, values: &mut [f64]) -> Result<(), String> {
+        let Handle { plugin, pointer } = &self.handle;
+        let finish = plugin.measures.finish.ok_or_else(|| missing("finish"))?;
+        assert_eq!(totals.counts.len(), self.states());
+        assert_eq!(totals.sums.len(), self.quantities.count as usize);
+        assert_eq!(values.len(), self.traits.measures.len());
+        let mut raw = abi::Totals::default();
+        raw.cells = totals.cells;
+        raw.counts = totals.counts.as_ptr();
+        raw.sums = totals.sums.as_ptr();
+        // SAFETY: the assertions above cover all three arrays.
+        let call = |error| unsafe { finish(*pointer, &raw, values.as_mut_ptr(), error) };
+        plugin.beacon.during(Call::Measure, || checked(call))
+    }
+}
+
+/// A rectangle with no destination and no world yet. It checks that `src` has its halo and padding.
+#[inline]
+fn source_rect(
+    src: Rows<&[u8]>,
+    (width, height): (usize, usize),
+    range: usize,
+    moment: Moment,
+    isa: Isa,
+) -> abi::Rect {
+    let padded = width.next_multiple_of(64);
+    let halo = range * (src.stride + 1);
+    assert!(width > 0 && height > 0 && src.stride >= padded + 2 * range);
+    assert!(src.first >= halo);
+    assert!(src.first + (height - 1) * src.stride + padded + halo <= src.cells.len());
+    let mut rect = abi::Rect::default();
+    rect.isa = isa as u32;
+    rect.width = width as u32;
+    rect.height = height as u32;
+    rect.src = src.cells.as_ptr().wrapping_add(src.first);
+    rect.src_stride = src.stride as isize;
+    rect.x = moment.x;
+    rect.y = moment.y;
+    rect.generation = moment.generation;
+    rect.seed = moment.seed;
+    rect
 }
 
 impl Handle {

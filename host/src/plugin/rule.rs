@@ -21,6 +21,7 @@ pub struct Plugin {
     /// Only a rule with events may lack it.
     pub(super) step: Option<Step>,
     pub(super) events: abi::Events,
+    pub(super) measures: abi::Measures,
     pub(super) needs: abi::Needs,
     pub(super) notation: abi::Notation,
     pub(super) sites: abi::Sites,
@@ -75,6 +76,7 @@ impl Plugin {
                 create: Create::OfTable(table.create.ok_or_else(|| missing("create"))?),
                 step: step_unless_events(table.step, &events)?,
                 events,
+                measures: extension(extensions, abi::MEASURES)?,
                 needs: extension(extensions, abi::NEEDS)?,
                 destroy: table.destroy,
                 with_defaults: None,
@@ -119,6 +121,7 @@ impl Plugin {
                 create: Create::OfProgram(create, program.handle),
                 step: step_unless_events(language.step, &events)?,
                 events,
+                measures: extension(extensions, abi::MEASURES)?,
                 needs: extension(extensions, abi::NEEDS)?,
                 destroy: language.destroy,
                 with_defaults: language.with_defaults,

@@ -29,8 +29,10 @@ pub use config::{
 };
 pub use console::Console;
 pub use context::Context;
-pub use headless::{HeadlessRun, Outcome, RunTemplate, Sweep, Trial};
-pub use history::Direction;
+pub use headless::{
+    Ending, HeadlessRun, Measuring, Outcome, ROWS_AT_ONCE, RunTemplate, SeriesPlan, Sweep, Trial,
+};
+pub use history::{Direction, SettingsMark};
 pub use live::{
     Command, DropAnswer, EditCommand, Effect, ExperimentState, Framing, Gesture, Notice,
     OpenRequest, PlaybackCommand, SaveCommand, SaveOptions, Session, Viewport,

@@ -20,7 +20,7 @@ pub struct Fault {
 pub enum Cause {
     /// The process did not start, or the library did not load, for this reason.
     CannotStart(String),
-    /// The rule returned this error from a step.
+    /// The rule returned this error from a step or a measure.
     Reported(String),
     /// One call took longer than this.
     Hang(Duration),
@@ -35,7 +35,11 @@ pub enum Cause {
 
 impl Fault {
     pub(super) fn new(cause: Cause, reading: Reading) -> Self {
-        let call = if let Cause::Reported(_) = cause { Some(Call::Step) } else { reading.call };
+        let call = match (&cause, reading.last_call) {
+            (Cause::Reported(_), Some(Call::Measure)) => Some(Call::Measure),
+            (Cause::Reported(_), _) => Some(Call::Step),
+            _ => reading.call,
+        };
         Self { cause, call, generation: reading.generation }
     }
 
@@ -56,6 +60,7 @@ impl Fault {
             Some(Call::Notation) => " on a rule string".into(),
             Some(Call::Start) => " in `start`".into(),
             Some(Call::Step) => format!(" at generation {}", self.generation),
+            Some(Call::Measure) => format!(" while measuring generation {}", self.generation),
             None => String::new(),
         }
     }

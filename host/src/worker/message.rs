@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::Watch;
 use super::request::{AnyReply, AnyRequest};
 use crate::engine::{Resources, Summary};
 use crate::world::{Description, Frame, Sample, Script, Speed, Syntax, Verdict, View, World};
@@ -60,17 +61,6 @@ pub struct Tempo {
     pub stride: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Watch {
-    Nothing,
-    /// For a window: the samples that cost little, and checkpoints.
-    Live,
-    /// A sample of the present generation and of every nth after it.
-    Rows(u64),
-    /// Every generation is judged, and a verdict ends the run.
-    Verdict,
-}
-
 /// A frame of an animation, to be taken after this many more generations.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaptureRequest {
@@ -87,13 +77,13 @@ pub enum Event {
     Failed(String),
     Reply(AnyReply),
     Advanced(Advanced),
-    /// A `Motion::Run` has met this limit. The world is intact.
-    Stopped(String),
+    /// A `Motion::Run` has ended by itself.
+    Stopped(EarlyEnd),
     /// With the samples since the last frame.
     Frame(Frame, Status, Vec<Sample>),
     Peeked((i64, i64), u8),
     Captured(Frame),
-    /// Sent now and then under `Watch::Live`, so that a replay has little to compute.
+    /// Sent now and then under `Sampling::Live`, so that a replay has little to compute.
     Checkpoint(World),
 }
 
@@ -101,13 +91,33 @@ pub enum Event {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Advanced {
     pub generation: u64,
-    /// The limit that ended it early, if one did. The world is intact.
-    pub limit: Option<String>,
+    pub early_end: Option<EarlyEnd>,
     /// The time spent on stepping and measuring.
     pub time: Duration,
     pub engine: String,
     pub samples: Vec<Sample>,
     pub verdict: Option<Verdict>,
+}
+
+/// Why a motion has ended by itself. The world is intact.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum EarlyEnd {
+    Limit(String),
+    /// The watch's condition holds at this generation.
+    Condition(u64),
+}
+
+impl Advanced {
+    pub fn limit(&self) -> Option<&str> {
+        match &self.early_end {
+            Some(EarlyEnd::Limit(limit)) => Some(limit),
+            Some(EarlyEnd::Condition(_)) | None => None,
+        }
+    }
+
+    pub fn has_met_condition(&self) -> bool {
+        matches!(self.early_end, Some(EarlyEnd::Condition(_)))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

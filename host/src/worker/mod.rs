@@ -14,13 +14,15 @@ pub mod request;
 mod server;
 mod subprocess;
 mod supervisor;
+mod watch;
 
 pub use child::{CHILD_FLAG, run_child};
 pub use fault::{Cause, Fault};
 pub use message::{
-    Advanced, CaptureRequest, Contents, Event, Message, Motion, Status, Tempo, Watch,
+    Advanced, CaptureRequest, Contents, EarlyEnd, Event, Message, Motion, Status, Tempo,
 };
 pub use process::InputSockets;
 #[cfg(unix)]
 pub use process::{TERMINATION_SIGNALS, is_signal_ignored};
 pub use supervisor::{Options, Worker};
+pub use watch::{Judging, Rows, Sampling, Until, Watch};

@@ -15,7 +15,7 @@ use super::request::{
     Admit, AnyReply, AnyRequest, Applied, Apply, Check, CopyArea, Held, Inspect, Parse, Render,
     WithDefaults,
 };
-use super::{Advanced, CaptureRequest, Contents, Event, Message, Motion, Status, Watch};
+use super::{Advanced, CaptureRequest, Contents, EarlyEnd, Event, Message, Motion, Status, Watch};
 use crate::engine::{self, Machine, Refusal, Simulation, StepError, StepGoal};
 use crate::plugin::{self, Beacon, Instance, Loaded, Plugin};
 use crate::world::{Cells, Edit, Rect, View, World};
@@ -54,7 +54,7 @@ pub fn serve(
         activity: Activity::Resting,
         held: false,
         frames: FrameSchedule::new(now),
-        instruments: Instruments::new(Watch::Nothing, 0, now),
+        instruments: Instruments::new(Watch::default(), 0, now),
         peeked: None,
         capture: CaptureState::Off,
         work_until_checkpoint: CHECKPOINT_WORK,
@@ -184,7 +184,7 @@ impl Server<'_> {
                 AnyReply::Hold(Held { generation: world?.generation(), samples })
             }
             AnyRequest::Apply(Apply(edit)) => AnyReply::Apply(self.apply(&edit)),
-            AnyRequest::TakeSample(_) => AnyReply::TakeSample(self.instruments.sample(world?)),
+            AnyRequest::TakeSample(_) => AnyReply::TakeSample(self.instruments.sample(world?)?),
             AnyRequest::TakeCensus(_) => AnyReply::TakeCensus(world?.census()),
             AnyRequest::TakeSnapshot(_) => AnyReply::TakeSnapshot(world?.snapshot()),
             AnyRequest::CopyArea(CopyArea(area)) => AnyReply::CopyArea(copy_area(world?, area)),
@@ -232,15 +232,15 @@ impl Server<'_> {
         }
     }
 
-    /// Ends the activity, and tells the host if it waits for that or a `limit` is the reason.
-    fn come_to_rest(&mut self, limit: Option<String>) {
+    /// Ends the activity, and tells the host if it waits for that or has not asked for it.
+    fn come_to_rest(&mut self, early_end: Option<EarlyEnd>) {
         let activity = std::mem::replace(&mut self.activity, Activity::Resting);
         let Some(simulation) = &self.simulation else { return };
         match activity {
             Activity::Resting => return,
             Activity::Running(_) => {
-                if let Some(limit) = limit {
-                    (self.send)(Event::Stopped(limit));
+                if let Some(early_end) = early_end {
+                    (self.send)(Event::Stopped(early_end));
                 }
             }
             Activity::Advancing { time, .. } => (self.send)(Event::Advanced(Advanced {
@@ -248,7 +248,7 @@ impl Server<'_> {
                 engine: simulation.engine().into(),
                 samples: self.instruments.take_samples(),
                 verdict: self.instruments.verdict(),
-                limit,
+                early_end,
                 time,
             })),
         }
@@ -265,7 +265,11 @@ impl Server<'_> {
         }
         match result {
             Err(StepError::Fault(cause)) => return Err(cause),
-            Err(StepError::Limit(cause)) => self.come_to_rest(Some(cause)),
+            Err(StepError::Limit(cause)) => self.come_to_rest(Some(EarlyEnd::Limit(cause))),
+            Ok(()) if self.instruments.take_condition_met() => {
+                let generation = self.simulation.as_ref().map_or(0, Simulation::generation);
+                self.come_to_rest(Some(EarlyEnd::Condition(generation)));
+            }
             Ok(()) if self.has_reached_target() => self.come_to_rest(None),
             Ok(()) => {}
         }
@@ -288,7 +292,8 @@ impl Server<'_> {
         let mut now = Instant::now();
         let mut pause_for_frame = false;
         loop {
-            let measured = self.instruments.measure_if_due(simulation, now);
+            let measured =
+                self.instruments.measure_if_due(simulation, now).map_err(StepError::Fault)?;
             let wanted = match &mut self.activity {
                 Activity::Resting => {
                     // Samples travel with frames, and a world at rest has no other reason for one.

@@ -1,5 +1,7 @@
 //! What a rule says about itself.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Color, Needs, Param, ParamKind, Params, Update, did_you_mean, quoted};
@@ -96,6 +98,8 @@ pub struct Traits {
     /// Whether it changes cells in random events, and has no step.
     pub has_events: bool,
     pub needs: Needs,
+    /// The names of the measures that the rule computes.
+    pub measures: Arc<[String]>,
     pub notation: Option<String>,
 }
 

@@ -1,12 +1,15 @@
 //! Plain data that every other module shares. Nothing here does I/O.
 
+mod average;
 pub mod block;
 mod cells;
 mod clip;
+mod condition;
 mod description;
 mod edit;
 mod memory;
 mod needs;
+mod observable;
 mod palette;
 mod params;
 mod problem;
@@ -20,12 +23,15 @@ pub mod tree;
 mod tree_builder;
 mod view;
 
+pub use average::Average;
 pub use cells::{Cells, Census};
 pub use clip::{Clip, Transform};
+pub use condition::{Condition, ResolvedCondition};
 pub use description::{Description, Parsed, StateStyle, Traits, check_key, label_for};
 pub use edit::{Content, Edit, Fill, Stroke, World, fresh_seed};
 pub use memory::MemoryLimit;
 pub use needs::Needs;
+pub use observable::{Observable, StateTotal, check_measure_name};
 pub use palette::{Color, Palette};
 pub use params::{Param, ParamKind, Params, Value};
 pub use problem::{Location, Problem, Result, did_you_mean, quoted};

@@ -11,6 +11,15 @@ use super::{StateStyle, quoted};
 pub struct Color(pub [u8; 3]);
 
 impl Color {
+    /// For the lines of a plot that stand for no state. Each shows on dark and on light ground.
+    pub fn of_line(index: usize) -> Self {
+        const COLORS: [u32; 16] = [
+            0x3b93e0, 0xe8891a, 0x1fae85, 0xd9669f, 0x9a7be8, 0xb5a512, 0xe0524a, 0x8c949e,
+            0x22b8cf, 0xa9714b, 0x74b816, 0xc04fd6, 0x5c6bd6, 0xf09c8a, 0x4f8a6b, 0x9c6b8a,
+        ];
+        Self::from_rgb(COLORS[index % COLORS.len()])
+    }
+
     pub const fn from_rgb(rgb: u32) -> Self {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self([red, green, blue])

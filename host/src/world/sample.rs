@@ -1,6 +1,7 @@
 //! What the instruments read off a world.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,10 @@ pub struct Sample {
     /// The share of the cells that changed in the step to this generation, if that step was seen.
     /// On the plane, it is the share of those that were not in state 0 before or after.
     pub activity: Option<f64>,
+    /// The rule's own measures, since they may change in the middle of a run.
+    pub measure_names: Arc<[String]>,
+    /// A value for each of those names, if it is known.
+    pub measure_values: Vec<Option<f64>>,
 }
 
 impl Sample {
@@ -24,6 +29,11 @@ impl Sample {
             return None;
         }
         Some(self.counts.get(state).copied().unwrap_or(0))
+    }
+
+    pub fn measure(&self, name: &str) -> Option<f64> {
+        let index = self.measure_names.iter().position(|known| known == name)?;
+        *self.measure_values.get(index)?
     }
 
     pub fn population(&self) -> u128 {

@@ -38,6 +38,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let _ = life::parse(text);
         let _ = rps::parse(text);
         let _ = text.parse::<States>();
+        let _ = text.parse::<world::Condition>();
         let _ = text.parse::<Color>();
         let _ = text.parse::<Size>();
         let _ = ParamKind::Set { min: 0, max: 63 }.parse("key", text);

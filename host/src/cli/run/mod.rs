@@ -9,7 +9,7 @@ use clap::value_parser;
 
 use self::report::Report;
 use self::streams::{RunSummary, Streams};
-use super::args::{WorldArgs, check_writable};
+use super::args::{UntilArg, WorldArgs, check_writable};
 use super::output::{fail_if_any, print, tell, usage_error, warn};
 use super::progress::Progress;
 use super::scan_workbench;
@@ -18,7 +18,8 @@ use crate::catalog::{File, Preset, SavedPreset};
 use crate::format::picture::{self, Crop};
 use crate::format::{Format, Output, write_atomically};
 use crate::session::{Context, HeadlessRun, Probe, RunTemplate};
-use crate::worker::request::{Render, TakeCensus};
+use crate::worker::Watch;
+use crate::worker::request::{Render, TakeCensus, TakeSample};
 use crate::world::{Edges, Location, Problem, Rect, Result, World};
 
 /// An animation's area on the plane comes from this many looks at a trial run.
@@ -31,6 +32,8 @@ pub struct Args {
     /// How many more generations to compute
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=World::MAX_NUMBER))]
     steps: u64,
+    #[command(flatten)]
+    stop: UntilArg,
     /// Write a file; the extension picks the format (.toml .rle .mc .cells .png .gif .csv); may be repeated
     #[arg(long, value_name = "PATH")]
     out: Vec<PathBuf>,
@@ -63,6 +66,10 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     for &(path, output) in &outputs {
         check_suits(&run, path, output)?;
     }
+    if let Some(condition) = &args.stop.until {
+        let checked = condition.check(&run.traits, &template.controls.measures);
+        checked.map_err(|cause| Location::file("--until").problem(cause))?;
+    }
     if run.generation + args.steps > World::MAX_NUMBER {
         let cause = "the run would pass the last generation, 2^63 - 1";
         return Err(Location::file("--steps").problem(cause));
@@ -79,6 +86,8 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     }
     let crop = Crop::new(area, scale, Crop::GIF_SIDE);
     let mut streams = Streams::begin(&run, &outputs, crop, args.every)?;
+    let until = args.stop.until.clone().map(|condition| template.until(condition));
+    run.watch(Watch { sampling: streams.sampling(), until, ..Watch::default() });
     // A run that meets a limit still has a world worth writing; one whose rule has failed has none.
     let summary = streams.run(&mut run, args.steps, &progress)?;
     drop(progress);
@@ -98,8 +107,12 @@ fn report(run: &mut HeadlessRun, summary: RunSummary, args: &Args) -> Result<()>
     if is_interrupted() {
         tell(format!("Interrupted at generation {}.", run.generation));
     }
+    if let Some(condition) = args.stop.until.as_ref().filter(|_| summary.has_met_condition) {
+        tell(format!("Stopped at generation {}, where {condition}.", run.generation));
+    }
     if args.json {
-        let report = Report::new(run, &census, summary);
+        let sample = run.ask(TakeSample)?;
+        let report = Report::new(run, &census, &sample, summary);
         return print(serde_json::to_string(&report).map_err(Problem::new)?);
     }
     print(format!(
@@ -130,6 +143,8 @@ fn area_of_trial_run(
     args: &Args,
 ) -> Result<Option<Rect>> {
     let mut trial = template.start(probe, &Preset { seed: Some(seed), ..Preset::default() })?;
+    let until = args.stop.until.clone().map(|condition| template.until(condition));
+    trial.watch(Watch { until, ..Watch::default() });
     let mut area = trial.occupied()?;
     let mut frames_left = args.steps / args.every;
     let frames_a_look = frames_left.div_ceil(TRIAL_LOOKS);
@@ -137,10 +152,11 @@ fn area_of_trial_run(
         let frames = frames_a_look.min(frames_left);
         let advanced = trial.advance(frames * args.every, |_| !is_interrupted());
         // The run itself will meet any problem again, and tell of it.
-        if !advanced.is_ok_and(|advanced| advanced.limit.is_none()) {
-            break;
+        match advanced {
+            Ok(advanced) if advanced.has_met_condition() => frames_left = 0,
+            Ok(advanced) if advanced.limit().is_none() => frames_left -= frames,
+            _ => break,
         }
-        frames_left -= frames;
         if let Some(bounds) = trial.occupied()? {
             bounds.add_to(&mut area);
         }

@@ -9,13 +9,10 @@ use crate::cli::signals::is_interrupted;
 use crate::format::picture::{Animation, Crop};
 use crate::format::table::Series;
 use crate::format::{AtomicFile, Output, cannot_write};
-use crate::session::HeadlessRun;
-use crate::worker::Watch;
+use crate::session::{HeadlessRun, ROWS_AT_ONCE};
 use crate::worker::request::Render;
-use crate::world::{Problem, Result};
-
-/// The worker gathers no more rows than this before they are written.
-const ROWS_AT_ONCE: u64 = 1024;
+use crate::worker::{Rows, Sampling};
+use crate::world::{Observable, Problem, Result};
 
 pub struct Streams<'a> {
     tables: Vec<(&'a Path, Series<AtomicFile>)>,
@@ -36,6 +33,7 @@ pub struct RunSummary {
     pub engine: String,
     /// The limit that ended the run early, if one did.
     pub limit: Option<Problem>,
+    pub has_met_condition: bool,
 }
 
 impl<'a> Streams<'a> {
@@ -50,9 +48,9 @@ impl<'a> Streams<'a> {
         for &(path, output) in outputs {
             let failed = |error| cannot_write(path, &error);
             if output == Output::Csv {
-                let series = Series::begin(run.traits.states.len(), AtomicFile::begin(path)?);
+                let columns = Observable::columns(run.traits.states.len(), run.measures());
+                let series = Series::begin(&columns, AtomicFile::begin(path)?);
                 tables.push((path, series.map_err(failed)?));
-                run.watch(Watch::Rows(every));
             } else if output == Output::Gif {
                 let animation = Animation::begin(crop, run.config.speed, AtomicFile::begin(path)?);
                 animations.push((path, animation.map_err(failed)?));
@@ -62,7 +60,16 @@ impl<'a> Streams<'a> {
         Ok(Self { tables, animations, crop, every, has_other_outputs, failures: Vec::new() })
     }
 
-    /// Advances by `steps`, unless the user, a limit or the loss of all outputs ends the run before.
+    /// The samples that the tables need.
+    pub fn sampling(&self) -> Sampling {
+        if self.tables.is_empty() {
+            return Sampling::Never;
+        }
+        Sampling::Rows(Rows { every: Some(self.every), all_from: None })
+    }
+
+    /// Advances by `steps`, unless the user, a limit, the watch's condition or the loss of all
+    /// outputs ends the run before.
     pub fn run(
         &mut self,
         run: &mut HeadlessRun,
@@ -93,9 +100,14 @@ impl<'a> Streams<'a> {
                 feed(&mut self.animations, &mut self.failures, |gif| gif.add(&frame, &run.colors));
             }
             piece = self.longest_piece().min(steps - done);
-            let limit = HeadlessRun::check_limit(&advanced).err();
-            if piece == 0 || limit.is_some() || !goes_on(run.generation) || self.is_useless() {
-                return Ok(RunSummary { time, engine: advanced.engine, limit });
+            let has_ended = piece == 0 || advanced.early_end.is_some();
+            if has_ended || !goes_on(run.generation) || self.is_useless() {
+                return Ok(RunSummary {
+                    time,
+                    limit: HeadlessRun::check_limit(&advanced).err(),
+                    has_met_condition: advanced.has_met_condition(),
+                    engine: advanced.engine,
+                });
             }
         }
     }

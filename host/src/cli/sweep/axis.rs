@@ -13,7 +13,7 @@ pub struct Axis {
     pub key: String,
     /// Each as `--set`, or the flag of that name, would spell it.
     pub values: Vec<String>,
-    is_param: bool,
+    pub is_param: bool,
 }
 
 impl Axis {
@@ -90,9 +90,12 @@ fn numbers(text: &str) -> Result<Vec<String>, String> {
             continue;
         };
         let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
-        let forms = "write it like 3..8, 0..1:0.25 or 2,3,5";
-        let ([first, last, step], decimals) = scaled([first, last, step])
-            .ok_or_else(|| format!("{} is no range; {forms}", quoted(part)))?;
+        if let Some(factor) = step.trim().strip_prefix(['x', 'X', '×', '*']) {
+            add_logarithmic_range(part, [first, last, factor], &mut all)?;
+            continue;
+        }
+        let ([first, last, step], decimals) =
+            scaled([first, last, step]).ok_or_else(|| no_range(part))?;
         if step <= 0 || last < first {
             return Err(format!("the range {} must rise, by a step above 0", quoted(part)));
         }
@@ -109,6 +112,45 @@ fn numbers(text: &str) -> Result<Vec<String>, String> {
         all.extend((0..count).map(|index| spell(first + index * step)));
     }
     Ok(all)
+}
+
+fn no_range(text: &str) -> String {
+    format!("{} is no range; write it like 3..8, 0..1:0.25, 0.01..10:x2 or 2,3,5", quoted(text))
+}
+
+/// Adds the values from the first to the last, each so many times the one before.
+fn add_logarithmic_range(
+    text: &str,
+    numbers: [&str; 3],
+    all: &mut Vec<String>,
+) -> Result<(), String> {
+    let parse = |number: &str| number.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let [Some(first), Some(last), Some(factor)] = numbers.map(parse) else {
+        return Err(no_range(text));
+    };
+    if first <= 0.0 || last < first || factor <= 1.0 {
+        return Err(format!(
+            "the range {} must start above 0 and rise, by a factor above 1",
+            quoted(text)
+        ));
+    }
+    let steps = (last.ln() - first.ln()) / factor.ln();
+    if steps + all.len() as f64 >= MOST_RUNS as f64 || first * factor == first {
+        return Err(format!(
+            "{} has too many values; a sweep is limited to {MOST_RUNS} runs",
+            quoted(text)
+        ));
+    }
+    let mut value = first;
+    loop {
+        // Twelve digits hide the rounding errors, so that 0.1 times 3 makes exactly 0.3.
+        let rounded: f64 = format!("{value:.11e}").parse().unwrap_or(value);
+        if rounded > last && value > last {
+            return Ok(());
+        }
+        all.push(rounded.to_string());
+        value *= factor;
+    }
 }
 
 /// The numbers as multiples of one power of ten, so that three steps of 0.1 make exactly 0.3.

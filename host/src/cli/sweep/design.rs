@@ -86,13 +86,34 @@ impl Design {
             .collect()
     }
 
-    pub fn trial(&self, index: u64, has_contact_sheet: bool) -> Trial {
+    /// The first columns of every table.
+    pub fn key_columns(&self) -> impl Iterator<Item = String> {
+        self.axes.iter().map(|axis| axis.key.clone()).chain(["seed".into()])
+    }
+
+    /// What those columns hold for the run with this index.
+    pub fn key_fields(&self, index: u64) -> Vec<String> {
         let (combination, seed) = self.run(index);
-        let mut layer = Preset { seed: Some(seed), edges: self.edges, ..Preset::default() };
+        let values = self.choices(combination).map(|(axis, index)| axis.values[index].clone());
+        values.chain([seed.to_string()]).collect()
+    }
+
+    /// What sets a combination apart, as the top layer of its settings.
+    pub fn layer(&self, combination: u64) -> Preset {
+        let mut layer = Preset { edges: self.edges, ..Preset::default() };
         for (axis, value_index) in self.choices(combination) {
             axis.apply(value_index, &mut layer);
         }
+        layer
+    }
+
+    pub fn trial(&self, index: u64, has_contact_sheet: bool) -> Trial {
+        let (combination, seed) = self.run(index);
         let is_first_seed = index == 0 || self.run(index - 1).0 != combination;
-        Trial { layer, wants_thumbnail: has_contact_sheet && is_first_seed }
+        Trial {
+            layer: Preset { seed: Some(seed), ..self.layer(combination) },
+            labels: self.key_fields(index),
+            wants_thumbnail: has_contact_sheet && is_first_seed,
+        }
     }
 }

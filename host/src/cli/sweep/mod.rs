@@ -1,33 +1,39 @@
 //! `rulelab sweep`
 
 mod axis;
+mod columns;
+mod curves;
 mod design;
+mod long_table;
 mod results;
+mod sheet;
+mod summary;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::value_parser;
 
 use self::axis::Axis;
+use self::curves::Curves;
 use self::design::Design;
-use self::results::Results;
-use super::args::{WorldArgs, assignment, check_writable};
+use self::results::{Paths, Results};
+use self::sheet::Sheet;
+use super::args::{UntilArg, WorldArgs, assignment, check_writable};
 use super::output::{fail_if_any, tell, usage_error, warn};
 use super::progress::Progress;
 use super::scan_workbench;
 use super::signals::{self, is_interrupted};
-use crate::format::Output;
-use crate::session::{Context, Layers, RunTemplate, Sweep};
+use crate::format::has_extension;
+use crate::session::{Context, Layers, Measuring, RunTemplate, SeriesPlan, Sweep};
 use crate::world::{Location, Problem, Result, World};
 
 const MOST_RUNS: u64 = 1_000_000;
-const MOST_THUMBNAILS: u64 = 1000;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
-    /// A parameter, or density, edges, size or update, with its values: 3..8, 0..1:0.25 or a,b,c (`;` between sets); may be repeated
+    /// A parameter, or density, edges, size or update, with its values: 3..8, 0..1:0.25, 0.01..10:x2 or a,b,c (`;` between sets); may be repeated
     #[arg(long, value_name = "KEY=VALUES", value_parser = assignment)]
     vary: Vec<(String, String)>,
     /// How many runs for each combination, with seeds from --seed (default 1) up
@@ -36,7 +42,18 @@ pub struct Args {
     /// The most generations in a run
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=World::MAX_NUMBER))]
     steps: u64,
-    /// Write a table (.csv) or a contact sheet (.png); may be repeated [default: the table, to standard output]
+    #[command(flatten)]
+    stop: UntilArg,
+    /// Add each column's mean and standard deviation over the generations from G on
+    #[arg(long, value_name = "G", value_parser = value_parser!(u64).range(..=World::MAX_NUMBER))]
+    average_from: Option<u64>,
+    /// Write a table (.csv) with a row for each generation of each run
+    #[arg(long, value_name = "PATH")]
+    series: Option<PathBuf>,
+    /// Put only every Nth generation in the series
+    #[arg(long, value_name = "N", requires = "series", value_parser = value_parser!(u64).range(1..=World::MAX_NUMBER))]
+    every: Option<u64>,
+    /// Write a table (.csv), a contact sheet (.png) or a chart (.svg); may be repeated [default: the table, to standard output]
     #[arg(long, value_name = "PATH")]
     out: Vec<PathBuf>,
     /// Do only the Ith of N shares of the runs, with I from 1
@@ -53,31 +70,25 @@ fn shard(text: &str) -> Result<(u64, u64), &'static str> {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
-    let mut tables: Vec<&Path> = Vec::new();
-    let mut sheets: Vec<&Path> = Vec::new();
-    for path in &args.out {
-        match Output::of(path) {
-            Ok(Output::Csv) => tables.push(path),
-            Ok(Output::Png) => sheets.push(path),
-            _ => {
-                usage_error(format!("--out {}: the name must end in .csv or .png", path.display()))
-            }
-        }
-    }
+    let paths = sort_outputs(args);
     check_writable(&args.out)?;
+    check_writable(args.series.as_slice())?;
     let launch_args = args.world.launch_args()?;
     let (scan, rules) = scan_workbench(context, launch_args.file.as_deref());
-    let (template, _) = RunTemplate::new(context, &scan, &rules, &launch_args)?;
+    let (template, probe) = RunTemplate::new(context, &scan, &rules, &launch_args)?;
     template.check_params()?;
     let design = Design::new(&template, launch_args.flags.seed.unwrap_or(1), args)?;
-    if let Some(sheet) = sheets.first()
-        && design.combinations() > MOST_THUMBNAILS
-    {
-        let count = design.combinations();
-        let cause = format!(
-            "a contact sheet holds up to {MOST_THUMBNAILS} combinations, not {count}; write only the .csv"
-        );
-        return Err(Location::path(sheet).problem(cause));
+    if let Some(path) = paths.sheets.first() {
+        Sheet::check_fit(&design, path)?;
+    }
+    if let Some(path) = paths.charts.first() {
+        Curves::check_fit(&design, path)?;
+    }
+    let last_generation = template.first_generation().saturating_add(args.steps);
+    if let Some(first) = args.average_from.filter(|&first| first > last_generation) {
+        let cause =
+            format!("the runs end at generation {last_generation}, before {first}; raise --steps");
+        return Err(Location::file("--average-from").problem(cause));
     }
     warn(&template.warnings());
     if template.layers.has_pattern() && design.axes.iter().any(Axis::varies_fill_density) {
@@ -85,8 +96,18 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     }
 
     signals::catch()?;
+    let waiting_room = paths.series.map(long_table::make_waiting_room).transpose()?;
+    let every = args.every.unwrap_or(1);
+    let measuring = Measuring {
+        columns: columns::find(&template, probe, &design, args.stop.until.as_ref())?,
+        until: args.stop.until.clone().map(|condition| template.until(condition)),
+        average_from: args.average_from,
+        series: waiting_room
+            .as_ref()
+            .map(|folder| SeriesPlan { folder: folder.path().into(), every }),
+    };
     let progress = Progress::begin(design.count, "runs")?;
-    let mut results = Results::begin(&design, &tables, &sheets)?;
+    let mut results = Results::begin(&design, &measuring, &paths)?;
     let mut done = 0;
     let mut failed = 0;
     let sweep = Sweep {
@@ -94,7 +115,8 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         template: &template,
         runs: design.count,
         steps: args.steps,
-        trial: &|index| design.trial(index, !sheets.is_empty()),
+        measuring: &measuring,
+        trial: &|index| design.trial(index, !paths.sheets.is_empty()),
         is_interrupted: &is_interrupted,
     };
     sweep.run(|index, outcome| {
@@ -121,6 +143,36 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     fail_if_any(&problems)
 }
 
+fn sort_outputs(args: &Args) -> Paths<'_> {
+    let mut paths = Paths { series: args.series.as_deref(), ..Paths::default() };
+    for path in &args.out {
+        if has_extension(path, &["csv"]) {
+            paths.tables.push(path);
+        } else if has_extension(path, &["png"]) {
+            paths.sheets.push(path);
+        } else if has_extension(path, &["svg"]) {
+            paths.charts.push(path);
+        } else {
+            usage_error(format!(
+                "--out {}: the name must end in .csv, .png or .svg",
+                path.display()
+            ));
+        }
+    }
+    if let Some(path) = paths.series {
+        let whole = |path: &std::path::Path| std::path::absolute(path).ok();
+        if !has_extension(path, &["csv"]) {
+            usage_error(format!("--series {}: the name must end in .csv", path.display()));
+        } else if paths.tables.iter().any(|table| whole(table) == whole(path)) {
+            usage_error(format!(
+                "--series and --out both name {}; give each its own file",
+                path.display()
+            ));
+        }
+    }
+    paths
+}
+
 fn title(template: &RunTemplate, design: &Design, args: &Args) -> String {
     let first = design.first_seed;
     let last = first + design.seeds - 1;
@@ -145,8 +197,10 @@ fn title(template: &RunTemplate, design: &Design, args: &Args) -> String {
         .chain(params)
         .map(|setting| format!(", {setting}"))
         .collect();
+    let until =
+        args.stop.until.as_ref().map(|until| format!(" or until {until}")).unwrap_or_default();
     format!(
-        "{}{fixed}: up to {} generations, {seeds}{shard}",
+        "{}{fixed}: up to {} generations{until}, {seeds}{shard}",
         template.rule.description.title, args.steps
     )
 }

@@ -30,7 +30,12 @@ fn affordable_cells(rule: &Traits) -> usize {
 /// For a single site, a rule may do its work for each cell in sight.
 pub fn sites_per_call(rule: &Traits) -> usize {
     let affordable = affordable_cells(rule).div_ceil((2 * rule.range + 1).pow(2));
-    single_cells_per_call(rule.range).min(MOST_SITES).min(affordable)
+    sites_per_call_at(rule.range).min(affordable)
+}
+
+/// The same, if all that is known of the work is its range.
+pub fn sites_per_call_at(range: usize) -> usize {
+    single_cells_per_call(range).min(MOST_SITES)
 }
 
 /// The width and the height of the pieces to cut a rectangle into, or `None` if one call will do.

@@ -4,5 +4,5 @@ mod calls;
 pub mod finite;
 mod infinite;
 
-pub use calls::{check_states, step_in_pieces};
+pub use calls::{check_states, sites_per_call_at, step_in_pieces};
 pub use infinite::ByteTiles;

@@ -18,6 +18,7 @@ use crate::world::Rect;
 
 /// How a finite world gets from one generation to the next.
 #[derive(Clone, Copy)]
+#[allow(clippy::large_enum_variant, reason = "a world has only one")]
 pub enum Method {
     /// All cells at once, as logic on bits.
     Bits(BitRule),

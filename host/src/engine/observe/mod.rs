@@ -35,7 +35,7 @@ impl Observer {
         Self { ships_on_torus, ..Self::default() }
     }
 
-    /// On the plane, activity is known only if the generation before was read too.
+    /// All but the rule's measures. On the plane, activity is known only if the generation before was read too.
     pub fn sample(&mut self, world: &mut Simulation) -> Sample {
         let generation = world.generation();
         let cells = world.settings().size.cells();
@@ -53,7 +53,7 @@ impl Observer {
             (counts, world.changed().map(|changed| changed as f64 / cells as f64))
         };
         counts.truncate(world.traits().states.len());
-        Sample { generation, counts, finite, activity }
+        Sample { generation, counts, finite, activity, ..Sample::default() }
     }
 
     /// Lets the next generation's sample tell its activity.

@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::ValueEnum;
-
 use super::SettingsChange;
 use crate::catalog::{Controls, Files, Located, Preset, Viewpoint};
 use crate::format::{Pattern, RuleString};
@@ -75,6 +73,12 @@ impl RunConfig {
         Ok(config)
     }
 
+    /// What the rule is like under these layers, whether or not their world could start.
+    pub fn traits_of(probe: &mut Probe, layers: &[&Preset]) -> Result<Traits> {
+        let (_, traits) = Self::merge(probe, layers)?;
+        Ok(traits)
+    }
+
     /// Everything but the cells, with the traits that the rule has under these parameters.
     fn merge(probe: &mut Probe, layers: &[&Preset]) -> Result<(Self, Traits)> {
         let mut config = Self::from_plain_keys(layers);
@@ -111,14 +115,18 @@ impl RunConfig {
         Ok((config, traits))
     }
 
+    pub fn first_generation(layers: &[&Preset]) -> u64 {
+        let generation = |layer: &Preset| {
+            layer.generation.or(layer.pattern.as_ref().map(|pattern| pattern.value.generation))
+        };
+        last(layers, generation).unwrap_or(0)
+    }
+
     /// Everything that needs no rule: for each key, the last layer that has it.
     fn from_plain_keys(layers: &[&Preset]) -> Self {
         let about = |layer: &Preset| match (&layer.about, &layer.pattern) {
             (None, Some(pattern)) => Some(pattern.value.comments.join("\n")),
             (about, _) => about.clone(),
-        };
-        let generation = |layer: &Preset| {
-            layer.generation.or(layer.pattern.as_ref().map(|pattern| pattern.value.generation))
         };
         Self {
             title: last(layers, |layer| layer.title.clone()),
@@ -137,7 +145,7 @@ impl RunConfig {
             start: Start {
                 seed: last(layers, |layer| layer.seed),
                 density: last(layers, |layer| layer.density),
-                generation: last(layers, generation).unwrap_or(0),
+                generation: Self::first_generation(layers),
                 cells: None,
             },
         }
@@ -157,8 +165,8 @@ impl RunConfig {
             let set = probe.rule.description.set(&mut self.settings.params, key, value);
             set.map_err(|cause| location.problem(cause))?;
         }
-        if layer.size.is_some() {
-            shape.size = layer.size;
+        if let Some(size) = layer.size {
+            shape.size = Some(size);
             if shape.edges == Some(Edges::Infinite) {
                 shape.edges = None;
             }
@@ -230,12 +238,8 @@ impl RunConfig {
 
     /// Keeps `about` true, which was written for the `old` settings.
     pub fn note_changes(&mut self, old: &WorldSettings, new: &WorldSettings) {
-        let change = SettingsChange::between(old, new);
-        let mut changes: Vec<_> =
-            change.params.iter().map(|(key, value)| format!("{key} = {value}")).collect();
-        if let Some(order) = change.update.and_then(|update| update.to_possible_value()) {
-            changes.push(format!("update = {}", order.get_name()));
-        }
+        let (_, change) = SettingsChange::between(old, new).split_off_shape();
+        let changes = change.in_words();
         if let Some(about) = &mut self.about
             && !about.trim().is_empty()
             && !changes.is_empty()

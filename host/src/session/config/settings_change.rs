@@ -40,6 +40,16 @@ impl SettingsChange {
         (shape, Self { size: None, edges: None, ..self })
     }
 
+    /// Each part, as in "threshold = 2".
+    pub fn in_words(&self) -> Vec<String> {
+        let mut words: Vec<String> =
+            self.params.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+        words.extend(self.size.map(|size| format!("size = {size}")));
+        words.extend(self.edges.map(|edges| format!("edges = {edges:?}").to_lowercase()));
+        words.extend(self.update.map(|update| format!("update = {update:?}").to_lowercase()));
+        words
+    }
+
     pub fn applied_to(&self, settings: &WorldSettings) -> WorldSettings {
         let mut params = settings.params.clone();
         params.extend(self.params.clone());

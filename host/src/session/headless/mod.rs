@@ -1,7 +1,9 @@
 //! A run and a sweep with no window. Unlike the live session, these simply wait for the worker.
 
+mod recorder;
 mod run;
 mod sweep;
 
+pub use recorder::{Measuring, ROWS_AT_ONCE, SeriesPlan};
 pub use run::{HeadlessRun, RunTemplate};
-pub use sweep::{Outcome, Sweep, Trial};
+pub use sweep::{Ending, Outcome, Sweep, Trial};

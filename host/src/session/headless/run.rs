@@ -7,14 +7,16 @@ use crate::session::config::{LaunchArgs, Layers, PresetStore, RunConfig};
 use crate::session::rules::{Probe, Rule, RuleRegistry};
 use crate::session::{Context, Export};
 use crate::worker::request::{Apply, Request, TakeCensus, TakeSnapshot};
-use crate::worker::{Advanced, Message, Watch, Worker};
-use crate::world::{Color, Edges, Edit, Params, Problem, Rect, Result, Traits};
+use crate::worker::{Advanced, Message, Until, Watch, Worker};
+use crate::world::{
+    Color, Condition, Edges, Edit, Observable, Params, Problem, Rect, Result, Traits,
+};
 
 /// All that it takes to start a world, as often as wanted.
 pub struct RunTemplate {
     pub rule: Arc<Rule>,
     pub layers: Layers,
-    controls: Arc<Controls>,
+    pub controls: Arc<Controls>,
 }
 
 impl RunTemplate {
@@ -49,6 +51,21 @@ impl RunTemplate {
             set.map_err(|cause| text.location.problem(cause))?;
         }
         Ok(())
+    }
+
+    /// What the rule would be like with `top` laid over everything else.
+    pub fn traits(&self, probe: &mut Probe, top: &Preset) -> Result<Traits> {
+        let mut layers = self.layers.all();
+        layers.push(top);
+        RunConfig::traits_of(probe, &layers)
+    }
+
+    pub fn first_generation(&self) -> u64 {
+        RunConfig::first_generation(&self.layers.all())
+    }
+
+    pub fn until(&self, condition: Condition) -> Until {
+        Until { condition, totals: self.controls.measures.clone() }
     }
 
     /// Starts a world with `top` laid over everything else.
@@ -131,7 +148,7 @@ impl HeadlessRun {
 
     /// Fails if a limit ended the run. The world is intact then.
     pub fn check_limit(advanced: &Advanced) -> Result<()> {
-        match &advanced.limit {
+        match advanced.limit() {
             Some(limit) => {
                 Err(format!("stopped at generation {}: {limit}", advanced.generation).into())
             }
@@ -150,6 +167,10 @@ impl HeadlessRun {
     /// What a picture shows: all that is occupied, or else the area of a random fill.
     pub fn picture_area(&mut self) -> Result<Rect> {
         Ok(self.occupied()?.unwrap_or(self.config.settings.size.rect()))
+    }
+
+    pub fn measures(&self) -> Vec<Observable> {
+        self.controls.all_measures(&self.traits)
     }
 
     pub fn rule_string(&self) -> String {

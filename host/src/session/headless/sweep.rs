@@ -6,12 +6,12 @@ use std::thread;
 
 use crossbeam_channel::Sender;
 
+use super::recorder::{Measuring, Recorded, Recorder};
 use super::{HeadlessRun, RunTemplate};
 use crate::catalog::Preset;
 use crate::format::contact_sheet::Thumbnail;
 use crate::session::job::catch_panic;
 use crate::session::{Context, Probe};
-use crate::worker::Watch;
 use crate::worker::request::{Render, TakeSample};
 use crate::world::{Fate, Result, Sample, View};
 
@@ -21,6 +21,7 @@ pub struct Sweep<'a> {
     pub runs: u64,
     /// The most generations in a run.
     pub steps: u64,
+    pub measuring: &'a Measuring,
     /// Describes the run with this index.
     pub trial: &'a (dyn Fn(u64) -> Trial + Sync),
     pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
@@ -29,16 +30,28 @@ pub struct Sweep<'a> {
 pub struct Trial {
     /// What sets this run apart.
     pub layer: Preset,
+    /// The same, as the first fields of its rows in a table.
+    pub labels: Vec<String>,
     pub wants_thumbnail: bool,
 }
 
 pub struct Outcome {
-    /// `None` if it was still unknown at the end.
-    pub fate: Option<Fate>,
-    /// Where the run ended.
+    pub ending: Ending,
+    /// Where that was seen.
     pub generation: u64,
+    /// Of the last generation that was computed.
     pub sample: Sample,
+    pub recorded: Recorded,
     pub thumbnail: Option<Thumbnail>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    /// There was no verdict in time.
+    Active,
+    Judged(Fate),
+    /// The sweep's condition held.
+    Stopped,
 }
 
 /// What the threads of a sweep share.
@@ -117,14 +130,30 @@ impl Sweep<'_> {
     ) -> Result<Option<Outcome>> {
         let trial = (self.trial)(index);
         let mut run = self.template.start(probe, &trial.layer)?;
-        run.watch(Watch::Verdict);
+        run.watch(self.measuring.watch());
+        let mut recorder = Recorder::new(self.measuring, trial.labels, run.generation)?;
         let last = run.generation.saturating_add(self.steps);
-        let advanced = run.advance(self.steps, |_| goes_on())?;
-        HeadlessRun::check_limit(&advanced)?;
-        let verdict = advanced.verdict;
-        if verdict.is_none() && !goes_on() {
-            return Ok(None);
-        }
+        let (ending, generation) = loop {
+            let piece = self.measuring.longest_piece().min(last - run.generation);
+            let advanced = run.advance(piece, |_| goes_on())?;
+            HeadlessRun::check_limit(&advanced)?;
+            for sample in &advanced.samples {
+                recorder.add(sample)?;
+            }
+            let is_at_end = run.generation >= last;
+            match advanced.verdict {
+                // A suspected repeat is followed up past the end, where the condition does not count.
+                _ if advanced.has_met_condition() && run.generation <= last => {
+                    break (Ending::Stopped, run.generation);
+                }
+                Some(verdict) if is_at_end || !self.measuring.wants_rows() => {
+                    break (Ending::Judged(verdict.fate), verdict.generation);
+                }
+                _ if !goes_on() => return Ok(None),
+                _ if is_at_end => break (Ending::Active, last),
+                _ => {}
+            }
+        };
         let sample = run.ask(TakeSample)?;
         let mut thumbnail = None;
         if trial.wants_thumbnail {
@@ -132,11 +161,6 @@ impl Sweep<'_> {
             thumbnail = Some(Thumbnail::of(&run.ask(Render(view))?, &run.colors));
         }
         run.return_worker(probe);
-        Ok(Some(Outcome {
-            fate: verdict.map(|verdict| verdict.fate),
-            generation: verdict.map_or(last, |verdict| verdict.generation),
-            sample,
-            thumbnail,
-        }))
+        Ok(Some(Outcome { ending, generation, sample, recorded: recorder.finish()?, thumbnail }))
     }
 }

@@ -76,6 +76,21 @@ impl Journal {
         edited.unwrap_or(&self.newest_checkpoint().world.settings)
     }
 
+    /// The settings at the start and after each change, with the generation from which they held.
+    pub(super) fn settings_history(&self) -> impl Iterator<Item = (u64, &WorldSettings)> {
+        let first = &self.entries[0].checkpoint.world;
+        let changes =
+            self.edits.iter().filter_map(|timed| Some((timed.generation, timed.edit.settings()?)));
+        [(first.generation, &first.settings)].into_iter().chain(changes)
+    }
+
+    /// The generations at which a new version of the rule took over.
+    pub(super) fn reloads(&self) -> impl Iterator<Item = u64> {
+        let versions =
+            self.entries.chunk_by(|a, b| Arc::ptr_eq(&a.checkpoint.rule, &b.checkpoint.rule));
+        versions.skip(1).map(|entries| entries[0].generation())
+    }
+
     /// The first generation that can be brought back.
     pub fn first_generation(&self) -> u64 {
         self.entries[0].generation()
@@ -160,7 +175,7 @@ impl Journal {
     }
 
     fn rule_versions(&self) -> usize {
-        self.entries.chunk_by(|a, b| Arc::ptr_eq(&a.checkpoint.rule, &b.checkpoint.rule)).count()
+        1 + self.reloads().count()
     }
 
     fn trim(&mut self) {

@@ -3,6 +3,7 @@
 
 mod initial_edits;
 mod journal;
+mod marks;
 mod memory;
 mod replay;
 mod series;
@@ -11,6 +12,7 @@ mod undo;
 
 pub use initial_edits::InitialEdits;
 pub use journal::{Checkpoint, Journal};
+pub use marks::SettingsMark;
 pub use replay::{Replay, Replayed, WorkerPosition, load_world};
 pub use series::SharedSeries;
 pub use timeline::{Timeline, TimelinePoint, WorldVersion};

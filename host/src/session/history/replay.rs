@@ -129,7 +129,7 @@ impl Replay<'_> {
             Some(worker) => worker,
             None => start_worker(self.rule)?,
         };
-        worker.send(Message::Watch(Watch::Nothing));
+        worker.send(Message::Watch(Watch::default()));
         worker.send(Message::Capture(None));
         let author = &self.journal.newest_checkpoint().rule;
         let mut journal = self.journal.clone();
@@ -222,7 +222,7 @@ fn advance(
     }
     let advanced =
         worker.advance_to(target, |_| goes_on()).map_err(|fault| Failure::of_fault(rule, fault))?;
-    match advanced.limit {
+    match advanced.limit() {
         Some(limit) => {
             let cause = format!("generation {target} cannot be computed again: {limit}");
             Err(Failure::new(cause.into(), advanced.generation))

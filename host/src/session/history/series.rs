@@ -13,6 +13,7 @@ pub struct PlotSeries {
     /// By rising generation.
     samples: Vec<Sample>,
     states: usize,
+    measure_names: Vec<String>,
 }
 
 /// The series as the window sees it. It is too large to copy for each frame, so clones share it.
@@ -39,6 +40,11 @@ impl PlotSeries {
         self.states
     }
 
+    /// All measures that the rule has had.
+    pub fn measure_names(&self) -> &[String] {
+        &self.measure_names
+    }
+
     /// The first sample, and then each that is at least `every` generations after the last taken.
     pub fn spaced(&self, every: u64) -> Vec<Sample> {
         let mut spaced = Vec::new();
@@ -59,10 +65,31 @@ impl PlotSeries {
         let replaced = self.samples.pop_if(|last| last.generation == sample.generation);
         sample.activity = sample.activity.or(replaced.and_then(|old| old.activity));
         self.states = self.states.max(sample.counts.len());
+        self.note_measure_names(&mut sample);
         self.samples.push(sample);
-        if self.samples.len() > MOST_SAMPLES.min(MOST_COUNTS / self.states) {
+        if self.samples.len() > MOST_SAMPLES.min(MOST_COUNTS / self.numbers_in_a_sample()) {
             self.thin();
         }
+    }
+
+    /// Lets samples share their names, which each brings anew from the worker.
+    fn note_measure_names(&mut self, sample: &mut Sample) {
+        match self.samples.last() {
+            Some(last) if last.measure_names == sample.measure_names => {
+                sample.measure_names = last.measure_names.clone();
+            }
+            _ => {
+                for name in &*sample.measure_names {
+                    if !self.measure_names.contains(name) {
+                        self.measure_names.push(name.clone());
+                    }
+                }
+            }
+        }
+    }
+
+    fn numbers_in_a_sample(&self) -> usize {
+        self.states + self.samples.last().map_or(0, |sample| sample.measure_values.len())
     }
 
     /// Evens out the older half, so that no stretch of the run is lost altogether.
@@ -85,7 +112,7 @@ impl PlotSeries {
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        self.samples.len() * (size_of::<Sample>() + self.states * size_of::<u128>())
+        self.samples.len() * (size_of::<Sample>() + self.numbers_in_a_sample() * size_of::<u128>())
     }
 }
 

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::marks::marks_of;
 use super::series::{PlotSeries, SharedSeries};
-use super::{Checkpoint, Journal};
+use super::{Checkpoint, Journal, SettingsMark};
 use crate::session::rules::Rule;
 use crate::world::{Edit, Sample, Traits, World};
 
@@ -18,6 +19,8 @@ pub struct Timeline {
     /// The end of the run, while the world is at an earlier generation.
     present: Option<Present>,
     series: SharedSeries,
+    /// Of the whole run, even while the world is in the past.
+    marks: Arc<[SettingsMark]>,
     revision: u64,
 }
 
@@ -57,6 +60,7 @@ impl Timeline {
             journal: Journal::new(start),
             present: None,
             series: SharedSeries::default(),
+            marks: Arc::default(),
             revision: next_revision(),
         }
     }
@@ -75,6 +79,15 @@ impl Timeline {
 
     pub fn series(&self) -> &SharedSeries {
         &self.series
+    }
+
+    pub fn marks(&self) -> &Arc<[SettingsMark]> {
+        &self.marks
+    }
+
+    fn update_marks(&mut self) {
+        self.marks =
+            marks_of(self.present.as_ref().map_or(&self.journal, |present| &present.journal));
     }
 
     /// The generations that a seek can reach.
@@ -108,10 +121,12 @@ impl Timeline {
 
     pub fn add_checkpoint(&mut self, checkpoint: Checkpoint) {
         self.reach(checkpoint.world.generation, Vec::new());
-        if !Arc::ptr_eq(&checkpoint.rule, &self.journal.newest_checkpoint().rule) {
-            self.revision = next_revision();
-        }
+        let is_new_version = !Arc::ptr_eq(&checkpoint.rule, &self.journal.newest_checkpoint().rule);
         self.journal.add_checkpoint(checkpoint);
+        if is_new_version {
+            self.revision = next_revision();
+            self.update_marks();
+        }
     }
 
     /// Whether the end of the run can be brought back without computing anything.
@@ -123,7 +138,11 @@ impl Timeline {
 
     pub fn add_edit(&mut self, edit: Edit) {
         self.revision = next_revision();
+        let changes_settings = edit.settings().is_some();
         self.journal.add_edit(self.generation, edit);
+        if changes_settings {
+            self.update_marks();
+        }
     }
 
     /// Begins a new run, and returns the end of the old one.
@@ -132,6 +151,7 @@ impl Timeline {
         let series = Some(Arc::new(mem::take(&mut *self.series.write())));
         let generation = mem::replace(&mut self.generation, start.world.generation);
         let journal = mem::replace(&mut self.journal, Journal::new(start));
+        self.update_marks();
         TimelinePoint { journal, generation, series }
     }
 
@@ -161,6 +181,7 @@ impl Timeline {
         self.present = None;
         self.revision = next_revision();
         self.series.write().cut(self.generation);
+        self.update_marks();
         Some(old_end)
     }
 
@@ -194,6 +215,7 @@ impl Timeline {
         self.revision = next_revision();
         self.generation = point.generation;
         self.present = None;
+        self.update_marks();
         match &point.series {
             Some(series) => self.series.write().clone_from(series),
             None => self.series.write().cut(point.generation),

@@ -7,13 +7,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::NoticeKind;
 use crate::catalog::{Brush, Template, Viewpoint};
 use crate::session::{Direction, SettingsChange};
-use crate::world::{Clip, Problem, Rect, Speed, Stroke, Transform, Value, View};
+use crate::world::{Clip, Condition, Problem, Rect, Speed, Stroke, Transform, Value, View};
 
 /// Commands take effect in the order in which they were sent, each on the rule shown by then.
 #[derive(Clone, Debug)]
 pub enum Command {
     Edit(EditCommand),
     Playback(PlaybackCommand),
+    /// The shown rule's runs then pause wherever this condition comes to hold. `None` ends that.
+    PauseWhen(Option<Condition>),
     Save(SaveCommand),
     /// Undoes or redoes the last action, in whichever rule it was.
     History(Direction),
@@ -174,6 +176,7 @@ impl Command {
             self,
             Self::Edit(_)
                 | Self::Playback(_)
+                | Self::PauseWhen(_)
                 | Self::Save(_)
                 | Self::SetRuleString(_)
                 | Self::CopyRule

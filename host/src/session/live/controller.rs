@@ -106,6 +106,10 @@ impl Controller {
         match command {
             Command::Edit(edit) => self.edit(edit)?,
             Command::Playback(playback) => self.play(playback)?,
+            Command::PauseWhen(condition) => {
+                self.notices.clear(&[NoticeKind::Refusal]);
+                self.experiments.current_mut()?.pause_when(condition)?;
+            }
             Command::Save(save) => self.save(save)?,
             Command::History(direction) => self.undo_or_redo(direction)?,
             Command::SelectRule(id) => self.select_rule(&id),

@@ -16,9 +16,9 @@ use crate::session::rules::{HotReload, ReloadProgress};
 use crate::session::save::{Autosaver, EncoderStatus, Recording};
 use crate::session::{Export, PresetStore, RunConfig, SettingsChange};
 use crate::worker::request::{CopyArea, Parse, Render, TakeCensus, TakeSnapshot};
-use crate::worker::{Motion, Tempo};
+use crate::worker::{EarlyEnd, Motion, Tempo, Until};
 use crate::world::{
-    Color, Description, Edges, Frame, Parsed, Problem, Rect, Result, Traits, View, World,
+    Color, Condition, Description, Edges, Frame, Parsed, Problem, Rect, Result, Traits, View, World,
 };
 
 pub struct Experiment {
@@ -27,6 +27,7 @@ pub struct Experiment {
     files: PresetFollower,
     reload: HotReload,
     recording: Option<Recording>,
+    pause_condition: Option<Condition>,
     /// The camera, once the window has told of it.
     viewpoint: Option<Viewpoint>,
     rule_string_problem: Option<String>,
@@ -66,6 +67,7 @@ impl Experiment {
             playback,
             files: PresetFollower::new(store),
             recording: None,
+            pause_condition: None,
             viewpoint: None,
             rule_string_problem: None,
             events: vec![ExperimentEvent::Warnings(warnings)],
@@ -146,6 +148,8 @@ impl Experiment {
             position: runner.timeline().generation(),
             span: runner.timeline().span(),
             series: runner.timeline().series().clone(),
+            marks: runner.timeline().marks().clone(),
+            pause_condition: self.pause_condition.clone(),
             recorded_frames: self.recording.as_ref().map(Recording::frames),
             cells_to_drop: self.editor.cells_to_drop(),
             rule_string_problem: self.rule_string_problem.clone(),
@@ -214,6 +218,14 @@ impl Experiment {
             }
         }
         Ok(None)
+    }
+
+    pub fn pause_when(&mut self, condition: Option<Condition>) -> Result<()> {
+        if let Some(condition) = &condition {
+            condition.check(self.runner().traits(), &self.presets().controls.measures)?;
+        }
+        self.pause_condition = condition;
+        Ok(())
     }
 
     /// A seek stops short if `goes_on` says so.
@@ -394,6 +406,12 @@ impl Experiment {
             changed = true;
         }
         self.feed_recording();
+        let totals = &self.files.store().controls.measures;
+        let until = self
+            .pause_condition
+            .clone()
+            .map(|condition| Until { condition, totals: totals.clone() });
+        self.editor.runner_mut().set_until(until);
         if self.playback == Playback::Running && is_shown {
             self.editor.branch_if_diverging();
             let config = self.editor.config();
@@ -418,7 +436,13 @@ impl Experiment {
                 }
                 self.events.push(ExperimentEvent::Notice(NoticeKind::Fault, problem));
             }
-            RunnerEvent::Stopped(limit) => {
+            RunnerEvent::Stopped(EarlyEnd::Condition(generation)) => {
+                self.playback = Playback::Paused;
+                if let Some(condition) = &self.pause_condition {
+                    self.remark(&format!("Paused at generation {generation}, where {condition}."));
+                }
+            }
+            RunnerEvent::Stopped(EarlyEnd::Limit(limit)) => {
                 self.playback = Playback::Paused;
                 let problem = format!("The run has stopped: {limit}").into();
                 self.events.push(ExperimentEvent::Notice(NoticeKind::Refusal, problem));

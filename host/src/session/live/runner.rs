@@ -14,7 +14,9 @@ use crate::session::history::{
 };
 use crate::session::rules::{Probe, Rule};
 use crate::worker::request::{Apply, Hold, Request, TakeSnapshot};
-use crate::worker::{CaptureRequest, Cause, Event, Fault, Message, Motion, Watch, Worker};
+use crate::worker::{
+    CaptureRequest, Cause, EarlyEnd, Event, Fault, Message, Motion, Sampling, Until, Watch, Worker,
+};
 use crate::world::{Edit, Fill, Frame, Problem, Result, Traits, View, World, WorldSettings};
 
 /// A request or a step is tried again this often if its worker is killed from outside.
@@ -30,6 +32,7 @@ pub struct Runner {
     fill: Fill,
     timeline: Timeline,
     monitor: Monitor,
+    watch: Watch,
     /// What the world should be doing.
     motion: Motion,
     /// What the worker was last told to do. With `None` it is held, at the timeline's generation.
@@ -43,8 +46,7 @@ pub struct Runner {
 pub enum RunnerEvent {
     /// The rule failed, and the world has been brought back as far as possible.
     Faulted(Problem),
-    /// The run has met this limit.
-    Stopped(String),
+    Stopped(EarlyEnd),
     Captured(Frame),
 }
 
@@ -61,8 +63,10 @@ impl Runner {
         let mut worker = probe.take_worker()?;
         let Probe { context, rule, .. } = probe;
         let (start, traits) = load_world(&context, &rule, &mut worker, world, &fill)?;
-        worker.send(Message::Watch(Watch::Live));
+        let watch = Watch { sampling: Sampling::Live { with_measures: true }, ..Watch::default() };
+        worker.send(Message::Watch(watch.clone()));
         Ok(Self {
+            watch,
             context,
             rule,
             worker: Ok(worker),
@@ -111,6 +115,24 @@ impl Runner {
 
     pub fn look(&mut self, view: View, peek: Option<(i64, i64)>) {
         self.monitor.look(self.worker.as_ref().ok(), view, peek);
+    }
+
+    pub fn set_until(&mut self, until: Option<Until>) {
+        self.set_watch(Watch { until, ..self.watch.clone() });
+    }
+
+    /// Measures that have failed are left out, or a paused world would fail again at once.
+    fn set_asks_for_measures(&mut self, with_measures: bool) {
+        self.set_watch(Watch { sampling: Sampling::Live { with_measures }, ..self.watch.clone() });
+    }
+
+    fn set_watch(&mut self, watch: Watch) {
+        if watch != self.watch
+            && let Ok(worker) = &self.worker
+        {
+            worker.send(Message::Watch(watch.clone()));
+        }
+        self.watch = watch;
     }
 
     /// The frame comes as an event, and the world then waits for the next call. `None` ends that.
@@ -193,6 +215,7 @@ impl Runner {
             self.recover(&fault);
             let is_innocent = match fault.cause {
                 Cause::Killed => retries < RETRIES_WHEN_KILLED,
+                _ if fault.call == Some(Call::Measure) => retries == 0,
                 _ => !was_held && fault.call != Some(Call::Notation),
             };
             if !is_innocent {
@@ -214,6 +237,9 @@ impl Runner {
             Err(refusal) => return Ok(Err(refusal)),
         };
         self.traits = applied.traits;
+        if edit.settings().is_some() {
+            self.set_asks_for_measures(true);
+        }
         let old_end = self.timeline.drop_future();
         let new_run = match (edit, applied.checkpoint) {
             (Edit::Start { world, fill }, _) => Some(Checkpoint {
@@ -328,6 +354,7 @@ impl Runner {
         if let Some((world, traits)) = present {
             self.timeline.keep_present(world, traits);
         }
+        self.set_asks_for_measures(true);
         self.attach(worker, traits);
         Ok(())
     }
@@ -343,20 +370,20 @@ impl Runner {
             Event::Checkpoint(world) => self.timeline.add_checkpoint(self.checkpoint_of(world)),
             Event::Advanced(advanced) => {
                 self.timeline.reach(advanced.generation, advanced.samples);
-                if let Some(limit) = advanced.limit {
-                    self.stop_at_limit(limit);
+                if let Some(early_end) = advanced.early_end {
+                    self.note_early_end(early_end);
                 } else if self.motion == Motion::AdvanceTo(advanced.generation) {
                     self.motion = Motion::Stop;
                 }
             }
-            Event::Stopped(limit) => self.stop_at_limit(limit),
+            Event::Stopped(early_end) => self.note_early_end(early_end),
             Event::Loaded(_) | Event::Failed(_) | Event::Reply(_) => {}
         }
     }
 
-    fn stop_at_limit(&mut self, limit: String) {
+    fn note_early_end(&mut self, early_end: EarlyEnd) {
         self.motion = Motion::Stop;
-        self.events.push(RunnerEvent::Stopped(limit));
+        self.events.push(RunnerEvent::Stopped(early_end));
     }
 
     fn checkpoint_of(&self, world: World) -> Checkpoint {
@@ -377,9 +404,16 @@ impl Runner {
         } else {
             self.motion = Motion::Stop;
         }
+        let has_measuring_failed = fault.call == Some(Call::Measure);
+        if has_measuring_failed {
+            self.set_asks_for_measures(false);
+        }
         self.restore(target);
         let reached = self.timeline.generation();
         let outcome = match &self.worker {
+            Ok(_) if reached == target && has_measuring_failed => {
+                "The world is paused. It can run on, without the rule's measures until the rule or a setting changes.".into()
+            }
             Ok(_) if reached == target => {
                 "The world is back as it was just before, and paused.".into()
             }
@@ -444,7 +478,7 @@ impl Runner {
 
     /// Takes on a worker that holds the world, at rest.
     fn attach(&mut self, worker: Worker, traits: Traits) {
-        worker.send(Message::Watch(Watch::Live));
+        worker.send(Message::Watch(self.watch.clone()));
         self.monitor.repeat_requests(&worker);
         self.worker = Ok(worker);
         self.traits = traits;

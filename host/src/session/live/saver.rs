@@ -11,7 +11,7 @@ use crate::format::{Output, write_atomically};
 use crate::session::Context;
 use crate::session::job::Job;
 use crate::session::save::{Recording, preset_file_name};
-use crate::world::{Location, Result};
+use crate::world::{Location, Observable, Result};
 
 /// Each job gives the name of the file that it has written. The jobs outlive the worlds that they
 /// came from, so opening another file drops no save.
@@ -132,10 +132,12 @@ fn write_series(
 ) -> Job<String> {
     let series = experiment.runner().timeline().series().read();
     let samples = series.spaced(every);
-    let states = series.states();
+    let totals = &experiment.presets().controls.measures;
+    let measures = Observable::measures(series.measure_names(), totals);
+    let columns = Observable::columns(series.states(), measures);
     write(path, context, move |path| {
         write_atomically(path, |out| {
-            let mut table = Series::begin(states, out)?;
+            let mut table = Series::begin(&columns, out)?;
             for sample in &samples {
                 table.add(sample)?;
             }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use super::{Command, EditCommand, Notice, PlaybackCommand};
 use crate::catalog::{Controls, Source, Workbench};
-use crate::session::history::{RunOrigin, SharedSeries};
+use crate::session::history::{RunOrigin, SettingsMark, SharedSeries};
 use crate::session::rules::Rule;
 use crate::session::save::{AutosaveOffer, preset_file_name};
 use crate::session::{FileFinder, LoadedPreset, NamedFile, PresetStore, RunConfig};
 use crate::worker::Status;
-use crate::world::{Color, Fate, Frame, Problem, Rect, Syntax, Traits, WorldSettings};
+use crate::world::{
+    Color, Condition, Fate, Frame, Observable, Problem, Rect, Syntax, Traits, WorldSettings,
+};
 
 #[derive(Clone, Default)]
 pub struct SessionState {
@@ -56,6 +58,8 @@ pub struct ExperimentState {
     /// The generations that the timeline reaches.
     pub span: RangeInclusive<u64>,
     pub series: SharedSeries,
+    pub marks: Arc<[SettingsMark]>,
+    pub pause_condition: Option<Condition>,
     /// How many frames an animation has so far, while one is being recorded.
     pub recorded_frames: Option<u64>,
     /// How many cells a change of size would lose, while that waits for the user's answer.
@@ -108,6 +112,10 @@ impl ExperimentState {
 
     pub fn controls(&self) -> &Controls {
         &self.presets.controls
+    }
+
+    pub fn measures(&self) -> Vec<Observable> {
+        self.controls().all_measures(&self.traits)
     }
 
     /// A color for each state.

@@ -7,6 +7,7 @@ use crate::catalog::Source;
 use crate::session::Context;
 use crate::session::history::load_world;
 use crate::session::job::Job;
+use crate::worker::request::TakeSample;
 use crate::world::{Fill, Problem, Result, World};
 
 pub struct HotReload {
@@ -92,9 +93,12 @@ impl HotReload {
 fn take_trial_step(mut probe: Probe, world: &World, fill: &Fill) -> Result<Probe> {
     let rule = Arc::clone(&probe.rule);
     let mut worker = probe.take_worker()?;
-    load_world(&probe.context, &rule, &mut worker, world, fill)?;
+    let (_, traits) = load_world(&probe.context, &rule, &mut worker, world, fill)?;
     // A limit that this step meets is no fault of the rule.
     worker.advance_to(world.generation + 1, |_| true).map_err(|fault| rule.problem(fault))?;
+    if !traits.measures.is_empty() {
+        worker.ask(TakeSample).map_err(|fault| rule.problem(fault))?;
+    }
     probe.give_worker(worker);
     Ok(probe)
 }

@@ -41,6 +41,10 @@ impl Probe {
         self.worker = Some(worker);
     }
 
+    pub fn forget_hang(&mut self) {
+        self.hang = None;
+    }
+
     /// Fails only if the rule crashes or hangs. A refusal is part of the reply.
     pub fn ask<R: Request>(&mut self, request: R) -> Result<R::Reply> {
         if let Some(hang) = &self.hang {

@@ -1,0 +1,151 @@
+//! Totals the values that a rule's measures ask of each cell.
+//!
+//! The cells are added one by one in reading order, so no engine and no thread count changes a sum.
+
+use super::bytes::sites_per_call_at;
+use super::space::Space;
+use super::step::StepContext;
+use crate::plugin::{Moment, Rows};
+use crate::world::block::Key;
+use crate::world::{Edges, Rect, Size, WorldSettings};
+
+/// A pattern on the plane is not visited if its bounds hold more cells than this.
+const MOST_CELLS_ON_PLANE: u64 = 1 << 26;
+/// This many rows are copied at a time.
+const BAND_HEIGHT: i64 = 64;
+
+/// One sum for each quantity. On the plane, a sum that cannot be had is NaN.
+pub fn sums(
+    space: &mut Space,
+    context: StepContext,
+    settings: &WorldSettings,
+) -> Result<Vec<f64>, String> {
+    let quantities = context.rule.quantities;
+    let mut sums = vec![0.0; quantities.count as usize];
+    if sums.is_empty() {
+        return Ok(sums);
+    }
+    let StepContext { generation, seed, .. } = context;
+    let Space::Plane(plane) = &*space else {
+        let area = settings.size.rect();
+        let moment = Moment::of_world(area, settings.edges, generation, seed);
+        add_area(space, context, area, moment, &mut sums)?;
+        return Ok(sums);
+    };
+    let moment = Moment { generation, seed, ..Moment::default() };
+    let area = plane.engine.bounds().map(|bounds| bounds.grown(quantities.range as i64));
+    if let Some(area) = area {
+        let is_too_wide = area.width() > Size::MAX_SIDE as u64
+            || area.width().saturating_mul(area.height()) > MOST_CELLS_ON_PLANE;
+        if is_too_wide || !Rect::PLANE.contains(area.grown(quantities.range as i64)) {
+            return Ok(vec![f64::NAN; sums.len()]);
+        }
+        add_area(space, context, area, moment, &mut sums)?;
+    }
+    let mut of_empty_space = vec![0.0; sums.len()];
+    Band::empty(Rect::new(1, 1, 64, 1), quantities.range).add_to(
+        &mut of_empty_space,
+        context,
+        moment,
+    )?;
+    for (sum, of_empty_space) in sums.iter_mut().zip(of_empty_space) {
+        if of_empty_space != 0.0 {
+            *sum = f64::NAN;
+        }
+    }
+    Ok(sums)
+}
+
+fn add_area(
+    space: &mut Space,
+    context: StepContext,
+    area: Rect,
+    moment: Moment,
+    sums: &mut [f64],
+) -> Result<(), String> {
+    for top in (area.top..area.bottom).step_by(BAND_HEIGHT as usize) {
+        let rows = Rect { top, bottom: area.bottom.min(top + BAND_HEIGHT), ..area };
+        let mut band = Band::empty(rows, context.rule.quantities.range);
+        band.copy_from(space, context);
+        band.add_to(sums, context, moment)?;
+    }
+    Ok(())
+}
+
+/// Whole rows of cells, with a halo and padding.
+struct Band {
+    area: Rect,
+    range: usize,
+    stride: usize,
+    cells: Vec<u8>,
+}
+
+impl Band {
+    fn empty(area: Rect, range: usize) -> Self {
+        // A call may start anywhere in a row, and needs its padding after that.
+        let stride = area.width() as usize + 64 + 2 * range;
+        Self { area, range, stride, cells: vec![0; stride * (area.height() as usize + 2 * range)] }
+    }
+
+    fn copy_from(&mut self, space: &mut Space, context: StepContext) {
+        let seen = self.area.grown(self.range as i64);
+        match space {
+            Space::Finite(finite) => {
+                let board = finite.board_for(Rect::PLANE, context.machine);
+                let world = board.rect();
+                let width = world.width() as usize;
+                let range = self.range;
+                for (y, line) in (seen.top..).zip(self.cells.chunks_mut(self.stride)) {
+                    let row = y - world.top;
+                    let wraps = board.layout.edges == Edges::Wrap;
+                    if !wraps && !(world.top..world.bottom).contains(&y) {
+                        continue;
+                    }
+                    let source = board.rows_from(row.rem_euclid(world.height() as i64) as usize);
+                    line[range..][..width].copy_from_slice(&source.cells[source.first..][..width]);
+                    if wraps {
+                        // From the inside out, so a world narrower than the range repeats.
+                        for offset in 0..range {
+                            line[range + width + offset] = line[range + offset];
+                            line[range - 1 - offset] = line[range + width - 1 - offset];
+                        }
+                    }
+                }
+            }
+            Space::Plane(plane) => {
+                for key in Key::covering(seen) {
+                    for (x, y, row) in key.rows_in(&mut plane.engine.read(key), seen) {
+                        let first =
+                            (y - seen.top) as usize * self.stride + (x - seen.left) as usize;
+                        self.cells[first..][..row.len()].copy_from_slice(row);
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_to(&self, sums: &mut [f64], context: StepContext, moment: Moment) -> Result<(), String> {
+        let width = self.area.width() as usize;
+        let cells_per_call = sites_per_call_at(self.range).min(width);
+        let mut values = vec![0.0; cells_per_call];
+        for (row, y) in (self.area.top..self.area.bottom).enumerate() {
+            for column in (0..width).step_by(cells_per_call) {
+                let first = (self.range + row) * self.stride + self.range + column;
+                let source = Rows { cells: &self.cells[..], first, stride: self.stride };
+                let here = Moment { x: self.area.left + column as i64, y, ..moment };
+                let values = &mut values[..cells_per_call.min(width - column)];
+                for (quantity, sum) in (0..).zip(&mut *sums) {
+                    context.rule.quantify(
+                        source,
+                        quantity,
+                        values,
+                        here,
+                        context.machine.resources.isa,
+                    )?;
+                    *sum = values.iter().fold(*sum, |sum, value| sum + value);
+                }
+            }
+        }
+        Ok(())
+    }
+}
