@@ -7,7 +7,7 @@ use super::scan_workbench;
 use crate::catalog::{Located, Origin, Preset, Scan};
 use crate::engine::{EngineChoice, Resources};
 use crate::plugin::Isa;
-use crate::session::{Context, HeadlessRun, LaunchArgs, RuleRegistry};
+use crate::session::{Context, HeadlessRun, LaunchArgs, RuleRegistry, RunTemplate};
 use crate::world::{Edges, Location, Result, Size, Update};
 
 const SIDE: i64 = 512;
@@ -44,29 +44,40 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
 }
 
 fn bench(context: &Context, scan: &Scan, rules: &RuleRegistry, rule: &str) -> Result<()> {
+    let named = Preset {
+        rule: Some(Located { value: rule.into(), location: Location::file("bench") }),
+        ..Preset::default()
+    };
+    let args_with = |flags| LaunchArgs { flags, without_default: true, ..LaunchArgs::default() };
+    let (template, mut probe) = RunTemplate::new(context, scan, rules, &args_with(named.clone()))?;
+    let traits = template.traits(&mut probe, &Preset::default())?;
+    let size = traits.needs.size_near(Size::new(SIDE, SIDE)?);
+    let usual_edges = traits.needs.edges_near(Edges::Wrap);
     let open = |engine, isa, edges, update| {
         let mut context = context.clone();
         context.options.resources =
             Resources { isa, threads: 1, engine, ..context.options.resources };
         let flags = Preset {
-            rule: Some(Located { value: rule.into(), location: Location::file("bench") }),
-            size: Some(Size::new(SIDE, SIDE)?),
+            size: Some(size),
             edges: Some(edges),
             update: Some(update),
             seed: Some(1),
-            ..Preset::default()
+            ..named.clone()
         };
-        let args = LaunchArgs { flags, without_default: true, ..LaunchArgs::default() };
-        HeadlessRun::open(&context, scan, rules, &args)
+        HeadlessRun::open(&context, scan, rules, &args_with(flags))
     };
     let widest = context.options.resources.isa;
-    let torus = |engine, isa| move || open(engine, isa, Edges::Wrap, Update::Sync);
-    let first = torus(EngineChoice::Bytes, Isa::Scalar)()?;
+    let torus = |engine, isa| move || open(engine, isa, usual_edges, Update::Sync);
+    let in_random_order = || open(EngineChoice::Bytes, widest, usual_edges, Update::Async);
     print(format!(
-        "{} ({}): billions of cell updates a second, from a random {SIDE}x{SIDE} start, on one thread",
-        first.rule.id(),
-        first.rule_string()
+        "{} ({}): billions of cell updates a second, from a random {size} start, on one thread",
+        template.rule.id(),
+        template.rule.string(&traits)
     ))?;
+    if !traits.needs.orders.contains(&Update::Sync) {
+        let name = if traits.has_events { "bytes, events" } else { "bytes, asynchronous" };
+        return print(format!("  {name:<26} {:>8.3}\n", measure(&in_random_order)?));
+    }
     let yardstick = measure(&torus(EngineChoice::Bytes, Isa::Scalar))?;
     let row = |name: &str, open: &dyn Fn() -> Result<HeadlessRun>| {
         // An engine that does not suit the rule refuses it.
@@ -82,7 +93,7 @@ fn bench(context: &Context, scan: &Scan, rules: &RuleRegistry, rule: &str) -> Re
     for isa in vectors() {
         best = row(&format!("bytes, {isa}"), &torus(EngineChoice::Bytes, isa))?;
     }
-    row("bytes, asynchronous", &|| open(EngineChoice::Bytes, widest, Edges::Wrap, Update::Async))?;
+    row("bytes, asynchronous", &in_random_order)?;
     for isa in vectors() {
         row(&format!("bits, {isa}"), &torus(EngineChoice::Bits, isa))?;
     }
@@ -93,7 +104,7 @@ fn bench(context: &Context, scan: &Scan, rules: &RuleRegistry, rule: &str) -> Re
             open(engine, widest, Edges::Infinite, Update::Sync)
         })?;
     }
-    if first.rule.script.is_some() {
+    if template.rule.script.is_some() {
         // A script's language has no way to compute one cell at a time, so there is no gain to judge.
         return print("");
     }
@@ -108,12 +119,15 @@ fn bench(context: &Context, scan: &Scan, rules: &RuleRegistry, rule: &str) -> Re
 fn measure(open: &dyn Fn() -> Result<HeadlessRun>) -> Result<f64> {
     let mut generations = 2;
     let mut best = 0.0f64;
+    let mut cells = 0;
     for _ in 0..=SAMPLES {
-        let advanced = open()?.advance(generations, |_| true)?;
+        let mut run = open()?;
+        cells = run.config.settings.size.cells();
+        let advanced = run.advance(generations, |_| true)?;
         HeadlessRun::check_limit(&advanced)?;
         let seconds = advanced.time.as_secs_f64().max(1e-9);
         best = best.max(generations as f64 / seconds);
         generations = ((best * SAMPLE.as_secs_f64()) as u64).clamp(1, MOST_GENERATIONS);
     }
-    Ok(best * (SIDE * SIDE) as f64 / 1e9)
+    Ok(best * cells as f64 / 1e9)
 }
