@@ -1,5 +1,6 @@
 //! Pattern, picture and table files. Rule strings are opaque here, apart from their grid suffix.
 
+pub mod array;
 pub mod chart;
 mod collector;
 pub mod contact_sheet;

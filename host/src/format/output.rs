@@ -9,6 +9,8 @@ pub enum Output {
     /// A preset with the cells, from which the run resumes exactly.
     World,
     Pattern(Format),
+    /// The states, for numpy.
+    Array,
     Png,
     Gif,
     Csv,
@@ -16,11 +18,12 @@ pub enum Output {
 
 impl Output {
     /// Each with its extension, and its name in a file dialog.
-    pub const ALL: [(Self, &str, &str); 7] = [
+    pub const ALL: [(Self, &str, &str); 8] = [
         (Self::World, "toml", "Saved world"),
         (Self::Pattern(Format::Rle), "rle", "RLE pattern"),
         (Self::Pattern(Format::Macrocell), "mc", "Macrocell pattern"),
         (Self::Pattern(Format::Plaintext), "cells", "Plaintext pattern"),
+        (Self::Array, "npy", "NumPy array"),
         (Self::Png, "png", "Picture"),
         (Self::Gif, "gif", "Animation"),
         (Self::Csv, "csv", "Plot data"),
@@ -32,6 +35,6 @@ impl Output {
         let found = Self::ALL.into_iter().find(|(_, extension, _)| named(*extension));
         found
             .map(|(output, ..)| output)
-            .ok_or("the name must end in .toml, .rle, .mc, .cells, .png, .gif or .csv")
+            .ok_or("the name must end in .toml, .rle, .mc, .cells, .npy, .png, .gif or .csv")
     }
 }

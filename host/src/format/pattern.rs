@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::collector::{self, Collector};
 use super::detect::{Detected, detect};
 use super::{
-    Input, LimitedWriter, RuleString, Text, cannot_read, fence, macrocell, mcell, plain, rle,
+    Input, LimitedWriter, RuleString, Text, array, cannot_read, fence, macrocell, mcell, plain, rle,
 };
 use crate::world::{
-    Cells, Census, Edges, Location, MemoryLimit, Problem, Rect, Result, Run, TreeBuilder,
+    Cells, Census, Edges, Location, MemoryLimit, Problem, Rect, Result, Run, Size, TreeBuilder,
     WorldSettings,
 };
 
@@ -22,6 +22,8 @@ pub struct Pattern {
     pub rule_location: Location,
     /// The box to center on a finite grid, or `None` if the file gives the cells' position.
     pub loose: Option<Rect>,
+    /// The size that an array gives its world.
+    pub array_size: Option<Size>,
     /// The file uses only `B` and `O`: either states 2 and 15, or `b` and `o` in capitals.
     pub capitals: bool,
     pub generation: u64,
@@ -51,6 +53,7 @@ impl Pattern {
             rule: RuleString::default(),
             rule_location: location.clone(),
             loose: None,
+            array_size: None,
             capitals: false,
             generation: 0,
             name: None,
@@ -78,18 +81,24 @@ impl Pattern {
 
     pub fn from_input(input: Input, file: &Location, memory: MemoryLimit) -> Result<Self> {
         let input = input.unpacked().map_err(|error| cannot_read(file, &error))?;
-        Self::parse(&Text::decode(&input, file, memory)?)
+        match array::read(&input, file, memory)? {
+            Some(pattern) => Ok(pattern),
+            None => Self::parse(&Text::decode(&input, file, memory)?),
+        }
     }
 
     /// Tells the format by the content.
     pub fn parse(text: &Text) -> Result<Self> {
         let (text, cells_outside) = fence::unfenced(text)?;
+        // What has no header may be a grid of numbers, for which there is a better message.
+        let explain = |problem| array::refuse_text_grid(&text).and(Err(problem));
         let mut pattern = match detect(&text)? {
+            Detected::Rle { header: None } => rle::parse(&text, None).or_else(explain)?,
             Detected::Rle { header } => rle::parse(&text, header)?,
             Detected::Macrocell => macrocell::parse(&text)?,
             Detected::MCell => mcell::parse(&text)?,
             Detected::Life => plain::parse_life(&text)?,
-            Detected::Drawing => plain::parse_drawing(&text)?,
+            Detected::Drawing => plain::parse_drawing(&text).or_else(explain)?,
         };
         pattern.warnings.extend(cells_outside);
         Ok(pattern)
@@ -141,8 +150,14 @@ impl Pattern {
         let state = census.highest_state();
         let last = states - 1;
         if state > last {
+            let advice = match self.array_size {
+                Some(_) => {
+                    "; each value of an array or a picture is a state, so renumber them, or choose a rule with more"
+                }
+                None => "",
+            };
             return Err(format!(
-                "the pattern has cells in state {state}, but the rule's states end at {last}"
+                "the pattern has cells in state {state}, but the rule's states end at {last}{advice}"
             ));
         }
         Ok((self.cells.clone(), census))
@@ -151,6 +166,16 @@ impl Pattern {
     /// The cells as they land in a world whose rule has this many `states`.
     pub fn place(&self, settings: &WorldSettings, states: usize) -> Result<Arc<Cells>, String> {
         let (cells, census) = self.counted_cells_for(states)?;
+        if let Some(size) = self.array_size
+            && !settings.extent().contains(size.rect())
+        {
+            return Err(format!(
+                "the array has {} rows of {}, which do not fit in the {} world; leave out the size, or use {size}",
+                size.height(),
+                size.width(),
+                settings.size
+            ));
+        }
         let Some(bounds) = census.bounds else { return Ok(cells) };
         if settings.edges == Edges::Infinite {
             return self.place_on_plane(cells, census.population(), bounds);

@@ -34,7 +34,7 @@ pub struct Args {
     steps: u64,
     #[command(flatten)]
     stop: UntilArg,
-    /// Write a file; the extension picks the format (.toml .rle .mc .cells .png .gif .csv); may be repeated
+    /// Write a file; the extension picks the format (.toml .rle .mc .cells .npy .png .gif .csv); may be repeated
     #[arg(long, value_name = "PATH")]
     out: Vec<PathBuf>,
     /// Pixels for each cell in a .png or .gif [default: the preset's cell_pixels, else 1]
@@ -179,6 +179,7 @@ fn write_last(run: &mut HeadlessRun, path: &Path, output: Output, scale: usize) 
             }
             Ok(())
         }
+        Output::Array => run.export()?.write_array(path),
         Output::Png => {
             let area = run.picture_area()?;
             let crop = Crop::new(area, scale, Crop::PNG_SIDE);

@@ -137,6 +137,8 @@ impl LaunchArgs {
         };
         match &self.flags.rule {
             Some(flag) if rules.source(&flag.value).is_none() => pattern.rule.rule.clear(),
+            // An array is only cells, so a preset's rule and parameters hold for it.
+            None if pattern.array_size.is_some() && self.preset.is_some() => return None,
             None if pattern.rule.rule.is_empty() => {
                 pattern.rule.rule = UNNAMED_RULE.into();
                 pattern.rule_location = file.location();
@@ -220,10 +222,28 @@ impl Layers {
         let mut warnings: Vec<_> =
             patterns.flat_map(|pattern| pattern.value.warnings.clone()).collect();
         warnings.extend(self.hidden_rule.clone());
+        warnings.extend(self.unused_array_size());
         if self.flags.density.is_some() && self.has_pattern() {
             warnings.push(Self::unused_density(&Location::file("--density")));
         }
         warnings
+    }
+
+    /// An array and a size may differ on purpose, or because its rows and columns are swapped.
+    fn unused_array_size(&self) -> Option<Problem> {
+        let (_, layer) = self.files.last()?;
+        let array = layer.pattern.as_ref()?;
+        let own = array.value.array_size?;
+        let size = self
+            .flags
+            .size
+            .or(layer.size)
+            .filter(|&size| size != own && size.rect().contains(own.rect()))?;
+        Some(
+            array.location.problem(format!(
+                "the array is {own}, and is put in the middle of the {size} world"
+            )),
+        )
     }
 
     pub fn unused_density(flag: &Location) -> Problem {

@@ -165,7 +165,8 @@ impl RunConfig {
             let set = probe.rule.description.set(&mut self.settings.params, key, value);
             set.map_err(|cause| location.problem(cause))?;
         }
-        if let Some(size) = layer.size {
+        let array_size = layer.pattern.as_ref().and_then(|pattern| pattern.value.array_size);
+        if let Some(size) = layer.size.or(array_size) {
             shape.size = Some(size);
             if shape.edges == Some(Edges::Infinite) {
                 shape.edges = None;

@@ -292,6 +292,9 @@ impl Controller {
                 self.effects.push(Effect::FloatPaste(clip, text));
                 self.notices.show_warnings(&warnings);
             }
+            Some(Opened::Array(array)) => {
+                self.experiments.current_mut()?.start_from_array(&array)?
+            }
             None => return Ok(false),
         }
         Ok(true)

@@ -9,8 +9,8 @@ use super::runner::{Runner, RunnerEvent};
 use super::workspace::Workspace;
 use super::world_editor::WorldEditor;
 use super::{EditCommand, Effect, ExperimentState, NoticeKind, PlaybackCommand, Viewport};
-use crate::catalog::{Home, Preset, Source, Viewpoint};
-use crate::format::RuleString;
+use crate::catalog::{Home, Located, Preset, Source, Viewpoint};
+use crate::format::{Pattern, RuleString};
 use crate::session::history::{UndoPoint, UndoScope};
 use crate::session::rules::{HotReload, ReloadProgress};
 use crate::session::save::{Autosaver, EncoderStatus, Recording};
@@ -218,6 +218,14 @@ impl Experiment {
             }
         }
         Ok(None)
+    }
+
+    pub fn start_from_array(&mut self, array: &Located<Pattern>) -> Result<()> {
+        self.editor
+            .start_from_array(&array.value)
+            .map_err(|problem| problem.or_at(&array.location))?;
+        self.pause();
+        Ok(())
     }
 
     pub fn pause_when(&mut self, condition: Option<Condition>) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Opens a rule, a file or pasted text beside the running world, which a failure leaves untouched.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::OpenRequest;
@@ -7,8 +8,8 @@ use super::experiment::{Experiment, Playback};
 use super::runner::Runner;
 use super::workspace::Workspace;
 use super::world_editor::WorldEditor;
-use crate::catalog::{File, Scan};
-use crate::format::{Pattern, RuleString};
+use crate::catalog::{File, Located, Scan};
+use crate::format::{Pattern, RuleString, array};
 use crate::session::history::{InitialEdits, RunOrigin};
 use crate::session::save::text_under_rule;
 use crate::session::{Context, Export, LaunchArgs, Layers, PresetStore, RuleRegistry, RunConfig};
@@ -31,6 +32,8 @@ pub enum Opened {
         text: String,
         warnings: Vec<Problem>,
     },
+    /// An array names no rule, so it starts a run of the shown one.
+    Array(Box<Located<Pattern>>),
 }
 
 /// The rule in the window, which decides whether pasted text is a piece or a world.
@@ -58,6 +61,13 @@ impl Opener {
 
     pub fn open(mut self, request: OpenRequest, target: Option<PasteTarget>) -> Result<Opened> {
         let experiment = match request {
+            OpenRequest::File(path) if target.is_some() && self.is_array(&path) => {
+                let value = Pattern::read(&path, self.context.memory())?;
+                return Ok(Opened::Array(Box::new(Located {
+                    value,
+                    location: Location::path(&path),
+                })));
+            }
             OpenRequest::File(path) => {
                 self.scan = Arc::new(Scan::of(&self.context.workbench, [&*path]));
                 self.launch(&LaunchArgs::of_file(&path))?
@@ -85,6 +95,13 @@ impl Opener {
         });
         // The user has seen no text, so its lines would mean nothing.
         opened.map_err(|problem: Problem| Location::file("Rule string").problem(problem.cause))
+    }
+
+    /// A rule that takes such files itself comes first.
+    fn is_array(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        array::kind_by_name(&path.to_string_lossy()).is_some()
+            && self.rules.rule_for_extension(&self.context, &extension).is_none()
     }
 
     fn open_text(&self, text: String) -> Result<Opened> {

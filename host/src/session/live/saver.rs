@@ -90,6 +90,10 @@ impl Saver {
                 let export = experiment.export()?;
                 write(path, context, move |path| export.write_pattern(format, path))
             }
+            Output::Array => {
+                let export = experiment.export()?;
+                write(path, context, move |path| export.write_array(path))
+            }
             Output::Png => {
                 let crop = Crop::new(experiment.occupied()?, scale, Crop::PNG_SIDE);
                 let frame = experiment.render(crop.view)?;

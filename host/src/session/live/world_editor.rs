@@ -9,6 +9,7 @@ use super::runner::Runner;
 use super::{DropAnswer, EditCommand, Effect, Framing, Gesture};
 use crate::catalog::Controls;
 use crate::engine::Refusal;
+use crate::format::Pattern;
 use crate::session::history::{RunOrigin, TimelinePoint, UndoPoint, UndoScope};
 use crate::session::{
     Context, FileFinder, LoadedPreset, PresetStore, Probe, RunConfig, SettingsChange,
@@ -162,6 +163,23 @@ impl WorldEditor {
         self.origin.preset = Some(preset);
         self.origin.resumes = None;
         self.frame_start();
+        Ok(())
+    }
+
+    /// Begins a run from these cells, in a finite world of their size, with all else as it is.
+    pub fn start_from_array(&mut self, array: &Pattern) -> Result<()> {
+        let traits = self.runner.traits();
+        let mut settings = self.runner.settings().clone();
+        settings.size = array.array_size.unwrap_or(settings.size);
+        if settings.edges == Edges::Infinite {
+            settings.edges = traits.needs.edges_near(Edges::Wrap);
+        }
+        let mut config = self.config().clone();
+        config.start.cells = Some(array.place(&settings, traits.states.len())?);
+        config.start.generation = 0;
+        self.start(config, &settings, UndoScope::World)?;
+        self.origin.resumes = None;
+        self.move_camera(Framing::fitting(settings.size.rect()));
         Ok(())
     }
 

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::catalog::{CarriedModel, Controls, File, Preset, SavedCells, SavedPreset};
+use crate::format::array::npy;
 use crate::format::{AtomicFile, Format, Pattern, RuleString, cannot_write, write_atomically};
 use crate::session::rules::{FileFinder, Rule, attached};
 use crate::session::{Context, Probe, RunConfig};
-use crate::world::{Edges, Location, Result, Traits, Update, World};
+use crate::world::{Edges, Location, Result, Size, Traits, Update, World};
 
 /// A copy of a world, with all that a file tells about it.
 pub struct Export {
@@ -53,6 +54,19 @@ impl Export {
 
     pub fn write_pattern(&self, format: Format, path: &Path) -> Result<()> {
         write_atomically(path, |out| self.pattern().write(format, self.traits.states.len(), out))
+    }
+
+    /// Writes a finite world whole. Of the plane, it writes the bounds of the pattern.
+    pub fn write_array(&self, path: &Path) -> Result<()> {
+        let settings = &self.world.settings;
+        let cells = self.world.cells().cloned().unwrap_or_default();
+        let bounds = if settings.edges == Edges::Infinite { cells.census().bounds } else { None };
+        let area = bounds.unwrap_or(settings.size.rect());
+        Size::new(area.width() as i64, area.height() as i64).map_err(|cause| {
+            Location::path(path)
+                .problem(format!("the pattern is too wide for an array: {cause}; use .rle or .mc"))
+        })?;
+        write_atomically(path, |out| npy::write(&cells, area, out))
     }
 
     /// Writes a preset with the cells. It keeps the comments of `old`, the file that it replaces.

@@ -1,0 +1,82 @@
+//! Whole worlds as arrays of states: numpy's `.npy`, and indexed or gray PNG.
+//!
+//! An array names no rule, and sets the world's size. Its first row is the top one.
+
+pub mod npy;
+mod png;
+
+use std::io::Read;
+use std::sync::Arc;
+
+use super::{Input, Pattern, Text, cannot_read};
+use crate::world::{Cells, Location, MemoryLimit, Result, Size};
+
+/// Tells an array by its first bytes. Returns `None` for any other file.
+pub fn read(input: &Input, file: &Location, memory: MemoryLimit) -> Result<Option<Pattern>> {
+    let mut start = Vec::new();
+    input.reader().take(8).read_to_end(&mut start).map_err(|error| cannot_read(file, &error))?;
+    let read = if start.starts_with(npy::MAGIC) {
+        npy::read(&mut input.reader(), memory)
+    } else if start.starts_with(png::MAGIC) {
+        png::read(&mut input.reader(), memory)
+    } else if let Some(kind) = kind_by_name(&file.file) {
+        let cause =
+            format!("it does not start like {kind}; it is damaged, or another kind of file");
+        return Err(file.problem(cause));
+    } else {
+        return Ok(None);
+    };
+    let (size, states) = read.map_err(|cause| file.problem(cause))?;
+    let cells = Arc::new(Cells::Grid { rect: size.rect(), states });
+    Ok(Some(Pattern { array_size: Some(size), memory, ..Pattern::new(cells, file) }))
+}
+
+/// What a file of this name should be, if it should be an array.
+pub fn kind_by_name(name: &str) -> Option<&'static str> {
+    let kinds = [("npy", "a file from numpy.save"), ("png", "a PNG picture")];
+    let found =
+        kinds.into_iter().find(|(extension, _)| super::has_extension(name.as_ref(), &[extension]));
+    found.map(|(_, kind)| kind)
+}
+
+/// Refuses a size past the limits, before anything is allocated for it.
+fn checked_size(
+    width: u64,
+    height: u64,
+    copies: usize,
+    memory: MemoryLimit,
+) -> Result<Size, String> {
+    let [width, height] = [width, height].map(|side| i64::try_from(side).unwrap_or(i64::MAX));
+    let size = Size::new(width, height)?;
+    memory.check(format_args!("a {size} array"), copies * size.cells())?;
+    Ok(size)
+}
+
+/// Refuses rows of plain numbers, as numpy's `savetxt` and spreadsheets write them.
+pub fn refuse_text_grid(text: &Text) -> Result<()> {
+    const ROWS_LOOKED_AT: usize = 4;
+    let mut rows = 0;
+    let mut first_line = None;
+    let mut lines = text.lines();
+    for _ in 0..64 {
+        let Some(line) = lines.next_line()? else { break };
+        let row = line.trimmed();
+        if row.is_empty() || row.starts_with('#') {
+            continue;
+        }
+        let is_separator = |letter: char| letter.is_whitespace() || ",;[]\"".contains(letter);
+        if !row.split(is_separator).all(|field| field.is_empty() || field.parse::<f64>().is_ok()) {
+            return Ok(());
+        }
+        first_line.get_or_insert(line.number);
+        rows += 1;
+        if rows == ROWS_LOOKED_AT {
+            break;
+        }
+    }
+    let Some(line) = first_line else { return Ok(()) };
+    Err(text.location(line).problem(
+        "this is a grid of numbers, which is not read as text; in Python, load it with numpy.loadtxt, \
+         and write it with numpy.save(\"world.npy\", grid.astype(\"uint8\"))",
+    ))
+}
