@@ -12,6 +12,7 @@ fn json_has_the_promised_keys() {
     let expected = json!({
         "rule": "life", "params": { "birth": [3, 6], "survival": [2, 3], "states": 2, "neighborhood": "moore" },
         "seed": 5, "generation": 11, "population": 3, "counts": [77, 3], "bounds": [2, -3, 1, 3], "engine": "bytes",
+        "measures": { "live_share": 3.0 / 80.0 }, "stopped": false,
     });
     assert_eq!(bench.json("blinker.rle --steps 1 --seed 5 --engine bytes --out out.rle"), expected);
     assert_eq!(

@@ -5,7 +5,7 @@
 //! richest ground, two hungry parents can be enough for a birth.
 #![forbid(unsafe_code)]
 
-use rulelab_sdk::{Cell, Neighborhood, Param, Probability, Rule, Shape, Values};
+use rulelab_sdk::{Cell, Measures, Neighborhood, Param, Probability, Rule, Shape, Totals, Values};
 
 /// The most food, and the most waste, that a cell holds.
 const FULL: u8 = 3;
@@ -91,6 +91,18 @@ impl Rule for Ecosystem {
             alive: survives | born,
         }
         .state()
+    }
+
+    fn measures(&self) -> Measures {
+        Measures::new(["organisms", "food", "waste"])
+    }
+
+    fn measure(&self, name: &str, totals: &Totals) -> f64 {
+        totals.weighted(|state| match name {
+            "organisms" => Ground::of(state).alive.into(),
+            "food" => Ground::of(state).food.into(),
+            _ => Ground::of(state).waste.into(),
+        })
     }
 
     fn state_name(&self, state: u8) -> Option<String> {

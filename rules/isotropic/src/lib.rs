@@ -11,7 +11,7 @@ mod notation;
 
 use hensel::Conditions;
 use map::Map;
-use rulelab_sdk::{Cell, Param, Rect, Rule, Shape, Values};
+use rulelab_sdk::{Cell, Measures, Param, Rect, Rule, Shape, Totals, Values};
 
 const DEAD: u8 = 0;
 const ALIVE: u8 = 1;
@@ -119,6 +119,22 @@ impl Rule for Isotropic {
                     next[lane] = self.outcome(around[4][lane], lives[lane]);
                 }
             }
+        }
+    }
+
+    fn measures(&self) -> Measures {
+        if self.last_state == 1 {
+            Measures::new(["live_share"])
+        } else {
+            Measures::new(["alive", "dying"])
+        }
+    }
+
+    fn measure(&self, name: &str, totals: &Totals) -> f64 {
+        match name {
+            "alive" => totals.count(1),
+            "dying" => totals.weighted(|state| f64::from(state > 1)),
+            _ => totals.mean(|state| f64::from(state == 1)),
         }
     }
 

@@ -14,7 +14,7 @@ use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
 use neighborhood::{Neighborhood, Outline};
-use rulelab_sdk::{Cell, Param, Rect, Rule, Shape, Values};
+use rulelab_sdk::{Cell, Measures, Param, Rect, Rule, Shape, Totals, Values};
 
 const DEAD: u8 = 0;
 const ALIVE: u8 = 1;
@@ -109,6 +109,22 @@ impl Rule for LargerThanLife {
     #[inline(always)]
     fn step(&self, rect: &mut Rect) {
         sliding::step(self, rect);
+    }
+
+    fn measures(&self) -> Measures {
+        if self.last_state == 1 {
+            Measures::new(["live_share"])
+        } else {
+            Measures::new(["alive", "dying"])
+        }
+    }
+
+    fn measure(&self, name: &str, totals: &Totals) -> f64 {
+        match name {
+            "alive" => totals.count(1),
+            "dying" => totals.weighted(|state| f64::from(state > 1)),
+            _ => totals.mean(|state| f64::from(state == 1)),
+        }
     }
 
     fn state_name(&self, state: u8) -> Option<String> {

@@ -7,7 +7,7 @@
 
 mod notation;
 
-use rulelab_sdk::{Cell, Neighborhood, Param, Rule, Set, Shape, Values};
+use rulelab_sdk::{Cell, Measures, Neighborhood, Param, Rule, Set, Shape, Totals, Values};
 
 const DEAD: u8 = 0;
 const ALIVE: u8 = 1;
@@ -58,6 +58,22 @@ impl Rule for Life {
             DEAD
         } else {
             state + 1
+        }
+    }
+
+    fn measures(&self) -> Measures {
+        if self.last_state == 1 {
+            Measures::new(["live_share"])
+        } else {
+            Measures::new(["alive", "dying"])
+        }
+    }
+
+    fn measure(&self, name: &str, totals: &Totals) -> f64 {
+        match name {
+            "alive" => totals.count(1),
+            "dying" => totals.weighted(|state| f64::from(state > 1)),
+            _ => totals.mean(|state| f64::from(state == 1)),
         }
     }
 

@@ -7,7 +7,9 @@
 mod notation;
 mod wide;
 
-use rulelab_sdk::{Cell, Neighborhood, Param, Rect, Rule, Shape, Values, next_in_cycle};
+use rulelab_sdk::{
+    Cell, Measures, Neighborhood, Param, Rect, Rule, Shape, Totals, Values, next_in_cycle,
+};
 
 const DEAD: u8 = 0;
 
@@ -67,6 +69,17 @@ impl Rule for RockPaperScissors {
     #[inline(always)]
     fn step(&self, rect: &mut Rect) {
         if self.range == 1 { rect.each_cell(self) } else { wide::step(self, rect) }
+    }
+
+    fn measures(&self) -> Measures {
+        Measures::new(["diversity"])
+    }
+
+    /// The inverse of Simpson's index: so many equally common colors would be just as diverse.
+    fn measure(&self, _: &str, totals: &Totals) -> f64 {
+        let counts = || (1..=self.colors).map(|color| totals.count(color));
+        let living: f64 = counts().sum();
+        living * living / counts().map(|count| count * count).sum::<f64>()
     }
 
     fn state_name(&self, state: u8) -> Option<String> {
