@@ -20,11 +20,14 @@ const C_RULES: [&str; 1] = ["wireworld"];
 /// The languages, each with the extension of its files.
 const LANGUAGES: [(&str, &str); 1] = [("formula", "ca")];
 /// The rules that are written in those, by their paths.
-const SCRIPTS: [&str; 5] = [
+const SCRIPTS: [&str; 8] = [
     "rules/epidemic.ca",
     "rules/ising.ca",
     "rules/life-with-age.ca",
+    "rules/may-leonard.ca",
+    "rules/predators-and-prey.ca",
     "rules/prisoners-dilemma.ca",
+    "rules/sand.ca",
     "rules/snowflake.ca",
 ];
 
