@@ -1,17 +1,17 @@
-//! The panel on the right: the verdict, the timeline and the plots.
+//! The panel on the right: the verdict, the timeline, the condition to pause on, and the plots.
 
 use egui::{Button, DragValue, RichText, Slider, Ui};
 
 use super::actions::Action;
 use super::app::App;
 use super::theme;
-use super::widgets::{choice, grouped, named, note, section};
+use super::widgets::{choice, entry, grouped, named, note, row, section, toggle};
 use crate::format::Output;
-use crate::session::{ExperimentState, PlaybackCommand, Session};
+use crate::session::{Command, ExperimentState, PlaybackCommand, Session};
 use crate::world::Update;
 
 /// The height of everything in the panel but its two plots.
-const HEIGHT_WITHOUT_PLOTS: f32 = 400.0;
+const HEIGHT_WITHOUT_PLOTS: f32 = 435.0;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
     let height = (ui.available_height() - HEIGHT_WITHOUT_PLOTS).clamp(170.0, 420.0);
@@ -19,13 +19,20 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     let mut chosen = None;
     verdict(ui, &experiment);
     timeline(ui, &experiment, session);
+    pause_condition(ui, &experiment, session);
     ui.horizontal(|ui| {
-        ui.spacing_mut().button_padding.x = 6.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+        ui.spacing_mut().item_spacing.x = 5.0;
         let spans = [
             (false, "All", "Plot the whole run."),
             (true, "Recent", "Plot only the last 300 samples."),
         ];
         choice(ui, &mut canvas.plots.recent, &spans);
+        let help =
+            "Give both plots a logarithmic axis, on which values of 0 and below are left out.";
+        if toggle(ui, canvas.plots.is_logarithmic, "Log").on_hover_text(help).clicked() {
+            canvas.plots.is_logarithmic = !canvas.plots.is_logarithmic;
+        }
         for (output, label, help) in [
             (Output::Csv, "CSV…", "Save the plots' numbers."),
             (Output::Png, "PNG…", "Save a picture of the world."),
@@ -106,4 +113,21 @@ fn timeline(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
             session.send(PlaybackCommand::Seek(*span.end()));
         }
     });
+}
+
+fn pause_condition(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
+    let help = "The run pauses wherever this comes to hold, as in “sick == 0” or “population > 500 and \
+                activity < 0.01”. Compare measures, states, population, activity or generation with numbers.";
+    let shown = experiment.pause_condition.as_ref().map(ToString::to_string).unwrap_or_default();
+    let entered = row(ui, "Pause when", help, |ui, label| {
+        entry(ui, "pause when", &shown, label, ui.available_width() - 12.0)
+    });
+    match entered.as_deref().map(str::trim) {
+        None => {}
+        Some("") => session.send(Command::PauseWhen(None)),
+        Some(text) => match text.parse() {
+            Ok(condition) => session.send(Command::PauseWhen(Some(condition))),
+            Err(cause) => session.report(cause),
+        },
+    }
 }

@@ -6,8 +6,13 @@ use super::actions::Action;
 use super::app::App;
 use super::canvas::Canvas;
 use super::theme;
-use super::widgets::{grouped, note, state_name, swatch, toggle};
+use super::widgets::{grouped, note, number_text, state_name, swatch, toggle};
 use crate::session::ExperimentState;
+use crate::world::label_for;
+
+const NUMBER_WIDTH: f32 = 150.0;
+/// What follows the population and the measures needs this much of the bar.
+const WIDTH_OF_THE_REST: f32 = 640.0;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
     let has_output = app.session.console().lines().total > 0;
@@ -35,7 +40,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
 fn figures(ui: &mut Ui, experiment: &ExperimentState, canvas: &Canvas, is_slow: bool) {
     let world = &experiment.status.world;
     field(ui, 140.0, format!("Generation {}", grouped(world.generation.into())).into());
-    field(ui, 150.0, format!("Population {}", grouped(world.population)).into());
+    headline_numbers(ui, experiment);
     field(ui, 100.0, format!("Seed {}", world.seed).into());
     field(ui, 130.0, speed_text(experiment).into());
     field(ui, 90.0, format!("Engine {}", world.engine).into());
@@ -48,6 +53,30 @@ fn figures(ui: &mut Ui, experiment: &ExperimentState, canvas: &Canvas, is_slow: 
         field(ui, 60.0, RichText::new("Loading…").color(theme::HIGHLIGHT));
     } else {
         inspector(ui, experiment, canvas);
+    }
+}
+
+/// The population, and as many measures as there is room for.
+fn headline_numbers(ui: &mut Ui, experiment: &ExperimentState) {
+    let mut texts = Vec::new();
+    let measures = experiment.measures();
+    let series = experiment.series.read();
+    let samples = series.samples();
+    let now = samples.partition_point(|sample| sample.generation <= experiment.position);
+    if let Some(sample) = samples[..now].last() {
+        for measure in &measures {
+            if let Some(value) = measure.read(sample) {
+                texts.push(format!("{} {}", label_for(&measure.name()), number_text(value)));
+            }
+        }
+    }
+    // The population counts all cells not in state 0, so it says nothing if they are the ground.
+    if experiment.controls().fill.background.contains(0) || measures.is_empty() {
+        texts.insert(0, format!("Population {}", grouped(experiment.status.world.population)));
+    }
+    let room = ((ui.available_width() - WIDTH_OF_THE_REST) / NUMBER_WIDTH).max(1.0) as usize;
+    for text in texts.into_iter().take(room) {
+        field(ui, NUMBER_WIDTH, text.into());
     }
 }
 

@@ -154,3 +154,17 @@ pub fn grouped(number: u128) -> String {
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
 }
+
+/// A measure's value: grouped if it is whole or large, and else with four digits.
+pub fn number_text(number: f64) -> String {
+    let size = number.abs();
+    let sign = if number < 0.0 { "-" } else { "" };
+    if size >= 1e15 || (size < 1e-4 && size > 0.0) {
+        format!("{number:.3e}")
+    } else if size >= 1000.0 || size.fract() == 0.0 {
+        format!("{sign}{}", grouped(size.round() as u128))
+    } else {
+        let decimals = (3.0 - size.log10().floor()) as usize;
+        format!("{number:.decimals$}")
+    }
+}

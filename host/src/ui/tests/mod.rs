@@ -58,6 +58,11 @@ impl Window {
         self.until(label, |window| window.harness.query_all_by_label(label).next().is_some());
     }
 
+    #[track_caller]
+    fn has_population(&mut self, population: u128) {
+        self.until("the population is right", |window| window.experiment().status.world.population == population);
+    }
+
     /// Waits for a long text, such as a message, that has these whole words in it.
     #[track_caller]
     fn mentions(&mut self, words: &str) {
@@ -127,12 +132,12 @@ fn has_whole_words(text: &str, words: &str) -> bool {
 fn the_three_buttons_set_size_cell_size_and_colors() {
     let mut window = Window::new("rps");
     for (button, population, zoom, colors) in [
-        ("Small world", "10,000", 8.0, 3),
-        ("Large world", "160,000", 2.0, 8),
-        ("Medium world", "40,000", 4.0, 6),
+        ("Small world", 10_000, 8.0, 3),
+        ("Large world", 160_000, 2.0, 8),
+        ("Medium world", 40_000, 4.0, 6),
     ] {
         window.click(button);
-        window.shows(&format!("Population {population}"));
+        window.has_population(population);
         assert_eq!((window.camera().zoom, window.param("colors")), (zoom, Value::Integer(colors)));
     }
 }
@@ -217,7 +222,7 @@ fn each_rule_keeps_its_world_and_settings() {
     window.shows("Lightning");
     window.click("Rock-paper-scissors");
     window.shows("Generation 3");
-    window.shows("Population 600");
+    window.has_population(600);
     let settings = window.experiment().settings.clone();
     assert_eq!((settings.edges, settings.update), (Edges::Dead, Update::Sync));
 }
@@ -460,4 +465,35 @@ fn the_bundled_fonts_have_our_symbols() {
     for symbol in "☰⏸▶⏴⏵⏮⏭⟲⚠•🗀🗋".chars() {
         assert!(window.harness.ctx.fonts_mut(|fonts| fonts.has_glyph(&font, symbol)), "{symbol}");
     }
+}
+
+#[test]
+fn the_ecosystem_shows_its_measures_and_pauses_on_one() {
+    let mut window = Window::new("ecosystem");
+    window.click("Plots");
+    window.shows("Plot of measures");
+    window.shows("Line of Waste");
+    window.click("Clear");
+    window.shows("Organisms 0");
+    assert!(window.harness.query_by_label_contains("Population").is_none());
+    window.click("Log");
+    window.click("States");
+    window.shows("Plot of counts");
+    window.click("Restart");
+    window.enter(Role::TextInput, "Pause when", "waste > 0");
+    window.click("Run");
+    window.mentions("where waste > 0");
+    window.shows("Paused");
+}
+
+#[test]
+fn only_the_settings_that_suit_a_rule_are_offered() {
+    let mut window = Window::new("sand");
+    window.shows("Dead");
+    window.shows("Random events");
+    assert!(
+        ["Infinite", "All at once"]
+            .iter()
+            .all(|label| window.harness.query_by_label(label).is_none())
+    );
 }
