@@ -2,8 +2,9 @@
 
 use std::process::Command;
 
+use crate::manual::{listings, manual};
 use crate::support::formula::{Features, RandomFormula};
-use crate::support::{assert_says, project, replace_in};
+use crate::support::{assert_says, replace_in};
 use crate::workbench::{Outcome, Workbench};
 
 const LIFE: &str = "# My Life\nstates dead, alive\ndead -> alive if count(alive) == 3\n\
@@ -237,15 +238,6 @@ fn a_rule_in_c_or_rust_is_copied_as_its_source() {
     }
 }
 
-fn manual(page: &str) -> String {
-    std::fs::read_to_string(project(page)).unwrap().replace('\r', "")
-}
-
-fn listings<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
-    let blocks = page.split("```").skip(1).step_by(2);
-    blocks.filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n')).collect()
-}
-
 #[test]
 fn every_example_in_the_tutorial_and_the_reference_runs() {
     let bench = Workbench::new();
@@ -257,7 +249,7 @@ fn every_example_in_the_tutorial_and_the_reference_runs() {
         .map(Into::into)
         .collect();
     examples.push(manual("rules/rps/rps.ca") + listings(&tutorial, "text")[0]);
-    assert_eq!(examples.len(), 8);
+    assert_eq!(examples.len(), 11);
     for example in examples {
         bench.write("example.ca", &example);
         let checked = bench.run("check example.ca");

@@ -2,13 +2,18 @@
 #![allow(clippy::unwrap_used)]
 
 mod abi;
+mod arrays;
 mod authoring;
 mod commands;
+mod events;
 mod files;
 mod formulas;
 mod golly;
+mod guides;
 mod languages;
 mod lifelike_families;
+mod manual;
+mod measures;
 mod models;
 mod patterns;
 mod plane;
@@ -22,6 +27,7 @@ mod support;
 mod survival;
 mod sweep;
 mod table_families;
+mod tables;
 mod warnings;
 mod window;
 mod workbench;

@@ -66,3 +66,14 @@ fn the_snowflake_grows_as_packards_does() {
         assert_eq!(bench.json(&format!("--rule snowflake --steps {steps}"))["population"], cells);
     }
 }
+
+/// A plain C program gives these shares at generation 300.
+#[test]
+fn a_tenth_of_the_may_leonard_world_is_empty() {
+    for (exchange, expected) in [(2.0, 0.100), (0.2, 0.073)] {
+        let options =
+            format!("--rule may-leonard --set exchange={exchange} --size 200x200 --steps 350");
+        let empty = mean(&options, 200 * 200, 250, |occupied| 1.0 - occupied);
+        assert!((empty - expected).abs() < 0.003, "{empty}");
+    }
+}

@@ -1,22 +1,12 @@
 //! `rulelab sweep`
 
-use std::collections::BTreeMap;
 use std::process::Command;
 
 use crate::support::faults::faulty;
 use crate::support::naive::{self, Grid};
 use crate::support::{assert_says, library_name};
+use crate::tables::{Row, column, rows};
 use crate::workbench::Workbench;
-
-type Row = BTreeMap<String, String>;
-
-fn rows(table: &str) -> Vec<Row> {
-    csv::Reader::from_reader(table.as_bytes()).deserialize().map(Result::unwrap).collect()
-}
-
-fn column(table: &str, name: &str) -> Vec<String> {
-    rows(table).iter().map(|row| row[name].clone()).collect()
-}
 
 #[test]
 fn every_row_is_what_a_naive_run_from_its_values_and_seed_comes_to() {
@@ -29,7 +19,7 @@ fn every_row_is_what_a_naive_run_from_its_values_and_seed_comes_to() {
     assert_eq!(table, bench.succeeds(&format!("{sweep} --threads 5")));
     assert!(
         table.starts_with(
-            "birth,density,seed,outcome,generation,period,population,activity\n3,0.1,1,"
+            "birth,density,seed,outcome,generation,period,population,activity,state_0,state_1,live_share\n3,0.1,1,"
         )
     );
     for row in rows(&table) {

@@ -23,6 +23,11 @@ pub fn faulty(definitions: &[&str]) -> Vec<u8> {
     compile("tests/plugins/faulty.c", &flags)
 }
 
+/// `tests/plugins/gas.c` with this fault, or with `NONE`.
+pub fn gas(fault: &str) -> Vec<u8> {
+    compile("tests/plugins/gas.c", &[format!("-DFAULT={fault}")])
+}
+
 pub fn all() -> Vec<Fault> {
     let mut all = Vec::new();
     let mut add =

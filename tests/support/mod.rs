@@ -1,6 +1,7 @@
 //! Shared by the end-to-end tests and the host's unit tests, each of which uses a part.
 #![allow(dead_code, clippy::unwrap_used)]
 
+pub mod events;
 pub mod faults;
 pub mod formula;
 pub mod naive;

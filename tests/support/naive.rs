@@ -17,18 +17,24 @@ pub struct Grid {
 }
 
 impl Grid {
-    fn position(&self, index: usize) -> (i64, i64) {
+    pub fn position(&self, index: usize) -> (i64, i64) {
         (index as i64 % self.width - self.width / 2, index as i64 / self.width - self.height / 2)
     }
 
+    /// The index of the cell at this offset from another, unless it lies beyond a dead edge.
+    pub fn neighbor(&self, index: usize, (dx, dy): (i64, i64)) -> Option<usize> {
+        let (x, y) = (index as i64 % self.width + dx, index as i64 / self.width + dy);
+        let inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
+        let wrapped = y.rem_euclid(self.height) * self.width + x.rem_euclid(self.width);
+        (inside || self.wraps).then_some(wrapped as usize)
+    }
+
+    pub fn at(&self, index: usize, dx: i64, dy: i64) -> u8 {
+        self.neighbor(index, (dx, dy)).map_or(0, |index| self.cells[index])
+    }
+
     fn next(&self, index: usize, rule: Next) -> u8 {
-        let at = |dx: i64, dy: i64| {
-            let (x, y) = (index as i64 % self.width + dx, index as i64 / self.width + dy);
-            let inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
-            let wrapped = y.rem_euclid(self.height) * self.width + x.rem_euclid(self.width);
-            if inside || self.wraps { self.cells[wrapped as usize] } else { 0 }
-        };
-        rule(&at, self.position(index))
+        rule(&|dx, dy| self.at(index, dx, dy), self.position(index))
     }
 
     pub fn step(&mut self, rule: Next) {

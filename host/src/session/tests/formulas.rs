@@ -17,7 +17,7 @@ impl Lab {
         self.step().1.cells[0]
     }
 
-    fn rewrite(&mut self, name: &str, text: &str) {
+    pub(super) fn rewrite(&mut self, name: &str, text: &str) {
         self.write(name, text);
         self.send(Command::Rescan);
         self.until("the new text runs", |lab| {

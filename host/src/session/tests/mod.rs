@@ -2,8 +2,10 @@
 
 mod autosave;
 mod editing;
+mod events;
 mod files;
 mod formulas;
+mod measures;
 mod model;
 mod ordering;
 mod rules;
