@@ -39,7 +39,9 @@ fn one_sweep_gives_the_extinction_curve() {
 fn one_sweep_finds_the_ising_magnetization_and_transition() {
     let table = sweep(&Workbench::new(), "ising", ["--seeds 4", "--seeds 1"], "ising.csv");
     let temperatures = numbers(&table, "temperature");
-    let at = |name: &str, temperature: f64| numbers(&table, name)[temperatures.iter().position(|&t| t == temperature).unwrap()];
+    let at = |name: &str, temperature: f64| {
+        numbers(&table, name)[temperatures.iter().position(|&t| t == temperature).unwrap()]
+    };
     assert!((at("mean_magnetization", 2.0) - 0.911).abs() < 0.005);
     assert!((at("mean_energy", 2.0) + 1.746).abs() < 0.01);
     assert!(at("mean_magnetization", 2.8) < 0.15);

@@ -129,7 +129,8 @@ fn a_table_has_the_counts_and_the_activity_of_a_naive_run() {
             "run soup.rle {world} --engine {engine} --steps 30 --every {every} --out t.csv"
         ));
         let finite = world.contains("size");
-        let mut expected = String::from("generation,population,activity,state_0,state_1,live_share\n");
+        let mut expected =
+            String::from("generation,population,activity,state_0,state_1,live_share\n");
         for (generation, now) in past.iter().enumerate().step_by(every) {
             let share = |before: &Live| {
                 let both = now.keys().filter(|cell| before.contains_key(cell)).count();
@@ -139,7 +140,8 @@ fn a_table_has_the_counts_and_the_activity_of_a_naive_run() {
             let activity =
                 generation.checked_sub(1).map_or(String::new(), |last| share(&past[last]));
             let empty = if finite { (8100 - now.len()).to_string() } else { String::new() };
-            let share = if finite { (now.len() as f64 / 8100.0).to_string() } else { String::new() };
+            let share =
+                if finite { (now.len() as f64 / 8100.0).to_string() } else { String::new() };
             expected += &format!("{generation},{0},{activity},{empty},{0},{share}\n", now.len());
         }
         assert_eq!(bench.read("t.csv"), expected, "{world} {engine}");

@@ -75,8 +75,13 @@ fn share(text: &str) -> Result<f64, &'static str> {
 impl WorldArgs {
     /// The flags to blame if the world cannot run.
     fn world_flags(&self) -> Option<Location> {
-        let flags = [("--size", self.size.is_some()), ("--update", self.update.is_some()), ("--edges", self.edges.is_some())];
-        let given: Vec<&str> = flags.into_iter().filter(|&(_, is_given)| is_given).map(|(flag, _)| flag).collect();
+        let flags = [
+            ("--size", self.size.is_some()),
+            ("--update", self.update.is_some()),
+            ("--edges", self.edges.is_some()),
+        ];
+        let given: Vec<&str> =
+            flags.into_iter().filter(|&(_, is_given)| is_given).map(|(flag, _)| flag).collect();
         if given.is_empty() { None } else { Some(Location::file(&given.join(", "))) }
     }
 

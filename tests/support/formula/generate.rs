@@ -239,7 +239,8 @@ impl Generator {
     fn draw(&mut self, name: &'static str, of_type: Type, depth: u32) -> Expr {
         let number = self.next_draw();
         let mut argument = self.expr(of_type, depth);
-        if name == "random" && self.below(8) > 0 {
+        // A bound of plainly 1 is refused as a slip.
+        if name == "random" && (self.below(8) > 0 || matches!(argument.kind, Kind::Whole(1))) {
             argument = infix("+", infix("%", argument, whole(300)), whole(1));
         }
         let text = format!("{name}({})", argument.text);

@@ -54,11 +54,13 @@ pub fn find(
 fn leave_out_namesakes(columns: &mut Vec<Observable>, design: &Design) {
     for axis in &design.axes {
         let is_namesake = |column: &Observable| {
-            column.name() == axis.key && !matches!(column, Observable::Population | Observable::Activity)
+            column.name() == axis.key
+                && !matches!(column, Observable::Population | Observable::Activity)
         };
         if let Some(index) = columns.iter().position(is_namesake) {
             columns.remove(index);
-            let cause = format!("the measured `{}` is left out, since a varied key has its name", axis.key);
+            let cause =
+                format!("the measured `{}` is left out, since a varied key has its name", axis.key);
             warn([&Location::file("--vary").problem(cause)]);
         }
     }

@@ -60,7 +60,9 @@ impl Window {
 
     #[track_caller]
     fn has_population(&mut self, population: u128) {
-        self.until("the population is right", |window| window.experiment().status.world.population == population);
+        self.until("the population is right", |window| {
+            window.experiment().status.world.population == population
+        });
     }
 
     /// Waits for a long text, such as a message, that has these whole words in it.

@@ -59,11 +59,22 @@ pub fn check(checker: Checker, call: &Call, position: Position) -> Result<Typed>
                 return Err(probability.position.error(message));
             }
             let probability = checker.term(probability)?;
+            if let TermKind::Whole(percent @ 2..) = probability.kind {
+                return Err(probability.position.error(format!(
+                    "a probability is from 0 to 1; for {percent}%, write `{}`",
+                    percent as f64 / 100.0
+                )));
+            }
             let reads = probability.reads | Reads::PLACE;
             Ok((TermKind::Chance(call.draw, Box::new(probability)), Type::Truth, reads))
         }
         ("random", [bound]) => {
             let bound = checker.whole(bound, "the bound of `random`")?;
+            if let TermKind::Whole(1) = bound.kind {
+                let message =
+                    "`random(1)` is always 0; for a real from 0 up to 1, write `random()`";
+                return Err(bound.position.error(message));
+            }
             let reads = bound.reads | Reads::PLACE;
             Ok((TermKind::RandomBelow(call.draw, Box::new(bound)), Type::Whole, reads))
         }

@@ -93,6 +93,8 @@ impl Scope {
             "the cell's state is `self`".into()
         } else if matches!(name, "neighbor" | "neighbour") {
             "the neighbor's state is `other`".into()
+        } else if matches!(name, "neighbors" | "neighbours") {
+            "to count the neighbors in a state, write it like `count(alive)`".into()
         } else if has_named_states {
             "add it to `states`, or define it with `let` or `param`".into()
         } else {
