@@ -287,3 +287,12 @@ fn every_form_in_the_reference_is_accepted() {
         bench.succeeds("run all.ca --size 9x9 --steps 1");
     }
 }
+
+#[test]
+fn a_color_that_a_palette_replaces_gets_a_warning() {
+    let bench = Workbench::new();
+    bench.succeeds("new mine --from rps");
+    assert_eq!(bench.run("run --rule mine --steps 0").err, "");
+    bench.write("rules/mine.ca", bench.read("rules/mine.ca") + "color rock = \"#ff0000\"\n");
+    assert_says(&bench.run("run --rule mine --steps 0").err, "replaces colors that are given here");
+}

@@ -62,7 +62,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let (template, mut probe) = RunTemplate::new(context, &scan, &rules, &launch_args)?;
     warn(&template.warnings());
     let mut run = template.start(&mut probe, &Preset::default())?;
-    warn(&run.warning());
+    warn(&run.warnings());
     for &(path, output) in &outputs {
         check_suits(&run, path, output)?;
     }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::SettingsChange;
 use crate::catalog::{Controls, Files, Located, Preset, Viewpoint};
 use crate::format::{Pattern, RuleString};
-use crate::session::rules::{FileFinder, Probe, wrong_notation};
+use crate::session::rules::{FileFinder, Probe, Rule, wrong_notation};
 use crate::worker::request::{Admit, Inspect, Parse};
 use crate::world::{
     Cells, Color, Content, Edges, Fill, Location, Palette, Params, Parsed, Problem, Rect, Result,
-    Size, Speed, Traits, World, WorldSettings, fresh_seed,
+    Size, Speed, StateStyle, Traits, World, WorldSettings, fresh_seed,
 };
 
 /// A world that is known to be able to start, and how to show it.
@@ -268,6 +268,21 @@ impl RunConfig {
     /// A color for each state: from this palette, else from the rule's controls.
     pub fn colors(&self, controls: &Controls, traits: &Traits) -> Vec<Color> {
         self.palette.as_ref().unwrap_or(&controls.palette).resolve(&traits.states)
+    }
+
+    /// What a script says of its start and its colors to no effect, since a file overrides it.
+    pub fn overridden_in(&self, rule: &Rule, controls: &Controls, traits: &Traits) -> Vec<Problem> {
+        let mut warnings = Vec::from_iter(controls.unused_start(traits));
+        let is_overridden =
+            |(style, shown): (&StateStyle, Color)| style.color.is_some_and(|own| own != shown);
+        let colors = self.colors(controls, traits);
+        if rule.script.is_some() && traits.states.iter().zip(colors).any(is_overridden) {
+            let file = if self.palette.is_some() { "the preset" } else { "controls.toml" };
+            warnings.push(rule.problem(format!(
+                "the `[palette]` in {file} replaces colors that are given here; to see them, remove that section"
+            )));
+        }
+        warnings
     }
 
     /// The generations in one step.

@@ -114,8 +114,8 @@ impl HeadlessRun {
     }
 
     /// What could not be known to have no effect until the world had started.
-    pub fn warning(&self) -> Option<Problem> {
-        self.controls.unused_start(&self.traits)
+    pub fn warnings(&self) -> Vec<Problem> {
+        self.config.overridden_in(&self.rule, &self.controls, &self.traits)
     }
 
     /// Lets the next world use the same worker.

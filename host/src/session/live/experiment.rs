@@ -487,8 +487,13 @@ impl Experiment {
     fn file_warnings(&self) -> Vec<Problem> {
         let of_preset = self.editor.origin().preset.iter().flat_map(|preset| preset.warnings());
         let of_files = of_preset.chain(&self.presets().controls.warnings).cloned();
-        let unused_start = self.presets().controls.unused_start(self.runner().traits());
-        self.runner().rule().warnings().into_iter().chain(of_files).chain(unused_start).collect()
+        let rule = self.runner().rule();
+        let overridden = self.editor.config().overridden_in(
+            rule,
+            &self.presets().controls,
+            self.runner().traits(),
+        );
+        rule.warnings().into_iter().chain(of_files).chain(overridden).collect()
     }
 
     fn follow_source(&mut self, workspace: &Workspace) -> bool {

@@ -165,7 +165,11 @@ impl Opener {
         };
         let mut warnings =
             [layers.warnings(), runner.rule().warnings(), store.controls.warnings.clone()].concat();
-        warnings.extend(store.controls.unused_start(runner.traits()));
+        warnings.extend(origin.config.overridden_in(
+            runner.rule(),
+            &store.controls,
+            runner.traits(),
+        ));
         let editor = WorldEditor::new(runner, origin, store.controls.clone(), self.context.clone());
         Ok(Experiment::new(editor, store, playback, warnings))
     }
