@@ -167,7 +167,7 @@ impl App {
             room -= width;
             Panel::right("editor")
                 .default_size(width)
-                .size_range(280.0..=(ui.available_width() - 120.0).max(280.0))
+                .size_range(280.0..=(0.62 * ui.available_width()).max(280.0))
                 .frame(frame(10, 8))
                 .show(ui, |ui| self.editor.show(ui, &mut self.session));
         }
