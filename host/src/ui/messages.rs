@@ -101,7 +101,7 @@ fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
                 describe(ui, problem);
                 offer_editor(ui, app, problem);
             }
-            if !problems.is_empty() {
+            if !problems.is_empty() && app.session.experiment().is_some() {
                 ui.label(note(
                     "Until you mend and save this, the last good version that this window has seen stays in force.",
                 ));
