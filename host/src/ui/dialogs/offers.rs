@@ -31,8 +31,17 @@ pub fn show(context: &egui::Context, app: &mut App, canvas: egui::Rect) {
                     let id = offer.rule.split('.').next().unwrap_or_default();
                     let known = state.rules.iter().find(|(id, _)| *id == offer.rule);
                     let rule = known.map_or(id, |(_, title)| title);
-                    let title: String =
+                    let mut title: String =
                         offer.title.as_deref().unwrap_or(rule).chars().take(32).collect();
+                    // A copy of a rule has the same presets as its original.
+                    if offer.title.is_some()
+                        && state
+                            .autosave_offers
+                            .iter()
+                            .any(|other| other.title == offer.title && other.rule != offer.rule)
+                    {
+                        title += &format!(" ({id})");
+                    }
                     let generation = offer
                         .generation
                         .map(|generation| format!(", generation {}", grouped(generation.into())));
