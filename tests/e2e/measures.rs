@@ -248,3 +248,19 @@ fn no_table_has_two_columns_of_one_name() {
     assert_eq!(column(&outcome.out, "size"), ["2x2"]);
     bench.fails("sweep a.ca --steps 1 --average-from 0", "two columns `mean_size`");
 }
+
+#[test]
+fn a_series_changes_neither_the_outcome_nor_the_last_activity() {
+    let bench = Workbench::new();
+    // One period of this world is too large to keep, so its repeat is confirmed past the last step.
+    bench.write("slow.ca", "states 100\nany -> (self + 1) % 100\nstart (x * x + y) % 100");
+    bench.write("glider.rle", "bo$2bo$3o!");
+    for world in ["slow.ca --size 300x300 --steps 110", "glider.rle --steps 248"] {
+        let [plain, with_series] = ["", "--series long.csv --every 100"]
+            .map(|options| rows(&bench.succeeds(&format!("sweep {world} {options}"))).remove(0));
+        assert_eq!(plain["outcome"], "periodic");
+        for name in ["outcome", "generation", "period", "activity"] {
+            assert_eq!(plain[name], with_series[name], "{world}");
+        }
+    }
+}

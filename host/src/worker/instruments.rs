@@ -55,6 +55,10 @@ impl Instruments {
         self.watch.is_live()
     }
 
+    pub fn set_judging(&mut self, judging: Judging) {
+        self.watch.judging = judging;
+    }
+
     /// Forgets what an edit has made untrue.
     pub fn note_edit(&mut self) {
         self.observer = Observer::new(self.is_live());
@@ -91,7 +95,10 @@ impl Instruments {
         if self.is_condition_met {
             return 0;
         }
-        if self.watch.until.is_some() || self.is_judging() {
+        let is_plane = world.settings().edges == Edges::Infinite;
+        // Any generation may be a sweep's last, and on the plane its activity needs the one before.
+        let needs_each = is_plane && self.watch.judging != Judging::Never;
+        if self.watch.until.is_some() || self.is_judging() || needs_each {
             return 1;
         }
         match self.watch.sampling {
@@ -102,11 +109,7 @@ impl Instruments {
             Sampling::Rows(rows) => {
                 let between = rows.distance(generation + 1, self.origin);
                 // On the plane, activity needs the generation before each row too.
-                if world.settings().edges == Edges::Infinite {
-                    between.max(1)
-                } else {
-                    between.saturating_add(1)
-                }
+                if is_plane { between.max(1) } else { between.saturating_add(1) }
             }
         }
     }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Watch;
 use super::request::{AnyReply, AnyRequest};
+use super::{Judging, Watch};
 use crate::engine::{Resources, Summary};
 use crate::world::{Description, Frame, Sample, Script, Speed, Syntax, Verdict, View, World};
 
@@ -40,6 +40,8 @@ pub enum Message {
     Peek(Option<(i64, i64)>),
     /// Says what to measure from now on.
     Watch(Watch),
+    /// Changes only that part of the watch, and keeps what has been seen so far.
+    Judge(Judging),
     /// Gets an `Event::Captured` when it is due. The world then waits for the next `Capture`.
     Capture(Option<CaptureRequest>),
 }

@@ -153,6 +153,7 @@ impl Server<'_> {
                 self.instruments = Instruments::new(watch, generation, now);
                 self.frames.note_edit(now);
             }
+            Message::Judge(judging) => self.instruments.set_judging(judging),
             Message::Capture(request) => {
                 self.capture = request.map_or(CaptureState::Off, CaptureState::Due);
                 self.send_capture_if_due();

@@ -7,9 +7,9 @@ use crate::session::config::{LaunchArgs, Layers, PresetStore, RunConfig};
 use crate::session::rules::{Probe, Rule, RuleRegistry};
 use crate::session::{Context, Export};
 use crate::worker::request::{Apply, Request, TakeCensus, TakeSnapshot};
-use crate::worker::{Advanced, Message, Until, Watch, Worker};
+use crate::worker::{Advanced, Judging, Message, Until, Watch, Worker};
 use crate::world::{
-    Color, Condition, Edges, Edit, Observable, Params, Problem, Rect, Result, Traits,
+    Color, Condition, Edges, Edit, Observable, Params, Problem, Rect, Result, Traits, Verdict,
 };
 
 /// All that it takes to start a world, as often as wanted.
@@ -144,6 +144,15 @@ impl HeadlessRun {
             self.worker.advance_to(target, goes_on).map_err(|fault| self.rule.problem(fault))?;
         self.generation = advanced.generation;
         Ok(advanced)
+    }
+
+    /// Runs on for as long as a repeat is suspected, and returns the verdict if it is confirmed.
+    pub fn follow_up_repeat(
+        &mut self,
+        goes_on: impl FnMut(u64) -> bool,
+    ) -> Result<Option<Verdict>> {
+        self.worker.send(Message::Judge(Judging::VerdictEndsRun));
+        Ok(self.advance(0, goes_on)?.verdict)
     }
 
     /// Fails if a limit ended the run. The world is intact then.

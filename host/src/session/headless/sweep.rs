@@ -133,7 +133,7 @@ impl Sweep<'_> {
         run.watch(self.measuring.watch());
         let mut recorder = Recorder::new(self.measuring, trial.labels, run.generation)?;
         let last = run.generation.saturating_add(self.steps);
-        let (ending, generation) = loop {
+        let (mut ending, mut generation) = loop {
             let piece = self.measuring.longest_piece().min(last - run.generation);
             let advanced = run.advance(piece, |_| goes_on())?;
             HeadlessRun::check_limit(&advanced)?;
@@ -159,6 +159,14 @@ impl Sweep<'_> {
         if trial.wants_thumbnail {
             let view = View::fitting(run.picture_area()?, Thumbnail::SAMPLES);
             thumbnail = Some(Thumbnail::of(&run.ask(Render(view))?, &run.colors));
+        }
+        // Only now that the last generation has been read may a run with rows go past it.
+        if ending == Ending::Active
+            && self.measuring.wants_rows()
+            && let Some(verdict) = run.follow_up_repeat(|_| goes_on())?
+        {
+            ending = Ending::Judged(verdict.fate);
+            generation = verdict.generation;
         }
         run.return_worker(probe);
         Ok(Some(Outcome { ending, generation, sample, recorded: recorder.finish()?, thumbnail }))
