@@ -67,7 +67,7 @@ fn a_total_of_neighbors_is_the_same_on_every_engine_and_blank_where_it_is_endles
         "rules/mine.ca",
         "0 -> 1 if count(1) == 3\n1 -> 0 if not count(1) in 2..3\n\
          measure rim = total(self == 0 and count(1) > 0)\nmeasure moment = total(self * x / 3)\n\
-         measure lonely = total(count(1) == 0)\nmeasure share = mean(self)",
+         measure lonely = total(count(1) == 0 and x < 0)\nmeasure share = mean(self)",
     );
     bench.write("r.rle", "b2o$2o$bo!");
     let live = bench.cells("r.rle --rule mine --steps 300");

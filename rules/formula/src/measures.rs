@@ -22,6 +22,8 @@ pub struct MeasureSet {
 struct Total {
     source: Source,
     is_real: bool,
+    /// Whether empty space is sure to add nothing, so that there is a total on the plane.
+    spares_empty_space: bool,
 }
 
 enum Source {
@@ -40,8 +42,9 @@ impl MeasureSet {
             let calculation = Calculation::new(&lowering.graph, [value, fault]);
             set.calculations.push(calculation.ok_or_else(|| too_large(term.position))?);
         }
-        let graph = &lowering.graph;
-        for &outcome in &lowering.totals {
+        for outcome in lowering.totals.clone() {
+            let [in_empty_space] = lowering.graph.in_empty_space([outcome.value]);
+            let graph = &lowering.graph;
             let source = match weights(&lowering, outcome) {
                 Some(weights) => Source::Weights(weights),
                 None => {
@@ -55,7 +58,13 @@ impl MeasureSet {
                     Source::Quantity(set.quantities.len() - 1)
                 }
             };
-            set.totals.push(Total { source, is_real: graph[outcome.value].bounds.is_real() });
+            set.totals.push(Total {
+                source,
+                is_real: graph[outcome.value].bounds.is_real(),
+                spares_empty_space: graph
+                    .value_of(in_empty_space)
+                    .is_some_and(|value| value.real() == 0.0),
+            });
         }
         let range = set.quantities.iter().map(|program| program.tape.range).max().unwrap_or(1);
         set.declared = Measures::new(model.measures.iter().map(|(name, _)| name))
@@ -85,6 +94,9 @@ impl MeasureSet {
         let total = &self.totals[index];
         let sum = match &total.source {
             Source::Weights(weights) => totals.weighted(|state| weights[usize::from(state)]),
+            Source::Quantity(_) if totals.cells().is_infinite() && !total.spares_empty_space => {
+                return None;
+            }
             Source::Quantity(quantity) => totals.sum(*quantity),
         };
         if !sum.is_finite() {

@@ -471,8 +471,9 @@ typedef struct rulelab_totals {
     uint32_t size;
     double cells;         /* how many there are; infinite on the plane */
     const double *counts; /* for each state; that of state 0 is infinite on the plane */
-    /* For each quantity, its sum over all cells in reading order. NaN on the
-     * plane if empty space adds to it, or the pattern is too wide to visit. */
+    /* For each quantity, its sum over all cells in reading order. On the plane
+     * only the pattern's surroundings are visited. The sum is then NaN if they are
+     * too wide, or if the quantity is not 0 in a sample of empty space. */
     const double *sums;
 } rulelab_totals;
 

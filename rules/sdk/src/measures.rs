@@ -61,8 +61,8 @@ impl Totals<'_> {
         if self.cells.is_finite() { self.weighted(weight) / self.cells } else { f64::NAN }
     }
 
-    /// The sum of a quantity over all cells. On the plane it is NaN if empty space adds to it, or
-    /// the pattern is too wide to visit.
+    /// The sum of a quantity over all cells. On the plane only the pattern's surroundings are
+    /// visited. It is NaN if they are too wide, or if the quantity is not 0 in a sample of empty space.
     ///
     /// # Panics
     /// If there are not that many quantities.
