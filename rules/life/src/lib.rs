@@ -62,19 +62,11 @@ impl Rule for Life {
     }
 
     fn measures(&self) -> Measures {
-        if self.last_state == 1 {
-            Measures::new(["live_share"])
-        } else {
-            Measures::new(["alive", "dying"])
-        }
+        Measures::new(["live_share"])
     }
 
-    fn measure(&self, name: &str, totals: &Totals) -> f64 {
-        match name {
-            "alive" => totals.count(1),
-            "dying" => totals.weighted(|state| f64::from(state > 1)),
-            _ => totals.mean(|state| f64::from(state == 1)),
-        }
+    fn measure(&self, _: &str, totals: &Totals) -> f64 {
+        totals.mean(|state| f64::from(state == 1))
     }
 
     fn state_name(&self, state: u8) -> Option<String> {
