@@ -237,6 +237,8 @@ fn a_chart_has_a_panel_for_each_measure_and_keeps_text_as_text() {
     bench.succeeds(&format!("{sweep} --vary size=5x5,6x6"));
     assert_says(&bench.read("a.svg"), "6x6");
     bench.fails(sweep, "add a --vary");
+    bench.succeeds("sweep --rule B3/S23 --edges infinite --size 9x9 --vary density=0.2,0.4 --steps 2 --out a.svg");
+    assert_says(&bench.read("a.svg"), "population at the end");
 }
 
 #[test]

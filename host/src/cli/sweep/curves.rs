@@ -49,11 +49,8 @@ impl<'a> Curves<'a> {
         if measuring.until.is_some() {
             subjects.extend([Subject::ShareStopped, Subject::GenerationOfStop]);
         }
-        let has_measures = measuring.columns.iter().any(Observable::is_measure);
         for (index, column) in measuring.columns.iter().enumerate() {
-            let stands_in =
-                !has_measures && matches!(column, Observable::Population | Observable::Activity);
-            if column.is_measure() || stands_in {
+            if !matches!(column, Observable::Count(_)) {
                 subjects.push(Subject::Column(index));
             }
         }
@@ -86,13 +83,26 @@ impl<'a> Curves<'a> {
             note: "Points are means over the seeds. Bars reach one standard deviation to each side.",
             key: &axis.key,
             values: &axis.values,
-            panels: self
-                .subjects
-                .iter()
-                .map(|(subject, averages)| self.panel(subject, averages))
-                .collect(),
+            panels: self.panels(),
         };
         write_atomically(path, |out| chart.write_svg(out))
+    }
+
+    /// Population and activity stand in if no measure has a value, as a share has none on the plane.
+    fn panels(&self) -> Vec<Panel> {
+        let is_measure = |subject: &Subject| match *subject {
+            Subject::Column(index) => Some(self.measuring.columns[index].is_measure()),
+            Subject::ShareStopped | Subject::GenerationOfStop => None,
+        };
+        let has_measures = self.subjects.iter().any(|(subject, averages)| {
+            is_measure(subject) == Some(true)
+                && averages.iter().any(|average| average.mean().is_some())
+        });
+        let is_shown = |subject: &Subject| {
+            is_measure(subject).is_none_or(|is_measure| is_measure == has_measures)
+        };
+        let shown = self.subjects.iter().filter(|(subject, _)| is_shown(subject));
+        shown.map(|(subject, averages)| self.panel(subject, averages)).collect()
     }
 
     fn panel(&self, subject: &Subject, averages: &[Average]) -> Panel {
