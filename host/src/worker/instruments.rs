@@ -196,11 +196,14 @@ impl Instruments {
             Some(test) => (test.condition, test.held),
             None => (until.condition.resolve(world.traits(), &until.totals), self.is_live()),
         };
-        let held = match self.samples.last().filter(|_| has_new_sample) {
-            Some(sample) => condition.holds(sample),
-            None if condition.reads_rule_measures() => condition.holds(&self.sample(world)?),
-            None => condition.holds(&self.observer.sample(world)),
+        let sample = match self.samples.last().filter(|_| has_new_sample) {
+            Some(sample) => sample.clone(),
+            None if condition.reads_rule_measures() => self.sample(world)?,
+            None => self.observer.sample(world),
         };
+        // An edited generation has no activity, which is no sign that the condition has ceased.
+        let is_undecided = sample.activity.is_none() && condition.reads_activity();
+        let held = condition.holds(&sample) || (is_undecided && held_before);
         self.is_condition_met = held && !held_before;
         self.last_test = Some(ConditionTest { condition, generation, held });
         Ok(())

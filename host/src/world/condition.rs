@@ -95,6 +95,10 @@ impl ResolvedCondition {
         self.groups.iter().any(|group| group.iter().all(holds))
     }
 
+    pub fn reads_activity(&self) -> bool {
+        self.names().any(|observable| *observable == Some(Observable::Activity))
+    }
+
     pub fn reads_rule_measures(&self) -> bool {
         self.names().any(|observable| matches!(observable, Some(Observable::RuleMeasure(_))))
     }

@@ -36,6 +36,17 @@ fn a_run_pauses_wherever_its_condition_comes_to_hold() {
 }
 
 #[test]
+fn an_edit_does_not_renew_a_condition_that_holds() {
+    let mut lab = lab_with_counter();
+    lab.send(Command::PauseWhen(Some("activity < 0.5".parse().unwrap())));
+    lab.step();
+    lab.set_param("lit", Value::Integer(1));
+    lab.send(PlaybackCommand::GoTo(30));
+    lab.until("it stops", |lab| !lab.state().is_stepping);
+    assert_eq!(lab.world().0, 30);
+}
+
+#[test]
 fn changes_are_marked_until_they_are_undone_and_old_measures_keep_their_column() {
     let mut lab = lab_with_counter();
     let marks = |lab: &mut Lab| {
