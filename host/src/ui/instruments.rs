@@ -122,6 +122,12 @@ fn pause_condition(ui: &mut Ui, experiment: &ExperimentState, session: &mut Sess
     let entered = row(ui, "Pause when", help, |ui, label| {
         entry(ui, "pause when", &shown, label, ui.available_width() - 12.0)
     });
+    // A new version of the rule may have lost a measure or a state.
+    if let Some(condition) = &experiment.pause_condition
+        && let Err(cause) = condition.check(&experiment.traits, &experiment.controls().measures)
+    {
+        ui.label(note(cause).color(theme::WARNING));
+    }
     match entered.as_deref().map(str::trim) {
         None => {}
         Some("") => session.send(Command::PauseWhen(None)),
