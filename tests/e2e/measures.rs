@@ -137,6 +137,9 @@ fn a_wrong_condition_is_refused_with_its_cause() {
         ("1 < sick < 3", "compares twice"),
         ("sick_share > 0,5", "`0,5` is no number"),
         ("sick + immune > 5", "is arithmetic"),
+        ("state - 1 > 5", "is arithmetic"),
+        ("sick) == 0", "is no measure or state"),
+        ("sick_share > 5%", "is no number"),
     ] {
         for command in ["run", "sweep"] {
             let outcome =

@@ -143,7 +143,7 @@ fn vocabulary(rule: &Traits, totals: &[StateTotal]) -> Vec<(String, Observable)>
 
 fn look_up<'a>(known: &'a [(String, Observable)], name: &str) -> Option<&'a Observable> {
     let exact = known.iter().find(|(known, _)| known == name);
-    let simple = simplified(name);
+    let simple = name.to_lowercase().replace(' ', "_");
     let (_, observable) = exact.or_else(|| known.iter().find(|(known, _)| *known == simple))?;
     Some(observable)
 }
@@ -223,7 +223,9 @@ fn side(text: &str) -> Result<Side<String>, String> {
     if text.is_empty() {
         return Err(format!("a comparison needs something on both sides; {EXAMPLE}"));
     }
-    if text.contains(['+', '*', '/']) && text.parse::<f64>().is_err() {
+    let has_operator =
+        text.contains(['+', '*', '/', '%', '^']) || text.contains(" -") || text.contains("- ");
+    if has_operator && text.starts_with(char::is_alphabetic) {
         return Err(format!("{} is arithmetic, which only a measure can do", quoted(text)));
     }
     if text.starts_with(char::is_alphabetic) {
