@@ -31,6 +31,7 @@ impl Axis {
             Some(ParamKind::Set { .. }) => text.split(';').map(Into::into).collect(),
             Some(ParamKind::Integer { .. } | ParamKind::Real { .. }) => numbers(text)?,
             None if key == "density" => numbers(text)?,
+            None if key == "size" => numbers(text)?.into_iter().map(square_if_one_side).collect(),
             // Text may hold commas of its own.
             _ => text.split(if text.contains(';') { ';' } else { ',' }).map(Into::into).collect(),
         };
@@ -79,6 +80,13 @@ fn set(setting: &str, value: &str, layer: &mut Preset) -> Result<(), String> {
         _ => layer.density = ParamKind::Real { min: 0.0, max: 1.0 }.parse(setting, value)?.number(),
     }
     Ok(())
+}
+
+fn square_if_one_side(size: String) -> String {
+    match size.trim().parse::<u64>() {
+        Ok(side) => format!("{side}x{side}"),
+        Err(_) => size,
+    }
 }
 
 /// Numbers and ranges, with commas between.
@@ -144,7 +152,11 @@ fn add_logarithmic_range(
     let mut value = first;
     loop {
         // Twelve digits hide the rounding errors, so that 0.1 times 3 makes exactly 0.3.
-        let rounded: f64 = format!("{value:.11e}").parse().unwrap_or(value);
+        let rounded: f64 = if value.fract() == 0.0 {
+            value
+        } else {
+            format!("{value:.11e}").parse().unwrap_or(value)
+        };
         if rounded > last && value > last {
             return Ok(());
         }
