@@ -21,7 +21,10 @@ impl Rule for Gas {
     }
 
     fn needs(&self) -> Needs {
-        Needs::default().size_multiple(1, 3).conserves([EMPTY, PARTICLE, GLUE])
+        Needs::default()
+            .size_multiple(1, 3)
+            .conserves([EMPTY, PARTICLE, GLUE])
+            .abilities(c"events measures")
     }
 
     fn events(&self) -> Option<Events> {

@@ -1,5 +1,8 @@
 //! The worlds that suit a rule, and what it conserves in them.
 
+use std::ffi::CStr;
+use std::ptr;
+
 use crate::abi;
 
 /// The order in which cells are updated.
@@ -39,6 +42,7 @@ pub struct Needs {
     width_multiple: u32,
     height_multiple: u32,
     conserved: [u64; 4],
+    abilities: Option<&'static CStr>,
 }
 
 impl Needs {
@@ -66,14 +70,21 @@ impl Needs {
         self
     }
 
+    /// The ABI's extensions that it cannot do without, with spaces between them, as in
+    /// `c"events measures"`. A host that lacks one refuses the rule, and names it.
+    pub fn abilities(self, names: &'static CStr) -> Self {
+        Self { abilities: Some(names), ..self }
+    }
+
     pub(crate) fn in_abi(self) -> abi::NeedList {
-        let Self { orders, edges, width_multiple, height_multiple, conserved } = self;
+        let Self { orders, edges, width_multiple, height_multiple, conserved, abilities } = self;
         abi::NeedList {
             orders,
             edges,
             width_multiple,
             height_multiple,
             conserved,
+            abilities: abilities.map_or(ptr::null(), CStr::as_ptr),
             ..Default::default()
         }
     }
