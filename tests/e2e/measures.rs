@@ -271,3 +271,13 @@ fn a_series_changes_neither_the_outcome_nor_the_last_activity() {
         }
     }
 }
+
+#[test]
+fn a_shard_of_a_huge_sweep_starts_at_once_and_says_if_a_column_is_missing() {
+    let bench = Workbench::new();
+    bench.write("a.ca", "param a = 0 in 0..999\nparam b = 0 in 0..999\nstates 2 + (a == 999) + 2 * (a * b == 1)\n0 -> 1");
+    let sweep = "sweep a.ca --size 2x2 --steps 0 --vary a=0..999 --vary b=0..999";
+    let outcome = bench.run(&format!("{sweep} --shard 1002/1000000"));
+    assert_says(&outcome.out, "activity,state_0,state_1,state_2\n1,1,1,");
+    assert_says(&outcome.err, "some runs have `state_3`");
+}

@@ -110,6 +110,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let mut results = Results::begin(&design, &measuring, &paths)?;
     let mut done = 0;
     let mut failed = 0;
+    let mut lacks_column = false;
     let sweep = Sweep {
         context,
         template: &template,
@@ -126,6 +127,13 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
             labels.push(format!("seed={seed}"));
             progress.tell(format!("failed: {}: {problem}", labels.join(" ")));
             failed += 1;
+        }
+        if let Ok(outcome) = &outcome
+            && !lacks_column
+            && let Some(name) = columns::find_missing(&measuring.columns, &design, &outcome.sample)
+        {
+            progress.tell(format!("warning: some runs have `{name}`, for which the table has no column; split the sweep into smaller ones"));
+            lacks_column = true;
         }
         done += 1;
         progress.show(done);
