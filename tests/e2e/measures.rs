@@ -239,7 +239,9 @@ fn a_chart_has_a_panel_for_each_measure_and_keeps_text_as_text() {
             .iter()
             .all(|at| (0..8).step_by(2).all(|n| at[n] < at[n + 2] && at[n + 1] > at[n + 3]))
     );
-    bench.succeeds(&format!("{sweep} --vary size=5x5,6x6"));
+    bench.succeeds(&format!("{sweep} --vary size=5x5,6x6 --set p=0"));
+    // An axis around a flat line at zero has its middle mark at 0, not at a rounding error.
+    assert!(!bench.read("a.svg").contains("e-17"));
     assert_says(&bench.read("a.svg"), "6x6");
     bench.fails(sweep, "add a --vary");
     bench.succeeds("sweep --rule B3/S23 --edges infinite --size 9x9 --vary density=0.2,0.4 --steps 2 --out a.svg");

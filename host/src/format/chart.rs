@@ -1,6 +1,7 @@
 //! Charts of averages against one key, as SVG.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
@@ -140,12 +141,14 @@ impl Chart<'_> {
             .x_label_area_size(44)
             .y_label_area_size(60)
             .build_cartesian_2d(x_range, with_margin(low, high))?;
+        let (x_axis, y_axis) = (chart.x_range(), chart.y_range());
         let label_at = |&x: &f64| match scale {
             Scale::Categories if x.fract() != 0.0 || x < 0.0 => String::new(),
             Scale::Categories => {
                 self.values.get(x as usize).map(|text| printable(text)).unwrap_or_default()
             }
-            Scale::Linear | Scale::Logarithmic => short(x),
+            Scale::Linear => linear_label(x, &x_axis),
+            Scale::Logarithmic => short(x),
         };
         chart
             .configure_mesh()
@@ -156,7 +159,7 @@ impl Chart<'_> {
             .y_labels(8)
             .x_desc(self.key)
             .x_label_formatter(&label_at)
-            .y_label_formatter(&|&y| short(y))
+            .y_label_formatter(&|&y| linear_label(y, &y_axis))
             .draw()?;
         for (index, points) in lines.iter().enumerate() {
             let color = color_of(index);
@@ -201,12 +204,18 @@ fn extremes(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
     numbers.map(|number| (number, number)).reduce(widen).unwrap_or((0.0, 1.0))
 }
 
-fn with_margin(low: f64, high: f64) -> std::ops::Range<f64> {
+fn with_margin(low: f64, high: f64) -> Range<f64> {
     let size = low.abs().max(high.abs());
     // Marks cannot be placed on a span that is lost in the rounding of its ends.
     let is_flat = high - low <= (1e-9 * size).max(1e-12);
     let margin = if is_flat { (0.1 * size).max(0.5) } else { 0.05 * (high - low) };
     low - margin..high + margin
+}
+
+/// Marks are found by adding up steps, so the one at zero can come out as 1e-17.
+fn linear_label(number: f64, axis: &Range<f64>) -> String {
+    let span = axis.end - axis.start;
+    short(if number.abs() < 1e-9 * span { 0.0 } else { number })
 }
 
 /// Without the rounding errors of the marks' arithmetic.
