@@ -91,7 +91,8 @@ fn a_run_stops_at_the_first_generation_where_its_condition_holds() {
     let world = "--rule epidemic --size 30x30 --seed 2 --steps 400";
     bench.succeeds(&format!("run {world} --out all.csv"));
     let all = rows(&bench.read("all.csv"));
-    let first = |holds: &dyn Fn(&dyn Fn(&str) -> f64) -> bool| {
+    type Column<'a> = &'a dyn Fn(&str) -> f64;
+    let first = |holds: &dyn Fn(Column) -> bool| {
         all.iter().position(|row| holds(&|name| row[name].parse().unwrap_or(f64::NAN))).unwrap()
     };
     for (condition, generation) in [

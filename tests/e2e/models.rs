@@ -1,6 +1,7 @@
 //! The built-in formulas against published figures.
 
 use crate::support::naive::Live;
+use crate::tables::{mean_and_deviation, numbers};
 use crate::workbench::Workbench;
 
 /// The mean of `measure` over the rows from `first` on, given the share of cells not in state 0.
@@ -71,9 +72,11 @@ fn the_snowflake_grows_as_packards_does() {
 #[test]
 fn a_tenth_of_the_may_leonard_world_is_empty() {
     for (exchange, expected) in [(2.0, 0.100), (0.2, 0.073)] {
-        let options =
-            format!("--rule may-leonard --set exchange={exchange} --size 200x200 --steps 350");
-        let empty = mean(&options, 200 * 200, 250, |occupied| 1.0 - occupied);
-        assert!((empty - expected).abs() < 0.003, "{empty}");
+        // One run strays from the mean by about 0.006, and the mean of 16 by a quarter of that.
+        let table = Workbench::new().succeeds(&format!(
+            "sweep --rule may-leonard --set exchange={exchange} --size 200x200 --steps 300 --seeds 16"
+        ));
+        let empty = mean_and_deviation(&numbers(&table, "state_0")).0 / 40_000.0;
+        assert!((empty - expected).abs() < 0.004, "{empty}");
     }
 }
