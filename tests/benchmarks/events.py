@@ -16,7 +16,8 @@ def main() -> None:
         "--peer",
         type=Path,
         required=True,
-        help="a program that takes SIDE EXCHANGE GENERATIONS RUNS, and ends its output with generations a second",
+        help="a program that takes SIDE EXCHANGE GENERATIONS RUNS, "
+        "and ends its output with generations a second",
     )
 
     def measure(options: argparse.Namespace, folder: Path, part: str) -> None:
