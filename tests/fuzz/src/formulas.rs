@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     if instance.events().is_some() {
         let events: Vec<[u32; 3]> =
-            (0..40).map(|n| [n * 7 % 20, n % 4, n.wrapping_mul(0x9e37_79b1)]).collect();
+            (0..40_u32).map(|n| [n * 7 % 20, n % 4, n.wrapping_mul(0x9e37_79b1)]).collect();
         let [plain, fast] = [abi::ISA_BASELINE, abi::ISA_AVX2].map(|isa| {
             let mut grid = start.clone();
             grid.isa = isa;
