@@ -181,6 +181,7 @@ fn over_all_cells(checker: Checker, name: &str, written: &Expr, at: Position) ->
 fn ignores_neighbor(checker: Checker, function: &str, body: &Expr) -> Error {
     let name = body.as_name().unwrap_or_default();
     let advice = match checker.scope.meaning(name) {
+        _ if checker.has_totals => "to go over the whole world, write `total`".into(),
         Some(Meaning::Let(_)) => format!("write `{function}(other.{name})`"),
         Some(Meaning::State(_)) => format!("to count that state, write `count({name})`"),
         _ => "its state is `other`, and its lets are `other.NAME`".into(),

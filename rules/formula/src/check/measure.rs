@@ -29,6 +29,6 @@ pub fn check(checker: Checker, value: &Expr) -> Result<Term> {
     }
     Err(value.position.error(
         "a measure is about the whole world, so put what belongs to a cell inside `total(…)` or \
-         `mean(…)`; the number of cells is `total(1)`",
+         `mean(…)`, as in `total(self == 1)`; the number of all cells is `total(1)`",
     ))
 }

@@ -16,7 +16,7 @@ use self::scope::{Meaning, Scope};
 use crate::error::{Position, Result, did_you_mean, nearest};
 use crate::limits;
 use crate::neighborhood::Shape;
-use crate::syntax::{Expr, Name, Need, Statement, StatementKind};
+use crate::syntax::{Expr, ExprKind, Name, Need, Operator, Statement, StatementKind};
 
 pub fn check(statements: &[Statement]) -> Result<Model> {
     refuse_repeats(statements)?;
@@ -94,6 +94,7 @@ fn scope_of(statements: &[Statement]) -> Result<Scope> {
                 }
             }
             StatementKind::Let(name, value) => lets.push((name, value)),
+            StatementKind::Measure(name, _) => scope.measure_names.push(name.text.clone()),
             _ => {}
         }
     }
@@ -178,6 +179,12 @@ fn from_state(checker: Checker, from: &Expr) -> Result<Option<Term>> {
             return Err(from.position.error(format!("unknown name `{name}`; did you mean `any`?")));
         }
     }
+    if adds_states(checker, from) {
+        return Err(from.position.error(
+            "this would add the numbers of two states; for two cells that react, \
+             write it like `a, b -> c, empty rate 1`",
+        ));
+    }
     let state = checker.term(from)?;
     if state.of_type != Type::Whole || !state.reads.only(Reads::PARAMS) {
         return Err(from.position.error(
@@ -185,6 +192,16 @@ fn from_state(checker: Checker, from: &Expr) -> Result<Option<Term>> {
         ));
     }
     Ok(Some(state))
+}
+
+/// Whether it is like `a + b` with the names of two states, which a chemist would mean as a pair.
+fn adds_states(checker: Checker, sum: &Expr) -> bool {
+    let ExprKind::Binary(Operator::Add, left, right) = &sum.kind else { return false };
+    let is_state = |part: &Expr| {
+        let meaning = part.as_name().and_then(|name| checker.scope.meaning(name));
+        matches!(meaning, Some(Meaning::State(_)))
+    };
+    is_state(right) && (is_state(left) || adds_states(checker, left))
 }
 
 fn neighbors(checker: Checker, shape: &Name, range: Option<&Expr>) -> Result<Neighbors> {

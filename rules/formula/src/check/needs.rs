@@ -2,8 +2,8 @@
 
 use rulelab_sdk::Edges;
 
-use super::Term;
 use super::expression::Checker;
+use super::{Term, adds_states};
 use crate::error::Result;
 use crate::syntax::{Expr, Need, Statement, StatementKind};
 
@@ -22,6 +22,11 @@ pub fn check(checker: Checker, need: &Need<Expr>) -> Result<Need<Term>> {
 pub fn conserved(checker: Checker, state: &Expr) -> Result<Option<Term>> {
     if state.as_name() == Some("all") && checker.scope.meaning("all").is_none() {
         return Ok(None);
+    }
+    if adds_states(checker, state) {
+        return Err(state.position.error(
+            "only the count of each single state can be conserved; write commas between them",
+        ));
     }
     Ok(Some(checker.fixed_whole(state, "a conserved state")?))
 }

@@ -32,6 +32,8 @@ pub struct Scope {
     pub params: Vec<Param>,
     /// The lets that have been checked so far.
     pub lets: Vec<Term>,
+    /// No expression can read these. They are known only so that an error can say so.
+    pub measure_names: Vec<String>,
     defined: HashMap<String, (Meaning, Position)>,
 }
 
@@ -85,6 +87,8 @@ impl Scope {
             self.defined.values().any(|(meaning, _)| matches!(meaning, Meaning::State(_)));
         let advice = if super::call::FUNCTIONS.contains(&name) {
             format!("it is a function, so write `{name}(…)`")
+        } else if self.measure_names.iter().any(|measure| measure == name) {
+            "no expression can read a measure, so write its `total` or `mean` again".into()
         } else if name == "any" {
             "`any` stands only before `->`".into()
         } else if let Some(nearest) = nearest(name, known) {

@@ -40,6 +40,10 @@ fn pair(cursor: &mut Cursor, from: Expr) -> Result<StatementKind> {
     }
     cursor.expect("->", EVENT)?;
     let to = expression::parse(cursor)?;
+    if cursor.is_at("rate") {
+        let advice = format!("an event of two cells needs a result for each, as in `{EVENT}`");
+        return Err(cursor.error(advice));
+    }
     if !cursor.accept(",") {
         return Err(not_a_pair());
     }
@@ -48,6 +52,9 @@ fn pair(cursor: &mut Cursor, from: Expr) -> Result<StatementKind> {
 }
 
 fn event(cursor: &mut Cursor, changes: Vec<Change>) -> Result<StatementKind> {
+    if cursor.is_at("if") {
+        return Err(cursor.error(format!("an event needs a rate before its `if`, as in `{EVENT}`")));
+    }
     cursor.expect("rate", EVENT)?;
     let rate = expression::parse(cursor)?;
     Ok(StatementKind::Event { changes, rate, condition: condition(cursor)? })

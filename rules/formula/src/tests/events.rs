@@ -188,7 +188,13 @@ fn a_result_that_is_no_state_names_its_line_and_its_cell() {
 fn mistakes_in_events_needs_and_measures_are_explained() {
     for (text, advice) in [
         ("1, 0 -> 0, 1", "rate"),
-        ("1, 0 -> 0 rate 1", "a transition starts from one state"),
+        ("1, 0 -> 0", "a transition starts from one state"),
+        ("1, 0 -> 0 rate 1", "a result for each"),
+        ("1, 0 -> 0, 1 if dx > 0 rate 1", "a rate before its `if`"),
+        ("states e, a, b, c\na + b -> c + e rate 1", "`a, b -> c, empty rate 1`"),
+        ("states e, a, b, c\na -> b\nconserves e + a + b", "write commas"),
+        ("1 -> 0\nmeasure all = total(1)\nmeasure half = all / 2", "can read a measure"),
+        ("1 -> 0\nmeasure m = sum(self == 1)", "write `total`"),
         ("1, 0 -> 0, 1 rate self", "only on numbers and parameters"),
         ("1, 0 -> 0, 1 rate -1", "must be from 0"),
         ("1 -> 0 if x > 0 rate 1", "rate comes before `if`"),
