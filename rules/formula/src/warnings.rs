@@ -76,6 +76,14 @@ pub fn find(model: &Model, defaults: &[Value]) -> Result<Vec<Error>> {
             }
         }
     }
+    for (name, value) in &model.measures {
+        if model.state_names.contains(name) && !matches!(value.kind, TermKind::Total(_)) {
+            warnings.push(value.position.error(format!(
+                "in a condition, `{name}` means this measure and no longer the count of that \
+                 state; give the measure another name"
+            )));
+        }
+    }
     for (state, _) in model.colors.iter().filter(|(state, _)| has_fixed_states && is_fixed(state)) {
         let number = lowering.fixed(state)?;
         if !(0..lowering.state_count.into()).contains(&number) {

@@ -120,6 +120,8 @@ fn a_transition_that_can_never_apply_gets_a_warning() {
         ("param p = 0.5 in 0..1\ndead -> alive if count(alive) > 8 and chance(p)", Some("3:1")),
         ("color 9 = \"#ffffff\"\n0 -> 1", Some("never used")),
         ("2 -> dead", Some("there is no state 2")),
+        ("0 -> 1\nmeasure alive = mean(self)", Some("no longer the count")),
+        ("0 -> 1\nmeasure alive = total(self)", None),
         ("dead -> alive\ndead -> dead if chance(0.1)", Some("3:1")),
         ("any -> alive\ndead -> dead", Some("move it up")),
         ("dead -> alive\nalive -> dead\nany -> dead if chance(0.01)", Some("4:1")),
