@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::document::{self, Item, Located, Table};
-use super::{File, fill, measures};
+use super::{File, Workbench, fill, measures};
 use crate::format::decode;
 use crate::world::{
     Description, Fill, Location, Observable, Palette, ParamKind, Problem, Result, StateTotal,
@@ -73,6 +73,7 @@ impl Controls {
         document::read(file, &keys, |root| {
             let mut warnings = Vec::new();
             let fill = fill::read(root.table("fill", &fill::KEYS)?, &mut warnings)?;
+            warnings.extend(replaced_by_measures(file, root));
             Ok(Self {
                 title: root.optional("title", Item::text)?,
                 about: root.optional("about", Item::text)?.unwrap_or_default(),
@@ -161,6 +162,18 @@ impl Brush {
             density: 1.0,
         }
     }
+}
+
+/// Whoever writes a file with nothing but measures expects them to be added to a built-in's controls.
+fn replaced_by_measures(file: &File, root: Table) -> Option<Problem> {
+    Workbench::built_in(&file.name)?;
+    let [only] = root.items()[..] else { return None };
+    (only.key == "measure").then(|| {
+        only.problem(
+            "this file replaces the built-in controls, with their default preset, fill and measures; \
+             to keep those, move it away, run `rulelab init`, and add your lines to the copy",
+        )
+    })
 }
 
 fn sliders(root: Table, rule: &Description, warnings: &mut Vec<Problem>) -> Result<Vec<Slider>> {
