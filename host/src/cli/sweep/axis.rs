@@ -47,6 +47,10 @@ impl Axis {
         Ok(Self { key: key.into(), values, is_param: kind.is_some() })
     }
 
+    pub fn varies_world(&self) -> bool {
+        self.key != "density" && !self.is_param
+    }
+
     pub fn varies_fill_density(&self) -> bool {
         self.key == "density" && !self.is_param
     }

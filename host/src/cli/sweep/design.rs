@@ -12,6 +12,8 @@ pub struct Design {
     pub axes: Vec<Axis>,
     /// From `--edges`, which a varied size must not override.
     edges: Option<Edges>,
+    /// The flags to blame if a world cannot run, where `--vary` is among them.
+    world_location: Option<Location>,
     pub first_seed: u64,
     pub seeds: u64,
     /// This process does the runs from `first` on, `stride` apart.
@@ -50,7 +52,12 @@ impl Design {
         let first = args.shard.0 - 1;
         let stride = args.shard.1;
         let count = runs.saturating_sub(first).div_ceil(stride);
+        let world_location = match &template.layers.flags.world_location {
+            Some(flags) => Location::file(&format!("{}, --vary", flags.file)),
+            None => Location::file("--vary"),
+        };
         Ok(Self {
+            world_location: axes.iter().any(Axis::varies_world).then_some(world_location),
             axes,
             edges: template.layers.flags.edges,
             first_seed,
@@ -100,7 +107,11 @@ impl Design {
 
     /// What sets a combination apart, as the top layer of its settings.
     pub fn layer(&self, combination: u64) -> Preset {
-        let mut layer = Preset { edges: self.edges, ..Preset::default() };
+        let mut layer = Preset {
+            edges: self.edges,
+            world_location: self.world_location.clone(),
+            ..Preset::default()
+        };
         for (axis, value_index) in self.choices(combination) {
             axis.apply(value_index, &mut layer);
         }
