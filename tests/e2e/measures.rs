@@ -216,6 +216,7 @@ fn a_logarithmic_range_has_round_values() {
     let sizes = bench.succeeds("sweep --rule life --steps 0 --vary size=3x1,2..9:x2");
     assert_eq!(column(&sizes, "size"), ["3x1", "2x2", "4x4", "8x8"]);
     bench.fails(&sweep("1 --vary update=sync"), "--size, --vary: this rule");
+    assert_says(&bench.run(&sweep("0.1..0.9")).err, "has only its first value");
     bench.fails(&sweep("0..1:x2"), "must start above 0");
     bench.fails(&sweep("1..2:x1"), "by a factor above 1");
     bench.fails(&sweep("1..2:x1.0000000001"), "too many values");

@@ -4,6 +4,7 @@ use clap::ValueEnum;
 
 use super::MOST_RUNS;
 use crate::catalog::{Located, Preset};
+use crate::cli::output::warn;
 use crate::world::{Description, Edges, Location, ParamKind, Size, Update, did_you_mean, quoted};
 
 /// These can be varied for any rule, unless it has a parameter of the same name.
@@ -117,6 +118,12 @@ fn numbers(text: &str) -> Result<Vec<String>, String> {
                 "{} has {count} values, but a sweep is limited to {MOST_RUNS} runs",
                 quoted(part)
             ));
+        }
+        if count == 1 && last > first && !rest.contains(':') {
+            warn([&Location::file("--vary").problem(format!(
+                "the range {} rises by 1, so it has only its first value; add a step, as in 0..1:0.25",
+                quoted(part)
+            ))]);
         }
         let spell = |number: i128| {
             if decimals == 0 { number.to_string() } else { format!("{number}e-{decimals}") }
