@@ -80,7 +80,7 @@ impl<'a> Curves<'a> {
         let axis = &self.design.axes[0];
         let chart = Chart {
             title,
-            note: "Points are means over the seeds. Bars reach one standard deviation to each side.",
+            note: "Points are means over the runs that have a value. Bars reach one standard deviation to each side.",
             key: &axis.key,
             values: &axis.values,
             panels: self.panels(),

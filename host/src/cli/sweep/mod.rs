@@ -141,10 +141,12 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         results.has_outputs()
     });
     drop(progress);
+    let mut title = title(&template, &design, args);
     if is_interrupted() {
         tell(format!("Interrupted after {done} of {} runs.", design.count));
+        title += &format!(", interrupted after {done} of {} runs", design.count);
     }
-    let mut problems = results.finish(&title(&template, &design, args));
+    let mut problems = results.finish(&title);
     if failed > 0 {
         problems.push(Problem::new(format!("{failed} of {done} runs failed")));
     }
