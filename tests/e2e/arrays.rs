@@ -123,9 +123,9 @@ fn what_is_no_world_is_refused_by_its_cause() {
             "save it as indexed or gray",
         ),
         ("a.txt", b"0 1 0\n1 1 0\n".to_vec(), "a.txt:1: this is a grid of numbers"),
-        ("a.csv", b"0,1,0\r\n1,1,2\r\n".to_vec(), "numpy.save"),
+        ("a.csv", b"0,1,0\r\n1,1,2\r\n".to_vec(), "loadtxt(NAME, delimiter=\",\")"),
         ("a.txt", b"# saved\n0.0e+00 1.0e+00\n".to_vec(), "a.txt:2: this is a grid of numbers"),
-        ("a.txt", b"010\n001\n111\n".to_vec(), "grid of numbers"),
+        ("a.txt", b"010\n001\n111\n".to_vec(), "genfromtxt(NAME, delimiter=1)"),
     ] {
         bench.write(name, file);
         bench.fails(&format!("run {name} --steps 0"), message);
@@ -134,6 +134,9 @@ fn what_is_no_world_is_refused_by_its_cause() {
     bench.fails("run a.npy --steps 0 --memory 16", "a 9000x9000 array");
     bench.write("a.npy", npy("|u1", false, "(1, 3)", &[0; 3]));
     bench.fails("run a.npy --steps 0 --size 1x3", "leave out the size, or use 3x1");
+    bench.write("mine.ca", "0 -> 1");
+    bench.fails("run a.npy --steps 0 --rule mine.ca", "write `--rule mine`");
+    assert_eq!(bench.json("a.npy --steps 1 --rule mine")["population"], 3);
 }
 
 #[test]

@@ -152,7 +152,7 @@ impl Pattern {
         if state > last {
             let advice = match self.array_size {
                 Some(_) => {
-                    "; each value of an array or a picture is a state, so renumber them, or choose a rule with more"
+                    "; each value of an array or a picture is a state, so renumber them, or choose a rule, a preset or parameters with more"
                 }
                 None => "",
             };

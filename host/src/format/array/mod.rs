@@ -56,7 +56,7 @@ fn checked_size(
 pub fn refuse_text_grid(text: &Text) -> Result<()> {
     const ROWS_LOOKED_AT: usize = 4;
     let mut rows = 0;
-    let mut first_line = None;
+    let mut first_row = None;
     let mut lines = text.lines();
     for _ in 0..64 {
         let Some(line) = lines.next_line()? else { break };
@@ -68,15 +68,28 @@ pub fn refuse_text_grid(text: &Text) -> Result<()> {
         if !row.split(is_separator).all(|field| field.is_empty() || field.parse::<f64>().is_ok()) {
             return Ok(());
         }
-        first_line.get_or_insert(line.number);
+        first_row.get_or_insert_with(|| (line.number, numpy_reader(row)));
         rows += 1;
         if rows == ROWS_LOOKED_AT {
             break;
         }
     }
-    let Some(line) = first_line else { return Ok(()) };
-    Err(text.location(line).problem(
-        "this is a grid of numbers, which is not read as text; in Python, load it with numpy.loadtxt, \
-         and write it with numpy.save(\"world.npy\", grid.astype(\"uint8\"))",
-    ))
+    let Some((line, reader)) = first_row else { return Ok(()) };
+    Err(text.location(line).problem(format!(
+        "this is a grid of numbers, which is not read as text; in Python, convert it with \
+         numpy.save(\"world.npy\", numpy.{reader}.astype(int))"
+    )))
+}
+
+/// The call that reads rows like this one.
+fn numpy_reader(row: &str) -> &'static str {
+    if row.contains(',') {
+        "loadtxt(NAME, delimiter=\",\")"
+    } else if row.contains(';') {
+        "loadtxt(NAME, delimiter=\";\")"
+    } else if row.contains(char::is_whitespace) {
+        "loadtxt(NAME)"
+    } else {
+        "genfromtxt(NAME, delimiter=1)"
+    }
 }

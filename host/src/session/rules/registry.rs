@@ -235,7 +235,13 @@ impl RuleRegistry {
         let mut message = self.unknown(text).to_string();
         let mut file_params =
             declined.iter().flat_map(|probe| probe.rule.description.file_params());
-        if let Some((_, extension)) = file_params.next()
+        let path = Path::new(text);
+        if let Some(stem) = path.file_stem().filter(|_| path.is_file()) {
+            message += &format!(
+                "\nTo run that file, give it without `--rule`. With a pattern in the same folder, write `--rule {}`.",
+                stem.display()
+            );
+        } else if let Some((_, extension)) = file_params.next()
             && !text.is_empty()
             && !text.contains(['/', ','])
         {
