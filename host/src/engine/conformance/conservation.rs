@@ -8,7 +8,7 @@ use super::BUDGET;
 use super::sample::suitable_size;
 use crate::engine::{EngineChoice, Machine, Resources, Simulation, StepError, StepGoal};
 use crate::plugin::{Instance, Isa, Plugin};
-use crate::world::{Content, Edges, Fill, MemoryLimit, Params, World, WorldSettings};
+use crate::world::{Content, Edges, Fill, MemoryLimit, Params, StateStyle, World, WorldSettings};
 
 const GENERATIONS: u64 = 24;
 
@@ -33,7 +33,7 @@ pub fn check(plugin: &Arc<Plugin>, rule: &Instance, params: &Params) -> Result<(
                 let world = World { settings, seed: 1, generation: 0, content: Content::Random };
                 // The host does not offer a world that it cannot run, such as a plane that fills.
                 if let Ok(simulation) = Simulation::new(plugin, &machine, &world, &fill) {
-                    check_run(simulation, &conserved)?;
+                    check_run(simulation, &conserved, &rule.traits.states)?;
                 }
             }
         }
@@ -42,7 +42,11 @@ pub fn check(plugin: &Arc<Plugin>, rule: &Instance, params: &Params) -> Result<(
     Ok(())
 }
 
-fn check_run(mut simulation: Simulation, conserved: &[u8]) -> Result<(), String> {
+fn check_run(
+    mut simulation: Simulation,
+    conserved: &[u8],
+    styles: &[StateStyle],
+) -> Result<(), String> {
     let deadline = Instant::now() + BUDGET / 4;
     let before = simulation.census();
     while simulation.generation() < GENERATIONS && Instant::now() < deadline {
@@ -65,8 +69,10 @@ fn check_run(mut simulation: Simulation, conserved: &[u8]) -> Result<(), String>
                     format!("--size {size} ")
                 };
                 let flags = format!("{size}--edges {edges:?} --update {update:?}").to_lowercase();
+                let name = styles[usize::from(state)].name.as_ref();
+                let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
                 return Err(format!(
-                    "it claims to conserve state {state}, but does not under {flags}; mend the rule, or rule out such worlds with `needs`"
+                    "it claims to conserve state {state}{name}, but does not under {flags}; mend the rule, or rule out such worlds with `needs`"
                 ));
             }
         }
