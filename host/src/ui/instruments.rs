@@ -8,7 +8,7 @@ use super::theme;
 use super::widgets::{choice, entry, grouped, named, note, row, section, toggle};
 use crate::format::Output;
 use crate::session::{Command, ExperimentState, PlaybackCommand, Session};
-use crate::world::Update;
+use crate::world::{Condition, Update};
 
 /// The height of everything in the panel but its two plots.
 const HEIGHT_WITHOUT_PLOTS: f32 = 435.0;
@@ -118,22 +118,33 @@ fn timeline(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
 fn pause_condition(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
     let help = "The run pauses wherever this comes to hold, as in “sick == 0” or “population > 500 and \
                 activity < 0.01”. Compare measures, states, population, activity or generation with numbers.";
-    let shown = experiment.pause_condition.as_ref().map(ToString::to_string).unwrap_or_default();
+    // Text that is no condition stays in the field, to be corrected.
+    let id = ui.scope_id().with("unreadable condition");
+    let unreadable: Option<String> = ui.data(|data| data.get_temp(id));
+    let is_unreadable = unreadable.is_some();
+    let active = experiment.pause_condition.as_ref().map(ToString::to_string);
+    let shown = unreadable.or(active).unwrap_or_default();
     let entered = row(ui, "Pause when", help, |ui, label| {
         entry(ui, "pause when", &shown, label, ui.available_width() - 12.0)
     });
-    // A new version of the rule may have lost a measure or a state.
-    if let Some(condition) = &experiment.pause_condition
-        && let Err(cause) = condition.check(&experiment.traits, &experiment.controls().measures)
-    {
+    let read = |text: &str| {
+        let condition: Condition = text.parse()?;
+        condition.check(&experiment.traits, &experiment.controls().measures)?;
+        Ok::<_, String>(condition)
+    };
+    // A new version of the rule may have lost a measure or a state, or gained the missing one.
+    let reading = (!shown.is_empty()).then(|| read(&shown));
+    if let Some(Err(cause)) = &reading {
         ui.label(note(cause).color(theme::WARNING));
     }
-    match entered.as_deref().map(str::trim) {
-        None => {}
-        Some("") => session.send(Command::PauseWhen(None)),
-        Some(text) => match text.parse() {
-            Ok(condition) => session.send(Command::PauseWhen(Some(condition))),
-            Err(cause) => session.report(cause),
-        },
-    }
+    let is_mended = is_unreadable && matches!(reading, Some(Ok(_)));
+    let Some(text) = entered.or(is_mended.then_some(shown)) else { return };
+    let condition = read(&text).ok();
+    ui.data_mut(|data| {
+        data.remove_temp::<String>(id);
+        if condition.is_none() && !text.trim().is_empty() {
+            data.insert_temp(id, text);
+        }
+    });
+    session.send(Command::PauseWhen(condition));
 }

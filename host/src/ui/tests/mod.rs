@@ -482,6 +482,8 @@ fn the_ecosystem_shows_its_measures_and_pauses_on_one() {
     window.click("States");
     window.shows("Plot of counts");
     window.click("Restart");
+    window.enter(Role::TextInput, "Pause when", "wast > 0");
+    window.mentions("did you mean `waste`?");
     window.enter(Role::TextInput, "Pause when", "waste > 0");
     window.click("Run");
     window.mentions("where waste > 0");
