@@ -43,10 +43,7 @@ fn controls_add_measures_and_are_told_what_is_wrong_with_one() {
     };
     assert_eq!(measures("--size 9x1"), json!({ "some": 5, "signed": -0.5 }));
     assert_eq!(measures("--edges infinite"), json!({ "some": 5, "signed": null }));
-    assert_says(
-        &bench.run("run --rule wireworld --steps 0").err,
-        "replaces the built-in controls",
-    );
+    assert_says(&bench.run("run --rule wireworld --steps 0").err, "replaces the built-in controls");
     for (keys, message) in [
         ("states = '1'", "controls.toml:1: a measure needs a `name`"),
         ("name = 'a'", "needs `states` to count"),
