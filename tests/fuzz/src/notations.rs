@@ -8,7 +8,7 @@
 extern crate rulelab_sdk as sdk;
 extern crate self as rulelab_sdk;
 
-pub use sdk::{Cell, Param, Rect, Rule, Shape, Values, testing};
+pub use sdk::{Cell, Measures, Param, Rect, Rule, Shape, Totals, Values, testing};
 
 #[macro_export]
 macro_rules! export {
