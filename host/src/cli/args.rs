@@ -193,6 +193,7 @@ impl GlobalArgs {
                 hang_timeout: self.hang_timeout,
                 output: Arc::new(|line| super::output::tell(line)),
             },
+            console: None,
         })
     }
 }

@@ -1,13 +1,15 @@
 //! What rules and their compilers print.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// The last lines that rules and their compilers printed. Clones share them.
-#[derive(Clone, Default)]
-pub struct Console(Arc<Mutex<Lines>>);
+use crate::catalog::Source;
 
-#[derive(Default)]
+/// The last lines that each rule and its compiler printed. Clones share them.
+#[derive(Clone, Default)]
+pub struct Console(Arc<Mutex<HashMap<String, Lines>>>);
+
+#[derive(Clone, Default)]
 pub struct Lines {
     pub kept: VecDeque<String>,
     /// How many there have ever been.
@@ -17,8 +19,9 @@ pub struct Lines {
 impl Console {
     const KEPT: usize = 500;
 
-    pub fn print(&self, line: &str) {
-        let mut lines = self.lines();
+    pub fn print(&self, source_name: &str, line: &str) {
+        let mut by_source = self.lock();
+        let lines = by_source.entry(source_name.to_owned()).or_default();
         if lines.kept.len() == Self::KEPT {
             lines.kept.pop_front();
         }
@@ -26,7 +29,12 @@ impl Console {
         lines.total += 1;
     }
 
-    pub fn lines(&self) -> MutexGuard<'_, Lines> {
+    /// A copy, so that the rule can go on printing while its lines are drawn.
+    pub fn lines_of(&self, source: &Source) -> Lines {
+        self.lock().get(&source.name).cloned().unwrap_or_default()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<String, Lines>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,6 +1,9 @@
 //! What every part of the session is given.
 
-use crate::catalog::Workbench;
+use std::sync::Arc;
+
+use super::Console;
+use crate::catalog::{Source, Workbench};
 use crate::worker::Options;
 use crate::world::MemoryLimit;
 
@@ -9,10 +12,19 @@ use crate::world::MemoryLimit;
 pub struct Context {
     pub workbench: Workbench,
     pub options: Options,
+    /// If there is one, what rules print goes here and not to `options.output`.
+    pub console: Option<Console>,
 }
 
 impl Context {
     pub fn memory(&self) -> MemoryLimit {
         self.options.resources.memory
+    }
+
+    /// How to build and run this rule.
+    pub fn options_for(&self, source: &Source) -> Options {
+        let Some(console) = self.console.clone() else { return self.options.clone() };
+        let name = source.name.clone();
+        Options { output: Arc::new(move |line| console.print(&name, line)), ..self.options.clone() }
     }
 }

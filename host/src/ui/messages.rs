@@ -7,7 +7,7 @@ use super::editor::is_about;
 use super::live_files::LiveFiles;
 use super::theme;
 use super::widgets::{Clicks, card, grouped, named, note};
-use crate::session::{Command, ExperimentState, Notice, OpenRequest, SaveCommand, Session};
+use crate::session::{Command, ExperimentState, Lines, Notice, OpenRequest, SaveCommand, Session};
 use crate::world::{Fate, Problem};
 
 /// How long a remark stays, in seconds.
@@ -196,15 +196,11 @@ fn describe(ui: &mut Ui, problem: &Problem) {
 /// The rule's printed output. It opens by itself the first time that there is any.
 pub fn console(ui: &mut Ui, app: &mut App) {
     let dialogs = &mut app.dialogs;
-    // The lines are copied, so that the rule can go on printing while they are drawn.
-    let kept = {
-        let lines = app.session.console().lines();
-        if dialogs.console_seen == 0 && lines.total > 0 {
-            dialogs.console = true;
-        }
-        dialogs.console_seen = lines.total;
-        lines.kept.clone()
-    };
+    let Lines { kept, total } = app.session.output();
+    if dialogs.console_seen == 0 && total > 0 {
+        dialogs.console = true;
+    }
+    dialogs.console_seen = total;
     let mut hide_clicked = false;
     let panel = Panel::bottom("console").resizable(true).drag_to_open(false).default_size(130.0);
     panel.show_collapsible(ui, &mut dialogs.console, |ui| {

@@ -15,7 +15,7 @@ const NUMBER_WIDTH: f32 = 150.0;
 const WIDTH_OF_THE_REST: f32 = 640.0;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
-    let has_output = app.session.console().lines().total > 0;
+    let has_output = app.session.output().total > 0;
     let mut keys_shown = app.dialogs.keys;
     let mut output_shown = app.dialogs.console;
     let left = |ui: &mut Ui| {

@@ -9,7 +9,7 @@ use super::controller::Controller;
 use super::mailbox::Mailbox;
 use super::{Command, Effect, ExperimentState, NoticeKind, SessionState, Viewport};
 use crate::catalog::Workbench;
-use crate::session::{Clock, Console, Context, LaunchArgs};
+use crate::session::{Clock, Console, Context, LaunchArgs, Lines};
 use crate::world::{Problem, Result};
 
 /// A command that takes longer than this is worth mentioning to the user.
@@ -45,8 +45,7 @@ impl Session {
     /// Fails only if `args` themselves are wrong. A broken rule or preset shows in the state.
     pub fn new(mut context: Context, args: LaunchArgs, clock: Clock) -> Result<Self> {
         let console = Console::default();
-        let printer = console.clone();
-        context.options.output = Arc::new(move |line| printer.print(line));
+        context.console = Some(console.clone());
         let workbench = context.workbench.clone();
         let mailbox = Arc::new(Mailbox::new());
         let controller = Controller::launch(context, args, mailbox.clone(), clock.clone())?;
@@ -70,8 +69,10 @@ impl Session {
         &self.workbench
     }
 
-    pub fn console(&self) -> &Console {
-        &self.console
+    /// What the shown rule and its compiler have printed.
+    pub fn output(&self) -> Lines {
+        let source = self.state.current_source.as_ref();
+        source.map(|source| self.console.lines_of(source)).unwrap_or_default()
     }
 
     /// The state as of the last [`Self::poll`].

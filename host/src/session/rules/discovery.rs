@@ -135,7 +135,7 @@ fn contents_of(context: &Context, source: &Source) -> Result<Contents> {
         return Err(location.problem(cause));
     }
     // The user did not ask for this library, so it never runs in this process.
-    let options = Options { in_process: false, ..context.options.clone() };
+    let options = Options { in_process: false, ..context.options_for(source) };
     match Worker::start(&source.build(&context.workbench)?.library, None, &options) {
         Ok((_, contents)) => Ok(contents),
         Err(fault) => {

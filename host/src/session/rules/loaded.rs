@@ -21,13 +21,13 @@ impl Rule {
     /// Builds the source if it is stale, and returns the rule with the worker that loaded it.
     pub fn load(context: &Context, source: &Source) -> Result<(Self, Worker)> {
         let built = source.build(&context.workbench)?;
+        let options = context.options_for(source);
         for line in built.warnings.lines() {
-            (context.options.output)(line);
+            (options.output)(line);
         }
         let location = Location::file(&source.name);
-        let (worker, contents) =
-            Worker::start(&built.library, built.script.as_ref(), &context.options)
-                .map_err(|fault| location.problem_within(fault))?;
+        let (worker, contents) = Worker::start(&built.library, built.script.as_ref(), &options)
+            .map_err(|fault| location.problem_within(fault))?;
         let Contents::Rule(description) = contents else {
             return Err(location.problem(
                 "this is a language, not a rule; put its built library in rules/, and not its folder",
@@ -51,7 +51,8 @@ impl Rule {
     }
 
     pub fn start_worker(&self, context: &Context) -> Result<Worker> {
-        match Worker::start(&self.library, self.script.as_ref(), &context.options) {
+        match Worker::start(&self.library, self.script.as_ref(), &context.options_for(&self.source))
+        {
             Ok((worker, _)) => Ok(worker),
             Err(fault) => Err(self.problem(fault)),
         }

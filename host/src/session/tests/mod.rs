@@ -59,7 +59,7 @@ fn context_in(folder: &Path) -> Context {
         hang_timeout: Duration::from_secs(2),
         output: Arc::new(|_| {}),
     };
-    Context { workbench: Workbench::locate(Some(folder)).unwrap(), options }
+    Context { workbench: Workbench::locate(Some(folder)).unwrap(), options, console: None }
 }
 
 /// A paused session, whose clock stands still unless a test moves it.

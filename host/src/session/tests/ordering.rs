@@ -41,7 +41,7 @@ fn a_long_step_ends_with_its_run() {
 fn a_sliders_ticks_merge_and_the_last_one_shows_at_once() {
     let library = faulty(&["FAULT=PRINTS"]);
     let mut lab = Lab::new("faulty", &[(&library_name("faulty"), &library)]);
-    let instances = |lab: &Lab| lab.session.console().lines().total;
+    let instances = |lab: &Lab| lab.session.output().total;
     let before = instances(&lab);
     let gesture = Gesture::begin();
     for tick in 0..20_000 {
@@ -52,7 +52,7 @@ fn a_sliders_ticks_merge_and_the_last_one_shows_at_once() {
     let shown = lab.session.state().experiment.as_ref().unwrap().settings.params["level"].clone();
     assert_eq!(shown, Value::Integer(5));
     lab.until("the last tick reaches the rule", |lab| {
-        lab.session.console().lines().kept.back().is_some_and(|line| line == "level is 5")
+        lab.session.output().kept.back().is_some_and(|line| line == "level is 5")
     });
     assert!(instances(&lab) - before < 10_000);
     lab.send(super::UNDO);

@@ -140,9 +140,14 @@ fn a_step_that_the_rule_can_no_longer_undo_can_be_skipped() {
 fn printed_output_reaches_the_console() {
     let mut lab = faulty_lab(&faulty(&["FAULT=PRINTS"]));
     lab.set_param("level", Value::Integer(3));
-    lab.until("it is printed", |lab| {
-        lab.session.console().lines().kept.contains(&"level is 3".into())
-    });
+    lab.until("it is printed", |lab| lab.session.output().kept.contains(&"level is 3".into()));
+    let printer = lab.shown_rule();
+    lab.send(Command::SelectRule("life".into()));
+    lab.settle();
+    assert_eq!(lab.session.output().total, 0, "another rule shows none of it");
+    lab.send(Command::SelectRule(printer));
+    lab.settle();
+    assert!(lab.session.output().kept.contains(&"level is 3".into()));
 }
 
 #[test]
@@ -206,7 +211,7 @@ fn a_saved_source_takes_two_processes() {
     let name = "rules/faulty/faulty.c";
     let source = announcing_source("");
     let mut lab = Lab::new("faulty", &[(name, source.as_bytes()), ("presets/faulty/a.toml", b"")]);
-    let processes = |lab: &Lab| lab.session.console().lines().total;
+    let processes = |lab: &Lab| lab.session.output().total;
     let before = processes(&lab);
     let presets = lab.state().presets;
     reload(&mut lab, |lab| lab.write(name, announcing_source("/* Changed. */")));
@@ -230,7 +235,7 @@ fn an_older_version_that_is_slow_to_load_does_not_erase_a_newer_error() {
     );
     let first = lab.state().rule;
     lab.write(name, announcing_source(&waits));
-    lab.until("it loads", |lab| lab.session.console().lines().kept.contains(&"waiting".into()));
+    lab.until("it loads", |lab| lab.session.output().kept.contains(&"waiting".into()));
     lab.write(name, "not C");
     lab.until("the error shows", |lab| lab.complaints().contains("faulty.c:1: "));
     lab.write("gate", "");
