@@ -27,4 +27,11 @@ impl Context {
         let name = source.name.clone();
         Options { output: Arc::new(move |line| console.print(&name, line)), ..self.options.clone() }
     }
+
+    /// For work that the user has not asked for. It shows no output, and no rule runs in this process.
+    pub fn for_background(&self) -> Self {
+        let options =
+            Options { output: Arc::new(|_| {}), in_process: false, ..self.options.clone() };
+        Self { workbench: self.workbench.clone(), options, console: None }
+    }
 }

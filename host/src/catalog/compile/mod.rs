@@ -75,6 +75,11 @@ impl Source {
             }
         }
     }
+
+    /// Whether [`Self::build`] would have to run a compiler.
+    pub fn needs_compiling(&self, workbench: &Workbench) -> bool {
+        matches!(&self.origin, Origin::Folder { path, .. } if cached_library(workbench, path).is_none())
+    }
 }
 
 impl Language {
@@ -93,12 +98,18 @@ pub(super) fn folder_fingerprint(workbench: &Workbench, folder: &Path, scan: &mu
     last.fingerprint_of(&Snapshot::take(folder, &last.dependencies(), scan))
 }
 
+/// The library of the last build, if nothing has changed since.
+fn cached_library(workbench: &Workbench, folder: &Path) -> Option<Vec<u8>> {
+    let cache = BuildCache::of(workbench, folder);
+    cache.library(&Snapshot::take(folder, &cache.last_build().dependencies(), &mut Scan::default()))
+}
+
 /// Builds the files as they are now, which may be later than the scan that found the folder.
 fn build_folder(workbench: &Workbench, folder: &Path, language: Language) -> Result<Built> {
     let cache = BuildCache::of(workbench, folder);
     let look = |dependencies: &_| Snapshot::take(folder, dependencies, &mut Scan::default());
     // A rule that is already built neither waits for other builds nor writes to the workbench.
-    if let Some(library) = cache.library(&look(&cache.last_build().dependencies())) {
+    if let Some(library) = cached_library(workbench, folder) {
         return Ok(Built::ready(library));
     }
     let _lock = match language {

@@ -161,7 +161,7 @@ impl Experiments {
         problems
     }
 
-    /// Each rule's key and title. A rule's own title is known only once it has been loaded.
+    /// Each rule's key and title. For an open rule, it is that of the version which runs.
     pub fn titles(&self, workspace: &Workspace) -> Vec<(String, String)> {
         let mut titles = workspace.titles().to_vec();
         titles.extend(self.guests.iter().map(|(key, source)| (key.clone(), source.name.clone())));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::catalog::{Controls, LanguagePlugin, Scan, Source, Watcher};
 use crate::session::config::default_rule_in;
-use crate::session::rules::LibraryInspector;
+use crate::session::rules::{LibraryInspector, RuleTitles};
 use crate::session::{Context, RuleRegistry};
 use crate::world::{Problem, Syntax, label_for};
 
@@ -18,6 +18,7 @@ pub struct Workspace {
     /// How many inspections had ended when `rules` was made.
     inspected: u64,
     rules: Arc<RuleRegistry>,
+    own_titles: RuleTitles,
     /// Each rule's id and title, with the default rule first.
     titles: Vec<(String, String)>,
     /// What is wrong with `workbench.toml`.
@@ -33,6 +34,7 @@ impl Workspace {
             inspector: LibraryInspector::default(),
             inspected: 0,
             rules: Arc::default(),
+            own_titles: RuleTitles::default(),
             titles: Vec::new(),
             settings_problem: None,
         };
@@ -76,7 +78,7 @@ impl Workspace {
             let sources: Vec<Source> = languages.chain(scan.sources.iter().cloned()).collect();
             self.inspector.inspect(&self.context, &sources);
             self.scan = scan;
-        } else if self.inspector.finished() == self.inspected {
+        } else if !self.own_titles.poll() && self.inspector.finished() == self.inspected {
             return false;
         }
         self.update_rules();
@@ -108,14 +110,36 @@ impl Workspace {
         let default_rule = default_rule_in(&self.scan);
         let mut ids = self.rules.ids();
         ids.sort_by_key(|id| !default_rule.as_ref().is_ok_and(|rule| rule.value == *id));
+        self.read_own_titles();
         self.titles = ids.into_iter().map(|id| (id.clone(), self.title_of(&id))).collect();
         self.settings_problem = default_rule.and_then(|rule| self.rules.check_id(&rule)).err();
     }
 
-    /// A controls file that is broken for the moment leaves the title as it was.
+    /// The inspector knows the titles of ready libraries, and controls give most of the others.
+    fn read_own_titles(&mut self) {
+        let mut untitled = Vec::new();
+        for (id, source) in &self.rules.rules {
+            if source.id.is_some() && self.title_in_controls(id).is_none() {
+                untitled.push(source.clone());
+            }
+        }
+        self.own_titles.read(&self.context, untitled);
+    }
+
+    fn title_in_controls(&self, id: &str) -> Option<String> {
+        let file = self.scan.controls(id)?;
+        let is_for_another_rule =
+            file.path.is_none() && self.rules.source(id)?.hides_later_built_in(id);
+        if is_for_another_rule { None } else { Controls::peek_title(file) }
+    }
+
+    /// A file that is broken for the moment leaves the title as it was.
     fn title_of(&self, id: &str) -> String {
-        let in_controls = self.scan.controls(id).and_then(Controls::peek_title);
-        let known = self.titles.iter().find(|(known, _)| known == id);
-        in_controls.or(known.map(|(_, title)| title.clone())).unwrap_or_else(|| label_for(id))
+        let own = self.rules.source(id).and_then(|source| {
+            self.own_titles.of(source).or_else(|| self.inspector.title_of(source))
+        });
+        let earlier = self.titles.iter().find(|(known, _)| known == id);
+        let title = self.title_in_controls(id).or(own).or(earlier.map(|(_, title)| title.clone()));
+        title.unwrap_or_else(|| label_for(id))
     }
 }

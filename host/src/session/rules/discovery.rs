@@ -40,6 +40,7 @@ pub struct LibraryInfo {
     pub id: Option<String>,
     /// The same for a library that is a language, which has no id.
     pub language: Option<Arc<Syntax>>,
+    title: Option<String>,
     pub inspection: Inspection,
 }
 
@@ -90,7 +91,10 @@ impl LibraryInspector {
                 Ok(contents) => {
                     *info = LibraryInfo { fingerprint: info.fingerprint, ..LibraryInfo::default() };
                     match contents {
-                        Contents::Rule(description) => info.id = Some(description.id),
+                        Contents::Rule(description) => {
+                            info.id = Some(description.id);
+                            info.title = Some(description.title);
+                        }
                         Contents::Language(syntax) => info.language = Some(Arc::new(syntax)),
                     }
                     info.inspection = Inspection::Loaded;
@@ -113,6 +117,10 @@ impl LibraryInspector {
 
     pub(super) fn info(&self, source: &Source) -> LibraryInfo {
         self.state().by_name.get(&source.name).cloned().unwrap_or_default()
+    }
+
+    pub fn title_of(&self, source: &Source) -> Option<String> {
+        self.info(source).title
     }
 
     /// What each language that has been inspected says about its files.

@@ -7,6 +7,7 @@ mod loaded;
 mod probe;
 mod registry;
 mod search;
+mod titles;
 mod variations;
 
 pub use discovery::LibraryInspector;
@@ -16,4 +17,5 @@ pub use loaded::Rule;
 pub use probe::Probe;
 pub use registry::RuleRegistry;
 pub use search::wrong_notation;
+pub use titles::RuleTitles;
 pub use variations::variations;
