@@ -2,7 +2,7 @@
 
 use std::mem;
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::preset_follower::PresetFollower;
 use super::runner::{Runner, RunnerEvent};
@@ -22,6 +22,9 @@ use crate::world::{
     View, World,
 };
 
+/// A run that has been left alone for this long is worth an autosave, though nobody has changed it.
+const LONG_RUN: Duration = Duration::from_secs(600);
+
 pub struct Experiment {
     editor: WorldEditor,
     playback: Playback,
@@ -31,6 +34,8 @@ pub struct Experiment {
     pause_condition: Option<Condition>,
     /// The camera, once the window has told of it.
     viewpoint: Option<Viewpoint>,
+    /// Since when it has been running without a break.
+    running_since: Option<Instant>,
     rule_string_problem: Option<String>,
     events: Vec<ExperimentEvent>,
 }
@@ -70,6 +75,7 @@ impl Experiment {
             recording: None,
             pause_condition: None,
             viewpoint: None,
+            running_since: None,
             rule_string_problem: None,
             events: vec![ExperimentEvent::Warnings(warnings)],
         }
@@ -176,6 +182,10 @@ impl Experiment {
         self.editor.note_resumed_file(path);
     }
 
+    pub fn note_users_work(&mut self) {
+        self.editor.note_users_work();
+    }
+
     pub fn remark(&mut self, text: &str) {
         self.events.push(ExperimentEvent::Effect(Effect::Remark(text.into())));
     }
@@ -200,6 +210,7 @@ impl Experiment {
         let chooses_preset = matches!(command, EditCommand::ChoosePreset(_));
         self.editor.execute(command, self.files.store())?;
         if chooses_preset {
+            self.running_since = None;
             self.events.push(ExperimentEvent::Warnings(self.file_warnings()));
         }
         Ok(())
@@ -269,13 +280,17 @@ impl Experiment {
                     self.playback = Playback::Running;
                 }
             }
-            PlaybackCommand::Step => self.step(stride, goes_on)?,
+            PlaybackCommand::Step => {
+                self.note_users_work();
+                self.step(stride, goes_on)?;
+            }
             PlaybackCommand::StepBack => {
                 let generation = self.pause_and_hold()?;
                 self.seek(generation.saturating_sub(stride), goes_on)?;
             }
             PlaybackCommand::Seek(generation) => self.seek(generation, goes_on)?,
             PlaybackCommand::GoTo(generation) => {
+                self.note_users_work();
                 self.seek(generation, goes_on)?;
                 let runner = self.editor.runner_mut();
                 let end = *runner.timeline().span().end();
@@ -342,11 +357,13 @@ impl Experiment {
         }
     }
 
-    /// Pauses the world, and autosaves it unless its file is up to date.
+    /// Pauses the world, and autosaves it unless its file is up to date or it was only looked at.
     pub fn autosave_now(&mut self, autosaver: &mut Autosaver) -> Result<()> {
         // A world that has no worker may have its autosave all the same.
         let _ = self.pause_and_hold();
-        if autosaver.is_saved(&self.runner().rule().key(), self.runner().timeline().version()) {
+        let is_saved =
+            autosaver.is_saved(&self.runner().rule().key(), self.runner().timeline().version());
+        if is_saved || !self.editor.has_users_work() {
             return Ok(());
         }
         autosaver.save_now(self.runner().timeline().version(), &self.export_present()?)
@@ -354,10 +371,15 @@ impl Experiment {
 
     /// Starts an autosave in the background, if one is due.
     pub fn autosave_if_due(&mut self, autosaver: &mut Autosaver, now: Instant) {
+        if self.runner().motion() == Motion::Stop {
+            self.running_since = None;
+        } else if now - *self.running_since.get_or_insert(now) > LONG_RUN {
+            self.note_users_work();
+        }
         let rule = self.runner().rule().key();
         let version = self.runner().timeline().version();
         let can_answer = self.runner().worker().is_ok_and(|worker| !worker.is_stuck());
-        if can_answer && autosaver.is_due(&rule, version, now) {
+        if can_answer && self.editor.has_users_work() && autosaver.is_due(&rule, version, now) {
             autosaver.start(&rule, version, self.export_present(), now);
         }
     }

@@ -192,7 +192,11 @@ impl Opener {
     /// Opens a file that is read once and not followed.
     fn start_from(&self, file: &File) -> Result<Experiment> {
         let args = LaunchArgs::default();
-        self.start(args.resolve_with(Some(file), &self.context, &self.scan, &self.rules)?, &args)
+        let layers = args.resolve_with(Some(file), &self.context, &self.scan, &self.rules)?;
+        let mut experiment = self.start(layers, &args)?;
+        // There is no file from which the user could open it again.
+        experiment.note_users_work();
+        Ok(experiment)
     }
 
     /// Blocks until the world has started. Only the files that were asked for must be good.

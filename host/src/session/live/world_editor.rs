@@ -28,6 +28,8 @@ pub struct WorldEditor {
     question: Option<DropQuestion>,
     /// The gesture of the last edit. Its further edits get no undo point of their own.
     gesture: Option<Gesture>,
+    /// Whether the world is more than what opening its preset or file again would give.
+    has_users_work: bool,
     undo_points: Vec<UndoPoint>,
     effects: Vec<Effect>,
 }
@@ -61,6 +63,7 @@ impl WorldEditor {
             context,
             question: None,
             gesture: None,
+            has_users_work: false,
             undo_points: Vec::new(),
             effects: Vec::new(),
         };
@@ -83,6 +86,14 @@ impl WorldEditor {
 
     pub fn config(&self) -> &RunConfig {
         &self.origin.config
+    }
+
+    pub fn has_users_work(&self) -> bool {
+        self.has_users_work
+    }
+
+    pub fn note_users_work(&mut self) {
+        self.has_users_work = true;
     }
 
     pub fn cells_to_drop(&self) -> Option<u128> {
@@ -169,6 +180,7 @@ impl WorldEditor {
         self.start(config, &preset.config.settings, UndoScope::Everything)?;
         self.origin.preset = Some(preset);
         self.origin.resumes = None;
+        self.has_users_work = false;
         self.frame_start();
         Ok(())
     }
@@ -491,6 +503,7 @@ impl WorldEditor {
         self.runner.set_fill(self.fill());
         self.question = None;
         self.gesture = None;
+        self.has_users_work = true;
         if starts_otherwise || self.runner.settings().extent() != old_extent {
             self.frame_start();
         }
@@ -519,6 +532,7 @@ impl WorldEditor {
             self.note_undo_point(before, scope);
         }
         self.gesture = gesture;
+        self.has_users_work |= !matches!(edit, Edit::Start { .. });
         let is_running = matches!(self.runner.motion(), Motion::Run(_));
         self.origin.initial_edits.note(edit, self.runner.timeline().generation(), is_running);
         Ok(Ok(()))

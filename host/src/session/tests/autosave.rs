@@ -50,6 +50,7 @@ fn the_present_is_autosaved_while_the_past_is_shown() {
 #[test]
 fn a_restored_world_is_offered_again_after_a_look_at_its_past() {
     let mut first = Lab::with_glider("size = [30, 30]");
+    first.step();
     assert_eq!(first.session.save_all(), []);
     first.session = first.another_window("life").session;
     let mut second = first.another_window("life");
@@ -64,6 +65,7 @@ fn a_restored_world_is_offered_again_after_a_look_at_its_past() {
 #[test]
 fn a_deleted_autosave_is_written_again() {
     let mut lab = Lab::with_glider("size = [30, 30]");
+    lab.step();
     fs::remove_file(wait_for_autosave(&mut lab)).unwrap();
     wait_for_autosave(&mut lab);
     assert_eq!(lab.session.save_all(), []);
@@ -76,6 +78,7 @@ fn a_deleted_autosave_is_written_again() {
 #[test]
 fn a_failing_autosave_says_so_and_the_last_one_says_so_again() {
     let mut lab = Lab::with_glider("size = [30, 30]");
+    lab.step();
     lab.write("autosave", "a file in the way");
     lab.pass_seconds(6);
     lab.until("it is reported", |lab| lab.complaints().contains("Autosave has failed"));
@@ -125,4 +128,21 @@ fn a_restored_world_that_a_preset_has_replaced_stays_on_offer() {
     second.choose("soup");
     assert_eq!(second.session.save_all(), []);
     assert!(second.autosaved_worlds().contains(&("life".to_owned(), world)));
+}
+
+#[test]
+fn a_preset_that_was_only_looked_at_is_not_offered_unless_it_ran_for_long() {
+    let mut lab = Lab::new("life", &[]);
+    lab.choose("glider");
+    lab.send(PlaybackCommand::RunOrPause);
+    lab.until("it runs", |lab| lab.state().position > 0);
+    lab.pass_seconds(60);
+    assert_eq!(lab.session.save_all(), []);
+    assert_eq!(autosave_of_life(&lab), None);
+
+    lab.send(PlaybackCommand::RunOrPause);
+    lab.until("it is autosaved", |lab| {
+        lab.pass_seconds(100);
+        autosave_of_life(lab).is_some()
+    });
 }

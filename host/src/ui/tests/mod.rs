@@ -422,6 +422,7 @@ fn a_drag_of_a_slider_is_undone_as_one() {
 #[test]
 fn a_failed_last_autosave_keeps_the_window_open() {
     let mut window = Window::new("life");
+    window.click("Step");
     let obstacle = window.folder.path().join("autosave");
     support::write(&obstacle, "a file in the way");
     window.harness.key_press_modifiers(Modifiers::COMMAND, Key::Q);
