@@ -13,7 +13,7 @@ pub(super) use self::outline::{Gap, Limit, Outline};
 use super::File;
 use crate::format::{Input, Pattern, Text};
 use crate::world::{
-    Location, MemoryLimit, Palette, ParamKind, Problem, Result, Value, did_you_mean, quoted,
+    Location, MemoryLimit, Palette, ParamKind, Problem, Rect, Result, Value, did_you_mean, quoted,
 };
 
 /// The newest `format` that this version reads.
@@ -303,6 +303,13 @@ impl<'a> Item<'a> {
     pub fn pair(self, example: &str) -> Result<[Self; 2]> {
         let pair = self.list().ok().and_then(|list| list.try_into().ok());
         pair.map_or_else(|| self.expected(&format!("two numbers, like {example}")), Ok)
+    }
+
+    /// A place in the world, in cells.
+    pub fn position(self) -> Result<[f64; 2]> {
+        let reach = Rect::REACH as f64;
+        let [x, y] = self.pair("[0, 0]")?.map(|coordinate| coordinate.real(-reach..=reach));
+        Ok([x?, y?])
     }
 
     pub fn table(self) -> Result<Table<'a>> {

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use base64::Engine;
 
 use super::document::{self, Item, Located, Table};
-use super::{File, Scan, appearance};
+use super::{File, Label, Scan, appearance, labels};
 use crate::format::{Pattern, has_extension};
 use crate::world::{
-    Appearance, Edges, Location, MemoryLimit, Palette, Rect, Result, Size, Speed, Update,
-    did_you_mean, quoted,
+    Appearance, Edges, Location, MemoryLimit, Palette, Result, Size, Speed, Update, did_you_mean,
+    quoted,
 };
 
 /// The contents of the files that parameters name, by file name.
@@ -42,6 +42,7 @@ pub struct Preset {
     pub appearance: Option<Located<Appearance>>,
     pub center: Option<[f64; 2]>,
     pub follow: Option<bool>,
+    pub labels: Vec<Label>,
     /// What to blame if the rule refuses the parameters, or the engine the world.
     pub params_location: Option<Location>,
     pub world_location: Option<Location>,
@@ -78,7 +79,7 @@ impl Preset {
         }
         let keys = [
             "rule", "title", "about", "button", "speed", "step", "world", "params", "start",
-            "palette", "view", "files", "model",
+            "palette", "view", "label", "files", "model",
         ];
         document::read_within(file, memory, &keys, |root| {
             let world = root.table("world", &["size", "cell_pixels", "edges", "update"])?;
@@ -114,8 +115,9 @@ impl Preset {
                 pattern: pattern(start, pattern_path.as_deref(), memory)?,
                 palette: root.palette()?,
                 appearance: appearance::read(view)?,
-                center: view.optional("center", center)?,
+                center: view.optional("center", Item::position)?,
                 follow: view.optional("follow", Item::bool)?,
+                labels: labels::read(root)?,
                 params_location: location_of("params"),
                 world_location: location_of("world"),
                 files: root.optional("files", files)?.unwrap_or_default(),
@@ -215,12 +217,6 @@ fn size(item: Item) -> Result<Size> {
     }
     let [width, height] = item.pair("[200, 100]")?.map(|side| side.integer(1..=Size::MAX_SIDE));
     Size::new(width?, height?).map_err(|cause| item.problem(cause))
-}
-
-fn center(item: Item) -> Result<[f64; 2]> {
-    let reach = Rect::REACH as f64;
-    let [x, y] = item.pair("[0, 0]")?.map(|coordinate| coordinate.real(-reach..=reach));
-    Ok([x?, y?])
 }
 
 fn pattern(

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table};
 
 use super::document::{self, Gap, Limit, Outline};
-use super::{CarriedModel, File, Files};
+use super::{CarriedModel, File, Files, Label, labels};
 use crate::format::{LimitedWriter, Pattern, Text, array_text, decode};
 use crate::world::{
     Appearance, Cells, Color, Location, MemoryLimit, Palette, Result, Speed, Value, WorldSettings,
@@ -33,6 +33,7 @@ pub struct SavedPreset {
     pub viewpoint: Viewpoint,
     pub palette: Option<Palette>,
     pub appearance: Appearance,
+    pub labels: Vec<Label>,
     /// Whether the world is of a kind that the first release cannot run, such as one with fields.
     pub needs_format_2: bool,
     pub files: Files,
@@ -126,7 +127,8 @@ impl SavedPreset {
         let speed =
             if self.speed == Speed::UNLIMITED { "unlimited".into() } else { number(self.speed.0) };
         // The lowest format that can hold it, so that older releases open all that they can.
-        let format: i64 = if self.model.is_some() || self.needs_format_2 { 2 } else { 1 };
+        let is_format_2 = self.needs_format_2 || self.model.is_some() || !self.labels.is_empty();
+        let format: i64 = if is_format_2 { 2 } else { 1 };
         let root = [
             ("format", Some(format.into())),
             ("rule", Some(self.rule.as_str().into())),
@@ -135,7 +137,8 @@ impl SavedPreset {
             ("speed", Some(speed)),
             ("step", if self.step_log > 0 { Some((1i64 << self.step_log).into()) } else { None }),
         ];
-        let tables = ["button", "world", "params", "start", "view", "palette", "files", "model"];
+        let tables =
+            ["button", "world", "params", "start", "view", "palette", "label", "files", "model"];
         update_table(file.document.as_table_mut(), root, &tables, &mut file.orphans);
         let world: [Entry; 4] = [
             ("size", Some(list([size.width(), size.height()].map(|side| side as i64)))),
@@ -174,6 +177,7 @@ impl SavedPreset {
             [("colors", colors(&palette.colors)), ("gradient", colors(&palette.gradient))]
         });
         file.section("palette", palette, &[]);
+        file.set_labels(&self.labels);
         file.section("start", start, kept);
         file.section(
             "files",
@@ -233,6 +237,18 @@ impl Editor {
             }
         }
         (editor, None)
+    }
+
+    fn set_labels(&mut self, new: &[Label]) {
+        let root = self.document.as_table_mut();
+        let old = root.get("label").and_then(Item::as_array_of_tables);
+        if old.is_some_and(|old| labels::are_written_in(new, old)) {
+            return;
+        }
+        remove(root, "label", &mut self.orphans);
+        if !new.is_empty() {
+            root.insert("label", Item::ArrayOfTables(labels::write(new)));
+        }
     }
 
     /// Makes `[name]` hold `entries`, and of its old keys only those that are `kept`.
@@ -394,7 +410,8 @@ mod tests {
     const LINES: &str = "[world]|[params]|[start]|[view]|[[view]]|[world.x]|[other]|world.size = [9, 9]|\
         params = { a = 1, old = 2 }|start.seed = 3|view = 1|size = '3x3'|a = 7|a.b = 1|title = 'Old'|\
         file = 'gone.rle'|cells = 'o!'|cells = '''\no$\no!'''\nb = 1|start.cells = \"\"\"\no!\n\"\"\"\nc = 1|\
-        format = 9|button = 2|center = [1,\n2]|files.x = ''|oops";
+        format = 9|button = 2|center = [1,\n2]|files.x = ''|oops|[[label]]|label = 3|\
+        [[label]]\ntext = 'A \"b\"'\nat = [1.5, -2]";
 
     fn saved() -> SavedPreset {
         SavedPreset {
@@ -418,6 +435,7 @@ mod tests {
             viewpoint: Viewpoint::default(),
             palette: None,
             appearance: Appearance::default(),
+            labels: vec![Label { text: "A \"b\"".into(), at: [1.5, -2.0] }],
             needs_format_2: false,
             files: [("a.b".into(), [0xff].into())].into(),
             model: None,
@@ -434,11 +452,22 @@ mod tests {
     fn over_any_file_it_says_the_same_and_keeps_the_comments() {
         let says = |text: &str| {
             let file = File::of_text("a.toml", text.into());
-            let Preset { title, about, speed, size, seed, center, files, params, pattern, .. } =
-                Preset::parse(&file, MemoryLimit { mib: 100 }).expect(text);
+            let Preset {
+                title,
+                about,
+                speed,
+                size,
+                seed,
+                center,
+                files,
+                params,
+                pattern,
+                labels,
+                ..
+            } = Preset::parse(&file, MemoryLimit { mib: 100 }).expect(text);
             let params: Vec<_> = params.into_iter().map(|(key, text)| (key, text.value)).collect();
             let cells = pattern.map(|pattern| pattern.value.cells);
-            (title, about, speed, size, seed, center, files, params, cells)
+            (title, about, speed, size, seed, center, files, params, cells, labels)
         };
         let expected = says(&over(&saved(), ""));
         let lines = Vec::from_iter(LINES.split('|'));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::SettingsChange;
-use crate::catalog::{Controls, Files, Located, NearbyFiles, Preset, Viewpoint};
+use crate::catalog::{Controls, Files, Label, Located, NearbyFiles, Preset, Viewpoint};
 use crate::format::{Pattern, RuleString};
 use crate::session::rules::{FileFinder, Probe, Rule, attached, wrong_notation};
 use crate::worker::request::{Admit, Inspect};
@@ -25,6 +25,8 @@ pub struct RunConfig {
     pub viewpoint: Viewpoint,
     pub palette: Option<Palette>,
     pub appearance: Appearance,
+    /// They describe the start, so they go with it.
+    pub labels: Vec<Label>,
     /// The settings as the files and flags give them. A live world may have moved on from these.
     pub settings: WorldSettings,
     pub start: Start,
@@ -152,6 +154,7 @@ impl RunConfig {
                 shown: last(layers, |layer| layer.appearance.as_ref()?.value.shown.clone()),
                 color_map: last(layers, |layer| layer.appearance.as_ref()?.value.color_map),
             },
+            labels: layers.iter().flat_map(|layer| layer.labels.clone()).collect(),
             folder: last(layers, |layer| layer.folder.clone()),
             settings: WorldSettings::default(),
             start: Start {
@@ -286,6 +289,7 @@ impl RunConfig {
             &old.appearance.color_map,
             &new.appearance.color_map,
         );
+        follow(&mut self.labels, &old.labels, &new.labels);
         follow(&mut self.viewpoint, &old.viewpoint, &new.viewpoint);
     }
 

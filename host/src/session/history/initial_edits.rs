@@ -59,6 +59,10 @@ impl InitialEdits {
         self.edits.iter().any(|edit| !edit.begins_run())
     }
 
+    pub fn begins_with_clear(&self) -> bool {
+        self.edits.first().is_some_and(|edit| edit.begins_run())
+    }
+
     pub fn edits(&self) -> impl Iterator<Item = &Edit> {
         self.edits.iter().map(|edit| &**edit)
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::memory::MemoryTally;
 use super::{InitialEdits, TimelinePoint};
+use crate::catalog::Label;
 use crate::session::config::{LoadedPreset, RunConfig};
 
 /// The steps farthest from the present are forgotten beyond either limit. The newest is always
@@ -24,6 +25,13 @@ pub struct RunOrigin {
     /// The file whose world this run goes on from, until another start replaces that world.
     pub resumes: Option<PathBuf>,
     pub initial_edits: InitialEdits,
+}
+
+impl RunOrigin {
+    /// The labels, unless what they name has been cleared away.
+    pub fn labels(&self) -> &[Label] {
+        if self.initial_edits.begins_with_clear() { &[] } else { &self.config.labels }
+    }
 }
 
 /// One rule's world as it was.

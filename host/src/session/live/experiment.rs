@@ -392,11 +392,12 @@ impl Experiment {
     fn export_of(&self, world: World, traits: &Traits) -> Export {
         let config = self.editor.config();
         let viewpoint = self.viewpoint.unwrap_or(config.viewpoint);
+        let labels = self.editor.origin().labels().to_vec();
         Export {
             rule: self.runner().rule().clone(),
             traits: traits.clone(),
             controls: self.presets().controls.clone(),
-            config: RunConfig { viewpoint, ..config.clone() },
+            config: RunConfig { viewpoint, labels, ..config.clone() },
             world,
         }
     }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Command, EditCommand, Notice, PlaybackCommand};
-use crate::catalog::{Brush, Controls, Source, Workbench};
+use crate::catalog::{Brush, Controls, Label, Source, Workbench};
 use crate::session::history::{RunOrigin, SettingsMark, SharedSeries};
 use crate::session::rules::Rule;
 use crate::session::save::{AutosaveOffer, preset_file_name};
@@ -117,6 +117,10 @@ impl ExperimentState {
 
     pub fn controls(&self) -> &Controls {
         &self.presets.controls
+    }
+
+    pub fn labels(&self) -> &[Label] {
+        self.origin.labels()
     }
 
     pub fn measures(&self) -> Vec<Observable> {

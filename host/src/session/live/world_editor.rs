@@ -201,6 +201,7 @@ impl WorldEditor {
         let mut config = self.config().clone();
         config.start.cells = Some(array.place(&settings, traits.states.len(), &traits.fields)?);
         config.start.generation = 0;
+        config.labels.clear();
         self.start(config, &settings, UndoScope::World)?;
         self.origin.resumes = None;
         self.move_camera(Framing::fitting(settings.size.rect()));
@@ -245,7 +246,9 @@ impl WorldEditor {
         let start = &mut self.origin.config.start;
         start.seed = Some(seed);
         start.generation = 0;
-        start.cells = None;
+        if start.cells.take().is_some() {
+            self.origin.config.labels.clear();
+        }
         self.origin.resumes = None;
         let settings = self.runner.settings();
         if settings.edges.is_endless() {
@@ -495,6 +498,9 @@ impl WorldEditor {
             UndoScope::Everything => self.origin = point.origin.clone(),
             UndoScope::World => {
                 self.origin.config.start = point.origin.config.start.clone();
+                if starts_otherwise {
+                    self.origin.config.labels = point.origin.config.labels.clone();
+                }
                 self.origin.config.files = point.origin.config.files.clone();
                 self.origin.resumes = point.origin.resumes.clone();
                 self.origin.initial_edits = point.origin.initial_edits.clone();

@@ -201,6 +201,7 @@ impl Export {
             viewpoint: config.viewpoint,
             palette: config.palette.clone(),
             appearance: self.appearance(),
+            labels: config.labels.clone(),
             needs_format_2: !self.traits.fields.is_empty()
                 || !world.settings.edges.is_plain()
                 || (self.traits.background.is_some() && world.settings.edges.is_endless()),

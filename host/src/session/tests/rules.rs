@@ -316,7 +316,7 @@ fn five_hundred_reloads_leave_everything_flat() {
 
 #[test]
 fn a_rule_is_listed_by_its_own_title_before_it_is_opened() {
-    let formula = b"rule \"Majority vote\"\nstates no, yes\nno -> yes if count(yes) > 4";
+    let formula = b"# Majority vote\nstates no, yes\nno -> yes if count(yes) > 4";
     let mut lab = Lab::new("life", &[("rules/mv.ca", formula)]);
     let entry = ("mv".to_owned(), "Majority vote".to_owned());
     lab.until("it has its title", |lab| lab.session.state().rules.contains(&entry));

@@ -104,3 +104,23 @@ fn a_recording_has_every_nth_generation_even_at_full_speed() {
         }
     }
 }
+
+#[test]
+fn labels_are_saved_with_their_pattern_and_go_when_it_does() {
+    let mut lab = Lab::new("life", &[]);
+    let texts = |lab: &mut Lab| Vec::from_iter(lab.state().labels().iter().map(|l| l.text.clone()));
+    let all = ["Block", "Beehive", "Loaf", "Boat", "Tub"];
+    lab.choose("still-lifes");
+    for command in [EditCommand::Clear, EditCommand::Randomize(1)] {
+        lab.send(command);
+        assert!(texts(&mut lab).is_empty());
+        lab.send(UNDO);
+        assert_eq!(texts(&mut lab), all);
+    }
+    lab.save_as("labeled.toml");
+    lab.wait_for_save();
+    lab.choose("glider");
+    assert!(texts(&mut lab).is_empty());
+    lab.open("labeled.toml");
+    assert_eq!(texts(&mut lab), all);
+}

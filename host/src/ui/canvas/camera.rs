@@ -130,22 +130,25 @@ impl Camera {
             let pixels_per_point = f64::from(self.pixels_per_point);
             ((points * pixels_per_point).round().clamp(-1e7, 1e7) / pixels_per_point) as f32
         };
-        let [x, y] = self.exactly_on_screen((x, y), 0.0);
+        let [x, y] = self.exactly_on_screen([x, y].map(fixed_cell));
         pos2(on_pixel(x), on_pixel(y))
     }
 
-    pub fn middle_of(self, cell: (i64, i64)) -> Pos2 {
-        let [x, y] = self.exactly_on_screen(cell, 0.5);
+    pub fn middle_of(self, (x, y): (i64, i64)) -> Pos2 {
+        let [x, y] = self.exactly_on_screen([x, y].map(|cell| fixed_cell(cell) + fixed(0.5)));
         pos2(x as f32, y as f32)
     }
 
-    /// Where the place is that lies this share of a cell `inside` the cell's top left corner.
-    fn exactly_on_screen(self, (x, y): (i64, i64), inside: f64) -> [f64; 2] {
-        let from_center = |cell: i64, center: i128| {
-            (fixed_cell(cell) - center) as f64 / f64::from(1 << FRACTION) + inside
-        };
-        let [x, y] =
-            self.lattice.point_of([from_center(x, self.center[0]), from_center(y, self.center[1])]);
+    /// Like [`Self::middle_of`], for a place that may lie between cells.
+    pub fn middle_at(self, cells: [f64; 2]) -> Pos2 {
+        let [x, y] = self.exactly_on_screen(cells.map(|cell| fixed(cell + 0.5)));
+        pos2(x as f32, y as f32)
+    }
+
+    fn exactly_on_screen(self, position: [i128; 2]) -> [f64; 2] {
+        let from_center =
+            |axis: usize| (position[axis] - self.center[axis]) as f64 / f64::from(1 << FRACTION);
+        let [x, y] = self.lattice.point_of([0, 1].map(from_center));
         let middle = self.screen.center();
         [f64::from(middle.x) + x * self.zoom, f64::from(middle.y) + y * self.zoom]
     }

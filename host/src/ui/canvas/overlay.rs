@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Color32, CursorIcon, Painter, Shape, Stroke, Vec2};
+use egui::{Align2, Color32, CursorIcon, FontId, Painter, Shape, Stroke, Vec2, vec2};
 
 use super::Canvas;
 use super::camera::Camera;
@@ -11,6 +11,9 @@ use super::pointer::Drag;
 use crate::session::ExperimentState;
 use crate::ui::theme;
 use crate::world::{Lattice, Rect};
+
+/// A longer label wraps, in points.
+const LABEL_WIDTH: f32 = 260.0;
 
 impl Canvas {
     pub(super) fn draw_overlay(&self, painter: &Painter, experiment: &ExperimentState) {
@@ -22,6 +25,7 @@ impl Canvas {
         if self.camera.zoom >= GRID_FROM_ZOOM && self.camera.lattice == Lattice::Square {
             self.draw_grid(painter, world);
         }
+        self.draw_labels(painter, experiment);
         let dragged = match self.drag {
             Some(Drag::Move { by, .. }) => by,
             _ => (0, 0),
@@ -54,6 +58,24 @@ impl Canvas {
             let y = camera.to_screen(cells.left, row).y;
             let line = egui::Rect::from_x_y_ranges(area.x_range(), y..=y + pixel);
             painter.rect_filled(line, 0.0, color);
+        }
+    }
+
+    /// White on a dark plate can be read on any world.
+    fn draw_labels(&self, painter: &Painter, experiment: &ExperimentState) {
+        for label in experiment.labels() {
+            let middle = self.camera.middle_at(label.at);
+            if self.camera.screen.expand(LABEL_WIDTH).contains(middle) {
+                let font = FontId::proportional(16.0);
+                let text = painter.layout(label.text.clone(), font, Color32::WHITE, LABEL_WIDTH);
+                let place = Align2::CENTER_CENTER.anchor_size(middle, text.size());
+                painter.rect_filled(
+                    place.expand2(vec2(7.0, 3.0)),
+                    5.0,
+                    Color32::from_black_alpha(170),
+                );
+                painter.galley(place.min, text, Color32::WHITE);
+            }
         }
     }
 
