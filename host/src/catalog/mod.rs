@@ -32,7 +32,7 @@ pub use golly::golly_rule_folders;
 pub use labels::Label;
 pub use preset::{CarriedModel, Files, NearbyFiles, Preset, default_rule};
 pub use rule_names::rule_named;
-pub use saving::{SavedCells, SavedPreset, Viewpoint};
+pub use saving::{Pin, SavedCells, SavedPreset, Viewpoint};
 pub use scaffold::{Draft, NewRule, Template, scaffold};
 pub use scan::Scan;
 pub use script::{Home, LanguagePlugin, ScriptSource, id_from};

@@ -72,6 +72,7 @@ pub struct CarriedModel {
 
 impl Preset {
     pub const MAX_STEP_LOG: u8 = 50;
+    pub const LAST_BUTTON: i64 = 1000;
 
     pub fn parse(file: &File, memory: MemoryLimit) -> Result<Self> {
         if Path::new(&file.name).ends_with("controls.toml") {
@@ -98,7 +99,7 @@ impl Preset {
                 rule: Some(rule(root, file)?),
                 title: root.optional("title", Item::text)?,
                 about: root.optional("about", Item::text)?,
-                button: root.optional("button", |item| item.integer(0..=1000))?,
+                button: root.optional("button", |item| item.integer(0..=Self::LAST_BUTTON))?,
                 speed: root.optional("speed", Item::parsed)?,
                 step_log: root.optional("step", step_log)?,
                 size: world.optional("size", size)?,

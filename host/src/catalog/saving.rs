@@ -21,6 +21,7 @@ pub struct SavedPreset {
     pub rule: String,
     pub title: Option<String>,
     pub about: Option<String>,
+    pub pin: Pin,
     pub speed: Speed,
     pub step_log: u8,
     pub settings: WorldSettings,
@@ -38,6 +39,15 @@ pub struct SavedPreset {
     pub needs_format_2: bool,
     pub files: Files,
     pub model: Option<CarriedModel>,
+}
+
+/// What becomes of a preset's `button`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pin {
+    AsBefore,
+    Off,
+    /// The button's place in the row.
+    At(i64),
 }
 
 pub struct SavedCells {
@@ -129,17 +139,22 @@ impl SavedPreset {
         // The lowest format that can hold it, so that older releases open all that they can.
         let is_format_2 = self.needs_format_2 || self.model.is_some() || !self.labels.is_empty();
         let format: i64 = if is_format_2 { 2 } else { 1 };
+        let button = if let Pin::At(place) = self.pin { Some(place.into()) } else { None };
         let root = [
             ("format", Some(format.into())),
             ("rule", Some(self.rule.as_str().into())),
             ("title", self.title.as_ref().map(Into::into)),
             ("about", self.about.as_ref().filter(|about| !about.trim().is_empty()).map(Into::into)),
+            ("button", button),
             ("speed", Some(speed)),
             ("step", if self.step_log > 0 { Some((1i64 << self.step_log).into()) } else { None }),
         ];
-        let tables =
-            ["button", "world", "params", "start", "view", "palette", "label", "files", "model"];
-        update_table(file.document.as_table_mut(), root, &tables, &mut file.orphans);
+        let mut kept =
+            vec!["world", "params", "start", "view", "palette", "label", "files", "model"];
+        if self.pin == Pin::AsBefore {
+            kept.push("button");
+        }
+        update_table(file.document.as_table_mut(), root, &kept, &mut file.orphans);
         let world: [Entry; 4] = [
             ("size", Some(list([size.width(), size.height()].map(|side| side as i64)))),
             ("cell_pixels", cell_pixels.filter(|&pixels| pixels >= 0.001).map(number)),
@@ -418,6 +433,7 @@ mod tests {
             rule: "life".into(),
             title: None,
             about: Some("Two\nlines".into()),
+            pin: Pin::AsBefore,
             speed: Speed(2.5),
             step_log: 3,
             settings: WorldSettings {

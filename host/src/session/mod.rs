@@ -36,7 +36,7 @@ pub use headless::{
 pub use history::{Direction, SettingsMark};
 pub use live::{
     Command, DropAnswer, EditCommand, Effect, ExperimentState, Framing, Gesture, Notice,
-    OpenRequest, PlaybackCommand, SaveCommand, SaveOptions, Session, Viewport,
+    OpenRequest, PlaybackCommand, PresetDetails, SaveCommand, SaveOptions, Session, Viewport,
 };
 pub use rules::{FileFinder, LibraryInspector, NamedFile, Probe, RuleRegistry, variations};
 pub use save::{Export, copy_rule};

@@ -119,6 +119,13 @@ impl PresetStore {
         self.entries.get(name)?.last_good.clone()
     }
 
+    /// The place of the button that the preset in this file has, or would have after all others.
+    pub fn button_for(&self, name: &str) -> i64 {
+        let last = self.presets().iter().filter_map(|loaded| loaded.preset.button).max();
+        let own = self.get(name).and_then(|loaded| loaded.preset.button);
+        own.unwrap_or((last.unwrap_or(0) + 1).min(Preset::LAST_BUTTON))
+    }
+
     pub fn default_preset(&self) -> Option<Arc<LoadedPreset>> {
         let name = &self.controls.default_preset.as_ref()?.value;
         self.entries.values().find(|entry| entry.file.stem() == name)?.last_good.clone()

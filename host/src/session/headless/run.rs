@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::catalog::{Controls, Preset, Scan};
+use crate::catalog::{Controls, Pin, Preset, Scan};
 use crate::session::config::{LaunchArgs, Layers, PresetStore, RunConfig};
 use crate::session::rules::{Probe, Rule, RuleRegistry};
 use crate::session::{Context, Export};
@@ -198,6 +198,7 @@ impl HeadlessRun {
             traits: self.traits.clone(),
             controls: self.controls.clone(),
             config: self.config.clone(),
+            pin: Pin::AsBefore,
         })
     }
 }

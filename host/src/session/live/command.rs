@@ -111,11 +111,17 @@ pub enum SaveCommand {
     /// The extension picks the format. For a `.gif`, recording begins.
     File(PathBuf, SaveOptions),
     /// Writes to the rule's presets, and makes that file the current preset.
-    Preset {
-        title: String,
-        with_cells: bool,
-    },
+    Preset(PresetDetails),
     StopRecording,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PresetDetails {
+    pub title: String,
+    pub about: String,
+    /// Whether it gets a button of its own.
+    pub is_pinned: bool,
+    pub with_cells: bool,
 }
 
 /// The user's choices for pictures, animations and tables.

@@ -9,7 +9,7 @@ use super::runner::{Runner, RunnerEvent};
 use super::workspace::Workspace;
 use super::world_editor::WorldEditor;
 use super::{EditCommand, Effect, ExperimentState, NoticeKind, PlaybackCommand, Viewport};
-use crate::catalog::{Home, Located, Preset, Source, Viewpoint};
+use crate::catalog::{Home, Located, Pin, Preset, Source, Viewpoint};
 use crate::format::{Pattern, RuleString};
 use crate::session::history::{UndoPoint, UndoScope};
 use crate::session::rules::{HotReload, ReloadProgress};
@@ -399,6 +399,7 @@ impl Experiment {
             controls: self.presets().controls.clone(),
             config: RunConfig { viewpoint, labels, ..config.clone() },
             world,
+            pin: Pin::AsBefore,
         }
     }
 

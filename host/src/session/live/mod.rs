@@ -25,8 +25,8 @@ mod workspace;
 mod world_editor;
 
 pub use command::{
-    Command, DropAnswer, EditCommand, Gesture, OpenRequest, PlaybackCommand, SaveCommand,
-    SaveOptions, Viewport,
+    Command, DropAnswer, EditCommand, Gesture, OpenRequest, PlaybackCommand, PresetDetails,
+    SaveCommand, SaveOptions, Viewport,
 };
 pub use effect::{Effect, Framing};
 pub use handle::Session;

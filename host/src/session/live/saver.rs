@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::experiment::Experiment;
-use super::{SaveCommand, SaveOptions};
-use crate::catalog::{File, SavedPreset, Workbench};
+use super::{PresetDetails, SaveCommand, SaveOptions};
+use crate::catalog::{File, Pin, SavedPreset, Workbench};
 use crate::format::picture::{self, Crop};
 use crate::format::table::Series;
 use crate::format::{Output, write_atomically};
@@ -55,14 +55,13 @@ impl Saver {
     ) -> Result<Option<Job<String>>> {
         match command {
             SaveCommand::File(path, options) => self.save_file(path, options, experiment, context),
-            SaveCommand::Preset { title, with_cells } => {
+            SaveCommand::Preset(details) => {
                 let rule = experiment.runner().rule().id();
                 let current = experiment.editor().origin().preset.as_ref();
-                let name = preset_file_name(rule, current, experiment.presets(), &title);
+                let name = preset_file_name(rule, current, experiment.presets(), &details.title);
                 let path = context.workbench.dir.join(name);
                 Workbench::make_folder(path.parent().unwrap_or(&path))?;
-                let title = Some(title.trim().to_owned());
-                write_preset(path, title, with_cells, experiment, context).map(Some)
+                write_preset(path, Some(details), experiment, context).map(Some)
             }
             SaveCommand::StopRecording => {
                 experiment.stop_recording();
@@ -86,7 +85,7 @@ impl Saver {
         let job = match output {
             Output::World => {
                 let is_current = current_preset_at(&path, experiment, context).is_some();
-                let job = write_preset(path, None, true, experiment, context)?;
+                let job = write_preset(path, None, experiment, context)?;
                 if is_current {
                     return Ok(Some(job));
                 }
@@ -180,10 +179,10 @@ fn current_preset_at(path: &Path, experiment: &Experiment, context: &Context) ->
     if file.is_at(path, &context.workbench.name_of(path)) { Some(file.clone()) } else { None }
 }
 
+/// With no `details`, it is a saved world, with the words of the preset that the run came from.
 fn write_preset(
     mut path: PathBuf,
-    title: Option<String>,
-    with_cells: bool,
+    details: Option<PresetDetails>,
     experiment: &mut Experiment,
     context: &Context,
 ) -> Result<Job<String>> {
@@ -193,13 +192,16 @@ fn write_preset(
         // The preset keeps the name by which it is known, however the path was spelled.
         path = current.path.unwrap_or_else(|| context.workbench.dir.join(&current.name));
         name = current.name;
-    } else if title.is_some() && !with_cells {
-        // The old words would describe other settings.
-        export.config.about = None;
     } else {
         export.config.note_changes(&experiment.editor().config().settings, &export.world.settings);
     }
-    export.config.title = title.or(export.config.title);
+    let with_cells = details.as_ref().is_none_or(|details| details.with_cells);
+    if let Some(PresetDetails { title, about, is_pinned, .. }) = details {
+        export.config.title = Some(title.trim().into());
+        export.config.about = Some(about.trim().into());
+        export.pin =
+            if is_pinned { Pin::At(experiment.presets().button_for(&name)) } else { Pin::Off };
+    }
     let context = context.clone();
     Ok(Job::start(move || {
         SavedPreset::check_place(&path, export.rule.id())?;

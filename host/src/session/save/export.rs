@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::catalog::{CarriedModel, Controls, File, Preset, SavedCells, SavedPreset};
+use crate::catalog::{CarriedModel, Controls, File, Pin, Preset, SavedCells, SavedPreset};
 use crate::format::array::{npy, npz};
 use crate::format::{
     AtomicFile, Format, Output, Pattern, RuleString, cannot_write, write_atomically,
@@ -21,6 +21,7 @@ pub struct Export {
     pub controls: Arc<Controls>,
     pub config: RunConfig,
     pub world: World,
+    pub pin: Pin,
 }
 
 impl Export {
@@ -191,6 +192,7 @@ impl Export {
             rule: self.rule.id().into(),
             title: config.title.clone(),
             about: config.about.clone(),
+            pin: self.pin,
             speed: config.speed,
             step_log: config.step_log,
             settings: world.settings.clone(),

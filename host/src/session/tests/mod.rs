@@ -20,7 +20,8 @@ use std::time::{Duration, Instant};
 
 use super::{
     Clock, Command, Context, Direction, EditCommand, Effect, ExperimentState, Gesture, LaunchArgs,
-    OpenRequest, PlaybackCommand, SaveCommand, SaveOptions, Session, SettingsChange, Viewport,
+    OpenRequest, PlaybackCommand, PresetDetails, SaveCommand, SaveOptions, Session, SettingsChange,
+    Viewport,
 };
 use crate::catalog::{Viewpoint, Workbench};
 use crate::engine::{EngineChoice, Resources};

@@ -25,7 +25,8 @@ center = [0, 0]
 "#;
 
 fn save_preset(lab: &mut Lab, title: &str, with_cells: bool) {
-    lab.send(SaveCommand::Preset { title: title.into(), with_cells });
+    let details = PresetDetails { title: title.into(), with_cells, ..PresetDetails::default() };
+    lab.send(SaveCommand::Preset(details));
 }
 
 #[test]

@@ -179,7 +179,12 @@ fn preset_form(
     let titled = !form.title.trim().is_empty();
     let agreed = ui.add_enabled(titled, egui::Button::new("Save")).clicked() || (entered && titled);
     if agreed {
-        session.send(SaveCommand::Preset { title: form.title.clone(), with_cells: cells });
+        let title = form.title.clone();
+        session.send(SaveCommand::Preset(crate::session::PresetDetails {
+            title,
+            with_cells: cells,
+            ..Default::default()
+        }));
     }
     agreed
 }
