@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::document::{self, Item, Located, Table};
-use super::{Brush, File, Workbench, appearance, brush, fill, measures};
+use super::{Brush, File, Stamp, Workbench, appearance, brush, fill, measures, stamps};
 use crate::format::decode;
 use crate::world::{
     Appearance, Description, Field, Fill, Location, Observable, Palette, ParamKind, Problem,
@@ -25,6 +25,7 @@ pub struct Controls {
     /// Only those that the file lists; see [`Self::all_sliders`].
     sliders: Vec<Slider>,
     brushes: Vec<Located<Brush>>,
+    pub stamps: Vec<Stamp>,
     /// Only those that the file lists; see [`Self::all_measures`].
     pub measures: Vec<StateTotal>,
     /// What the file says to no effect.
@@ -60,6 +61,7 @@ impl Controls {
             "fill",
             "slider",
             "brush",
+            "stamp",
             "measure",
         ];
         document::read(file, &keys, |root| {
@@ -80,6 +82,7 @@ impl Controls {
                 fill,
                 sliders: sliders(root, rule, &mut warnings)?,
                 brushes: brush::read(root, &mut warnings)?,
+                stamps: stamps::read(root)?,
                 measures: measures::read(root, rule, &mut warnings)?,
                 warnings,
                 text: Some(decode(&file.bytes()?).into_owned()),

@@ -20,6 +20,7 @@ mod scaffold;
 mod scan;
 mod script;
 mod source;
+mod stamps;
 mod watch;
 mod workbench;
 
@@ -37,5 +38,6 @@ pub use scaffold::{Draft, NewRule, Template, scaffold};
 pub use scan::Scan;
 pub use script::{Home, LanguagePlugin, ScriptSource, id_from};
 pub use source::{Language, Origin, Source, is_later_built_in};
+pub use stamps::Stamp;
 pub use watch::Watcher;
 pub use workbench::{Editable, Workbench};

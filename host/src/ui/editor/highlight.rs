@@ -19,7 +19,7 @@ const C: &str = "break case const continue default define do else enum for if in
 const C_TYPES: &str =
     "char double float int long size_t void int32_t int64_t uint8_t uint32_t uint64_t";
 const TABLE: &str = "RULE TABLE TREE NAMES COLORS ICONS var n_states neighborhood symmetries";
-const TOML: &str = "world params start view palette fill slider brush label files model";
+const TOML: &str = "world params start view palette fill slider brush stamp label files model";
 
 /// The syntax of a file, by its extension. `languages` are those of plugins.
 pub fn syntax_of(path: &Path, languages: &[Arc<Syntax>]) -> Arc<Syntax> {
