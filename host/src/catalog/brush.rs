@@ -53,6 +53,11 @@ impl Brush {
         }
     }
 
+    /// Whether it sets single cells for certain, so that a click on such a cell can mean "erase".
+    pub fn is_pencil(&self) -> bool {
+        self.radius == 0 && self.density == 1.0 && self.sets.is_empty()
+    }
+
     /// A straight piece of a drag. Pieces with one `seed` hit the same cells where they overlap.
     pub fn stroke(&self, from: (i64, i64), to: (i64, i64), seed: u64) -> Stroke {
         let &Self { radius, density, paints, spares, softness, .. } = self;

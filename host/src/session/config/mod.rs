@@ -8,5 +8,5 @@ mod settings_change;
 
 pub use launch_args::{LaunchArgs, Layers, default_rule_in, preset_of_rule_file};
 pub use preset_store::{LoadedPreset, PresetStore};
-pub use run_config::RunConfig;
+pub use run_config::{RunConfig, Start};
 pub use settings_change::SettingsChange;

@@ -8,7 +8,7 @@ use super::NoticeKind;
 use crate::catalog::{Brush, Template, Viewpoint};
 use crate::session::{Direction, SettingsChange};
 use crate::world::{
-    Appearance, Clip, Condition, Problem, Rect, Speed, Stroke, Transform, Value, View,
+    Appearance, Clip, Condition, Palette, Problem, Rect, Speed, Stroke, Transform, Value, View,
 };
 
 /// Commands take effect in the order in which they were sent, each on the rule shown by then.
@@ -20,6 +20,8 @@ pub enum Command {
     PauseWhen(Option<Condition>),
     /// Changes what is shown of a world that has fields, as far as this chooses anything.
     Show(Appearance),
+    /// Gives the states these colors. With `None`, they have those of the rule's controls.
+    SetPalette(Option<Palette>),
     Save(SaveCommand),
     /// Undoes or redoes the last action, in whichever rule it was.
     History(Direction),
@@ -61,9 +63,13 @@ pub enum EditCommand {
     RestartWithSeed(u64),
     /// Begins a new run with this seed, which Restart then repeats.
     Randomize(u64),
+    /// Sets the density of random fills. A run that began with one begins again, with its seed.
+    SetDensity(f64, Gesture),
     Clear,
     /// One straight piece of a drag.
     Paint(Stroke, Gesture),
+    /// Like `Paint`, but if the drag begins on a cell that the brush has no need to change, it erases.
+    PaintOrErase(Stroke, Gesture),
     Paste(Arc<Clip>),
     Delete(Rect),
     /// Fills the area solidly with what the brush paints.
@@ -94,6 +100,7 @@ pub enum DropAnswer {
 pub enum PlaybackCommand {
     /// Pauses a run or a long step, and otherwise runs.
     RunOrPause,
+    SetRunning(bool),
     /// In the past, this follows the run as it went, edits included.
     Step,
     StepBack,
@@ -171,14 +178,18 @@ pub struct Viewport {
 impl Command {
     /// Whether this command makes `earlier` pointless, if it comes right after it.
     pub(super) fn replaces(&self, earlier: &Self) -> bool {
-        use EditCommand::SetParam;
+        use EditCommand::{SetDensity, SetParam};
         use PlaybackCommand::{Seek, SetSpeed, SetStepLog};
         match (earlier, self) {
             (
                 Self::Edit(SetParam { key: old_key, gesture: old_gesture, .. }),
                 Self::Edit(SetParam { key, gesture, .. }),
             ) => old_key == key && old_gesture == gesture,
-            (Self::Playback(Seek(_)), Self::Playback(Seek(_)))
+            (Self::Edit(SetDensity(_, old_gesture)), Self::Edit(SetDensity(_, gesture))) => {
+                old_gesture == gesture
+            }
+            (Self::SetPalette(_), Self::SetPalette(_))
+            | (Self::Playback(Seek(_)), Self::Playback(Seek(_)))
             | (Self::Playback(SetSpeed(_)), Self::Playback(SetSpeed(_)))
             | (Self::Playback(SetStepLog(_)), Self::Playback(SetStepLog(_))) => true,
             _ => false,
@@ -193,6 +204,7 @@ impl Command {
                 | Self::Playback(_)
                 | Self::PauseWhen(_)
                 | Self::Show(_)
+                | Self::SetPalette(_)
                 | Self::Save(_)
                 | Self::SetRuleString(_)
                 | Self::RandomRule(_)

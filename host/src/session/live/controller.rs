@@ -113,6 +113,7 @@ impl Controller {
                 self.experiments.current_mut()?.pause_when(condition)?;
             }
             Command::Show(appearance) => self.experiments.current_mut()?.show(&appearance),
+            Command::SetPalette(palette) => self.experiments.current_mut()?.set_palette(palette),
             Command::Save(save) => self.save(save)?,
             Command::History(direction) => self.undo_or_redo(direction)?,
             Command::SelectRule(id) => self.select_rule(&id),

@@ -18,8 +18,8 @@ use crate::session::{Export, PresetStore, RunConfig, SettingsChange};
 use crate::worker::request::{CopyArea, Parse, RandomRule, Render, TakeCensus, TakeSnapshot};
 use crate::worker::{EarlyEnd, Motion, Tempo, Until};
 use crate::world::{
-    Appearance, Color, Condition, Description, Frame, Layer, Parsed, Problem, Rect, Result, Traits,
-    View, World,
+    Appearance, Color, Condition, Description, Frame, Layer, Palette, Parsed, Problem, Rect,
+    Result, Traits, View, World,
 };
 
 /// A run that has been left alone for this long is worth an autosave, though nobody has changed it.
@@ -117,6 +117,10 @@ impl Experiment {
 
     pub fn show(&mut self, appearance: &Appearance) {
         self.editor.set_appearance(appearance);
+    }
+
+    pub fn set_palette(&mut self, palette: Option<Palette>) {
+        self.editor.set_palette(palette);
     }
 
     pub fn paths_to_follow(&self) -> Vec<PathBuf> {
@@ -280,6 +284,7 @@ impl Experiment {
                     self.playback = Playback::Running;
                 }
             }
+            PlaybackCommand::SetRunning(runs) => self.set_running(runs),
             PlaybackCommand::Step => {
                 self.note_users_work();
                 self.step(stride, goes_on)?;

@@ -89,6 +89,10 @@ impl SessionState {
                 experiment.origin.config.appearance =
                     appearance.or(&experiment.config().appearance);
             }
+            Command::SetPalette(palette) => experiment.origin.config.palette = palette.clone(),
+            Command::Edit(EditCommand::SetDensity(density, _)) => {
+                experiment.origin.config.start.density = Some(*density);
+            }
             Command::Edit(EditCommand::AnswerDropQuestion(_)) => experiment.cells_to_drop = None,
             Command::Playback(PlaybackCommand::SetSpeed(speed)) => {
                 experiment.origin.config.speed = *speed;
@@ -144,6 +148,13 @@ impl ExperimentState {
     /// A color for each byte of the last frame.
     pub fn frame_colors(&self) -> Vec<Color> {
         self.config().frame_colors(self.frame.view.layer, self.controls(), &self.traits)
+    }
+
+    /// The density of random fills, unless the rule draws its random worlds itself.
+    pub fn density(&self) -> Option<f64> {
+        let fill = self.config().start.fill(&self.controls().fill);
+        let has_no_use = self.traits.fields_alone || (self.traits.has_start && fill.yields_to_rule);
+        if has_no_use { None } else { Some(fill.density) }
     }
 
     pub fn brushes(&self) -> Vec<Brush> {

@@ -10,14 +10,16 @@ use super::{DropAnswer, EditCommand, Effect, Framing, Gesture};
 use crate::catalog::Controls;
 use crate::engine::Refusal;
 use crate::format::Pattern;
+use crate::session::config::Start;
 use crate::session::history::{RunOrigin, TimelinePoint, UndoPoint, UndoScope};
 use crate::session::{
     Context, FileFinder, LoadedPreset, PresetStore, Probe, RunConfig, SettingsChange,
 };
 use crate::worker::Motion;
+use crate::worker::request::Render;
 use crate::world::{
-    Appearance, Description, Edges, Edit, Field, FieldSetting, Fill, Params, Problem, Rect, Result,
-    Speed, States, Stroke, Target, WorldSettings, fresh_seed,
+    Appearance, Description, Edges, Edit, Field, FieldSetting, Fill, Palette, Params, Problem,
+    Rect, Result, Speed, States, Stroke, Target, View, WorldSettings, fresh_seed,
 };
 
 pub struct WorldEditor {
@@ -28,6 +30,8 @@ pub struct WorldEditor {
     question: Option<DropQuestion>,
     /// The gesture of the last edit. Its further edits get no undo point of their own.
     gesture: Option<Gesture>,
+    /// The last gesture that might erase, and whether it does.
+    erasing: Option<(Gesture, bool)>,
     /// Whether the world is more than what opening its preset or file again would give.
     has_users_work: bool,
     undo_points: Vec<UndoPoint>,
@@ -63,6 +67,7 @@ impl WorldEditor {
             context,
             question: None,
             gesture: None,
+            erasing: None,
             has_users_work: false,
             undo_points: Vec::new(),
             effects: Vec::new(),
@@ -129,6 +134,10 @@ impl WorldEditor {
         self.origin.config.appearance = appearance.or(&self.config().appearance);
     }
 
+    pub fn set_palette(&mut self, palette: Option<Palette>) {
+        self.origin.config.palette = palette;
+    }
+
     pub fn set_controls(&mut self, controls: Arc<Controls>) {
         self.controls = controls;
         self.runner.set_fill(self.fill());
@@ -147,8 +156,10 @@ impl WorldEditor {
                 self.restart(config)
             }
             EditCommand::Randomize(seed) => self.randomize(seed),
+            EditCommand::SetDensity(density, gesture) => self.set_density(density, gesture),
             EditCommand::Clear => self.apply(&Edit::Clear { fill: self.fill() }, ONE_STEP),
             EditCommand::Paint(stroke, gesture) => self.paint(stroke, gesture),
+            EditCommand::PaintOrErase(stroke, gesture) => self.paint_or_erase(stroke, gesture),
             EditCommand::Paste(clip) => self.apply(&Edit::Paste(clip), ONE_STEP),
             EditCommand::Delete(area) => {
                 let sets = FieldSetting::of_each(&self.runner.traits().fields, |_| Target::Rest);
@@ -255,6 +266,36 @@ impl WorldEditor {
             self.move_camera(Framing::fitting(settings.size.rect()));
         }
         Ok(())
+    }
+
+    fn set_density(&mut self, density: f64, gesture: Gesture) -> Result<()> {
+        let start = Start { density: Some(density), ..self.config().start.clone() };
+        let fill = start.fill(&self.controls.fill);
+        let is_random = start.cells.is_none() && !self.origin.initial_edits.begins_with_clear();
+        if let Some(seed) = start.seed.filter(|_| is_random) {
+            self.apply(&Edit::Randomize { fill: fill.clone(), seed }, UndoAs::PartOf(gesture))?;
+        }
+        self.origin.config.start = start;
+        self.runner.set_fill(fill);
+        Ok(())
+    }
+
+    fn paint_or_erase(&mut self, mut stroke: Stroke, gesture: Gesture) -> Result<()> {
+        if self.erasing.is_none_or(|(known, _)| known != gesture) {
+            let (x, y) = stroke.from;
+            let cell = Rect::new(x, y, 1, 1);
+            let mut erases = false;
+            if self.runner.settings().extent().contains(cell) {
+                self.runner.hold()?;
+                let frame = self.runner.ask(Render(View::covering(cell, 0)))?;
+                erases = frame.states.iter().any(|&state| stroke.paints.contains(state));
+            }
+            self.erasing = Some((gesture, erases));
+        }
+        if self.erasing == Some((gesture, true)) {
+            stroke.paints = self.controls.fill.background;
+        }
+        self.paint(stroke, gesture)
     }
 
     fn paint(&mut self, stroke: Stroke, gesture: Gesture) -> Result<()> {

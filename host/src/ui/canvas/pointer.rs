@@ -3,6 +3,7 @@
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 
 use super::Canvas;
+use crate::catalog::Brush;
 use crate::session::{EditCommand, ExperimentState, Gesture, Session};
 use crate::ui::platform::POINTS_PER_NOTCH;
 use crate::world::{Rect, fresh_seed};
@@ -105,8 +106,7 @@ impl Canvas {
         } else {
             let seed = fresh_seed();
             let gesture = Gesture::begin();
-            session
-                .send(EditCommand::Paint(self.brush(experiment).stroke(cell, cell, seed), gesture));
+            session.send(paint_command(&self.brush(experiment), cell, cell, seed, gesture));
             Some(Drag::Paint { last: cell, seed, since: now, gesture })
         }
     }
@@ -115,7 +115,7 @@ impl Canvas {
     fn paint_to(&mut self, cell: (i64, i64), experiment: &ExperimentState, session: &mut Session) {
         let brush = self.brush(experiment);
         if let Some(Drag::Paint { last, seed, gesture, .. }) = &mut self.drag {
-            session.send(EditCommand::Paint(brush.stroke(*last, cell, *seed), *gesture));
+            session.send(paint_command(&brush, *last, cell, *seed, *gesture));
             *last = cell;
         }
     }
@@ -137,5 +137,20 @@ impl Canvas {
             Some(Drag::Move { from, by }) => *by = (cell.0 - from.0, cell.1 - from.1),
             _ => {}
         }
+    }
+}
+
+fn paint_command(
+    brush: &Brush,
+    from: (i64, i64),
+    to: (i64, i64),
+    seed: u64,
+    gesture: Gesture,
+) -> EditCommand {
+    let stroke = brush.stroke(from, to, seed);
+    if brush.is_pencil() {
+        EditCommand::PaintOrErase(stroke, gesture)
+    } else {
+        EditCommand::Paint(stroke, gesture)
     }
 }
