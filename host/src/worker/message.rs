@@ -10,7 +10,8 @@ use super::request::{AnyReply, AnyRequest};
 use super::{Judging, Watch};
 use crate::engine::{Resources, Summary};
 use crate::world::{
-    Description, Frame, PeekedCell, Sample, Script, Speed, Syntax, Verdict, View, World,
+    AreaCount, Description, Frame, PeekedCell, Rect, Sample, Script, Speed, Syntax, Verdict, View,
+    World,
 };
 
 /// What a worker is told before anything else.
@@ -40,6 +41,8 @@ pub enum Message {
     Look(View),
     /// Gets an `Event::Peeked` with what this cell holds, now and with each frame.
     Peek(Option<(i64, i64)>),
+    /// Gets an `Event::Counted` for this area, now and as the world changes.
+    Count(Option<Rect>),
     /// Says what to measure from now on.
     Watch(Watch),
     /// Changes only that part of the watch, and keeps what has been seen so far.
@@ -86,6 +89,7 @@ pub enum Event {
     /// With the samples since the last frame.
     Frame(Frame, Status, Vec<Sample>),
     Peeked(PeekedCell),
+    Counted(AreaCount),
     Captured(Frame),
     /// Sent now and then under `Sampling::Live`, so that a replay has little to compute.
     Checkpoint(World),

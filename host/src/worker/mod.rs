@@ -11,6 +11,7 @@ mod message;
 mod pace;
 mod process;
 pub mod request;
+mod selection;
 mod server;
 mod subprocess;
 mod supervisor;

@@ -15,6 +15,7 @@ use super::request::{
     Admit, AnyReply, AnyRequest, Applied, Apply, Check, CopyArea, Held, Identify, Inspect, Parse,
     ParseWithoutFallback, RandomRule, Render, WithDefaults,
 };
+use super::selection::SelectionCounter;
 use super::{Advanced, CaptureRequest, Contents, EarlyEnd, Event, Message, Motion, Status, Watch};
 use crate::engine::{self, Machine, Refusal, Simulation, StepError, StepGoal};
 use crate::plugin::{self, Beacon, Instance, Loaded, Plugin};
@@ -56,6 +57,7 @@ pub fn serve(
         frames: FrameSchedule::new(now),
         instruments: Instruments::new(Watch::default(), 0, now),
         peeked: None,
+        selection: SelectionCounter::new(now),
         capture: CaptureState::Off,
         work_until_checkpoint: CHECKPOINT_WORK,
     };
@@ -77,6 +79,7 @@ struct Server<'a> {
     frames: FrameSchedule,
     instruments: Instruments,
     peeked: Option<(i64, i64)>,
+    selection: SelectionCounter,
     capture: CaptureState,
     work_until_checkpoint: Duration,
 }
@@ -107,6 +110,7 @@ impl Server<'_> {
                 Ok(message) => self.handle(message)?,
                 Err(RecvTimeoutError::Timeout) => {
                     self.send_frame_if_due();
+                    self.send_count_if_due();
                     if !self.held {
                         self.step()?;
                     }
@@ -129,10 +133,16 @@ impl Server<'_> {
             Activity::Advancing { .. } => Some(Instant::now()),
         };
         let checkpoint = self.is_checkpoint_due().then(Instant::now);
-        [self.frames.due(), self.instruments.due(simulation), step, checkpoint]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.frames.due(),
+            self.selection.due(),
+            self.instruments.due(simulation),
+            step,
+            checkpoint,
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     fn handle(&mut self, message: Message) -> Result<(), String> {
@@ -148,6 +158,7 @@ impl Server<'_> {
                 self.peeked = cell;
                 self.send_peeked_cell();
             }
+            Message::Count(area) => self.selection.select(area),
             Message::Watch(watch) => {
                 let generation = self.simulation.as_ref().map_or(0, Simulation::generation);
                 self.instruments = Instruments::new(watch, generation, now);
@@ -383,8 +394,17 @@ impl Server<'_> {
         let status = Status { world: simulation.summary(), speed, verdict };
         (self.send)(Event::Frame(simulation.render(view), status, self.instruments.take_samples()));
         self.send_peeked_cell();
+        self.selection.note_change();
         if is_behind && speed.is_some_and(|speed| speed < HEAVY_BELOW) {
             self.frames.back_off(started, Instant::now());
+        }
+    }
+
+    fn send_count_if_due(&mut self) {
+        if let Some(simulation) = &mut self.simulation
+            && let Some(count) = self.selection.count_if_due(simulation)
+        {
+            (self.send)(Event::Counted(count));
         }
     }
 

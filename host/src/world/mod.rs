@@ -65,4 +65,4 @@ pub use settings::{Size, Speed, Update, WorldSettings};
 pub use states::States;
 pub use tree::Tree;
 pub use tree_builder::{TreeBuilder, surrounded};
-pub use view::{Frame, PeekedCell, View};
+pub use view::{AreaCount, Frame, PeekedCell, View};

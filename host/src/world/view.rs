@@ -73,6 +73,14 @@ impl PeekedCell {
     }
 }
 
+/// How many cells of an area are not in state 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AreaCount {
+    pub area: Rect,
+    /// `None` if there are too many to count.
+    pub population: Option<u128>,
+}
+
 /// A state for each sample of a view, or a level of the field that the view shows. A state is 0 only
 /// if that of all its cells is, so that sparse patterns stay visible from afar.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

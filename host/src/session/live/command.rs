@@ -171,6 +171,8 @@ pub struct Viewport {
     pub view: View,
     /// The cell whose state the window wants to know.
     pub peek: Option<(i64, i64)>,
+    /// The area whose population the window wants to know.
+    pub selection: Option<Rect>,
     /// The camera, as a saved world records it.
     pub viewpoint: Viewpoint,
 }

@@ -165,6 +165,7 @@ impl Experiment {
             frame: runner.monitor().frame.clone(),
             status: runner.monitor().status.clone(),
             peeked: runner.monitor().peeked.clone(),
+            counted: runner.monitor().counted,
             is_running: self.is_running(),
             is_stepping: self.is_stepping(),
             is_reloading: self.reload.is_under_way(),
@@ -204,7 +205,7 @@ impl Experiment {
 
     pub fn look(&mut self, viewport: &Viewport) {
         self.viewpoint = Some(viewport.viewpoint);
-        self.editor.runner_mut().look(viewport.view, viewport.peek);
+        self.editor.runner_mut().look(viewport);
     }
 
     pub fn edit(&mut self, command: EditCommand) -> Result<()> {

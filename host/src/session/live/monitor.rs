@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Viewport;
 use crate::worker::{CaptureRequest, Message, Status, Worker};
-use crate::world::{Frame, PeekedCell, View};
+use crate::world::{AreaCount, Frame, PeekedCell, Rect, View};
 
 #[derive(Default)]
 pub struct Monitor {
@@ -11,16 +12,20 @@ pub struct Monitor {
     pub status: Status,
     /// The last cell under the pointer that the worker has told of.
     pub peeked: Option<PeekedCell>,
+    /// The last count of the selection that the worker has told of.
+    pub counted: Option<AreaCount>,
     /// The view whose frame the worker still owes.
     awaited_view: Option<View>,
     peek: Option<(i64, i64)>,
+    selection: Option<Rect>,
     /// The next frame that a recording wants.
     capture: Option<CaptureRequest>,
 }
 
 impl Monitor {
     /// Asks for one frame. The window asks again once it has drawn that, so frames never pile up.
-    pub fn look(&mut self, worker: Option<&Worker>, view: View, peek: Option<(i64, i64)>) {
+    pub fn look(&mut self, worker: Option<&Worker>, viewport: &Viewport) {
+        let &Viewport { view, peek, selection, .. } = viewport;
         if self.awaited_view != Some(view) {
             self.awaited_view = Some(view);
             send(worker, Message::Look(view));
@@ -28,6 +33,10 @@ impl Monitor {
         if self.peek != peek {
             self.peek = peek;
             send(worker, Message::Peek(peek));
+        }
+        if self.selection != selection {
+            self.selection = selection;
+            send(worker, Message::Count(selection));
         }
     }
 
@@ -48,6 +57,7 @@ impl Monitor {
     pub fn repeat_requests(&self, worker: &Worker) {
         worker.send(Message::Capture(self.capture));
         worker.send(Message::Peek(self.peek));
+        worker.send(Message::Count(self.selection));
         if let Some(view) = self.awaited_view {
             worker.send(Message::Look(view));
         }

@@ -5,6 +5,7 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Viewport;
 use super::monitor::Monitor;
 use crate::engine::Refusal;
 use crate::plugin::Call;
@@ -17,7 +18,7 @@ use crate::worker::request::{Apply, Hold, Request, TakeSnapshot};
 use crate::worker::{
     CaptureRequest, Cause, EarlyEnd, Event, Fault, Message, Motion, Sampling, Until, Watch, Worker,
 };
-use crate::world::{Edit, Fill, Frame, Problem, Result, Traits, View, World, WorldSettings};
+use crate::world::{Edit, Fill, Frame, Problem, Result, Traits, World, WorldSettings};
 
 /// A request or a step is tried again this often if its worker is killed from outside.
 const RETRIES_WHEN_KILLED: u32 = 2;
@@ -113,8 +114,8 @@ impl Runner {
         self.fill = fill;
     }
 
-    pub fn look(&mut self, view: View, peek: Option<(i64, i64)>) {
-        self.monitor.look(self.worker.as_ref().ok(), view, peek);
+    pub fn look(&mut self, viewport: &Viewport) {
+        self.monitor.look(self.worker.as_ref().ok(), viewport);
     }
 
     pub fn set_until(&mut self, until: Option<Until>) {
@@ -366,6 +367,7 @@ impl Runner {
                 self.monitor.receive_frame(frame, status);
             }
             Event::Peeked(cell) => self.monitor.peeked = Some(cell),
+            Event::Counted(count) => self.monitor.counted = Some(count),
             Event::Captured(frame) => self.events.push(RunnerEvent::Captured(frame)),
             Event::Checkpoint(world) => self.timeline.add_checkpoint(self.checkpoint_of(world)),
             Event::Advanced(advanced) => {

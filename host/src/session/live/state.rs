@@ -11,8 +11,8 @@ use crate::session::save::{AutosaveOffer, preset_file_name};
 use crate::session::{FileFinder, LoadedPreset, NamedFile, PresetStore, RunConfig};
 use crate::worker::Status;
 use crate::world::{
-    Color, ColorMap, Condition, Fate, Frame, Layer, Observable, PeekedCell, Problem, Rect, Syntax,
-    Traits, WorldSettings,
+    AreaCount, Color, ColorMap, Condition, Fate, Frame, Layer, Observable, PeekedCell, Problem,
+    Rect, Syntax, Traits, WorldSettings,
 };
 
 #[derive(Clone, Default)]
@@ -47,6 +47,8 @@ pub struct ExperimentState {
     pub status: Status,
     /// The last cell under the pointer that the worker has told of.
     pub peeked: Option<PeekedCell>,
+    /// The last count of the selection that the worker has told of.
+    pub counted: Option<AreaCount>,
     pub is_running: bool,
     /// Whether a long step is under way.
     pub is_stepping: bool,

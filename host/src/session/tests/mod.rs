@@ -20,8 +20,7 @@ use std::time::{Duration, Instant};
 
 use super::{
     Clock, Command, Context, Direction, EditCommand, Effect, ExperimentState, Gesture, LaunchArgs,
-    OpenRequest, PlaybackCommand, PresetDetails, SaveCommand, SaveOptions, Session, SettingsChange,
-    Viewport,
+    OpenRequest, PlaybackCommand, SaveCommand, SaveOptions, Session, SettingsChange, Viewport,
 };
 use crate::catalog::{Viewpoint, Workbench};
 use crate::engine::{EngineChoice, Resources};
@@ -137,7 +136,13 @@ impl Lab {
         self.effects.extend(self.session.take_effects());
         let rule = self.session.state().current_rule.clone();
         let viewpoint = Viewpoint::default();
-        self.session.look(Viewport { rule, view: self.view, peek: None, viewpoint });
+        self.session.look(Viewport {
+            rule,
+            view: self.view,
+            peek: None,
+            selection: None,
+            viewpoint,
+        });
     }
 
     #[track_caller]

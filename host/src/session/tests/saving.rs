@@ -1,7 +1,7 @@
 //! Presets and animations that the window writes.
 
-use super::Lab;
-use crate::session::{PlaybackCommand, SaveCommand};
+use super::{Lab, UNDO};
+use crate::session::{EditCommand, PlaybackCommand, PresetDetails, SaveCommand};
 use crate::support::naive;
 use crate::support::{assert_says, replace_in};
 use crate::world::{Speed, Value};
@@ -25,7 +25,8 @@ center = [0, 0]
 "#;
 
 fn save_preset(lab: &mut Lab, title: &str, with_cells: bool) {
-    let details = PresetDetails { title: title.into(), with_cells, ..PresetDetails::default() };
+    let details =
+        PresetDetails { title: title.into(), is_pinned: true, with_cells, about: String::new() };
     lab.send(SaveCommand::Preset(details));
 }
 

@@ -155,6 +155,7 @@ impl Canvas {
             rule: experiment.rule.key(),
             view: self.camera.view(world).showing(experiment.layer()),
             peek: hovered_in_world,
+            selection: self.selection.area,
             viewpoint: self.viewpoint(world, settings.edges),
         });
 
