@@ -73,6 +73,8 @@ pub struct Tempo {
 pub struct CaptureRequest {
     pub view: View,
     pub after: u64,
+    /// Whether the view moves, on the plane, to have the pattern in its middle.
+    pub follows: bool,
 }
 
 /// From the worker to the host.

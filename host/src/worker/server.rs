@@ -374,10 +374,13 @@ impl Server<'_> {
     }
 
     fn send_capture_if_due(&mut self) {
-        if let CaptureState::Due(CaptureRequest { view, after: 0 }) = self.capture
+        if let CaptureState::Due(CaptureRequest { mut view, after: 0, follows }) = self.capture
             && let Some(simulation) = &mut self.simulation
         {
             self.capture = CaptureState::Waiting;
+            if follows && let Some(bounds) = simulation.summary().bounds {
+                view = view.centered_on(bounds);
+            }
             (self.send)(Event::Captured(simulation.render(view)));
         }
     }

@@ -36,6 +36,22 @@ impl View {
         views.find(|view| view.side() <= side).unwrap_or_default()
     }
 
+    /// A view of the same size, with `cells` in its middle.
+    pub fn centered_on(self, cells: Rect) -> Self {
+        let target = Self::covering(cells, self.level).samples;
+        let first = |start: i64, end: i64, length: u64| (start + end - length as i64).div_euclid(2);
+        let (width, height) = (self.samples.width(), self.samples.height());
+        let left = first(target.left, target.right, width);
+        let top = first(target.top, target.bottom, height);
+        Self { samples: Rect::new(left, top, width, height), ..self }
+    }
+
+    /// Whether the two differ only in their places.
+    pub fn is_shaped_like(self, other: Self) -> bool {
+        let shape = |view: Self| (view.width(), view.height(), view.level, view.layer);
+        shape(self) == shape(other)
+    }
+
     /// The length of the longer side, in samples.
     pub fn side(self) -> usize {
         self.width().max(self.height())

@@ -140,6 +140,10 @@ pub struct SaveOptions {
     pub scale: usize,
     /// Generations from one frame or row to the next.
     pub every: u64,
+    /// How many frames an animation is to have. With `None`, it is recorded until it is stopped.
+    pub frames: Option<u64>,
+    /// Whether an animation keeps the pattern in its middle.
+    pub follows: bool,
 }
 
 #[derive(Clone, Debug)]

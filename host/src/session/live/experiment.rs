@@ -442,7 +442,7 @@ impl Experiment {
                 self.editor.runner_mut().request_capture(Some(request))
             }
             EncoderStatus::Waiting => {}
-            // The encoder's job tells why it has ended.
+            // The encoder's job tells how it has ended.
             EncoderStatus::Ended => self.stop_recording(),
         }
     }

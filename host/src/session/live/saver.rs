@@ -12,6 +12,7 @@ use crate::format::{Output, write_atomically};
 use crate::session::job::Job;
 use crate::session::save::{Recording, preset_file_name};
 use crate::session::{Context, Export};
+use crate::worker::CaptureRequest;
 use crate::world::{Location, Observable, Result};
 
 /// Each job gives the name of the file that it has written. The jobs outlive the worlds that they
@@ -73,7 +74,7 @@ impl Saver {
     fn save_file(
         &mut self,
         path: PathBuf,
-        SaveOptions { area, scale, every }: SaveOptions,
+        options: SaveOptions,
         experiment: &mut Experiment,
         context: &Context,
     ) -> Result<Option<Job<String>>> {
@@ -108,7 +109,7 @@ impl Saver {
                     experiment.occupied()?,
                     experiment.layer(),
                     experiment.runner().traits().lattice,
-                    scale,
+                    options.scale,
                     Crop::PNG_SIDE,
                 );
                 let frame = experiment.render(crop.view)?;
@@ -117,22 +118,9 @@ impl Saver {
                     write_atomically(path, |out| picture::write_png(crop, &frame, &colors, out))
                 })
             }
-            Output::Csv => write_series(path, every, experiment, context),
+            Output::Csv => write_series(path, options.every, experiment, context),
             Output::Gif => {
-                let crop = Crop::new(
-                    area,
-                    experiment.layer(),
-                    experiment.runner().traits().lattice,
-                    scale,
-                    Crop::GIF_SIDE,
-                );
-                let first_frame = experiment.render(crop.view)?;
-                let speed = experiment.editor().config().speed;
-                let (mut recording, encode) = Recording::new(crop, speed, every);
-                let colors = experiment.colors_of(&first_frame);
-                recording.add(first_frame, colors);
-                experiment.start_recording(recording);
-                self.animations.push(write(path, context, encode));
+                self.animations.push(record(path, options, experiment, context)?);
                 return Ok(None);
             }
         };
@@ -148,6 +136,28 @@ fn write(
 ) -> Job<String> {
     let name = context.workbench.name_of(&path);
     Job::start(move || write_to(&path).map(|()| name))
+}
+
+/// Starts to record an animation, and returns the job that writes it.
+fn record(
+    path: PathBuf,
+    SaveOptions { area, scale, every, frames, follows }: SaveOptions,
+    experiment: &mut Experiment,
+    context: &Context,
+) -> Result<Job<String>> {
+    let lattice = experiment.runner().traits().lattice;
+    let mut crop = Crop::new(area, experiment.layer(), lattice, scale, Crop::GIF_SIDE);
+    if follows {
+        crop.view = crop.view.centered_on(experiment.occupied()?);
+    }
+    let first_frame = experiment.render(crop.view)?;
+    let speed = experiment.editor().config().speed;
+    let next = CaptureRequest { view: crop.view, after: every, follows };
+    let (mut recording, encode) = Recording::new(crop, speed, next, frames);
+    let colors = experiment.colors_of(&first_frame);
+    recording.add(first_frame, colors);
+    experiment.start_recording(recording);
+    Ok(write(path, context, encode))
 }
 
 fn write_series(

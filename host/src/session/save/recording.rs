@@ -15,6 +15,8 @@ use crate::world::{Color, Frame, Result, Speed};
 pub struct Recording {
     next_request: CaptureRequest,
     frames: u64,
+    /// With `None`, it goes on until it is stopped.
+    length: Option<u64>,
     encoder: Sender<(Frame, Vec<Color>)>,
     /// The frames for which the encoder has had no room yet.
     waiting: VecDeque<(Frame, Vec<Color>)>,
@@ -25,7 +27,7 @@ pub enum EncoderStatus {
     Ready(CaptureRequest),
     /// There was nothing to pass on, or no room for it.
     Waiting,
-    /// The encoder has failed.
+    /// The animation has its length, or the encoder has failed.
     Ended,
 }
 
@@ -34,7 +36,8 @@ impl Recording {
     pub fn new(
         crop: Crop,
         speed: Speed,
-        every: u64,
+        next_request: CaptureRequest,
+        length: Option<u64>,
     ) -> (Self, impl FnOnce(&Path) -> Result<()> + Send) {
         let (encoder, frames) = crossbeam_channel::bounded::<(Frame, Vec<Color>)>(2);
         let encode = move |path: &Path| {
@@ -48,8 +51,7 @@ impl Recording {
                 Ok(())
             })
         };
-        let next_request = CaptureRequest { view: crop.view, after: every };
-        (Self { next_request, frames: 0, encoder, waiting: VecDeque::new() }, encode)
+        (Self { next_request, frames: 0, length, encoder, waiting: VecDeque::new() }, encode)
     }
 
     pub fn frames(&self) -> u64 {
@@ -58,7 +60,7 @@ impl Recording {
 
     pub fn add(&mut self, frame: Frame, colors: Vec<Color>) {
         // A frame that an earlier recording asked for may still arrive.
-        if frame.view == self.next_request.view {
+        if frame.view.is_shaped_like(self.next_request.view) {
             self.waiting.push_back((frame, colors));
         }
     }
@@ -69,6 +71,9 @@ impl Recording {
             match self.encoder.try_send(frame) {
                 Ok(()) => {
                     self.frames += 1;
+                    if self.length.is_some_and(|length| self.frames >= length) {
+                        return EncoderStatus::Ended;
+                    }
                     status = EncoderStatus::Ready(self.next_request);
                 }
                 Err(TrySendError::Full(frame)) => {

@@ -75,7 +75,13 @@ fn changes_are_marked_until_they_are_undone_and_old_measures_keep_their_column()
     lab.rewrite("rules/counter.ca", &COUNTER.replace("twice = 2", "thrice = 3"));
     measured_step(&mut lab);
     assert_eq!(marks(&mut lab), [(2, "a new version of the rule".into())]);
-    let options = SaveOptions { area: Rect::new(0, 0, 1, 1), scale: 1, every: 1 };
+    let options = SaveOptions {
+        area: Rect::new(0, 0, 1, 1),
+        scale: 1,
+        every: 1,
+        frames: None,
+        follows: false,
+    };
     lab.send(SaveCommand::File(lab.path("plot.csv"), options));
     lab.wait_for_save();
     let table = std::fs::read_to_string(lab.path("plot.csv")).unwrap();

@@ -245,7 +245,13 @@ impl Lab {
     }
 
     fn save_as(&mut self, name: &str) {
-        let options = SaveOptions { area: Rect::new(-5, -5, 10, 10), scale: 2, every: 3 };
+        let options = SaveOptions {
+            area: Rect::new(-5, -5, 10, 10),
+            scale: 2,
+            every: 3,
+            frames: None,
+            follows: false,
+        };
         self.send(SaveCommand::File(self.path(name), options));
     }
 

@@ -1,10 +1,10 @@
 //! Presets and animations that the window writes.
 
 use super::{Lab, UNDO};
-use crate::session::{EditCommand, PlaybackCommand, PresetDetails, SaveCommand};
+use crate::session::{EditCommand, PlaybackCommand, PresetDetails, SaveCommand, SaveOptions};
 use crate::support::naive;
 use crate::support::{assert_says, replace_in};
-use crate::world::{Speed, Value};
+use crate::world::{Rect, Speed, Value};
 
 const HANDWRITTEN: &str = r#"# My notes
 title = "Mine"   # short
@@ -125,4 +125,17 @@ fn labels_are_saved_with_their_pattern_and_go_when_it_does() {
     assert!(texts(&mut lab).is_empty());
     lab.open("labeled.toml");
     assert_eq!(texts(&mut lab), all);
+}
+
+#[test]
+fn a_recording_ends_at_its_length_and_can_keep_a_glider_in_its_middle() {
+    let mut lab = Lab::with_glider("edges = 'infinite'");
+    lab.send(PlaybackCommand::SetSpeed(Speed::UNLIMITED));
+    let area = Rect::new(100, 100, 5, 5);
+    let options = SaveOptions { area, scale: 1, every: 4, frames: Some(30), follows: true };
+    lab.send(SaveCommand::File(lab.path("film.gif"), options));
+    lab.wait_for_save();
+    let glider = ["00000", "00100", "00010", "01110", "00000"].concat();
+    let glider: Vec<u8> = glider.bytes().map(|digit| digit - b'0').collect();
+    assert_eq!(crate::support::gif_frames(&lab.path("film.gif")), vec![glider; 30]);
 }

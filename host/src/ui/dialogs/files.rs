@@ -99,6 +99,8 @@ fn options_for(experiment: &ExperimentState, canvas: &Canvas) -> SaveOptions {
         },
         scale: (canvas.camera.zoom.round() as usize).max(1),
         every: experiment.config().stride(),
+        frames: None,
+        follows: false,
     }
 }
 
