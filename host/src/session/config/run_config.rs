@@ -14,6 +14,9 @@ use crate::world::{
     WorldSettings, fresh_seed, quoted,
 };
 
+/// From this many cells on, several of them share each pixel of a screen.
+const LARGE_PATTERN_SIDE: u64 = 4096;
+
 /// A world that is known to be able to start, and how to show it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RunConfig {
@@ -361,6 +364,21 @@ impl RunConfig {
             )));
         }
         warnings
+    }
+
+    /// For a pattern that is seen from so far that single generations would show nothing: a step in
+    /// which a glider moves about a pixel. `None` if it is not that large, or too slow for such steps.
+    pub fn step_log_for_size(&self, traits: &Traits) -> Option<u8> {
+        let suits_hashlife = self.settings.edges == Edges::Infinite
+            && traits.pure
+            && traits.quiescent
+            && traits.range == 1;
+        let area = self.start.area(&self.settings);
+        let side = area.width().max(area.height());
+        if !suits_hashlife || side < LARGE_PATTERN_SIDE {
+            return None;
+        }
+        Some(((side / 256).ilog2() as u8).min(Preset::MAX_STEP_LOG))
     }
 
     /// The generations in one step.

@@ -219,6 +219,12 @@ impl Opener {
         let is_pattern = layers.files.iter().any(|(file, _)| !file.is_toml());
         let is_resumed = config.start.generation > 0 && config.start.cells.is_some();
         let playback = if is_pattern || is_resumed { Playback::Paused } else { Playback::Running };
+        let has_own_step = layers.all().iter().any(|layer| layer.step_log.is_some());
+        let mut long_step = None;
+        if is_pattern && !has_own_step {
+            long_step = config.step_log_for_size(runner.traits());
+        }
+        config.step_log = long_step.unwrap_or(config.step_log);
         let origin = RunOrigin {
             resumes: None,
             config,
@@ -234,6 +240,10 @@ impl Opener {
             runner.traits(),
         ));
         let editor = WorldEditor::new(runner, origin, store.controls.clone(), self.context.clone());
-        Ok(Experiment::new(editor, store, playback, warnings))
+        let mut experiment = Experiment::new(editor, store, playback, warnings);
+        if long_step.is_some() {
+            experiment.remark("This pattern is huge, so each step takes many generations.");
+        }
+        Ok(experiment)
     }
 }

@@ -267,3 +267,13 @@ fn what_has_no_effect_is_said_until_it_is_mended() {
     assert_says(&lab.complaints(), "two.rle:3: ");
     assert_eq!(lab.state().status.world.generation, 0);
 }
+
+#[test]
+fn a_huge_pattern_opens_with_long_steps_and_a_small_one_does_not() {
+    let mut lab = Lab::new("life", &[]);
+    for (gap, stride) in [(1 << 20, 1 << 12), (1000, 1)] {
+        lab.write("blocks.rle", format!("2o{gap}b2o$2o{gap}b2o!"));
+        lab.open("blocks.rle");
+        assert_eq!(lab.state().config().stride(), stride);
+    }
+}
