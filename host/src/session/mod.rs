@@ -36,7 +36,8 @@ pub use headless::{
 pub use history::{Direction, SettingsMark};
 pub use live::{
     Command, DropAnswer, EditCommand, Effect, ExperimentState, Framing, Gesture, Notice,
-    OpenRequest, PlaybackCommand, PresetDetails, SaveCommand, SaveOptions, Session, Viewport,
+    OpenRequest, PlaybackCommand, PresetDetails, RefusedText, SaveCommand, SaveOptions, Session,
+    SessionState, Viewport,
 };
 pub use rules::{FileFinder, LibraryInspector, NamedFile, Probe, RuleRegistry, variations};
 pub use save::{Export, copy_rule};

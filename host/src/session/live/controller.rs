@@ -271,7 +271,11 @@ impl Controller {
         let Some(string) = experiment.set_rule_string(text)? else { return Ok(()) };
         let export = experiment.export()?;
         let opener = Opener::new(&self.workspace);
-        self.finish_opening(Job::start(move || opener.switch_rule(string, &export)))?;
+        let switching = Job::start(move || opener.switch_rule(string, &export));
+        if let Err(problem) = self.finish_opening(switching) {
+            // The user has seen no text, so the problem's place would mean nothing.
+            self.experiments.current_mut()?.refuse_rule_string(text, problem.cause);
+        }
         Ok(())
     }
 

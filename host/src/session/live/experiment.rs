@@ -8,7 +8,9 @@ use super::preset_follower::PresetFollower;
 use super::runner::{Runner, RunnerEvent};
 use super::workspace::Workspace;
 use super::world_editor::WorldEditor;
-use super::{EditCommand, Effect, ExperimentState, NoticeKind, PlaybackCommand, Viewport};
+use super::{
+    EditCommand, Effect, ExperimentState, NoticeKind, PlaybackCommand, RefusedText, Viewport,
+};
 use crate::catalog::{Home, Located, Pin, Preset, Source, Viewpoint};
 use crate::format::{Pattern, RuleString};
 use crate::session::history::{UndoPoint, UndoScope};
@@ -36,7 +38,7 @@ pub struct Experiment {
     viewpoint: Option<Viewpoint>,
     /// Since when it has been running without a break.
     running_since: Option<Instant>,
-    rule_string_problem: Option<String>,
+    refused_rule_string: Option<RefusedText>,
     events: Vec<ExperimentEvent>,
 }
 
@@ -76,7 +78,7 @@ impl Experiment {
             pause_condition: None,
             viewpoint: None,
             running_since: None,
-            rule_string_problem: None,
+            refused_rule_string: None,
             events: vec![ExperimentEvent::Warnings(warnings)],
         }
     }
@@ -177,7 +179,7 @@ impl Experiment {
             pause_condition: self.pause_condition.clone(),
             recorded_frames: self.recording.as_ref().map(Recording::frames),
             cells_to_drop: self.editor.cells_to_drop(),
-            rule_string_problem: self.rule_string_problem.clone(),
+            refused_rule_string: self.refused_rule_string.clone(),
             #[cfg(test)]
             worker_process: worker.and_then(|worker| worker.process_id()),
         }
@@ -210,7 +212,7 @@ impl Experiment {
 
     pub fn edit(&mut self, command: EditCommand) -> Result<()> {
         if command.changes_settings() {
-            self.rule_string_problem = None;
+            self.refused_rule_string = None;
         }
         let chooses_preset = matches!(command, EditCommand::ChoosePreset(_));
         self.editor.execute(command, self.files.store())?;
@@ -223,11 +225,11 @@ impl Experiment {
 
     /// Returns the string if it is not this rule's.
     pub fn set_rule_string(&mut self, text: &str) -> Result<Option<RuleString>> {
-        self.rule_string_problem = None;
+        self.refused_rule_string = None;
         let string: RuleString = match text.parse() {
             Ok(string) => string,
             Err(cause) => {
-                self.rule_string_problem = Some(cause);
+                self.refuse_rule_string(text, cause);
                 return Ok(None);
             }
         };
@@ -236,7 +238,7 @@ impl Experiment {
         }
         match self.editor.runner_mut().ask(Parse(string.rule.clone()))? {
             Parsed::NotMine => return Ok(Some(string)),
-            Parsed::Wrong(cause) => self.rule_string_problem = Some(cause),
+            Parsed::Wrong(cause) => self.refuse_rule_string(text, cause),
             Parsed::Mine(params) => {
                 let (size, edges) = string.grid.map(|grid| (grid.size, grid.edges)).unzip();
                 self.editor.change_settings(SettingsChange {
@@ -248,6 +250,10 @@ impl Experiment {
             }
         }
         Ok(None)
+    }
+
+    pub fn refuse_rule_string(&mut self, text: &str, cause: String) {
+        self.refused_rule_string = Some(RefusedText { text: text.into(), cause });
     }
 
     pub fn random_rule(&mut self, seed: u64) -> Result<Option<String>> {

@@ -31,4 +31,4 @@ pub use command::{
 pub use effect::{Effect, Framing};
 pub use handle::Session;
 pub use notices::{Notice, NoticeKind};
-pub use state::{ExperimentState, SessionState};
+pub use state::{ExperimentState, RefusedText, SessionState};

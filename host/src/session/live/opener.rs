@@ -101,15 +101,12 @@ impl Opener {
         let base = export.traits.base.as_ref().filter(|_| !has_marks());
         let text = text_under_rule(export, string.clone(), base)?;
         let carried = self.start_from(&File::of_text(PASTED, text)).ok();
-        let opened = match carried
-            .filter(|experiment| !experiment.editor().config().start.has_unused_states)
-        {
-            Some(experiment) => Ok(experiment),
-            None => self.start_afresh(&string),
+        let suited =
+            carried.filter(|experiment| !experiment.editor().config().start.has_unused_states);
+        let experiment = match suited {
+            Some(experiment) => experiment,
+            None => self.start_afresh(&string)?,
         };
-        // The user has seen no text, so its lines would mean nothing.
-        let experiment =
-            opened.map_err(|problem| Location::file("Rule string").problem(problem.cause))?;
         Ok(Opened::World(Box::new(experiment)))
     }
 

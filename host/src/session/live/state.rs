@@ -67,10 +67,17 @@ pub struct ExperimentState {
     pub recorded_frames: Option<u64>,
     /// How many cells a change of size would lose, while that waits for the user's answer.
     pub cells_to_drop: Option<u128>,
-    /// Why the last rule string was not taken.
-    pub rule_string_problem: Option<String>,
+    /// The last rule string, if it was not taken.
+    pub refused_rule_string: Option<RefusedText>,
     #[cfg(test)]
     pub worker_process: Option<u32>,
+}
+
+/// What the user has typed, kept for mending.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RefusedText {
+    pub text: String,
+    pub cause: String,
 }
 
 impl SessionState {

@@ -181,7 +181,9 @@ impl Lab {
         self.settle();
         let state = self.session.state();
         let notices = state.notices.iter().map(|notice| &notice.problem);
-        state.problems.iter().chain(notices).map(|problem| format!("{problem}\n")).collect()
+        let problems = state.problems.iter().chain(notices).map(|problem| format!("{problem}\n"));
+        let refused = state.experiment.as_ref().and_then(|shown| shown.refused_rule_string.clone());
+        problems.chain(refused.map(|refused| refused.cause)).collect()
     }
 
     /// The generation and the cells, once everything that was asked for so far has been done.

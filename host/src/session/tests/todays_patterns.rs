@@ -91,7 +91,7 @@ fn each_family_picks_random_rules_that_it_takes() {
         for seed in 0..6 {
             lab.send(Command::RandomRule(seed));
             picked.insert(lab.state().traits.notation.clone());
-            assert_eq!((lab.complaints(), lab.state().rule_string_problem), (String::new(), None));
+            assert_eq!((lab.complaints(), lab.state().refused_rule_string), (String::new(), None));
         }
         assert!(picked.len() > 4 && lab.shown_rule() == rule, "{picked:?}");
     }

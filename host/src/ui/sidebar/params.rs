@@ -199,7 +199,7 @@ fn notation(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
             session.send(Command::RandomRule(fresh_seed()));
         }
     }
-    if let Some(cause) = &experiment.rule_string_problem {
+    if let Some(crate::session::RefusedText { cause, .. }) = &experiment.refused_rule_string {
         ui.label(RichText::new(format!("⚠ Not taken: {cause}")).small().color(theme::WARNING));
     }
 }
