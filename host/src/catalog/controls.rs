@@ -6,8 +6,8 @@ use super::document::{self, Item, Located, Table};
 use super::{Brush, File, Stamp, Workbench, appearance, brush, fill, measures, stamps};
 use crate::format::decode;
 use crate::world::{
-    Appearance, Description, Field, Fill, Location, Observable, Palette, ParamKind, Problem,
-    Result, StateTotal, Traits, label_for,
+    Advice, Appearance, Description, Field, Fill, Location, Observable, Palette, ParamKind,
+    Problem, Result, StateTotal, Traits, label_for,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -175,10 +175,11 @@ fn replaced_by_measures(file: &File, root: Table) -> Option<Problem> {
     Workbench::built_in(&file.name)?;
     let [only] = root.items()[..] else { return None };
     (only.key == "measure").then(|| {
-        only.problem(
+        only.problem(format!(
             "this file replaces the built-in controls, with their default preset, fill and measures; \
-             to keep those, move it away, run `rulelab init`, and add your lines to the copy",
-        )
+             to keep those, move it away, {}, and add your lines to the copy",
+            Advice::CopyControls
+        ))
     })
 }
 

@@ -16,7 +16,8 @@ use super::step::{StepContext, pattern_too_large};
 use super::{EngineChoice, Refusal, hash};
 use crate::world::block::{Block, EMPTY_BLOCK, Key};
 use crate::world::{
-    Background, Cells, Content, Field, Fill, Rect, States, Tree, TreeBuilder, Update, WorldSettings,
+    Advice, Background, Cells, Content, Field, Fill, Rect, States, Tree, TreeBuilder, Update,
+    WorldSettings,
 };
 
 /// A rule and settings for which there is an engine, and enough memory to begin.
@@ -65,6 +66,9 @@ impl<'a> SpaceBuilder<'a> {
         if let Some(reason) = builder.why_no_engine() {
             return Err(reason.into());
         }
+        if let Some(reason) = builder.why_not_chosen_engine() {
+            return Err(format!("{reason}; {}", Advice::UseAutoEngine));
+        }
         if !builder.is_endless() {
             builder.check_board()?;
         }
@@ -73,7 +77,6 @@ impl<'a> SpaceBuilder<'a> {
 
     fn why_no_engine(&self) -> Option<&'static str> {
         let rule = self.context.rule;
-        let choice = self.context.machine.resources.engine;
         if self.is_endless() && self.settings.update != Update::Sync {
             Some(
                 "asynchronous order needs a finite world; give it a size, or update all cells at once",
@@ -82,34 +85,35 @@ impl<'a> SpaceBuilder<'a> {
             Some(
                 "this rule fills empty space, so it cannot run on the infinite plane; give the world a size",
             )
-        } else if !self.settings.edges.is_plain()
+        } else {
+            None
+        }
+    }
+
+    /// Why the engine that the user has chosen cannot run this world.
+    fn why_not_chosen_engine(&self) -> Option<&'static str> {
+        let rule = self.context.rule;
+        let choice = self.context.machine.resources.engine;
+        if !self.settings.edges.is_plain()
             && matches!(choice, EngineChoice::Bits | EngineChoice::Hash)
         {
-            Some("only the `bytes` engine runs a world with such edges; use --engine auto")
+            Some("only the `bytes` engine runs a world with such edges")
         } else if rule.traits.may_fail
             && matches!(choice, EngineChoice::Bits | EngineChoice::Hash)
             && self.bits.is_none()
         {
-            Some(
-                "this rule fails on some neighborhoods, so only the `bytes` engine runs it; use --engine auto",
-            )
+            Some("this rule fails on some neighborhoods, so only the `bytes` engine runs it")
         } else if self.is_endless()
             && rule.traits.background == Some(Background::Flashing)
             && matches!(choice, EngineChoice::Bits | EngineChoice::Hash)
         {
-            Some(
-                "this rule's background flashes, so on the plane only the `bytes` engine runs it; use --engine auto",
-            )
+            Some("this rule's background flashes, so on the plane only the `bytes` engine runs it")
         } else if choice == EngineChoice::Bits && self.bits.is_none() {
-            Some(
-                "the `bits` engine needs synchronous order and a pure two-state rule of range 1; use --engine auto",
-            )
+            Some("the `bits` engine needs synchronous order and a pure two-state rule of range 1")
         } else if choice == EngineChoice::Hash && !self.is_endless() {
-            Some(
-                "the `hash` engine needs the infinite plane; use --edges infinite, or --engine auto",
-            )
+            Some("the `hash` engine needs the infinite plane")
         } else if choice == EngineChoice::Hash && !hash::suits(rule) {
-            Some("the `hash` engine needs a pure rule of range 1; use --engine auto")
+            Some("the `hash` engine needs a pure rule of range 1")
         } else {
             None
         }
@@ -380,7 +384,7 @@ fn check_suits_fields(settings: &WorldSettings, engine: EngineChoice) -> Result<
     } else if settings.update == Update::Async {
         "it cannot run in random order (`async`); update all cells at once (`sync`)"
     } else if matches!(engine, EngineChoice::Bits | EngineChoice::Hash) {
-        "neither `bits` nor `hash` can run it; use --engine auto"
+        &format!("neither `bits` nor `hash` can run it; {}", Advice::UseAutoEngine)
     } else {
         return Ok(());
     };

@@ -11,7 +11,7 @@ use super::space::Space;
 use super::step::{StepContext, pattern_too_large};
 use crate::world::block::Key;
 use crate::world::{
-    Clip, Field, FieldSetting, FieldValues, Fill, Rect, Run, States, Stroke, Transform,
+    Advice, Clip, Field, FieldSetting, FieldValues, Fill, Rect, Run, States, Stroke, Transform,
     WorldSettings,
 };
 
@@ -219,8 +219,8 @@ impl Editor<'_> {
 
     fn area_too_large(&self) -> String {
         if self.most_keys() < MOST_BLOCKS {
-            "that area is too large for the memory limit; select less, or raise it with --memory"
-                .into()
+            let advice = Advice::RaiseMemory;
+            format!("that area is too large for the memory limit; select less, or {advice}")
         } else {
             "that area is too large to edit at once; select less".into()
         }

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::Machine;
 use crate::plugin::Instance;
+use crate::world::Advice;
 
 /// How far to advance.
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ impl StepError {
 
 pub fn pattern_too_large(machine: &Machine) -> String {
     let limit = machine.resources.memory.mib;
-    format!("the pattern needs more than the limit of {limit} MiB; raise it with --memory")
+    format!("the pattern needs more than the limit of {limit} MiB; {}", Advice::RaiseMemory)
 }
 
 /// Everything that a step depends on, but for the cells.

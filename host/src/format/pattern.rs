@@ -12,7 +12,7 @@ use super::{
     fence, macrocell, mcell, plain, rle,
 };
 use crate::world::{
-    Cells, Census, Edges, Field, Location, MemoryLimit, Problem, Rect, Result, Run, Size,
+    Advice, Cells, Census, Edges, Field, Location, MemoryLimit, Problem, Rect, Result, Run, Size,
     TreeBuilder, WorldSettings,
 };
 
@@ -165,8 +165,9 @@ impl Pattern {
             }
             if fields.is_empty() {
                 return Err(format!(
-                    "the pattern has the field `{}`, but the rule has no fields; choose one that has, as with --rule",
-                    own.name
+                    "the pattern has the field `{}`, but the rule has no fields; {}",
+                    own.name,
+                    Advice::ChooseRuleWithFields
                 ));
             }
             Field::find(fields, &own.name)?;

@@ -5,6 +5,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use crate::plugin::{Call, Reading};
+use crate::world::Advice;
 
 /// The worker is gone, and its world with it.
 #[derive(Clone, Debug)]
@@ -86,8 +87,9 @@ impl Display for Fault {
             Cause::Reported(message) => write!(f, "the rule failed{place}: {message}"),
             Cause::Hang(timeout) => write!(
                 f,
-                "the rule hung{place}: one call took over {} s; if it is only slow, raise --hang-timeout",
-                timeout.as_secs_f64()
+                "the rule hung{place}: one call took over {} s; if it is only slow, {}",
+                timeout.as_secs_f64(),
+                Advice::RaiseHangTimeout
             ),
             Cause::Killed => write!(f, "the rule was killed{place}, perhaps for lack of memory"),
             #[cfg(unix)]

@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use super::Advice;
+
 /// The most memory that a world may take, whether it is being opened, run or saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MemoryLimit {
@@ -25,7 +27,7 @@ impl MemoryLimit {
             return Ok(());
         }
         let limit = self.mib;
-        Err(format!("{what} needs {needed} MiB, but the limit is {limit}; raise it with --memory"))
+        Err(format!("{what} needs {needed} MiB, but the limit is {limit}; {}", Advice::RaiseMemory))
     }
 
     /// Stops a reader once `what` has outgrown the limit, before its whole size is known.
@@ -38,6 +40,6 @@ impl MemoryLimit {
             return Ok(());
         }
         let limit = self.mib;
-        Err(format!("{what} needs more than the limit, {limit} MiB; raise it with --memory"))
+        Err(format!("{what} needs more than the limit, {limit} MiB; {}", Advice::RaiseMemory))
     }
 }

@@ -1,5 +1,6 @@
 //! Plain data that every other module shares. Nothing here does I/O.
 
+mod advice;
 mod appearance;
 mod array;
 mod average;
@@ -32,6 +33,7 @@ pub mod tree;
 mod tree_builder;
 mod view;
 
+pub use advice::Advice;
 pub use appearance::{Appearance, ColorMap, Shown};
 pub use array::Array;
 pub use average::Average;

@@ -10,9 +10,9 @@ use super::{Built, Compilation, dep_file, failure, read_library, run};
 use crate::catalog::source::FOLDER_DEPTH;
 use crate::catalog::{Scan, Workbench};
 use crate::format::has_extension;
-use crate::world::{Location, Problem, Result};
+use crate::world::{Advice, Location, Problem, Result};
 
-const REMEDY: &str = "install a C compiler (gcc or clang), or name yours in CC";
+const REMEDY: &str = Advice::InstallCCompiler.for_command_line();
 
 /// Fails only if the compiler cannot be run. Its own errors are in the `Compilation`.
 pub fn compile(workbench: &Workbench, folder: &Path, sdk: &Path) -> Result<Compilation> {

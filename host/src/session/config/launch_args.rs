@@ -8,7 +8,7 @@ use crate::catalog::{
 use crate::format::{Pattern, RuleString};
 use crate::session::rules::Rule;
 use crate::session::{Context, Probe, RuleRegistry};
-use crate::world::{Location, MemoryLimit, Problem, Result, did_you_mean, quoted};
+use crate::world::{Advice, Location, MemoryLimit, Problem, Result, did_you_mean, quoted};
 
 /// What a pattern that names no rule is taken to be, by the custom of all Life programs.
 const UNNAMED_RULE: &str = "B3/S23";
@@ -172,8 +172,9 @@ impl Layers {
         self.hidden_rule = rules.source(id).map(|own| {
             file.location().problem(format!(
                 "this world runs the model that it carries, which differs from {} or its controls; \
-                 for that one, open it with --rule {id}",
-                own.name
+                 for that one, {} {id}",
+                own.name,
+                Advice::OpenWithRule
             ))
         });
         Ok(())

@@ -9,7 +9,7 @@ use crate::catalog::{NearbyFiles, Source, rule_named};
 use crate::session::Context;
 use crate::session::job::catch_panic;
 use crate::worker::request::{Parse, ParseWithoutFallback};
-use crate::world::{Parsed, Problem, Result, quoted};
+use crate::world::{Advice, Parsed, Problem, Result, quoted};
 
 type Answer = Result<(Parsed, Probe)>;
 
@@ -105,7 +105,9 @@ impl<'a> Search<'a> {
         let path = Path::new(text);
         if let Some(stem) = path.file_stem().filter(|_| path.is_file()) {
             message += &format!(
-                "\nTo run that file, give it without `--rule`. With a pattern in the same folder, write `--rule {}`.",
+                "\nTo run that file, {}. With a pattern in the same folder, {}{}`.",
+                Advice::OpenFileItself,
+                Advice::NameRuleFile,
                 stem.display()
             );
         } else if let Some((_, extension)) = file_params.next()

@@ -45,7 +45,7 @@ fn launch(path: &Path) -> Result<()> {
     {
         return Ok(());
     }
-    let cause = "no editor would open this file; open it yourself, or name an editor in VISUAL";
+    let cause = "no editor would open this file; open it yourself in any text editor";
     open::that(&path).map_err(|_| Location::path(&path).problem(cause))
 }
 
