@@ -1,9 +1,11 @@
 //! What every part of the session is given.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Console;
 use crate::catalog::{Source, Workbench};
+use crate::engine::{EngineChoice, Resources};
 use crate::worker::Options;
 use crate::world::MemoryLimit;
 
@@ -16,7 +18,28 @@ pub struct Context {
     pub console: Option<Console>,
 }
 
+/// The part of the options that the window can change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub memory: MemoryLimit,
+    pub hang_timeout: Duration,
+    pub engine: EngineChoice,
+}
+
 impl Context {
+    pub fn limits(&self) -> Limits {
+        let Resources { memory, engine, .. } = self.options.resources;
+        Limits { memory, hang_timeout: self.options.hang_timeout, engine }
+    }
+
+    pub fn with_limits(&self, limits: Limits) -> Self {
+        let mut context = self.clone();
+        context.options.resources.memory = limits.memory;
+        context.options.resources.engine = limits.engine;
+        context.options.hang_timeout = limits.hang_timeout;
+        context
+    }
+
     pub fn memory(&self) -> MemoryLimit {
         self.options.resources.memory
     }

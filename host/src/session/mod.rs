@@ -28,7 +28,7 @@ pub use config::{
     LaunchArgs, Layers, LoadedPreset, PresetStore, RunConfig, SettingsChange, preset_of_rule_file,
 };
 pub use console::{Console, Lines};
-pub use context::Context;
+pub use context::{Context, Limits};
 pub use headless::{
     Ending, HeadlessRun, Measuring, Outcome, ROWS_AT_ONCE, RunTemplate, SETTLING_LIMIT, SeriesPlan,
     Sweep, Trial, identify,

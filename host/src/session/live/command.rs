@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::NoticeKind;
 use crate::catalog::{Brush, Template, Viewpoint};
-use crate::session::{Direction, SettingsChange};
+use crate::session::{Direction, Limits, SettingsChange};
 use crate::world::{
     Appearance, Clip, Condition, Palette, Problem, Rect, Speed, Stroke, Transform, Value, View,
 };
@@ -49,6 +49,12 @@ pub enum Command {
     Report(NoticeKind, Problem),
     DismissNotice(NoticeKind),
     DismissAutosaveOffers,
+    /// Hands every world to a worker with these limits. If the shown one cannot run so, none changes.
+    SetLimits(Limits),
+    /// From now on nothing is autosaved, and no earlier world is offered.
+    StopAutosaving,
+    /// Drops all worlds and all that Undo knows, and begins as the session did.
+    StartOver,
     /// Pauses and autosaves every world, and finishes all saves. An effect tells the outcome.
     PrepareToQuit,
 }
@@ -235,7 +241,9 @@ impl Command {
     pub(super) fn abandons_opening(&self) -> bool {
         match self {
             Self::Open(request) => !matches!(request, OpenRequest::Paste(_)),
-            Self::SelectRule(_) | Self::NewRule { .. } | Self::PrepareToQuit => true,
+            Self::SelectRule(_) | Self::NewRule { .. } | Self::StartOver | Self::PrepareToQuit => {
+                true
+            }
             _ => false,
         }
     }

@@ -25,7 +25,7 @@ use crate::catalog::{self, NewRule, Template};
 use crate::session::history::{UndoStack, UndoStep};
 use crate::session::job::{Job, catch_panic};
 use crate::session::save::{Autosaver, clipboard_text, copy_rule};
-use crate::session::{Clock, Context, Direction, LaunchArgs, SETTLING_LIMIT, identify};
+use crate::session::{Clock, Context, Direction, LaunchArgs, Limits, SETTLING_LIMIT, identify};
 use crate::worker::Motion;
 use crate::world::{Edges, Identification, Problem, Rect, Result};
 
@@ -39,6 +39,8 @@ const BUSY_TICK: Duration = Duration::from_millis(2);
 pub struct Controller {
     mailbox: Arc<Mailbox>,
     clock: Clock,
+    /// What the session began with.
+    launch_args: LaunchArgs,
     workspace: Workspace,
     experiments: Experiments,
     undo: UndoStack,
@@ -62,10 +64,11 @@ impl Controller {
     ) -> Result<Self> {
         let autosaver = Autosaver::new(&context.workbench, clock.now());
         let mut workspace = Workspace::new(context, args.file.iter().cloned().collect());
-        let experiments = Experiments::launch(&mut workspace, args)?;
+        let experiments = Experiments::launch(&mut workspace, args.clone())?;
         let mut controller = Self {
             mailbox,
             clock,
+            launch_args: args,
             workspace,
             experiments,
             undo: UndoStack::default(),
@@ -140,6 +143,9 @@ impl Controller {
             Command::Report(kind, problem) => self.notices.show(kind, problem),
             Command::DismissNotice(kind) => self.notices.clear(&[kind]),
             Command::DismissAutosaveOffers => self.autosaver.folder_mut().dismiss_offers(),
+            Command::SetLimits(limits) => self.set_limits(limits)?,
+            Command::StopAutosaving => self.autosaver.turn_off(),
+            Command::StartOver => self.start_over()?,
             Command::PrepareToQuit => {
                 let unsaved = catch_panic(|| Ok(self.save_everything()));
                 let unsaved = unsaved.unwrap_or_else(|problem| vec![problem]);
@@ -215,6 +221,23 @@ impl Controller {
         };
         self.experiments.select(shown, &self.workspace);
         self.undo.took_step(direction, way_back);
+        Ok(())
+    }
+
+    fn set_limits(&mut self, limits: Limits) -> Result<()> {
+        let context = self.workspace.context().with_limits(limits);
+        self.experiments.change_context(&context)?;
+        self.workspace.set_context(context);
+        self.notices.clear(&[NoticeKind::Refusal, NoticeKind::Fault, NoticeKind::Open]);
+        Ok(())
+    }
+
+    fn start_over(&mut self) -> Result<()> {
+        self.workspace.follow(self.launch_args.file.iter().cloned().collect());
+        self.workspace.rescan();
+        self.experiments = Experiments::launch(&mut self.workspace, self.launch_args.clone())?;
+        self.undo = UndoStack::default();
+        self.notices = Notices::default();
         Ok(())
     }
 
@@ -585,6 +608,9 @@ impl Controller {
         let current_source = self.experiments.current_source(&self.workspace).cloned();
         SessionState {
             rules: self.experiments.titles(&self.workspace),
+            scan: self.workspace.scan().clone(),
+            registry: self.workspace.rules().clone(),
+            limits: Some(self.workspace.context().limits()),
             current_rule,
             current_source,
             syntaxes: self.workspace.syntaxes(),

@@ -16,7 +16,7 @@ use crate::format::{Pattern, RuleString};
 use crate::session::history::{UndoPoint, UndoScope};
 use crate::session::rules::{HotReload, ReloadProgress};
 use crate::session::save::{Autosaver, EncoderStatus, Recording};
-use crate::session::{Export, PresetStore, RunConfig, SettingsChange};
+use crate::session::{Context, Export, PresetStore, RunConfig, SettingsChange};
 use crate::worker::request::{CopyArea, Parse, RandomRule, Render, TakeCensus, TakeSnapshot};
 use crate::worker::{EarlyEnd, Motion, Tempo, Until};
 use crate::world::{
@@ -123,6 +123,10 @@ impl Experiment {
 
     pub fn set_palette(&mut self, palette: Option<Palette>) {
         self.editor.set_palette(palette);
+    }
+
+    pub fn change_context(&mut self, context: &Context) -> Result<()> {
+        self.editor.change_context(context)
     }
 
     pub fn paths_to_follow(&self) -> Vec<PathBuf> {
@@ -373,12 +377,11 @@ impl Experiment {
     pub fn autosave_now(&mut self, autosaver: &mut Autosaver) -> Result<()> {
         // A world that has no worker may have its autosave all the same.
         let _ = self.pause_and_hold();
-        let is_saved =
-            autosaver.is_saved(&self.runner().rule().key(), self.runner().timeline().version());
-        if is_saved || !self.editor.has_users_work() {
+        let version = self.runner().timeline().version();
+        if !self.editor.has_users_work() || !autosaver.wants(&self.runner().rule().key(), version) {
             return Ok(());
         }
-        autosaver.save_now(self.runner().timeline().version(), &self.export_present()?)
+        autosaver.save_now(version, &self.export_present()?)
     }
 
     /// Starts an autosave in the background, if one is due.

@@ -8,9 +8,9 @@ use super::experiment::Experiment;
 use super::opener::Opener;
 use super::workspace::Workspace;
 use crate::catalog::{Scan, Source};
-use crate::session::LaunchArgs;
 use crate::session::config::default_rule_in;
 use crate::session::job::Job;
+use crate::session::{Context, LaunchArgs};
 use crate::world::{Problem, Result};
 
 /// The window opens without the libraries that take longer than this to load.
@@ -200,6 +200,21 @@ impl Experiments {
         let job_args = args.clone();
         let job = Job::start(move || opener.launch(&job_args));
         self.slots.insert(id.to_owned(), Slot::Opening(job, args));
+    }
+
+    /// Fails, and changes nothing, if the shown world cannot run in this context. A hidden one
+    /// that cannot keeps its worker.
+    pub fn change_context(&mut self, context: &Context) -> Result<()> {
+        let current = self.current.clone();
+        if let Some(shown) = self.get_mut(&current) {
+            shown.change_context(context)?;
+        }
+        for (_, hidden) in self.iter_mut().filter(|(key, _)| *key != current) {
+            let _ = hidden.change_context(context);
+        }
+        // The shown rule may have failed to open for the old limits.
+        self.is_retry_due = true;
+        Ok(())
     }
 
     pub fn note_changed_files(&mut self) {

@@ -360,6 +360,16 @@ impl Runner {
         Ok(())
     }
 
+    /// Hands the world over to a worker that has other options.
+    pub fn change_context(&mut self, context: &Context) -> Result<()> {
+        let old = mem::replace(&mut self.context, context.clone());
+        let adopted = self.adopt(Probe::new(context, self.rule.clone()));
+        if adopted.is_err() {
+            self.context = old;
+        }
+        adopted
+    }
+
     fn receive(&mut self, event: Event) {
         match event {
             Event::Frame(frame, status, samples) => {

@@ -4,11 +4,13 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Command, EditCommand, Notice, PlaybackCommand};
-use crate::catalog::{Brush, Controls, Label, Source, Workbench};
+use crate::catalog::{Brush, Controls, Label, Scan, Source, Workbench};
 use crate::session::history::{RunOrigin, SettingsMark, SharedSeries};
 use crate::session::rules::Rule;
 use crate::session::save::{AutosaveOffer, preset_file_name};
-use crate::session::{FileFinder, LoadedPreset, NamedFile, PresetStore, RunConfig};
+use crate::session::{
+    FileFinder, Limits, LoadedPreset, NamedFile, PresetStore, RuleRegistry, RunConfig,
+};
 use crate::worker::Status;
 use crate::world::{
     AreaCount, Color, ColorMap, Condition, Fate, Frame, Layer, Observable, PeekedCell, Problem,
@@ -19,6 +21,10 @@ use crate::world::{
 pub struct SessionState {
     /// Each rule's key and title, with the default rule first.
     pub rules: Vec<(String, String)>,
+    pub scan: Arc<Scan>,
+    pub registry: Arc<RuleRegistry>,
+    /// `None` only until the session has begun.
+    pub limits: Option<Limits>,
     /// The key of the rule that is shown, which is its id unless it is a guest.
     pub current_rule: String,
     pub current_source: Option<Source>,

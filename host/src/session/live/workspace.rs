@@ -46,6 +46,10 @@ impl Workspace {
         &self.context
     }
 
+    pub fn set_context(&mut self, context: Context) {
+        self.context = context;
+    }
+
     pub fn scan(&self) -> &Arc<Scan> {
         &self.scan
     }

@@ -493,6 +493,12 @@ impl WorldEditor {
         Ok(())
     }
 
+    pub fn change_context(&mut self, context: &Context) -> Result<()> {
+        self.runner.change_context(context)?;
+        self.context = context.clone();
+        Ok(())
+    }
+
     /// Takes over the values and the order that a script has changed since its `old` version. Its
     /// author has just written them, and expects to see their effect.
     pub fn follow_defaults(&mut self, old: &Description) -> Result<()> {

@@ -25,6 +25,7 @@ pub struct Autosaver {
     first_due: Instant,
     /// One world is written at a time.
     writing: Option<Writing>,
+    is_off: bool,
 }
 
 struct AutosaveTimer {
@@ -49,11 +50,21 @@ struct Writing {
 impl Autosaver {
     pub fn new(workbench: &Workbench, now: Instant) -> Self {
         let folder = AutosaveFolder::new(workbench);
-        Self { folder, timers: HashMap::new(), first_due: now + INTERVAL, writing: None }
+        Self {
+            folder,
+            timers: HashMap::new(),
+            first_due: now + INTERVAL,
+            writing: None,
+            is_off: false,
+        }
     }
 
     pub fn offers(&self) -> &[AutosaveOffer] {
-        self.folder.offers()
+        if self.is_off { &[] } else { self.folder.offers() }
+    }
+
+    pub fn turn_off(&mut self) {
+        self.is_off = true;
     }
 
     pub fn folder_mut(&mut self) -> &mut AutosaveFolder {
@@ -64,15 +75,17 @@ impl Autosaver {
         self.writing.is_some()
     }
 
-    /// Whether this version has been written, and its file is still there.
-    pub fn is_saved(&self, rule: &str, version: WorldVersion) -> bool {
-        self.timers.get(rule).is_some_and(|timer| timer.last == LastAutosave::Holds(version))
-            && self.folder.has_world_of(rule)
+    /// Whether this version has yet to be written, or its file is gone.
+    pub fn wants(&self, rule: &str, version: WorldVersion) -> bool {
+        let was_written =
+            self.timers.get(rule).is_some_and(|timer| timer.last == LastAutosave::Holds(version));
+        let is_saved = was_written && self.folder.has_world_of(rule);
+        !self.is_off && !is_saved
     }
 
     pub fn is_due(&self, rule: &str, version: WorldVersion, now: Instant) -> bool {
         let due = self.timers.get(rule).map_or(self.first_due, |timer| timer.due);
-        !self.is_writing() && now >= due && !self.is_saved(rule, version)
+        !self.is_writing() && now >= due && self.wants(rule, version)
     }
 
     /// Writes `export` in the background. [`Self::poll`] tells the outcome, and passes on the

@@ -277,3 +277,25 @@ fn a_huge_pattern_opens_with_long_steps_and_a_small_one_does_not() {
         assert_eq!(lab.state().config().stride(), stride);
     }
 }
+
+#[test]
+fn new_limits_keep_the_world_and_apply_to_it_and_to_files() {
+    use crate::engine::EngineChoice;
+    use crate::session::Limits;
+    use crate::world::{Edges, MemoryLimit};
+
+    let mut lab = Lab::with_glider("size = [30, 30]");
+    let world = lab.step();
+    let usual = lab.session.state().limits.unwrap();
+    lab.send(Command::SetLimits(Limits { engine: EngineChoice::Hash, ..usual }));
+    assert_says(&lab.complaints(), "needs the infinite plane");
+    assert_eq!(lab.session.state().limits, Some(usual));
+
+    lab.send(Command::SetLimits(Limits { memory: MemoryLimit { mib: 1 }, ..usual }));
+    assert_eq!((lab.complaints(), lab.world()), (String::new(), world));
+    lab.resize(4000, 4000, Edges::Wrap);
+    assert_says(&lab.complaints(), "the limit is 1;");
+    lab.send(Command::SetLimits(usual));
+    lab.resize(4000, 4000, Edges::Wrap);
+    assert_eq!((lab.complaints(), lab.state().settings.size.width()), (String::new(), 4000));
+}
