@@ -20,6 +20,15 @@ fn the_glider_moves_down_and_right_in_4_generations() {
 }
 
 #[test]
+fn a_glider_goes_round_a_torus_and_becomes_a_block_at_a_wall() {
+    let start = after("glider-on-a-torus", 0);
+    assert_eq!((1..=16).find(|&n| after("glider-on-a-torus", 4 * n) == start), Some(16));
+    assert_eq!(after("glider-at-a-wall", 40), moved(&after("glider-at-a-wall", 0), 10, 10));
+    let block: Live = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().map(|cell| (cell, 1)).collect();
+    assert_eq!(normalized(&after("glider-at-a-wall", 100)), block);
+}
+
+#[test]
 fn the_gun_adds_a_glider_every_30_generations() {
     for gliders in 0..4 {
         assert_eq!(after("gosper-glider-gun", 30 * gliders).len() as u64, 36 + 5 * gliders);

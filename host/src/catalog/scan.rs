@@ -97,6 +97,14 @@ impl Scan {
         })
     }
 
+    /// The TOML files that lie in `presets/` itself, but for the settings.
+    pub(super) fn files_beside_presets(&self) -> impl Iterator<Item = &File> {
+        self.toml.values().filter(|file| {
+            let name = file.name.trim_start_matches("presets/");
+            name != "workbench.toml" && !name.contains('/')
+        })
+    }
+
     pub fn presets_of(&self, rule: &str) -> impl Iterator<Item = &File> {
         self.presets().filter(move |&(id, _)| id == rule).map(|(_, file)| file)
     }

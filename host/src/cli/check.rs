@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::output::{print, tell, warn};
-use crate::catalog::{Controls, File, Preset, Scan, Source, default_rule};
+use crate::catalog::{Controls, File, Lesson, Preset, Scan, Source, default_rule};
 use crate::engine::Conformance;
 use crate::session::{
     Context, FileFinder, LaunchArgs, LibraryInspector, PresetStore, Probe, RuleRegistry, RunConfig,
@@ -75,6 +75,8 @@ impl Checker<'_> {
         let rules = RuleRegistry::complete(self.context, &self.scan);
         let mut problems = rules.problems.clone();
         problems.extend(check_settings(&rules, self.scan.settings()).err());
+        problems
+            .extend(self.scan.lessons().filter_map(|file| Lesson::parse(file, &self.scan).err()));
         let mut folders: Vec<&str> = self.scan.presets().map(|(rule, _)| rule).collect();
         folders.dedup();
         for folder in folders {
@@ -163,6 +165,9 @@ impl Checker<'_> {
         }
         if path.ends_with("controls.toml") {
             return self.check_controls(rules, file);
+        }
+        if Lesson::is_in(file) {
+            return Lesson::parse(file, &self.scan).map(drop);
         }
         let args = LaunchArgs::of_file(path);
         let (template, mut probe) = RunTemplate::new(self.context, &self.scan, rules, &args)?;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::catalog::{
-    File, Located, NearbyFiles, Preset, Scan, Source, Workbench, default_rule, is_later_built_in,
+    File, Lesson, Located, NearbyFiles, Preset, Scan, Source, Workbench, default_rule,
+    is_later_built_in,
 };
 use crate::format::{Pattern, RuleString};
 use crate::session::rules::Rule;
@@ -12,6 +13,10 @@ use crate::world::{Advice, Location, MemoryLimit, Problem, Result, did_you_mean,
 
 /// What a pattern that names no rule is taken to be, by the custom of all Life programs.
 const UNNAMED_RULE: &str = "B3/S23";
+
+/// The presets that the first release's rules have gained since.
+const LATER_PRESETS: [&str; 2] =
+    ["presets/life/glider-at-a-wall.toml", "presets/life/glider-on-a-torus.toml"];
 
 #[derive(Clone, Default)]
 pub struct LaunchArgs {
@@ -257,7 +262,16 @@ impl Layers {
 }
 
 pub(super) fn read_preset_or_pattern(file: &File, memory: MemoryLimit) -> Result<Preset> {
-    if file.is_toml() { Preset::parse(file, memory) } else { Preset::of_pattern(file, memory) }
+    if !file.is_toml() {
+        return Preset::of_pattern(file, memory);
+    }
+    let preset = Preset::parse(file, memory);
+    if preset.is_err() && Lesson::is_in(file) {
+        return Err(file
+            .location()
+            .problem("this is a lesson, and not one world; open it in the window"));
+    }
+    preset
 }
 
 /// A file that some rule takes as a parameter stands for that rule, running it.
@@ -325,7 +339,8 @@ fn find_preset_of_any_rule<'a>(scan: &'a Scan, name: &str) -> Result<&'a File> {
     let mut matches: Vec<_> = scan.presets().filter(|(_, file)| file.stem() == name).collect();
     // A name that meant one preset in the first release still means that one.
     let is_older = |&(rule, file): &(&str, &File)| {
-        !is_later_built_in(rule) || Workbench::built_in(&file.name).is_none()
+        let is_later = is_later_built_in(rule) || LATER_PRESETS.contains(&file.name.as_str());
+        !is_later || Workbench::built_in(&file.name).is_none()
     };
     if matches.iter().any(is_older) {
         matches.retain(is_older);
