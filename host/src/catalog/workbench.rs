@@ -34,6 +34,27 @@ impl Editable {
         }
         Ok(self.path.clone())
     }
+
+    /// Whether a file of the user's takes the place of a built-in one, and differs from it.
+    pub fn is_changed_built_in(&self) -> bool {
+        !self.built_in.is_empty()
+            && self.path.is_file()
+            && !File::at(&self.path, String::new()).bytes().is_ok_and(|own| own == self.built_in)
+    }
+
+    /// Brings the built-in back by renaming the user's file. Returns that file's new path.
+    pub fn set_aside(&self) -> Result<PathBuf> {
+        let mut backup = self.path.with_added_extension("bak");
+        let mut number = 1;
+        while backup.exists() {
+            number += 1;
+            backup = self.path.with_added_extension(format!("{number}.bak"));
+        }
+        fs::rename(&self.path, &backup).map_err(|error| {
+            Location::file(&self.name).problem(format!("cannot rename it: {error}"))
+        })?;
+        Ok(backup)
+    }
 }
 
 impl Workbench {
