@@ -90,11 +90,6 @@ impl Controls {
         })
     }
 
-    /// Only the title, which needs no rule to check it against.
-    pub fn peek_title(file: &File) -> Option<String> {
-        document::peek(file, |root| root.get("title")?.text().ok())
-    }
-
     /// A control for each of the rule's parameters: the listed ones first.
     pub fn all_sliders(&self, rule: &Description) -> Vec<Slider> {
         let listed =

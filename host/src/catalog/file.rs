@@ -75,6 +75,12 @@ impl File {
         matches!(self.contents, Contents::Bytes(_))
     }
 
+    /// Whether it is neither a built-in nor an unchanged copy of one.
+    pub fn is_users_own(&self) -> bool {
+        let built_in = Workbench::built_in(&self.name);
+        !matches!(&self.contents, Contents::Bytes(bytes) if Some(&**bytes) == built_in)
+    }
+
     pub fn is_empty(&self) -> bool {
         matches!(&self.contents, Contents::Bytes(bytes) if bytes.is_empty())
     }

@@ -1,4 +1,4 @@
-//! Where an installed Golly keeps its rule files.
+//! Where an installed Golly keeps its rule files and its patterns.
 
 use std::env;
 use std::path::PathBuf;
@@ -10,6 +10,16 @@ const VARIABLE: &str = "RULELAB_GOLLY";
 
 /// In the order in which Golly searches: the user's rules, then those that it came with.
 pub fn golly_rule_folders() -> Vec<PathBuf> {
+    golly_folders().into_iter().map(|folder| folder.join("Rules")).collect()
+}
+
+/// The collection of patterns that Golly came with, if it is installed.
+pub fn golly_pattern_folder() -> Option<PathBuf> {
+    let mut folders = golly_folders().into_iter().rev().map(|folder| folder.join("Patterns"));
+    folders.find(|folder| folder.is_dir())
+}
+
+fn golly_folders() -> Vec<PathBuf> {
     let mut folders = Vec::new();
     match env::var_os(VARIABLE) {
         Some(folder) if folder.is_empty() => {}
@@ -22,5 +32,5 @@ pub fn golly_rule_folders() -> Vec<PathBuf> {
             folders.extend(["/usr/local/share/golly", "/usr/share/golly"].map(PathBuf::from));
         }
     }
-    folders.into_iter().map(|folder| folder.join("Rules")).collect()
+    folders
 }

@@ -31,6 +31,11 @@ impl Crop {
         size.map(|length| (length * self.scale as f64).ceil() as usize).into()
     }
 
+    /// The byte that each pixel shows, row by row.
+    pub fn pixels(self, frame: &Frame) -> Vec<u8> {
+        self.rows(frame).flat_map(|(row, repeats)| row.repeat(repeats)).collect()
+    }
+
     /// The rows of pixels, each with how often it is repeated.
     fn rows(self, frame: &Frame) -> Box<dyn Iterator<Item = (Vec<u8>, usize)> + '_> {
         if self.lattice == Lattice::Square {
@@ -110,14 +115,12 @@ impl<W: Write> Animation<W> {
 
     pub fn add(&mut self, frame: &Frame, colors: &[Color]) -> io::Result<()> {
         let (width, height) = self.crop.size();
-        let pixels: Vec<Vec<u8>> =
-            self.crop.rows(frame).map(|(row, repeats)| row.repeat(repeats)).collect();
         let frame = gif::Frame {
             width: width as u16,
             height: height as u16,
             delay: self.delay,
             palette: Some(palette(frame, colors)),
-            buffer: pixels.concat().into(),
+            buffer: self.crop.pixels(frame).into(),
             ..gif::Frame::default()
         };
         self.encoder.write_frame(&frame).map_err(io_error)

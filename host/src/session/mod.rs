@@ -5,6 +5,8 @@
 
 mod live;
 
+mod gallery;
+
 mod headless;
 
 mod save;
@@ -29,6 +31,7 @@ pub use config::{
 };
 pub use console::{Console, Lines};
 pub use context::{Context, Limits};
+pub use gallery::{Card, FolderCards, Preview, Previewer, Thumbnail, WorkbenchCards};
 pub use headless::{
     Ending, HeadlessRun, Measuring, Outcome, ROWS_AT_ONCE, RunTemplate, SETTLING_LIMIT, SeriesPlan,
     Sweep, Trial, identify,

@@ -9,7 +9,7 @@ use super::controller::Controller;
 use super::mailbox::Mailbox;
 use super::{Command, Effect, ExperimentState, NoticeKind, SessionState, Viewport};
 use crate::catalog::Workbench;
-use crate::session::{Clock, Console, Context, LaunchArgs, Lines};
+use crate::session::{Clock, Console, Context, LaunchArgs, Lines, Previewer};
 use crate::world::{Problem, Result};
 
 /// A command that takes longer than this is worth mentioning to the user.
@@ -21,7 +21,7 @@ const CLOSING_PATIENCE: Duration = Duration::from_secs(5);
 pub struct Session {
     mailbox: Arc<Mailbox>,
     controller: JoinHandle<()>,
-    workbench: Workbench,
+    context: Context,
     console: Console,
     clock: Clock,
     /// The state as the controller last published it.
@@ -46,13 +46,12 @@ impl Session {
     pub fn new(mut context: Context, args: LaunchArgs, clock: Clock) -> Result<Self> {
         let console = Console::default();
         context.console = Some(console.clone());
-        let workbench = context.workbench.clone();
         let mailbox = Arc::new(Mailbox::new());
-        let controller = Controller::launch(context, args, mailbox.clone(), clock.clone())?;
+        let controller = Controller::launch(context.clone(), args, mailbox.clone(), clock.clone())?;
         let mut session = Self {
             mailbox,
             controller: thread::spawn(move || controller.run()),
-            workbench,
+            context,
             console,
             clock,
             confirmed: Arc::default(),
@@ -66,7 +65,11 @@ impl Session {
     }
 
     pub fn workbench(&self) -> &Workbench {
-        &self.workbench
+        &self.context.workbench
+    }
+
+    pub fn start_previewer(&self) -> Previewer {
+        Previewer::start(&self.context)
     }
 
     /// What the shown rule and its compiler have printed.

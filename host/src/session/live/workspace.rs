@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::catalog::{Controls, LanguagePlugin, Scan, Source, Watcher};
+use crate::catalog::{Heading, LanguagePlugin, Scan, Source, Watcher};
 use crate::session::config::default_rule_in;
 use crate::session::rules::{LibraryInspector, RuleTitles};
 use crate::session::{Context, RuleRegistry};
@@ -134,7 +134,7 @@ impl Workspace {
         let file = self.scan.controls(id)?;
         let is_for_another_rule =
             file.path.is_none() && self.rules.source(id)?.hides_later_built_in(id);
-        if is_for_another_rule { None } else { Controls::peek_title(file) }
+        if is_for_another_rule { None } else { Heading::of(file).title }
     }
 
     /// A file that is broken for the moment leaves the title as it was.
