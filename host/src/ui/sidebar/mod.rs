@@ -1,12 +1,12 @@
 //! The panel beside the world, with one module for each of its sections.
 
-mod appearance;
 mod brushes;
-mod edit;
+mod colors;
 mod live_files;
 mod params;
 mod presets;
 mod rules;
+mod tools;
 mod world;
 
 use egui::Ui;
@@ -23,13 +23,13 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             save_clicked = presets::show(ui, &experiment, session);
             params::show(ui, &experiment, session);
             brushes::show(ui, &experiment, canvas);
-            appearance::show(ui, &experiment, session);
+            colors::show(ui, &experiment, session);
         });
     }
     if save_clicked {
         Action::SavePreset.perform(app);
     }
-    edit::show(ui, app);
+    tools::show(ui, app);
     if let Some(experiment) = app.session.experiment() {
         ui.push_id(("world", experiment.rule.key()), |ui| {
             world::show(ui, &experiment, &mut app.session)
