@@ -27,6 +27,11 @@ pub struct Editable {
 }
 
 impl Editable {
+    /// Its name without the folders.
+    pub fn file_name(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
     /// Its path, after copying the built-in there if there is no file yet.
     pub fn on_disk(&self) -> Result<PathBuf> {
         if self.path.symlink_metadata().is_err() {
@@ -42,8 +47,8 @@ impl Editable {
             && !File::at(&self.path, String::new()).bytes().is_ok_and(|own| own == self.built_in)
     }
 
-    /// Brings the built-in back by renaming the user's file. Returns that file's new path.
-    pub fn set_aside(&self) -> Result<PathBuf> {
+    /// Brings the built-in back by renaming the user's file.
+    pub fn set_aside(&self) -> Result<()> {
         let mut backup = self.path.with_added_extension("bak");
         let mut number = 1;
         while backup.exists() {
@@ -52,8 +57,7 @@ impl Editable {
         }
         fs::rename(&self.path, &backup).map_err(|error| {
             Location::file(&self.name).problem(format!("cannot rename it: {error}"))
-        })?;
-        Ok(backup)
+        })
     }
 }
 

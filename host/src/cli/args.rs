@@ -22,7 +22,7 @@ use crate::world::{
 #[derive(clap::Args, Default, PartialEq)]
 pub struct WorldArgs {
     /// A pattern, an apgcode, a preset, a formula, a .rule file, or an array (.npy or .png)
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     /// A rule's id, or a rule string such as B36/S23
     #[arg(long, value_name = "ID|NOTATION")]
     rule: Option<String>,
@@ -84,6 +84,10 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 impl WorldArgs {
+    pub fn of_file(file: Option<PathBuf>) -> Self {
+        Self { file, ..Self::default() }
+    }
+
     /// The flags to blame if the world cannot run.
     fn world_flags(&self) -> Option<Location> {
         let flags = [
@@ -162,7 +166,7 @@ pub struct GlobalArgs {
     in_process: bool,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())

@@ -13,6 +13,7 @@ mod progress;
 mod run;
 mod signals;
 mod sweep;
+mod window;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -20,14 +21,12 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::args::WorldArgs;
-use self::output::{fail_if_any, tell, usage_error, warn};
+use self::output::{tell, usage_error, warn};
 use crate::catalog::{Preset, Scan};
 use crate::format::apgcode;
-use crate::session::{
-    Clock, Context, HeadlessRun, LaunchArgs, Probe, RuleRegistry, RunTemplate, Session,
-};
+use crate::session::{Context, HeadlessRun, Probe, RuleRegistry, RunTemplate};
+use crate::worker;
 use crate::world::{Problem, Result, did_you_mean};
-use crate::{ui, worker};
 
 /// A cellular-automaton workbench. With no command, it opens the window.
 #[derive(Parser)]
@@ -37,6 +36,8 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     world: args::WorldArgs,
+    #[command(flatten)]
+    window: window::Args,
     #[command(flatten)]
     global: args::GlobalArgs,
 }
@@ -89,9 +90,17 @@ fn dispatch(cli: Cli) -> Result<()> {
             "a file and the options for a world go after the command, as in `rulelab run --rule life --steps 10`",
         );
     }
+    if cli.command.is_some() && cli.window != window::Args::default() {
+        usage_error(
+            "--lesson, --present, --kiosk and --idle are for the window; leave out the command",
+        );
+    }
     let context = cli.global.context()?;
     match cli.command {
-        None => open_window(context, cli.world.launch_args()?),
+        None => {
+            check_is_no_command(cli.world.file.as_deref());
+            window::run(context, &cli.world, &cli.window)
+        }
         Some(Command::Run(args)) => run::run(&context, &args),
         Some(Command::Sweep(args)) => sweep::run(&context, &args),
         Some(Command::Identify(args)) => identify::run(&context, &args),
@@ -104,8 +113,9 @@ fn dispatch(cli: Cli) -> Result<()> {
     }
 }
 
-fn open_window(context: Context, args: LaunchArgs) -> Result<()> {
-    if let Some(word) = &args.file
+/// A misspelled command would be taken for a file that is missing.
+fn check_is_no_command(file: Option<&Path>) {
+    if let Some(word) = file
         && word.extension().is_none()
         && !word.exists()
         && !apgcode::is_code(&word.to_string_lossy())
@@ -115,10 +125,6 @@ fn open_window(context: Context, args: LaunchArgs) -> Result<()> {
         let hint = did_you_mean(&word.to_string_lossy(), commands);
         usage_error(format!("`{}` is neither a file nor a command; {hint}", word.display()));
     }
-    ui::check_display()?;
-    let session = Session::new(context, args, Clock::system())?;
-    signals::catch()?;
-    fail_if_any(&ui::run(session, signals::is_interrupted)?)
 }
 
 /// The workbench's files and its rules. Unusable libraries are mentioned, and stop nothing.

@@ -48,6 +48,8 @@ pub enum Format {
 }
 
 impl Pattern {
+    pub const EXTENSIONS: [&str; 9] =
+        ["rle", "mc", "cells", "lif", "life", "mcl", "gz", "zip", "txt"];
     /// For a file, and for what it decompresses to.
     pub const MAX_MIB: u64 = 1024;
 
@@ -70,8 +72,7 @@ impl Pattern {
 
     /// Whether files with this extension are usually patterns.
     pub fn has_extension(extension: &str) -> bool {
-        let usual = ["rle", "mc", "cells", "lif", "life", "mcl", "gz", "zip", "txt"];
-        usual.iter().any(|known| known.eq_ignore_ascii_case(extension))
+        Self::EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
     }
 
     pub fn read(path: &Path, memory: MemoryLimit) -> Result<Self> {

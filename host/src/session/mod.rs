@@ -39,8 +39,8 @@ pub use headless::{
 pub use history::{Direction, SettingsMark};
 pub use live::{
     Command, DropAnswer, EditCommand, Effect, ExperimentState, Framing, Gesture, Notice,
-    OpenRequest, PlaybackCommand, PresetDetails, RefusedText, SaveCommand, SaveOptions, Session,
-    SessionState, Viewport,
+    NoticeKind, OpenRequest, PlaybackCommand, PresetDetails, RefusedText, SaveCommand, SaveOptions,
+    Session, SessionState, Viewport,
 };
 pub use rules::{FileFinder, LibraryInspector, NamedFile, Probe, RuleRegistry, variations};
-pub use save::{Export, copy_rule};
+pub use save::{AutosaveOffer, Export, copy_rule};

@@ -2,12 +2,15 @@
 
 use super::app::App;
 use super::canvas::Canvas;
-use super::dialogs::Identify;
+use super::dialogs::{Identify, LimitsForm, NewRule, PresetForm};
+use super::presentation::Presentation;
 use super::toolbar::{TOP_SPEED, speed_of};
-use crate::catalog::Preset;
+use crate::catalog::{Preferences, Preset};
 use crate::format::Output;
 use crate::session::{Command, Direction, EditCommand, ExperimentState, PlaybackCommand, Session};
 use crate::world::{Transform, fresh_seed};
+
+const TEXT_STEP: f64 = 0.1;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -39,31 +42,157 @@ pub enum Action {
     Transform(Transform),
     History(Direction),
     Open,
-    SaveAs,
+    SaveAs(Output),
     SavePreset,
+    NewRule,
+    CopyRule,
     Pick,
+    Gallery,
+    /// Turns this many pages of the lesson, or opens a neighbor in the gallery.
+    Turn(isize),
     Instruments,
     Panel,
+    Output,
+    Grid,
+    LargerText,
+    SmallerText,
+    NormalText,
+    FullScreen,
+    Present,
+    Limits,
     About,
     Keys,
     Quit,
 }
 
 impl Action {
+    /// Whether a kiosk's visitor may do it. These only play with the world.
+    fn is_for_visitors(self) -> bool {
+        matches!(
+            self,
+            Self::RunOrPause
+                | Self::Step
+                | Self::StepBack
+                | Self::Restart
+                | Self::Randomize
+                | Self::Clear
+                | Self::Slower
+                | Self::Faster
+                | Self::ZoomIn
+                | Self::ZoomOut
+                | Self::Fit
+                | Self::Follow
+                | Self::Smaller
+                | Self::Larger
+                | Self::History(_)
+                | Self::Turn(_)
+        )
+    }
+
+    /// Whether it would do anything now.
+    pub fn is_enabled(self, app: &App) -> bool {
+        if app.is_locked() && !self.is_for_visitors() {
+            return false;
+        }
+        let state = app.session.state();
+        match self {
+            Self::History(Direction::Undo) => state.can_undo,
+            Self::History(Direction::Redo) => state.can_redo,
+            Self::Turn(offset) => match &app.lesson {
+                Some(lesson) => lesson.has_page(offset),
+                None => app.gallery.has_neighbor(offset),
+            },
+            Self::Open
+            | Self::NewRule
+            | Self::Paste
+            | Self::Gallery
+            | Self::Instruments
+            | Self::Panel
+            | Self::Output
+            | Self::Grid
+            | Self::LargerText
+            | Self::SmallerText
+            | Self::NormalText
+            | Self::FullScreen
+            | Self::Present
+            | Self::Limits
+            | Self::Keys
+            | Self::Quit => true,
+            // The rest act on a world, which must be in sight.
+            _ if app.gallery.is_open => false,
+            _ => state.experiment.as_ref().is_some_and(|experiment| {
+                self.suits(experiment, app.canvases.get(&experiment.rule.key()))
+            }),
+        }
+    }
+
+    fn suits(self, experiment: &ExperimentState, canvas: Option<&Canvas>) -> bool {
+        let has_area = canvas.is_some_and(|canvas| canvas.selection.area.is_some());
+        let has_floating = canvas.is_some_and(|canvas| canvas.selection.floating.is_some());
+        match self {
+            Self::Cut | Self::Copy | Self::Delete | Self::Fill | Self::FillAtRandom => has_area,
+            Self::Transform(_) => has_area || has_floating,
+            Self::Follow => experiment.settings.edges.is_endless(),
+            _ => true,
+        }
+    }
+
+    /// For an action that switches something, whether that is on.
+    pub fn is_on(self, app: &mut App) -> Option<bool> {
+        let mut of_canvas =
+            |read: fn(&Canvas) -> bool| app.current().is_some_and(|(_, canvas, _)| read(canvas));
+        Some(match self {
+            Self::Follow => of_canvas(|canvas| canvas.camera.following),
+            Self::Select => of_canvas(|canvas| canvas.selection.active),
+            Self::Instruments => *app.shows_plots(),
+            Self::Panel => *app.shows_panel(),
+            Self::Output => app.output.is_open(&app.session),
+            Self::Grid => app.preferences.shows_grid,
+            Self::FullScreen => app.is_full_screen(),
+            _ => return None,
+        })
+    }
+
     pub fn perform(self, app: &mut App) {
+        // Commands that still wait may bring a step to undo, so the state cannot tell yet.
+        if !self.is_enabled(app) && !matches!(self, Self::History(_)) {
+            return;
+        }
         match self {
             Self::About => app.dialogs.about = !app.dialogs.about,
             Self::Keys => app.dialogs.keys = !app.dialogs.keys,
-            Self::Panel => app.panel_hidden = !app.panel_hidden,
+            Self::Panel => *app.shows_panel() = !*app.shows_panel(),
+            Self::Instruments => *app.shows_plots() = !*app.shows_plots(),
+            Self::Output => app.output.toggle(&app.session),
+            Self::Gallery => app.gallery.is_open = !app.gallery.is_open,
+            Self::Turn(offset) => turn(offset, app),
+            Self::Grid => toggle_grid(app),
+            Self::LargerText => scale_text(app.preferences.text_scale + TEXT_STEP, app),
+            Self::SmallerText => scale_text(app.preferences.text_scale - TEXT_STEP, app),
+            Self::NormalText => scale_text(1.0, app),
+            Self::FullScreen if app.presentation.is_some() => {
+                app.presentation = None;
+                app.wants_full_screen = false;
+            }
+            Self::FullScreen => app.wants_full_screen = !app.wants_full_screen,
+            Self::Present if app.presentation.is_some() => app.presentation = None,
+            Self::Present => {
+                app.presentation = Some(Presentation::unlocked());
+                app.gallery.is_open = false;
+            }
             Self::Open => app.dialogs.chooser.ask_to_open(),
-            Self::SaveAs => app.dialogs.chooser.ask_to_save(Output::World),
+            Self::SaveAs(kind) => app.dialogs.chooser.ask_to_save(kind),
             Self::SavePreset => match app.session.experiment() {
                 // A rule from outside the workbench has no folder of presets.
-                Some(experiment) if experiment.rule.source.is_guest() => Self::SaveAs.perform(app),
-                Some(experiment) => app.dialogs.files.ask_for_preset(&experiment),
+                Some(experiment) if experiment.rule.source.is_guest() => {
+                    Self::SaveAs(Output::World).perform(app);
+                }
+                Some(experiment) => app.dialogs.preset = Some(PresetForm::new(&experiment)),
                 None => {}
             },
-            Self::Instruments => app.instruments = Some(app.instruments != Some(true)),
+            Self::NewRule => app.dialogs.new_rule = Some(NewRule::new()),
+            Self::CopyRule => app.session.send(Command::CopyRule),
+            Self::Limits => app.dialogs.limits = app.session.state().limits.map(LimitsForm),
             Self::Identify => {
                 if let Some((_, canvas, session)) = app.current() {
                     session.send(Command::Identify(canvas.selection.area));
@@ -130,4 +259,25 @@ impl Action {
             _ => {}
         }
     }
+}
+
+fn turn(offset: isize, app: &mut App) {
+    if let Some(lesson) = &app.lesson {
+        app.turn_to_page(lesson.index.saturating_add_signed(offset));
+    } else if let Some(card) = app.gallery.go_to_neighbor(offset) {
+        app.open_card(&card);
+    }
+}
+
+fn toggle_grid(app: &mut App) {
+    app.preferences.shows_grid = !app.preferences.shows_grid;
+    let is_too_far = app.current().is_some_and(|(_, canvas, _)| !canvas.is_close_enough_for_grid());
+    if app.preferences.shows_grid && is_too_far {
+        app.say("Zoom in to see the grid.");
+    }
+}
+
+fn scale_text(scale: f64, app: &mut App) {
+    let scale = (scale * 100.0).round() / 100.0;
+    app.preferences.text_scale = scale.clamp(Preferences::SMALLEST_TEXT, Preferences::LARGEST_TEXT);
 }

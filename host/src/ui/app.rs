@@ -1,22 +1,32 @@
-//! The whole interface, for one frame.
+//! All that the window knows, and what it does with a request to open something.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 
 use super::canvas::selection::Floating;
 use super::canvas::{Canvas, Scene};
-use super::dialogs::{Dialogs, offers};
+use super::dialogs::Dialogs;
 use super::editor::Editor;
-use super::{instruments, messages, shortcuts, sidebar, status, theme, toolbar};
-use crate::session::{Effect, ExperimentState, Session};
+use super::gallery::Gallery;
+use super::lesson::OpenLesson;
+use super::output::OutputPane;
+use super::presentation::Presentation;
+use super::remembered::Remembered;
+use super::sidebar::Tab;
+use crate::catalog::{File, Lesson, Openable, Preferences};
+use crate::session::{
+    Card, Command, EditCommand, Effect, ExperimentState, NoticeKind, OpenRequest, PlaybackCommand,
+    Session,
+};
+use crate::world::Problem;
 
-const PANEL_WIDTH: f32 = 384.0;
-const EDITOR_WIDTH: f32 = 540.0;
-const INSTRUMENTS_WIDTH: f32 = 330.0;
-/// The height of the toolbar and the status bar together.
-const BARS_HEIGHT: f32 = 84.0;
+/// How the command line wants the window to begin.
+#[derive(Default)]
+pub struct WindowOptions {
+    pub presentation: Option<Presentation>,
+    pub lesson: Option<OpenLesson>,
+}
 
 pub struct App {
     pub session: Session,
@@ -24,34 +34,79 @@ pub struct App {
     pub canvases: HashMap<String, Canvas>,
     pub dialogs: Dialogs,
     pub editor: Editor,
+    pub gallery: Gallery,
+    pub output: OutputPane,
+    pub tab: Tab,
+    pub lesson: Option<OpenLesson>,
+    pub presentation: Option<Presentation>,
+    pub preferences: Preferences,
+    remembered: Remembered,
+    /// Whether the user has asked for the full screen, which a presentation has anyway.
+    pub wants_full_screen: bool,
     /// What to draw beneath the panels.
     pub scene: Option<Scene>,
-    /// A piece of good news, and the time at which it came, in egui's seconds.
+    /// A piece of good news, and the time at which it came.
     pub remark: Option<(String, f64)>,
-    pub panel_hidden: bool,
-    /// Whether the instruments show. With `None`, as at first and when the editor comes or goes, the
-    /// next frame shows them if the window has room for them beside a square world.
-    pub instruments: Option<bool>,
     /// Asks the window for the clipboard's text, as a paste event.
     pub wants_paste: bool,
-    had_editor: bool,
-    styled: bool,
+    /// The time of this frame, in egui's seconds.
+    now: f64,
 }
 
 impl App {
-    pub fn new(session: Session) -> Self {
-        Self {
+    pub fn new(mut session: Session, options: WindowOptions) -> Self {
+        let (remembered, preferences) = Remembered::read(&mut session);
+        let mut app = Self {
             session,
             canvases: HashMap::new(),
             dialogs: Dialogs::default(),
             editor: Editor::default(),
+            gallery: Gallery::default(),
+            output: OutputPane::default(),
+            tab: Tab::default(),
+            lesson: options.lesson,
+            presentation: options.presentation,
+            preferences,
+            remembered,
+            wants_full_screen: false,
             scene: None,
             remark: None,
-            panel_hidden: false,
-            instruments: None,
             wants_paste: false,
-            had_editor: false,
-            styled: false,
+            now: 0.0,
+        };
+        if app.is_locked() {
+            app.session.send(Command::StopAutosaving);
+        }
+        let experiment = app.session.experiment();
+        if let Some(path) = experiment.as_ref().and_then(|shown| shown.opened_file())
+            && path.is_file()
+        {
+            app.preferences.note_recent(path);
+        }
+        app.turn_to_page(0);
+        app
+    }
+
+    /// Whether this is a kiosk, in which visitors reach no file and cannot quit.
+    pub fn is_locked(&self) -> bool {
+        self.presentation.as_ref().is_some_and(|presentation| presentation.kiosk.is_some())
+    }
+
+    pub fn is_full_screen(&self) -> bool {
+        self.wants_full_screen || self.presentation.is_some()
+    }
+
+    pub fn shows_panel(&mut self) -> &mut bool {
+        match &mut self.presentation {
+            Some(presentation) => &mut presentation.shows_panel,
+            None => &mut self.preferences.shows_panel,
+        }
+    }
+
+    pub fn shows_plots(&mut self) -> &mut bool {
+        match &mut self.presentation {
+            Some(presentation) => &mut presentation.shows_plots,
+            None => &mut self.preferences.shows_plots,
         }
     }
 
@@ -66,36 +121,130 @@ impl App {
         Some((experiment, canvas, &mut self.session))
     }
 
-    pub fn show(&mut self, ui: &mut Ui) {
-        let context = &ui.ctx().clone();
-        if !self.styled {
-            theme::install(context);
-            self.styled = true;
+    /// For the window's title bar: the file that the world came from, and its rule.
+    pub fn title(&self) -> String {
+        let state = self.session.state();
+        let mut parts = Vec::new();
+        if let Some(experiment) = &state.experiment {
+            let of_preset = experiment.preset().map(|preset| Path::new(&preset.file.name));
+            let file = experiment.opened_file().map(PathBuf::as_path).or(of_preset);
+            parts.extend(file.and_then(Path::file_name).map(|name| name.to_string_lossy()));
         }
+        parts.extend([state.current_title().into(), "rulelab".into()]);
+        parts.join(" – ").replace(char::is_control, " ")
+    }
+
+    /// Takes in what the session has done since the last frame.
+    pub fn catch_up(&mut self, context: &egui::Context) {
+        self.now = context.input(|input| input.time);
         self.session.poll();
         for effect in self.session.take_effects() {
             self.apply(effect, context);
         }
-        shortcuts::handle(context, self);
-
-        self.show_panels(ui);
-        messages::console(ui, self);
-        let canvas = CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
-            self.scene = self
-                .current()
-                .map(|(experiment, canvas, session)| canvas.show(ui, &experiment, session));
-        });
-        if let Some(remark) = self.current().and_then(|(_, canvas, _)| canvas.remark.take()) {
-            self.apply(Effect::Remark(remark.into()), context);
+        if !self.is_locked() {
+            self.remembered.follow(&self.preferences, self.now, &mut self.session);
         }
-        offers::show(context, self, canvas.response.rect);
-        messages::show(context, self, canvas.response.rect);
-        super::dialogs::show(context, self);
-        if !context.input(|input| input.pointer.any_down()) {
-            for canvas in self.canvases.values_mut() {
-                canvas.stop_dragging();
+        let has_input = context.input(|input| !input.events.is_empty() || input.pointer.any_down());
+        let is_halted = self.session.experiment().is_none_or(|shown| shown.is_frozen());
+        if let Some(kiosk) = self.presentation.as_mut().and_then(|shown| shown.kiosk.as_mut())
+            && kiosk.is_time_to_start_over(self.now, has_input, is_halted)
+        {
+            self.start_over(context);
+        }
+    }
+
+    fn start_over(&mut self, context: &egui::Context) {
+        self.session.send(Command::StartOver);
+        self.canvases.clear();
+        self.turn_to_page(0);
+        egui::Popup::close_all(context);
+        context.memory_mut(|memory| memory.stop_text_input());
+    }
+
+    /// For the window's end, when there are no more frames to wait for.
+    pub fn save_preferences(&mut self) {
+        if !self.is_locked() {
+            self.remembered.write(&self.preferences, &mut self.session);
+        }
+    }
+
+    pub fn say(&mut self, text: &str) {
+        match &mut self.remark {
+            // One action may have several things to say.
+            Some((shown, since)) if *since == self.now => *shown += &format!("\n{text}"),
+            _ => self.remark = Some((text.into(), self.now)),
+        }
+    }
+
+    /// Opens what the user has chosen or dropped: a world, a lesson, or a folder for the gallery.
+    pub fn open_path(&mut self, path: PathBuf) {
+        if self.is_locked() {
+            return;
+        }
+        if path.is_dir() {
+            self.gallery.show_folder(&path, &mut self.preferences.folders);
+            return;
+        }
+        let file = File::at(&path, self.session.workbench().name_of(&path));
+        if Lesson::is_in(&file) {
+            self.preferences.note_recent(&path);
+            self.start_lesson(file);
+        } else {
+            self.open(Openable::File(path));
+        }
+    }
+
+    pub fn open_card(&mut self, card: &Card) {
+        match (&card.lesson, &card.subject) {
+            (Some(file), _) => self.start_lesson(file.clone()),
+            (None, Openable::File(path)) => self.open_path(path.clone()),
+            (None, subject) => {
+                self.open(subject.clone());
+                if let Openable::Preset { .. } = subject {
+                    self.session.send(PlaybackCommand::SetRunning(true));
+                }
             }
         }
+    }
+
+    pub fn open(&mut self, subject: Openable) {
+        self.gallery.is_open = false;
+        match subject {
+            Openable::Rule(id) => self.session.send(Command::SelectRule(id)),
+            Openable::Preset { rule, name } => {
+                self.session.send(Command::SelectRule(rule));
+                self.session.send(EditCommand::ChoosePreset(name));
+            }
+            Openable::File(path) => self.session.send(Command::Open(OpenRequest::File(path))),
+        }
+    }
+
+    pub fn start_lesson(&mut self, file: File) {
+        self.gallery.is_open = false;
+        match OpenLesson::read(file, &self.session.state().scan) {
+            Ok(lesson) => {
+                self.lesson = Some(lesson);
+                self.tab = Tab::default();
+                *self.shows_panel() = true;
+                self.turn_to_page(0);
+            }
+            Err(problem) => self.report_opening(problem),
+        }
+    }
+
+    pub fn turn_to_page(&mut self, index: usize) {
+        let Some(lesson) = &mut self.lesson else { return };
+        let reread = lesson.turn_to(index, &self.session.state().scan);
+        let page = lesson.page().clone();
+        self.open(page.shows);
+        self.session.send(PlaybackCommand::SetRunning(!page.is_paused));
+        if let Err(problem) = reread {
+            self.report_opening(problem);
+        }
+    }
+
+    fn report_opening(&mut self, problem: Problem) {
+        self.session.send(Command::Report(NoticeKind::Open, problem));
     }
 
     fn apply(&mut self, effect: Effect, context: &egui::Context) {
@@ -114,20 +263,15 @@ impl App {
                 }
             }
             Effect::CopyToClipboard(text) => context.copy_text(text),
-            Effect::Remark(text) => {
-                let now = context.input(|input| input.time);
-                match &mut self.remark {
-                    // One action may have several things to say.
-                    Some((shown, since)) if *since == now => *shown += &format!("\n{text}"),
-                    _ => self.remark = Some((text, now)),
-                }
-            }
+            Effect::Remark(text) => self.say(&text),
+            Effect::Opened(path) => self.preferences.note_recent(&path),
             Effect::Identified(found) => {
                 self.dialogs.identify.is_working = false;
                 self.dialogs.identify.found = Some(found);
             }
             Effect::RuleCreated(source) => {
                 self.dialogs.new_rule = None;
+                self.gallery.is_open = false;
                 self.editor.open(source, &self.session);
             }
             Effect::NewRuleRefused(problem) => {
@@ -136,52 +280,6 @@ impl App {
                 }
             }
             Effect::ReadyToQuit { unsaved } => self.dialogs.quit.saving_ended(unsaved),
-        }
-    }
-
-    /// Each panel takes its room from what the earlier ones have left.
-    fn show_panels(&mut self, ui: &mut Ui) {
-        let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
-        Panel::bottom("status")
-            .resizable(false)
-            .frame(frame(12, 3))
-            .show(ui, |ui| status::show(ui, self));
-        let mut panel_shown = !self.panel_hidden;
-        Panel::left("panel")
-            .exact_size(PANEL_WIDTH)
-            .resizable(false)
-            .frame(frame(0, 0))
-            .show_collapsible(ui, &mut panel_shown, |ui| {
-                ScrollArea::vertical()
-                    .auto_shrink(false)
-                    .show(ui, |ui| frame(14, 10).show(ui, |ui| sidebar::show(ui, self)));
-            });
-        Panel::top("toolbar")
-            .resizable(false)
-            .frame(frame(10, 8))
-            .show(ui, |ui| toolbar::controls(ui, self));
-        let size = ui.ctx().content_rect().size();
-        let mut room = size.x - PANEL_WIDTH - INSTRUMENTS_WIDTH;
-        if self.editor.is_open() != self.had_editor {
-            self.had_editor = self.editor.is_open();
-            self.instruments = None;
-        }
-        if self.editor.is_open() {
-            let width = EDITOR_WIDTH.min(0.55 * ui.available_width());
-            room -= width;
-            Panel::right("editor")
-                .default_size(width)
-                .size_range(280.0..=(0.62 * ui.available_width()).max(280.0))
-                .frame(frame(10, 8))
-                .show(ui, |ui| self.editor.show(ui, &mut self.session));
-        }
-        let has_room = room >= size.y - BARS_HEIGHT - 40.0;
-        if *self.instruments.get_or_insert(has_room) {
-            Panel::right("instruments")
-                .exact_size(INSTRUMENTS_WIDTH)
-                .resizable(false)
-                .frame(frame(12, 4))
-                .show(ui, |ui| instruments::show(ui, self));
         }
     }
 }

@@ -1,28 +1,22 @@
-//! The panel on the right: the verdict, the timeline, the condition to pause on, and the plots.
+//! The panel on the right: the timeline, the plots, and the condition to pause on.
 
-use egui::{Button, DragValue, RichText, Slider, Ui};
+use egui::{Button, DragValue, Slider, Ui};
 
 use super::actions::Action;
 use super::app::App;
-use super::theme;
-use super::widgets::{choice, entry, grouped, named, note, row, section, toggle};
-use crate::format::Output;
+use super::widgets::{choice, entry, named, row, section, toggle, warning};
 use crate::session::{Command, ExperimentState, PlaybackCommand, Session};
-use crate::world::{Condition, Update};
+use crate::world::Condition;
 
 /// The height of everything in the panel but its two plots.
-const HEIGHT_WITHOUT_PLOTS: f32 = 435.0;
+const HEIGHT_WITHOUT_PLOTS: f32 = 370.0;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
-    let height = (ui.available_height() - HEIGHT_WITHOUT_PLOTS).clamp(170.0, 420.0);
+    let height = (ui.available_height() - HEIGHT_WITHOUT_PLOTS).clamp(150.0, 460.0);
     let Some((experiment, canvas, session)) = app.current() else { return };
-    let mut chosen = None;
-    verdict(ui, &experiment);
     timeline(ui, &experiment, session);
     pause_condition(ui, &experiment, session);
-    ui.horizontal(|ui| {
-        ui.spacing_mut().button_padding.x = 4.0;
-        ui.spacing_mut().item_spacing.x = 5.0;
+    row(ui, "Plot", "", |ui, _| {
         let spans = [
             (false, "All", "Plot the whole run."),
             (true, "Recent", "Plot only the last 300 samples."),
@@ -33,35 +27,8 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         if toggle(ui, canvas.plots.is_logarithmic, "Log").on_hover_text(help).clicked() {
             canvas.plots.is_logarithmic = !canvas.plots.is_logarithmic;
         }
-        for (output, label, help) in [
-            (Output::Csv, "CSV…", "Save the plots' numbers."),
-            (Output::Png, "PNG…", "Save a picture of the world."),
-            (Output::Gif, "GIF…", "Record an animation."),
-        ] {
-            if ui.button(label).on_hover_text(help).clicked() {
-                chosen = Some(output);
-            }
-        }
     });
     canvas.plots.show(ui, &experiment, height);
-    if let Some(output) = chosen {
-        app.dialogs.chooser.ask_to_save(output);
-    }
-}
-
-fn verdict(ui: &mut Ui, experiment: &ExperimentState) {
-    section(ui, "Verdict");
-    let by_chance = !experiment.traits.pure || experiment.settings.update == Update::Async;
-    let (headline, detail) = match experiment.status.verdict {
-        Some(verdict) => (
-            RichText::new(verdict.fate.to_string()).color(theme::GOOD),
-            format!("Seen at generation {}.", grouped(verdict.generation.into())),
-        ),
-        None if by_chance => ("None yet".into(), "With chance, a repeat proves no period.".into()),
-        None => ("None yet".into(), "No generation has been seen twice.".into()),
-    };
-    ui.label(headline);
-    ui.label(note(detail));
 }
 
 fn timeline(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
@@ -93,7 +60,7 @@ fn timeline(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
         let mut generation = position;
         let field = DragValue::new(&mut generation).update_while_editing(false);
         let field = ui.add_sized(
-            [110.0, ui.spacing().interact_size.y],
+            [(ui.available_width() - 80.0).clamp(40.0, 110.0), ui.spacing().interact_size.y],
             field.custom_formatter(|_, _| position.to_string()),
         );
         let field = field.on_hover_text("The generation. Click to type one, earlier or later.");
@@ -135,7 +102,7 @@ fn pause_condition(ui: &mut Ui, experiment: &ExperimentState, session: &mut Sess
     // A new version of the rule may have lost a measure or a state, or gained the missing one.
     let reading = (!shown.is_empty()).then(|| read(&shown));
     if let Some(Err(cause)) = &reading {
-        ui.label(note(cause).color(theme::WARNING));
+        warning(ui, cause);
     }
     let is_mended = is_unreadable && matches!(reading, Some(Ok(_)));
     let Some(text) = entered.or(is_mended.then_some(shown)) else { return };

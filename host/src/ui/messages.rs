@@ -1,13 +1,14 @@
-//! What the window has to tell: problems, a frozen world, and the rule's printed output.
+//! What the window has to tell: problems, good news, and that the world has frozen.
 
-use egui::{Align2, Label, Panel, RichText, ScrollArea, Ui, vec2};
+use egui::{Align2, Label, RichText, ScrollArea, Ui};
 
+use super::actions::Action;
 use super::app::App;
 use super::editor::is_about;
 use super::live_files::LiveFiles;
-use super::theme;
-use super::widgets::{Clicks, card, grouped, named, note};
-use crate::session::{Command, ExperimentState, Lines, Notice, OpenRequest, SaveCommand, Session};
+use super::widgets::{Clicks, card, counted, note, warning};
+use super::{advice, theme};
+use crate::session::{Command, ExperimentState, Notice, OpenRequest, SaveCommand, Session};
 use crate::world::{Fate, Problem};
 
 /// How long a remark stays, in seconds.
@@ -23,7 +24,7 @@ pub fn show(context: &egui::Context, app: &mut App, area: egui::Rect) {
             Clicks::PassedOn,
             Align2::CENTER_CENTER,
             area,
-            theme::HIGHLIGHT,
+            theme::colors(context).highlight,
             |ui| {
                 ui.add(Label::new("Opening…").extend());
             },
@@ -44,7 +45,7 @@ pub fn show(context: &egui::Context, app: &mut App, area: egui::Rect) {
             Clicks::PassedOn,
             Align2::CENTER_TOP,
             area,
-            theme::HIGHLIGHT,
+            theme::colors(context).highlight,
             |ui| {
                 ui.add(Label::new(remark).extend());
             },
@@ -55,7 +56,8 @@ pub fn show(context: &egui::Context, app: &mut App, area: egui::Rect) {
             canvas.cancel();
             app.session.send(Command::Open(OpenRequest::Text(text)));
         }
-    } else if experiment.is_frozen() {
+    } else if experiment.is_frozen() && experiment.labels().is_empty() {
+        // Labels show that the preset means its world to be looked at as it is.
         frozen_card(context, &experiment, area);
     }
 }
@@ -68,7 +70,7 @@ fn card_width(area: egui::Rect) -> f32 {
 fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
     let state = app.session.state();
     // The editor shows what is wrong with its own file, unless there is more to it than one line.
-    let shown_file = app.editor.shown_file().cloned();
+    let shown_file = app.editor.shown_file().filter(|_| app.presentation.is_none()).cloned();
     let is_in_editor = |problem: &&Problem| {
         shown_file.as_ref().is_some_and(|file| is_about(problem, file))
             && !problem.cause.contains('\n')
@@ -78,10 +80,17 @@ fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
     if problems.is_empty() && state.notices.is_empty() && app.editor.problem().is_none() {
         return;
     }
-    card(context, "problems", Clicks::Taken, Align2::CENTER_BOTTOM, area, theme::WARNING, |ui| {
-        ui.set_width(card_width(area));
-        let height = area.height() * 0.45;
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+    card(
+        context,
+        "problems",
+        Clicks::Taken,
+        Align2::CENTER_BOTTOM,
+        area,
+        theme::colors(context).warning,
+        |ui| {
+            ui.set_width(card_width(area));
+            let height = area.height() * 0.45;
+            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             if let Some(problem) = app.editor.problem() {
                 describe(ui, problem);
                 if ui.button("Dismiss").clicked() {
@@ -94,12 +103,12 @@ fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
                     if ui.button("Dismiss").clicked() {
                         app.session.send(Command::DismissNotice(*kind));
                     }
-                    offer_editor(ui, app, problem);
+                    offer_remedy(ui, app, problem);
                 });
             }
             for problem in &problems {
                 describe(ui, problem);
-                offer_editor(ui, app, problem);
+                offer_remedy(ui, app, problem);
             }
             if !problems.is_empty() && app.session.experiment().is_some() {
                 ui.label(note(
@@ -107,11 +116,18 @@ fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
                 ));
             }
         });
-    });
+        },
+    );
 }
 
-/// A button that leads to the line that a problem blames, if the editor can open its file.
-fn offer_editor(ui: &mut Ui, app: &mut App, problem: &Problem) {
+/// A button that leads to the limit that was met, or to the line that a problem blames.
+fn offer_remedy(ui: &mut Ui, app: &mut App, problem: &Problem) {
+    if app.is_locked() {
+        return;
+    }
+    if advice::calls_for_limits(problem) {
+        Action::Limits.text_button(ui, app, "Limits…");
+    }
     let Some(location) = problem.location.as_ref().filter(|location| location.line.is_some())
     else {
         return;
@@ -119,6 +135,7 @@ fn offer_editor(ui: &mut Ui, app: &mut App, problem: &Problem) {
     if let Some(file) = LiveFiles::find(&app.session, &location.file)
         && ui.button("Show in the editor").clicked()
     {
+        app.presentation = None;
         app.editor.open_at(file, problem, &app.session);
     }
 }
@@ -130,13 +147,21 @@ fn recording_card(
     area: egui::Rect,
 ) {
     let Some(frames) = experiment.recorded_frames else { return };
-    let progress = format!("Recording: {} frames", grouped(frames.into()));
-    card(context, "recording", Clicks::Taken, Align2::RIGHT_TOP, area, theme::WARNING, |ui| {
-        ui.add(Label::new(progress).extend());
-        if ui.button("Stop and save").clicked() {
-            session.send(SaveCommand::StopRecording);
-        }
-    });
+    let progress = format!("Recording: {}", counted(frames.into(), "frame"));
+    card(
+        context,
+        "recording",
+        Clicks::Taken,
+        Align2::RIGHT_TOP,
+        area,
+        theme::colors(context).warning,
+        |ui| {
+            ui.add(Label::new(progress).extend());
+            if ui.button("Stop and save").clicked() {
+                session.send(SaveCommand::StopRecording);
+            }
+        },
+    );
 }
 
 /// Returns the `pasted` text if the user would rather open it as a world.
@@ -146,16 +171,24 @@ fn floating_card(
     area: egui::Rect,
 ) -> Option<String> {
     let mut to_open = None;
-    card(context, "floating", Clicks::Taken, Align2::CENTER_TOP, area, theme::HIGHLIGHT, |ui| {
-        ui.horizontal(|ui| {
-            ui.add(Label::new("Click to place it. T rotates, Esc cancels.").extend());
-            if let Some(text) = pasted
-                && ui.button("Open as a new world").clicked()
-            {
-                to_open = Some(text.to_owned());
-            }
-        });
-    });
+    card(
+        context,
+        "floating",
+        Clicks::Taken,
+        Align2::CENTER_TOP,
+        area,
+        theme::colors(context).highlight,
+        |ui| {
+            ui.horizontal(|ui| {
+                ui.add(Label::new("Click to place it. T rotates, Esc cancels.").extend());
+                if let Some(text) = pasted
+                    && ui.button("Open as a new world").clicked()
+                {
+                    to_open = Some(text.to_owned());
+                }
+            });
+        },
+    );
     to_open
 }
 
@@ -171,55 +204,30 @@ fn frozen_card(context: &egui::Context, experiment: &ExperimentState, area: egui
         Some(advice) if !is_uniform => advice.trim(),
         _ => "Paint on it, press Randomize, or pick a preset.",
     };
-    card(context, "frozen", Clicks::PassedOn, Align2::CENTER_TOP, area, theme::HIGHLIGHT, |ui| {
-        ui.set_width(card_width(area).min(460.0));
-        ui.label(RichText::new(headline).color(theme::HIGHLIGHT));
-        ui.label(advice);
-    });
+    card(
+        context,
+        "frozen",
+        Clicks::PassedOn,
+        Align2::CENTER_TOP,
+        area,
+        theme::colors(context).highlight,
+        |ui| {
+            ui.set_width(card_width(area).min(460.0));
+            ui.label(RichText::new(headline).color(theme::colors(ui).highlight));
+            ui.label(advice);
+        },
+    );
 }
 
 fn describe(ui: &mut Ui, problem: &Problem) {
-    let text = problem.to_string();
+    let text = advice::text_of(problem);
     let (headline, details) = text.split_once('\n').unwrap_or((&text, ""));
-    ui.add(
-        Label::new(RichText::new(format!("⚠ {headline}")).color(theme::WARNING)).selectable(true),
-    );
+    warning(ui, headline);
     // A blank line sets a compiler's output apart from a remark of ours.
     if let Some(log) = details.strip_prefix('\n') {
         let lines: Vec<_> = log.lines().take(200).collect();
         ui.add(Label::new(RichText::new(lines.join("\n")).monospace()).selectable(true));
     } else if !details.is_empty() {
         ui.label(details);
-    }
-}
-
-/// The rule's printed output. It opens by itself the first time that there is any.
-pub fn console(ui: &mut Ui, app: &mut App) {
-    let dialogs = &mut app.dialogs;
-    let Lines { kept, total } = app.session.output();
-    if dialogs.console_seen == 0 && total > 0 {
-        dialogs.console = true;
-    }
-    dialogs.console_seen = total;
-    let mut hide_clicked = false;
-    let panel = Panel::bottom("console").resizable(true).drag_to_open(false).default_size(130.0);
-    panel.show_collapsible(ui, &mut dialogs.console, |ui| {
-        ui.horizontal_top(|ui| {
-            hide_clicked = named(ui.button("×"), "Hide output").clicked();
-            let height = ui.text_style_height(&egui::TextStyle::Monospace);
-            ui.vertical(|ui| {
-                ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
-                let area = ScrollArea::both().auto_shrink(false).stick_to_bottom(true);
-                area.show_rows(ui, height, kept.len(), |ui, rows| {
-                    for line in kept.range(rows) {
-                        let text = RichText::new(line).monospace();
-                        ui.add(Label::new(text).extend().selectable(true));
-                    }
-                });
-            });
-        });
-    });
-    if hide_clicked {
-        dialogs.console = false;
     }
 }

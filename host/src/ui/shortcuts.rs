@@ -1,9 +1,11 @@
-//! Which key performs which action.
+//! Which key performs which action, and the buttons that name those keys.
 
-use egui::{Event, Key, Modifiers};
+use egui::{Button, Event, Key, Modifiers, Popup, TextWrapMode, Ui};
 
 use super::actions::Action;
 use super::app::App;
+use super::widgets::{named, with_help};
+use crate::format::Output;
 use crate::session::{Command, Direction, OpenRequest};
 use crate::world::Transform;
 
@@ -12,7 +14,7 @@ const PAN_STEP: f32 = 60.0;
 
 /// Single characters are matched as typed, so that they hold on every keyboard layout. On macOS,
 /// Ctrl stands for the Command key.
-pub const KEYS: [(&str, Action, &str); 39] = [
+pub const KEYS: [(&str, Action, &str); 49] = [
     ("Space", Action::RunOrPause, "Run or pause; stop a long step"),
     ("N", Action::Step, "Take one step"),
     ("M", Action::StepBack, "Take one step back"),
@@ -45,44 +47,70 @@ pub const KEYS: [(&str, Action, &str); 39] = [
     ("Ctrl+Z", Action::History(Direction::Undo), "Undo, back to the generation of the edit"),
     ("Ctrl+Y", Action::History(Direction::Redo), "Redo"),
     ("Ctrl+O", Action::Open, "Open a pattern or a preset"),
-    ("Ctrl+S", Action::SaveAs, "Save the world, a pattern or a picture; in the editor, apply"),
+    (
+        "Ctrl+S",
+        Action::SaveAs(Output::World),
+        "Save the world, a pattern or a picture; in the editor, apply",
+    ),
     ("Ctrl+D", Action::SavePreset, "Save the settings as a preset"),
+    ("Ctrl+G", Action::Gallery, "The gallery of rules, presets and patterns"),
+    ("PageDown", Action::Turn(1), "The next step of the lesson, or the gallery's next card"),
+    ("PageUp", Action::Turn(-1), "The one before"),
+    ("F5", Action::Present, "Present: the full screen, with large text and few controls"),
+    ("F11", Action::FullScreen, "Full screen"),
+    ("Ctrl++", Action::LargerText, "Larger text"),
+    ("Ctrl+-", Action::SmallerText, "Smaller text"),
+    ("Ctrl+0", Action::NormalText, "Text of the normal size"),
+    ("#", Action::Grid, "Hide or show the lines between cells, when zoomed in"),
     ("P", Action::Panel, "Hide or show the panel"),
     ("O", Action::Instruments, "Hide or show the timeline and the plots"),
     ("A", Action::About, "About the rule and the pattern"),
     ("?", Action::Keys, "Keys and mouse"),
+    ("F1", Action::Keys, "The same"),
     ("Ctrl+Q", Action::Quit, "Quit"),
 ];
 
 /// Input that is no single action, for the list of keys that the window shows.
-pub const OTHER_INPUT: [(&str, &str); 6] = [
+pub const OTHER_INPUT: [(&str, &str); 8] = [
     ("Drag", "Paint with the brush"),
+    ("Click", "Draw a cell, or erase it, with a brush of radius 0"),
+    ("Right-click", "A menu for the world and the selection"),
     ("Right-drag", "Pan (so do middle-drag and Shift+drag)"),
     ("Wheel", "Zoom at the pointer"),
     ("Arrows", "Pan, or move the selection"),
     ("1 to 9", "Choose a brush"),
-    ("Esc", "Close these windows; drop the paste or selection"),
+    ("Esc", "Close these windows; drop the paste or selection; stop presenting"),
 ];
 
 pub fn handle(context: &egui::Context, app: &mut App) {
     let events = context.input(|input| input.events.clone());
-    let is_typing = context.egui_wants_keyboard_input();
+    let is_busy = context.egui_wants_keyboard_input() || Popup::is_any_open(context);
     // In a script other than Latin, a letter stands for what a US keyboard has on its key, which
     // comes as an event just before the letter.
     let mut us_equivalent = None;
     for event in events {
+        // A key earlier in this frame may have opened a dialog.
+        let is_asking = app.dialogs.is_asking(&app.session);
         match event {
-            Event::Key { key: Key::Q, pressed: true, modifiers, .. } if modifiers.command => {
-                Action::Quit.perform(app);
+            Event::Key { key: Key::Q, pressed: true, modifiers, .. }
+                if modifiers.command && modifiers.shift =>
+            {
+                // This is the way out of a kiosk, so it does not go by the actions' lock.
+                app.dialogs.quit.ask(&mut app.session, &app.editor);
             }
             Event::Key { key: Key::S, pressed: true, modifiers, .. }
-                if modifiers.command && app.editor.takes_save(context) =>
+                if modifiers.command && !is_asking && app.editor.takes_save(context) =>
             {
                 app.editor.apply(&mut app.session);
             }
-            _ if is_typing => {}
-            // A key earlier in this frame may have opened the file dialog.
-            _ if app.dialogs.chooser.is_open() => {}
+            Event::Key { key, pressed: true, modifiers, .. }
+                if let Some(action) = action_of(key, modifiers)
+                    && action.works_while_typing()
+                    && (!is_asking || action == Action::Quit) =>
+            {
+                action.perform(app);
+            }
+            _ if is_busy || is_asking || app.gallery.is_open => {}
             Event::Key { key, pressed: true, modifiers, .. } => {
                 us_equivalent = us_text(key, modifiers);
                 press(key, modifiers, app);
@@ -93,9 +121,24 @@ pub fn handle(context: &egui::Context, app: &mut App) {
             },
             Event::Copy => Action::Copy.perform(app),
             Event::Cut => Action::Cut.perform(app),
-            Event::Paste(text) => app.session.send(Command::Open(OpenRequest::Paste(text))),
+            Event::Paste(text) if Action::Paste.is_enabled(app) => {
+                app.session.send(Command::Open(OpenRequest::Paste(text)));
+            }
             _ => {}
         }
+    }
+}
+
+/// The action of a key that types nothing, or of one that is pressed with Ctrl.
+fn action_of(key: Key, modifiers: Modifiers) -> Option<Action> {
+    match key {
+        Key::Z if modifiers.command && modifiers.shift => Some(Action::History(Direction::Redo)),
+        Key::Plus | Key::Equals if modifiers.command => Some(Action::LargerText),
+        Key::Minus if modifiers.command => Some(Action::SmallerText),
+        _ if modifiers.command => action_named(&format!("Ctrl+{}", key.name())),
+        Key::Delete | Key::Backspace => Some(Action::Delete),
+        Key::F1 | Key::F5 | Key::F11 | Key::PageUp | Key::PageDown => action_named(key.name()),
+        _ => None,
     }
 }
 
@@ -110,8 +153,12 @@ fn us_text(key: Key, modifiers: Modifiers) -> Option<&'static str> {
     }
 }
 
+fn action_named(name: &str) -> Option<Action> {
+    KEYS.iter().find(|(key, ..)| *key == name).map(|&(_, action, _)| action)
+}
+
 fn perform_named(name: &str, app: &mut App) {
-    if let Some((_, action, _)) = KEYS.iter().find(|(key, ..)| *key == name) {
+    if let Some(action) = action_named(name) {
         action.perform(app);
     }
 }
@@ -133,23 +180,34 @@ fn type_text(text: &str, app: &mut App) {
 }
 
 fn press(key: Key, modifiers: Modifiers, app: &mut App) {
+    if let Some(action) = action_of(key, modifiers) {
+        return action.perform(app);
+    }
+    // A presenter's remote control may send arrows.
+    let turns_pages = app.presentation.is_some() && app.lesson.is_some();
     match key {
-        Key::Z if modifiers.command && modifiers.shift => {
-            Action::History(Direction::Redo).perform(app);
-        }
-        _ if modifiers.command => perform_named(&format!("Ctrl+{}", key.name()), app),
-        Key::Delete | Key::Backspace => Action::Delete.perform(app),
-        Key::Escape => {
-            app.dialogs.close_all();
-            if let Some((_, canvas, _)) = app.current() {
-                canvas.cancel();
-            }
-        }
+        Key::Escape => escape(app),
+        Key::ArrowLeft if turns_pages => Action::Turn(-1).perform(app),
+        Key::ArrowRight if turns_pages => Action::Turn(1).perform(app),
         Key::ArrowLeft => nudge((-1, 0), app),
         Key::ArrowRight => nudge((1, 0), app),
         Key::ArrowUp => nudge((0, -1), app),
         Key::ArrowDown => nudge((0, 1), app),
         _ => {}
+    }
+}
+
+/// Leaves a presentation or the full screen only if there is nothing smaller to close.
+fn escape(app: &mut App) {
+    let has_closed = app.dialogs.close_side_windows();
+    let has_dropped = app.current().is_some_and(|(_, canvas, _)| canvas.cancel());
+    if has_closed || has_dropped {
+        return;
+    }
+    if app.presentation.is_some() {
+        Action::Present.perform(app);
+    } else {
+        app.wants_full_screen = false;
     }
 }
 
@@ -164,9 +222,42 @@ fn nudge((dx, dy): (i64, i64), app: &mut App) {
 }
 
 impl Action {
+    /// Whether its key means nothing to a text field.
+    fn works_while_typing(self) -> bool {
+        matches!(
+            self,
+            Self::Quit
+                | Self::Open
+                | Self::Gallery
+                | Self::Present
+                | Self::FullScreen
+                | Self::LargerText
+                | Self::SmallerText
+                | Self::NormalText
+                | Self::Keys
+        )
+    }
+
+    pub fn key(self) -> Option<&'static str> {
+        KEYS.iter().find(|(_, action, _)| *action == self).map(|&(key, ..)| key)
+    }
+
     /// The tooltip for this action's button, which names its key.
     pub fn help(self) -> String {
         let entry = KEYS.iter().find(|(_, action, _)| *action == self);
         entry.map_or(String::new(), |(name, _, help)| format!("{help} ({name})"))
+    }
+
+    /// Adds its button, and carries it out on a click. `name` is for screen readers and tests.
+    pub fn button(self, ui: &mut Ui, app: &mut App, name: &str, button: Button) {
+        let button = button.selected(self.is_on(app) == Some(true));
+        let response = named(ui.add_enabled(self.is_enabled(app), button), name);
+        if with_help(response, &self.help()).clicked() {
+            self.perform(app);
+        }
+    }
+
+    pub fn text_button(self, ui: &mut Ui, app: &mut App, label: &str) {
+        self.button(ui, app, label, Button::new(label).wrap_mode(TextWrapMode::Extend));
     }
 }

@@ -1,59 +1,65 @@
-//! The bar along the bottom of the window.
+//! The bar along the bottom of the window. It leaves out what has no room.
 
-use egui::{Align, Layout, RichText, Sense, Ui, vec2};
+use egui::{Align, Label, Layout, Response, RichText, Sense, TextWrapMode, Ui, WidgetText, vec2};
 
-use super::actions::Action;
 use super::app::App;
 use super::canvas::Canvas;
 use super::theme;
-use super::widgets::{grouped, note, number_text, state_name, swatch, toggle};
+use super::widgets::{counted, grouped, note, number_text, state_name, swatch};
 use crate::session::ExperimentState;
 use crate::world::{PeekedCell, label_for};
 
 const NUMBER_WIDTH: f32 = 150.0;
 /// What follows the population and the measures needs this much of the bar.
-const WIDTH_OF_THE_REST: f32 = 640.0;
+const WIDTH_OF_THE_REST: f32 = 560.0;
 
 pub fn show(ui: &mut Ui, app: &mut App) {
-    let has_output = app.session.output().total > 0;
-    let mut keys_shown = app.dialogs.keys;
-    let mut output_shown = app.dialogs.console;
-    let left = |ui: &mut Ui| {
+    ui.horizontal(|ui| {
+        ui.set_min_height(ui.spacing().interact_size.y);
         if let Some((experiment, canvas, session)) = app.current() {
             figures(ui, &experiment, canvas, session.is_slow());
         }
-    };
-    let right = |ui: &mut Ui| {
-        if toggle(ui, keys_shown, "Keys").on_hover_text(Action::Keys.help()).clicked() {
-            keys_shown = !keys_shown;
-        }
-        let help = "What the rule and its compiler printed.";
-        if has_output && toggle(ui, output_shown, "Output").on_hover_text(help).clicked() {
-            output_shown = !output_shown;
-        }
-    };
-    egui::Sides::new().show(ui, left, right);
-    app.dialogs.keys = keys_shown;
-    app.dialogs.console = output_shown;
+    });
 }
 
 fn figures(ui: &mut Ui, experiment: &ExperimentState, canvas: &Canvas, is_slow: bool) {
-    let world = &experiment.status.world;
-    field(ui, 140.0, format!("Generation {}", grouped(world.generation.into())).into());
+    let colors = theme::colors(ui);
+    let generation = grouped(experiment.status.world.generation.into());
+    field(ui, 140.0, format!("Generation {generation}").into());
     headline_numbers(ui, experiment);
-    field(ui, 100.0, format!("Seed {}", world.seed).into());
-    field(ui, 130.0, speed_text(experiment).into());
-    field(ui, 90.0, format!("Engine {}", world.engine).into());
-    if let Some(fate) = experiment.fate() {
-        field(ui, 0.0, RichText::new(fate.to_string()).color(theme::GOOD));
+    field(ui, 140.0, speed_text(experiment).into());
+    if let Some(text) = selection_text(experiment, canvas) {
+        field(ui, 0.0, RichText::new(text).color(colors.highlight));
+    }
+    if let Some(verdict) = experiment.status.verdict
+        && let Some(shown) =
+            field(ui, 0.0, RichText::new(verdict.fate.to_string()).color(colors.good))
+    {
+        shown.on_hover_text(format!(
+            "First seen at generation {}.",
+            grouped(verdict.generation.into())
+        ));
     }
     if is_slow {
-        field(ui, 60.0, RichText::new("Working…").color(theme::HIGHLIGHT));
+        field(ui, 60.0, RichText::new("Working…").color(colors.highlight));
     } else if experiment.is_reloading {
-        field(ui, 60.0, RichText::new("Loading…").color(theme::HIGHLIGHT));
+        field(ui, 60.0, RichText::new("Loading…").color(colors.highlight));
     } else {
         inspector(ui, experiment, canvas);
     }
+}
+
+/// The selection's size, and its population once that is counted.
+fn selection_text(experiment: &ExperimentState, canvas: &Canvas) -> Option<String> {
+    let area = canvas.selection.area?;
+    let [width, height] = [area.width(), area.height()].map(|side| grouped(side.into()));
+    let count = experiment.counted.filter(|count| count.area == area);
+    Some(match count.and_then(|count| count.population) {
+        Some(population) if !experiment.traits.fields_alone => {
+            format!("Selected {width} × {height}, {}", counted(population, "live cell"))
+        }
+        _ => format!("Selected {width} × {height}"),
+    })
 }
 
 /// The population, and as many measures as there is room for.
@@ -100,6 +106,9 @@ fn speed_text(experiment: &ExperimentState) -> String {
 
 fn inspector(ui: &mut Ui, experiment: &ExperimentState, canvas: &Canvas) {
     let Some(PeekedCell { position: (x, y), state, .. }) = canvas.inspected else { return };
+    if ui.available_width() < NUMBER_WIDTH {
+        return;
+    }
     let mut text = format!("x {x}, y {y}");
     if !experiment.traits.fields_alone {
         if let Some(&color) = experiment.colors().get(usize::from(state)) {
@@ -107,18 +116,25 @@ fn inspector(ui: &mut Ui, experiment: &ExperimentState, canvas: &Canvas) {
         }
         text += &format!(": {}", state_name(&experiment.traits, state.into()));
     }
-    ui.add(egui::Label::new(note(text)).extend());
+    ui.add(Label::new(note(text)).truncate());
 }
 
 /// Text in a box of steady width, so that changing numbers do not shake the bar.
-fn field(ui: &mut Ui, width: f32, text: RichText) {
-    ui.allocate_ui_with_layout(
-        vec2(width, ui.spacing().interact_size.y),
-        Layout::left_to_right(Align::Center),
-        |ui| {
-            ui.set_min_width(width);
-            ui.add(egui::Label::new(text).extend());
-            ui.add_space(8.0);
-        },
+fn field(ui: &mut Ui, least_width: f32, text: RichText) -> Option<Response> {
+    let text = WidgetText::from(text).into_galley(
+        ui,
+        Some(TextWrapMode::Extend),
+        f32::INFINITY,
+        egui::TextStyle::Body,
     );
+    if text.size().x > ui.available_width() {
+        return None;
+    }
+    let width = least_width.max(text.size().x + 14.0).min(ui.available_width());
+    let size = vec2(width, ui.spacing().interact_size.y);
+    let shown = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(width);
+        ui.label(text)
+    });
+    Some(shown.inner)
 }

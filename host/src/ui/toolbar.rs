@@ -4,11 +4,11 @@ use egui::{Align, Button, Layout, Slider, SliderClamping, Ui, vec2};
 
 use super::actions::Action;
 use super::app::App;
-use super::theme;
-use super::widgets::named;
+use super::widgets::{emphasized, grouped, note, skip_to_end};
 use crate::session::PlaybackCommand;
 use crate::world::Speed;
 
+const SPEED_WIDTH: f32 = 200.0;
 /// The slider's right end, which stands for no limit.
 pub const TOP_SPEED: f64 = 2000.0;
 
@@ -17,50 +17,38 @@ pub fn speed_of(rate: f64) -> Speed {
     if rate >= TOP_SPEED { Speed::UNLIMITED } else { Speed(rate.round().max(1.0)) }
 }
 
-pub fn controls(ui: &mut Ui, app: &mut App) {
-    let running =
-        app.session.experiment().map(|experiment| experiment.is_running || experiment.is_stepping);
-    let on_plane = app.current().filter(|(experiment, ..)| experiment.settings.edges.is_endless());
-    let following = on_plane.map(|(_, canvas, _)| canvas.camera.following);
-    let mut chosen = None;
-    let mut button = |ui: &mut Ui, action: Action, label: &str, button: Button| {
-        if named(ui.add(button), label).on_hover_text(action.help()).clicked() {
-            chosen = Some(action);
-        }
-    };
+pub fn show(ui: &mut Ui, app: &mut App) {
+    let experiment = app.session.experiment();
+    let is_running = experiment.as_ref().is_some_and(|shown| shown.is_running || shown.is_stepping);
+    let is_presenting = app.presentation.is_some();
     ui.horizontal_wrapped(|ui| {
-        button(ui, Action::Panel, "Panel", Button::new("☰"));
-        if let Some(running) = running {
-            let (label, text) = if running { ("Pause", "⏸ Pause") } else { ("Run", "▶ Run") };
-            button(
-                ui,
-                Action::RunOrPause,
-                label,
-                Button::new(text).fill(theme::ACCENT).min_size(vec2(82.0, 0.0)),
-            );
-            button(ui, Action::StepBack, "Back", Button::new("⏴"));
-            let actions = [
-                (Action::Step, "Step"),
-                (Action::Restart, "Restart"),
-                (Action::Randomize, "Randomize"),
-                (Action::Clear, "Clear"),
-            ];
-            for (action, label) in actions {
-                button(ui, action, label, Button::new(label));
-            }
-            speed(ui, app);
-            button(ui, Action::Fit, "Fit", Button::new("Fit"));
-            if let Some(following) = following {
-                button(ui, Action::Follow, "Follow", Button::new("Follow").selected(following));
-            }
+        let (name, text) = if is_running { ("Pause", "⏸ Pause") } else { ("Run", "▶ Run") };
+        Action::RunOrPause.button(ui, app, name, emphasized(text).min_size(vec2(86.0, 0.0)));
+        if !is_presenting {
+            Action::StepBack.button(ui, app, "Back", Button::new("⏴"));
         }
-        button(ui, Action::About, "About", Button::new("About").selected(app.dialogs.about));
-        let shown = app.instruments == Some(true);
-        button(ui, Action::Instruments, "Plots", Button::new("Plots").selected(shown));
+        Action::Step.text_button(ui, app, "Step");
+        ui.add_space(6.0);
+        Action::Restart.text_button(ui, app, "Restart");
+        Action::Randomize.text_button(ui, app, "Randomize");
+        Action::Clear.text_button(ui, app, "Clear");
+        ui.add_space(6.0);
+        speed(ui, app);
+
+        let mut buttons = vec![("Fit", Action::Fit)];
+        if !is_presenting {
+            if Action::Follow.is_enabled(app) {
+                buttons.insert(0, ("Follow", Action::Follow));
+            }
+            buttons.extend([("Plots", Action::Instruments), ("Present", Action::Present)]);
+        } else if !app.is_locked() {
+            buttons.push(("Leave", Action::Present));
+        }
+        skip_to_end(ui, &Vec::from_iter(buttons.iter().map(|&(label, _)| label)));
+        for (label, action) in buttons {
+            action.text_button(ui, app, label);
+        }
     });
-    if let Some(action) = chosen {
-        action.perform(app);
-    }
 }
 
 fn speed(ui: &mut Ui, app: &mut App) {
@@ -72,12 +60,12 @@ fn speed(ui: &mut Ui, app: &mut App) {
         format!("{:.0}/s", experiment.config().speed.0)
     };
     ui.allocate_ui_with_layout(
-        vec2(204.0, ui.spacing().interact_size.y),
+        vec2(SPEED_WIDTH, ui.spacing().interact_size.y),
         Layout::left_to_right(Align::Center),
         |ui| {
-            ui.set_min_width(204.0);
+            ui.set_min_width(SPEED_WIDTH);
             let label = ui.label("Speed");
-            ui.spacing_mut().slider_width = 82.0;
+            ui.spacing_mut().slider_width = 78.0;
             let slider = Slider::new(&mut rate, 1.0..=TOP_SPEED)
                 .logarithmic(true)
                 .clamping(SliderClamping::Never)
@@ -89,4 +77,9 @@ fn speed(ui: &mut Ui, app: &mut App) {
             ui.label(shown);
         },
     );
+    if experiment.config().step_log > 0 {
+        let stride = grouped(experiment.config().stride().into());
+        let help = "Each step takes this many generations. The World tab has the step size.";
+        ui.add(egui::Label::new(note(format!("× {stride}"))).extend()).on_hover_text(help);
+    }
 }

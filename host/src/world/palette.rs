@@ -24,6 +24,12 @@ impl Color {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self([red, green, blue])
     }
+
+    /// The color that lies this `share` of the way to `other`.
+    pub fn mixed_with(self, other: Self, share: f32) -> Self {
+        let mix = |a: u8, b: u8| f32::from(a) + (f32::from(b) - f32::from(a)) * share;
+        Self([0, 1, 2].map(|channel| mix(self.0[channel], other.0[channel]).round() as u8))
+    }
 }
 
 impl Display for Color {
@@ -83,8 +89,5 @@ impl Palette {
 fn spread(stops: &[Color], index: usize, count: usize) -> Color {
     let position = index as f32 * (stops.len() - 1) as f32 / (count.max(2) - 1) as f32;
     let before = (position as usize).min(stops.len() - 1);
-    let from = stops[before].0;
-    let to = stops[(before + 1).min(stops.len() - 1)].0;
-    let mix = |a: u8, b: u8| f32::from(a) + (f32::from(b) - f32::from(a)) * position.fract();
-    Color([0, 1, 2].map(|channel| mix(from[channel], to[channel]).round() as u8))
+    stops[before].mixed_with(stops[(before + 1).min(stops.len() - 1)], position.fract())
 }

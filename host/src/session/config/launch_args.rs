@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::catalog::{
-    File, Lesson, Located, NearbyFiles, Preset, Scan, Source, Workbench, default_rule,
+    File, Lesson, Located, NearbyFiles, Openable, Preset, Scan, Source, Workbench, default_rule,
     is_later_built_in,
 };
 use crate::format::{Pattern, RuleString};
@@ -45,6 +45,17 @@ pub struct Layers {
 }
 
 impl LaunchArgs {
+    pub fn of(subject: &Openable) -> Self {
+        match subject {
+            Openable::Rule(id) => Self::of_id(id),
+            Openable::Preset { name, .. } => {
+                let preset = Some(name.trim_start_matches("presets/").to_owned());
+                Self { preset, ..Self::default() }
+            }
+            Openable::File(path) => Self::of_file(path),
+        }
+    }
+
     pub fn of_id(id: &str) -> Self {
         Self { rule_is_id: true, ..Self::of_rule(id) }
     }

@@ -138,6 +138,7 @@ fn lesson_card(file: &File, scan: &Scan) -> Card {
 }
 
 /// The patterns, saved worlds and formulas in a folder and below it.
+#[derive(Default)]
 pub struct FolderCards {
     pub cards: Vec<Arc<Card>>,
     /// Why the list is empty or not complete.
@@ -147,10 +148,10 @@ pub struct FolderCards {
 
 impl FolderCards {
     /// Reads in the background, since a folder may be huge or on a slow network.
-    pub fn start(folder: &Path) -> Self {
+    pub fn read(&mut self, folder: &Path) {
         let folder = folder.to_owned();
-        let reading = Job::start_cancelable(move |is_wanted| list_folder(&folder, is_wanted));
-        Self { cards: Vec::new(), remark: None, reading: Some(reading) }
+        self.reading =
+            Some(Job::start_cancelable(move |is_wanted| list_folder(&folder, is_wanted)));
     }
 
     pub fn is_reading(&self) -> bool {
@@ -161,8 +162,12 @@ impl FolderCards {
     pub fn poll(&mut self) -> bool {
         match Job::take_finished(&mut self.reading) {
             None => return false,
-            Some(Err(problem)) => self.remark = Some(problem.to_string()),
+            Some(Err(problem)) => {
+                self.remark = Some(problem.to_string());
+                self.cards.clear();
+            }
             Some(Ok((cards, is_complete))) => {
+                self.remark = None;
                 if !is_complete {
                     let count = cards.len();
                     self.remark = Some(format!(

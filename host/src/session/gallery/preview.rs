@@ -10,7 +10,7 @@ use crate::catalog::{Openable, Scan};
 use crate::format::picture::Crop;
 use crate::session::{Context, HeadlessRun, LaunchArgs, RuleRegistry};
 use crate::worker::request::{Render, TakeCensus};
-use crate::world::{Color, Location, Rect, Result};
+use crate::world::{Color, Edges, Lattice, Location, Rect, Result};
 
 /// The most pixels on a side of a thumbnail.
 const SIDE: usize = 256;
@@ -37,11 +37,16 @@ pub struct Thumbnail {
     #[serde(with = "serde_bytes")]
     pub pixels: Vec<u8>,
     pub colors: Vec<Color>,
+    /// Whether it is of a random world, any part of which looks like the rest.
+    pub may_be_cropped: bool,
 }
 
 impl Preview {
     pub fn make(context: &Context, rules: &RuleRegistry, subject: &Openable) -> Result<Self> {
-        let args = launch_args(subject)?;
+        if let Openable::File(path) = subject {
+            check_size(path)?;
+        }
+        let args = LaunchArgs::of(subject);
         let scan = Scan::of(&context.workbench, args.file.as_deref());
         let mut run = HeadlessRun::open(context, &scan, rules, &args)?;
         let mut thumbnail = picture_of(&mut run)?;
@@ -58,20 +63,6 @@ impl Preview {
         }
         Ok(Self { description: description_of(&run, subject), thumbnail })
     }
-}
-
-fn launch_args(subject: &Openable) -> Result<LaunchArgs> {
-    Ok(match subject {
-        Openable::Rule(id) => LaunchArgs::of_id(id),
-        Openable::Preset { name, .. } => {
-            let preset = Some(name.trim_start_matches("presets/").to_owned());
-            LaunchArgs { preset, ..LaunchArgs::default() }
-        }
-        Openable::File(path) => {
-            check_size(path)?;
-            LaunchArgs::of_file(path)
-        }
-    })
 }
 
 fn check_size(path: &Path) -> Result<()> {
@@ -96,7 +87,16 @@ fn picture_of(run: &mut HeadlessRun) -> Result<Thumbnail> {
     let crop = Crop::new(area, run.layer, run.traits.lattice, SIDE, SIDE);
     let frame = run.ask(Render(crop.view))?;
     let (width, height) = crop.size();
-    Ok(Thumbnail { width, height, pixels: crop.pixels(&frame), colors: run.colors.clone() })
+    let may_be_cropped = run.config.start.cells.is_none()
+        && run.config.settings.edges == Edges::Wrap
+        && run.traits.lattice == Lattice::Square;
+    Ok(Thumbnail {
+        width,
+        height,
+        pixels: crop.pixels(&frame),
+        colors: run.colors.clone(),
+        may_be_cropped,
+    })
 }
 
 fn pictured_area(run: &mut HeadlessRun) -> Result<Rect> {

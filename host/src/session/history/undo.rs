@@ -22,6 +22,8 @@ pub struct RunOrigin {
     pub preset: Option<Arc<LoadedPreset>>,
     /// The file that the user opened by its path, which stays live.
     pub opened: Option<PathBuf>,
+    /// Whether the run is still that file's, and not that of a preset which was chosen since.
+    pub is_from_opened: bool,
     /// The file whose world this run goes on from, until another start replaces that world.
     pub resumes: Option<PathBuf>,
     pub initial_edits: InitialEdits,

@@ -314,10 +314,14 @@ impl Controller {
             OpenRequest::File(path) | OpenRequest::Autosave(path) => Some(path.clone()),
             OpenRequest::Text(_) | OpenRequest::Paste(_) => None,
         };
+        let is_users_file = matches!(request, OpenRequest::File(_));
         let opener = Opener::new(&self.workspace);
         let has_opened = self.finish_opening(Job::start(move || opener.open(request, target)))?;
         if has_opened && let Some(path) = path {
             self.autosaver.folder_mut().note_restored(&path);
+            if is_users_file {
+                self.effects.push(Effect::Opened(path.clone()));
+            }
             self.experiments.current_mut()?.note_resumed_file(path);
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! What a session asks of the window in turn.
 
+use std::path::PathBuf;
+
 use crate::catalog::Editable;
 use crate::session::RunConfig;
 use crate::world::{Clip, Identification, Problem, Rect, Result, WorldSettings};
@@ -15,6 +17,8 @@ pub enum Effect {
     FloatPaste(Clip, String),
     /// Shows a piece of good news for a moment.
     Remark(String),
+    /// The file of an `OpenRequest::File` is now shown.
+    Opened(PathBuf),
     /// The answer to `Command::Identify`.
     Identified(Result<Identification>),
     /// A rule has been started or copied, and this is its source.

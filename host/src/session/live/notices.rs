@@ -22,6 +22,8 @@ pub enum NoticeKind {
     Warning,
     Save,
     Autosave,
+    /// What the window remembers cannot be read or written.
+    Preferences,
 }
 
 #[derive(Default)]

@@ -227,6 +227,7 @@ impl Opener {
             config,
             preset: layers.files.last().and_then(|(file, _)| store.get(&file.name)),
             opened: args.file.clone(),
+            is_from_opened: true,
             initial_edits: InitialEdits::on(&world),
         };
         let mut warnings =

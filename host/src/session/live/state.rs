@@ -1,6 +1,7 @@
 //! What the window reads: a copy of a session's state at one moment.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Command, EditCommand, Notice, PlaybackCommand};
@@ -87,6 +88,11 @@ pub struct RefusedText {
 }
 
 impl SessionState {
+    pub fn current_title(&self) -> &str {
+        let current = self.rules.iter().find(|(key, _)| *key == self.current_rule);
+        current.map_or(&self.current_rule, |(_, title)| title)
+    }
+
     /// Shows the value that a waiting command will set, so that a slider stays under the pointer.
     /// If the command is refused, the next state simply lacks it.
     pub(super) fn preview(&mut self, command: &Command) {
@@ -134,8 +140,19 @@ impl ExperimentState {
         self.origin.preset.as_ref()
     }
 
+    /// The file that the run was opened from, unless one of the rule's presets has replaced it.
+    pub fn opened_file(&self) -> Option<&PathBuf> {
+        self.origin.opened.as_ref().filter(|_| self.origin.is_from_opened)
+    }
+
     pub fn controls(&self) -> &Controls {
         &self.presets.controls
+    }
+
+    /// The rule's description: that of its controls, or else its own.
+    pub fn about_rule(&self) -> &str {
+        let in_controls = self.controls().about.trim();
+        if in_controls.is_empty() { self.rule.description.about.trim() } else { in_controls }
     }
 
     pub fn labels(&self) -> &[Label] {

@@ -191,6 +191,7 @@ impl WorldEditor {
         self.start(config, &preset.config.settings, UndoScope::Everything)?;
         self.origin.preset = Some(preset);
         self.origin.resumes = None;
+        self.origin.is_from_opened = false;
         self.has_users_work = false;
         self.frame_start();
         Ok(())
@@ -464,6 +465,7 @@ impl WorldEditor {
     pub fn adopt_saved_preset(&mut self, preset: Arc<LoadedPreset>) {
         self.origin.config.title = preset.config.title.clone();
         self.origin.config.about = preset.config.about.clone();
+        self.origin.is_from_opened = false;
         self.set_preset(preset);
     }
 

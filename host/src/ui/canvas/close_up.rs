@@ -4,10 +4,11 @@ use egui::{
     Color32, ColorImage, Mesh, Painter, Pos2, TextureHandle, TextureOptions, Vec2, pos2, vec2,
 };
 
+use super::Scene;
 use super::camera::Camera;
 use crate::session::ExperimentState;
 use crate::ui::widgets::color32;
-use crate::world::{Color, Icon, Lattice, Layer, StateStyle};
+use crate::world::{Color, Icon, Lattice, StateStyle, Traits};
 
 /// In points for each cell.
 const HEXAGONS_FROM_ZOOM: f64 = 6.0;
@@ -24,43 +25,46 @@ pub struct CloseUp {
     icons: Option<(TextureHandle, Vec<StateStyle>, Vec<Color>)>,
 }
 
-fn shows_icons(camera: Camera, experiment: &ExperimentState) -> bool {
+fn shows_icons(camera: Camera, scene: &Scene, rule: &Traits) -> bool {
     camera.zoom >= ICONS_FROM_ZOOM
-        && experiment.frame.view.layer == Layer::States
-        && experiment.traits.states.iter().any(|style| style.icon.is_some())
+        && scene.shows_states
+        && rule.states.iter().any(|style| style.icon.is_some())
 }
 
 impl CloseUp {
-    pub fn suits(camera: Camera, experiment: &ExperimentState) -> bool {
+    pub fn suits(camera: Camera, scene: &Scene, rule: &Traits) -> bool {
         let shows_hexagons =
             camera.lattice == Lattice::Hexagonal && camera.zoom >= HEXAGONS_FROM_ZOOM;
         // The frame may be from a moment ago, when the camera was far away.
-        experiment.frame.view.level == 0 && (shows_hexagons || shows_icons(camera, experiment))
+        scene.frame.view.level == 0 && (shows_hexagons || shows_icons(camera, scene, rule))
     }
 
-    /// `colors` has one for each byte of the frame.
     pub fn draw(
         &mut self,
         painter: &Painter,
         camera: Camera,
+        scene: &Scene,
         experiment: &ExperimentState,
-        colors: &[Color],
+        shows_grid: bool,
     ) {
-        let frame = &experiment.frame;
+        let Scene { frame, colors, .. } = scene;
         let world = experiment.settings.extent();
         let shown = frame.view.cells().intersection(world);
         let Some(shown) = shown.and_then(|shown| shown.intersection(camera.visible())) else {
             return;
         };
-        let styles =
-            if shows_icons(camera, experiment) { &experiment.traits.states[..] } else { &[] };
+        let styles = if shows_icons(camera, scene, &experiment.traits) {
+            &experiment.traits.states[..]
+        } else {
+            &[]
+        };
         let color_of =
             |state: u8| colors.get(usize::from(state)).copied().map_or(Color32::BLACK, color32);
         let mut cells = Mesh::default();
         let mut icons = Mesh::with_texture(self.texture(painter, styles, colors));
         let mut width = camera.zoom as f32;
         // Between hexagons, the grid is the ground that shows through their gaps.
-        let has_gaps = camera.lattice == Lattice::Hexagonal && camera.zoom >= GRID_FROM_ZOOM;
+        let has_gaps = camera.lattice == Lattice::Hexagonal && shows_grid;
         let line_color = color_of(0).blend(grid_color(camera));
         let screen = camera.screen.expand(width);
         let mut ground = Mesh::default();

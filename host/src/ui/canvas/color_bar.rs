@@ -31,8 +31,9 @@ pub fn show(
         .interactable(false)
         .pivot(Align2::LEFT_BOTTOM)
         .fixed_pos(canvas.left_bottom() + vec2(MARGIN, -MARGIN));
+    let colors = theme::colors(ui);
     let frame =
-        Frame::new().fill(theme::PANEL.gamma_multiply(0.88)).corner_radius(5).inner_margin(8);
+        Frame::new().fill(colors.panel.gamma_multiply(0.92)).corner_radius(5).inner_margin(8);
     area.show(ui.ctx(), |ui| {
         frame.show(ui, |ui| {
             ui.set_width(WIDTH);
@@ -40,10 +41,10 @@ pub fn show(
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.style_mut().interaction.selectable_labels = false;
             for field in fields.iter().filter(|&field| Some(field) != shown) {
-                reading(ui, field, value_of(field), theme::MUTED);
+                reading(ui, field, value_of(field), colors.muted);
             }
             if let Some(field) = shown {
-                reading(ui, field, value_of(field), theme::TEXT);
+                reading(ui, field, value_of(field), colors.text);
                 bar(ui, field, experiment.color_map(), value_of(field));
             }
         })

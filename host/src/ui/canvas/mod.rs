@@ -3,22 +3,30 @@
 pub mod camera;
 mod close_up;
 mod color_bar;
+mod coloring;
 mod overlay;
 mod pointer;
 mod scene;
 pub mod selection;
 
+use std::sync::Arc;
+
 use egui::{Sense, Ui};
 
 use self::camera::Camera;
-use self::close_up::CloseUp;
+use self::close_up::{CloseUp, GRID_FROM_ZOOM};
+use self::coloring::Ages;
+pub use self::coloring::Coloring;
 use self::pointer::Drag;
 pub use self::scene::Scene;
 use self::selection::Selection;
 use crate::catalog::{Brush, Viewpoint};
 use crate::session::{ExperimentState, Framing, Session, Viewport};
 use crate::ui::plots::Plots;
-use crate::world::{Edges, FieldSetting, Layer, PeekedCell, Rect, Stroke, Target};
+use crate::world::{Edges, FieldSetting, Frame, Layer, PeekedCell, Rect, Stroke, Target};
+
+/// A finite world that its preset makes this large, in points, is meant to fill the window.
+const FILLS_WINDOW_FROM: f64 = 720.0;
 
 /// One rule's camera and brushes.
 #[derive(Default)]
@@ -40,6 +48,13 @@ pub struct Canvas {
     pub hovered: Option<(i64, i64)>,
     /// Where the camera is to go, once the canvas is drawn and so knows its size.
     pub wanted_framing: Option<Framing>,
+    /// The frame that was shown when the camera was last framed. It may be of the world before.
+    frame_before_framing: Arc<Frame>,
+    pub coloring: Coloring,
+    ages: Ages,
+    pub hides_labels: bool,
+    /// Whether the user has just clicked for the world's menu.
+    pub wants_menu: bool,
     /// A hint that the window has yet to show.
     pub remark: Option<&'static str>,
 }
@@ -117,13 +132,13 @@ impl Canvas {
         self.selection = Selection::default();
     }
 
-    /// Discards the floating pattern, or the selection if there is none.
-    pub fn cancel(&mut self) {
-        if self.selection.floating.is_some() {
-            self.selection.floating = None;
-        } else {
-            self.selection.area = None;
-        }
+    /// Discards the floating pattern, or the selection if there is none. Returns whether there was either.
+    pub fn cancel(&mut self) -> bool {
+        self.selection.floating.take().is_some() || self.selection.area.take().is_some()
+    }
+
+    pub fn is_close_enough_for_grid(&self) -> bool {
+        self.camera.zoom >= GRID_FROM_ZOOM
     }
 
     pub fn fit(&mut self, experiment: &ExperimentState) {
@@ -136,6 +151,7 @@ impl Canvas {
         ui: &mut Ui,
         experiment: &ExperimentState,
         session: &mut Session,
+        shows_grid: bool,
     ) -> Scene {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
         let settings = &experiment.settings;
@@ -144,9 +160,16 @@ impl Canvas {
         self.resize(response.rect, ui.ctx().pixels_per_point(), world);
         if let Some(framing) = self.wanted_framing.take() {
             self.apply_framing(framing, settings.edges);
+            self.frame_before_framing = experiment.frame.clone();
+        }
+        if self.picked.is_some_and(|state| usize::from(state) >= experiment.traits.states.len()) {
+            self.picked = None;
         }
         self.follow_pointer(ui, experiment, session);
-        self.aim_camera(world, settings.edges, experiment.status.world.bounds);
+        // The bounds come with a frame, so until the next one they may be those of the old pattern.
+        let is_outdated = Arc::ptr_eq(&self.frame_before_framing, &experiment.frame);
+        let bounds = experiment.status.world.bounds.filter(|_| !is_outdated);
+        self.aim_camera(world, settings.edges, bounds);
 
         self.hovered = response.hover_pos().map(|point| self.camera.cell_at(point));
         let hovered_in_world = self.hovered.filter(|&(x, y)| world.contains(Rect::new(x, y, 1, 1)));
@@ -159,13 +182,33 @@ impl Canvas {
             viewpoint: self.viewpoint(world, settings.edges),
         });
 
-        let mut scene = Scene::new(self.camera, experiment);
-        if CloseUp::suits(self.camera, experiment) {
-            self.close_up.draw(&painter, self.camera, experiment, &scene.colors);
+        let mut scene = self.scene(experiment);
+        let shows_grid = shows_grid && self.is_close_enough_for_grid();
+        if CloseUp::suits(self.camera, &scene, &experiment.traits) {
+            self.close_up.draw(&painter, self.camera, &scene, experiment, shows_grid);
             scene.placement = None;
         }
-        self.draw_overlay(&painter, experiment);
+        self.draw_overlay(&painter, experiment, shows_grid);
         color_bar::show(ui, response.rect, experiment, self.inspected.as_ref());
+        scene
+    }
+
+    fn scene(&mut self, experiment: &ExperimentState) -> Scene {
+        let world = experiment.settings.extent();
+        let mut scene =
+            Scene::new(self.camera, world, experiment.frame.clone(), experiment.frame_colors());
+        let is_recolored = self.coloring != Coloring::State
+            && self.coloring.suits(&experiment.traits)
+            && experiment.frame.view.layer == Layer::States;
+        if !is_recolored {
+            self.ages = Ages::default();
+            return scene;
+        }
+        let generation = experiment.status.world.generation;
+        self.ages.note(&experiment.frame, generation, experiment.config().stride());
+        scene.frame = self.ages.recolored(self.coloring, experiment.traits.states.len());
+        scene.colors = self.coloring.colors(scene.colors);
+        scene.shows_states = false;
         scene
     }
 
@@ -220,10 +263,16 @@ impl Canvas {
         } else {
             self.camera.fit(area);
         }
-        // What a preset means to show whole must not be cropped on a smaller screen.
+        // What a preset means to show whole is not cropped on a smaller screen, and what it means to
+        // fill the window grows on a larger one.
         let room = self.camera.zoom_to_fit(area);
-        let cell_pixels = cell_pixels
-            .filter(|&pixels| exact || center.is_some() || pixels <= room || pixels > 3.0 * room);
+        let side = area.width().max(area.height()) as f64;
+        let gives_way = |pixels: f64| {
+            let fills_window = !edges.is_endless() && pixels * side >= FILLS_WINDOW_FROM;
+            (pixels > room || fills_window) && pixels <= 3.0 * room
+        };
+        let cell_pixels =
+            cell_pixels.filter(|&pixels| exact || center.is_some() || !gives_way(pixels));
         self.camera.fitted = cell_pixels.is_none() && center.is_none();
         if let Some(zoom) = cell_pixels {
             self.camera.zoom = zoom;

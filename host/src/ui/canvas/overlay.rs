@@ -6,26 +6,32 @@ use egui::{Align2, Color32, CursorIcon, FontId, Painter, Shape, Stroke, Vec2, ve
 
 use super::Canvas;
 use super::camera::Camera;
-use super::close_up::{GRID_FROM_ZOOM, corners_around, grid_color};
+use super::close_up::{corners_around, grid_color};
 use super::pointer::Drag;
 use crate::session::ExperimentState;
-use crate::ui::theme;
 use crate::world::{Lattice, Rect};
 
 /// A longer label wraps, in points.
 const LABEL_WIDTH: f32 = 260.0;
 
 impl Canvas {
-    pub(super) fn draw_overlay(&self, painter: &Painter, experiment: &ExperimentState) {
+    pub(super) fn draw_overlay(
+        &self,
+        painter: &Painter,
+        experiment: &ExperimentState,
+        shows_grid: bool,
+    ) {
         let world = experiment.settings.extent();
         if let Some(corners) = self.camera.outline_of(world) {
-            let stroke = Stroke::new(1.0, theme::MUTED.gamma_multiply(0.4));
+            let stroke = Stroke::new(1.0, Color32::GRAY.gamma_multiply(0.6));
             painter.add(Shape::closed_line(corners.into(), stroke));
         }
-        if self.camera.zoom >= GRID_FROM_ZOOM && self.camera.lattice == Lattice::Square {
+        if shows_grid && self.camera.lattice == Lattice::Square {
             self.draw_grid(painter, world);
         }
-        self.draw_labels(painter, experiment);
+        if !self.hides_labels {
+            self.draw_labels(painter, experiment);
+        }
         let dragged = match self.drag {
             Some(Drag::Move { by, .. }) => by,
             _ => (0, 0),

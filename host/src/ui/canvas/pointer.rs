@@ -12,14 +12,26 @@ use crate::world::{Rect, fresh_seed};
 const SPRAY_PASS: f64 = 0.12;
 /// On the plane, the brush works only at this zoom or closer, in points for each cell.
 const FARTHEST_PAINTING: f64 = 0.25;
+/// A press that moves no farther than this, in points, is a click.
+const CLICK_DISTANCE: f32 = 4.0;
 /// The zoom factor of one notch of the wheel.
 const WHEEL_ZOOM: f64 = 1.25;
 
 pub enum Drag {
+    /// A press of the right button, which pans if it moves and else opens the menu.
+    MenuOrPan(Pos2),
     Pan(Pos2),
     Select((i64, i64)),
-    Move { from: (i64, i64), by: (i64, i64) },
-    Paint { last: (i64, i64), seed: u64, since: f64, gesture: Gesture },
+    Move {
+        from: (i64, i64),
+        by: (i64, i64),
+    },
+    Paint {
+        last: (i64, i64),
+        seed: u64,
+        since: f64,
+        gesture: Gesture,
+    },
 }
 
 impl Canvas {
@@ -42,19 +54,20 @@ impl Canvas {
         };
         for event in events {
             match event {
-                Event::PointerButton { pressed: false, .. } => {
-                    if let Some(Drag::Move { by, .. }) = self.drag.take()
-                        && by != (0, 0)
-                    {
+                Event::PointerButton { pressed: false, .. } => match self.drag.take() {
+                    Some(Drag::Move { by, .. }) if by != (0, 0) => {
                         self.selection.shift(None, by, experiment, session);
                     }
-                }
+                    Some(Drag::MenuOrPan(_)) => self.wants_menu = true,
+                    _ => {}
+                },
                 Event::PointerButton { pos, button, modifiers, .. } if is_on_world(pos) => {
-                    let pans = button != PointerButton::Primary || modifiers.shift;
-                    self.drag = if pans {
-                        Some(Drag::Pan(pos))
-                    } else {
-                        self.press(self.camera.cell_at(pos), now, experiment, session)
+                    self.drag = match button {
+                        PointerButton::Primary if !modifiers.shift => {
+                            self.press(self.camera.cell_at(pos), now, experiment, session)
+                        }
+                        PointerButton::Secondary => Some(Drag::MenuOrPan(pos)),
+                        _ => Some(Drag::Pan(pos)),
                     };
                 }
                 Event::PointerMoved(pos) => self.drag_to(pos, experiment, session),
@@ -123,6 +136,10 @@ impl Canvas {
     fn drag_to(&mut self, point: Pos2, experiment: &ExperimentState, session: &mut Session) {
         let cell = self.camera.cell_at(point);
         match &mut self.drag {
+            Some(Drag::MenuOrPan(start)) if start.distance(point) > CLICK_DISTANCE => {
+                self.camera.pan(point - *start);
+                self.drag = Some(Drag::Pan(point));
+            }
             Some(Drag::Pan(last)) => {
                 self.camera.pan(point - *last);
                 *last = point;

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use egui::{Pos2, pos2};
 
 use super::camera::Camera;
-use crate::session::ExperimentState;
-use crate::world::{Color, Frame, Rect};
+use crate::world::{Color, Frame, Layer, Rect};
 
 /// Corners go clockwise from the top left, and are in points.
 pub struct Scene {
     pub frame: Arc<Frame>,
+    /// One for each byte of the frame.
     pub colors: Vec<Color>,
+    /// Whether those bytes are plain states.
+    pub shows_states: bool,
     /// The world's corners, unless it is off the screen.
     pub world: Option<[Pos2; 4]>,
     /// `None` if the frame is not to be drawn.
@@ -27,13 +29,12 @@ pub struct Placement {
 }
 
 impl Scene {
-    pub fn new(camera: Camera, experiment: &ExperimentState) -> Self {
-        let world = experiment.settings.extent();
-        let frame = experiment.frame.clone();
+    pub fn new(camera: Camera, world: Rect, frame: Arc<Frame>, colors: Vec<Color>) -> Self {
         Self {
             world: camera.outline_of(world),
             placement: Placement::of(&frame, world, camera),
-            colors: experiment.frame_colors(),
+            shows_states: frame.view.layer == Layer::States,
+            colors,
             frame,
         }
     }

@@ -82,8 +82,8 @@ impl Selection {
     ) {
         let outline = |area: Rect| {
             if let Some(corners) = camera.outline_of(area) {
-                let fill = theme::HIGHLIGHT.gamma_multiply(0.14);
-                let stroke = Stroke::new(1.5, theme::HIGHLIGHT);
+                let fill = theme::ON_WORLD.gamma_multiply(0.14);
+                let stroke = Stroke::new(1.5, theme::ON_WORLD);
                 painter.add(Shape::convex_polygon(corners.into(), fill, stroke));
             }
         };

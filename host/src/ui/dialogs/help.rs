@@ -1,7 +1,8 @@
-//! The contents of the About window and of the list of keys.
+//! The contents of the two About windows and of the list of keys.
 
 use egui::{Grid, RichText, Ui};
 
+use crate::catalog::Workbench;
 use crate::session::ExperimentState;
 use crate::ui::shortcuts::{KEYS, OTHER_INPUT};
 use crate::ui::theme;
@@ -10,10 +11,8 @@ use crate::ui::widgets::{color32, note, section, state_name};
 pub fn about(ui: &mut Ui, experiment: &ExperimentState) {
     let controls = experiment.controls();
     let rule = &experiment.rule;
-    ui.heading(controls.title.as_ref().unwrap_or(&rule.description.title));
-    let about =
-        if controls.about.trim().is_empty() { &rule.description.about } else { &controls.about };
-    ui.label(about.trim());
+    section(ui, controls.title.as_ref().unwrap_or(&rule.description.title));
+    ui.label(experiment.about_rule());
     if let Some(about) = experiment.config().about.as_ref().filter(|about| !about.trim().is_empty())
     {
         section(ui, experiment.config().title.as_deref().unwrap_or("This pattern"));
@@ -31,13 +30,22 @@ pub fn about(ui: &mut Ui, experiment: &ExperimentState) {
         }
     });
     ui.add_space(6.0);
-    ui.label(note(format!("rulelab {}, running {}", env!("CARGO_PKG_VERSION"), rule.source.name)));
+    ui.label(note(format!("This is {}.", rule.source.name)));
+}
+
+pub fn about_program(ui: &mut Ui, workbench: &Workbench) {
+    ui.label(format!("Version {}. A workbench for cellular automata.", env!("CARGO_PKG_VERSION")));
+    section(ui, "Your folder");
+    ui.add(egui::Label::new(workbench.dir.display().to_string()).wrap().selectable(true));
+    ui.label(note(
+        "Your rules, presets and lessons go there. Save one, and the running world takes it in.",
+    ));
 }
 
 pub fn keys(ui: &mut Ui) {
     Grid::new("keys").min_row_height(19.0).spacing([18.0, 0.0]).show(ui, |ui| {
         for (key, help) in OTHER_INPUT.into_iter().chain(KEYS.map(|(key, _, help)| (key, help))) {
-            ui.label(RichText::new(key).monospace().color(theme::HIGHLIGHT));
+            ui.label(RichText::new(key).monospace().color(theme::colors(ui).highlight));
             ui.label(help);
             ui.end_row();
         }

@@ -2,8 +2,8 @@
 
 use egui::{Grid, Label, RichText, Ui};
 
-use crate::ui::theme;
-use crate::ui::widgets::{grouped, note};
+use crate::ui::advice;
+use crate::ui::widgets::{grouped, note, warning};
 use crate::world::{Identification, ObjectCensus, Result};
 
 #[derive(Default)]
@@ -17,7 +17,6 @@ pub struct Identify {
 const LONGEST_CODE: usize = 24;
 
 pub fn show(ui: &mut Ui, found: Option<&Result<Identification>>) {
-    ui.set_width(ui.available_width().max(470.0));
     match found {
         None => {
             ui.horizontal(|ui| {
@@ -26,7 +25,7 @@ pub fn show(ui: &mut Ui, found: Option<&Result<Identification>>) {
             });
         }
         Some(Err(problem)) => {
-            ui.label(RichText::new(format!("⚠ Not identified: {problem}")).color(theme::WARNING));
+            warning(ui, format!("Not identified: {}", advice::text_of(problem)));
         }
         Some(Ok(found)) => {
             for line in found.summary() {

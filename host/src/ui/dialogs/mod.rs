@@ -1,129 +1,133 @@
-//! The small windows that open over the world.
+//! The dialogs that ask something, and the windows that can stay open beside the world.
 
 mod chooser;
-mod files;
 mod help;
 mod identify;
+mod limits;
 mod new_rule;
-pub mod offers;
+mod picture;
+mod preset;
+mod questions;
 mod quit;
 
-use egui::{Align2, ScrollArea, Ui, vec2};
-
-use self::chooser::Chooser;
-use self::files::Files;
+use self::chooser::{Chooser, Chosen};
 pub use self::identify::Identify;
-use self::new_rule::NewRule;
+pub use self::limits::LimitsForm;
+pub use self::new_rule::NewRule;
+use self::picture::PictureForm;
+pub use self::preset::PresetForm;
 pub use self::quit::Quit;
-use crate::session::{Command, DropAnswer, EditCommand, ExperimentState, Session};
+use crate::catalog::Editable;
+use crate::format::Output;
+use crate::session::{Command, SaveCommand, SaveOptions, Session};
 use crate::ui::app::App;
-use crate::ui::widgets::{dialog, fixed_window, grouped};
+use crate::ui::widgets::side_window;
 
-/// Which windows are open.
+/// Which of them are open.
 #[derive(Default)]
 pub struct Dialogs {
     pub about: bool,
+    pub about_program: bool,
     pub keys: bool,
     pub identify: Identify,
-    pub console: bool,
-    /// How many printed lines the user has been shown.
-    pub console_seen: u64,
-    pub new_rule: Option<NewRule>,
-    pub quit: Quit,
-    pub files: Files,
     pub chooser: Chooser,
-    /// Whether the offer of earlier worlds has shrunk to a button.
-    pub offers_folded: bool,
+    pub new_rule: Option<NewRule>,
+    pub preset: Option<PresetForm>,
+    pub limits: Option<LimitsForm>,
+    /// The file whose built-in version the user has asked to get back.
+    pub restore: Option<Editable>,
+    picture: Option<PictureForm>,
+    pub quit: Quit,
 }
 
 impl Dialogs {
-    pub fn close_all(&mut self) {
-        self.about = false;
-        self.keys = false;
-        self.identify.is_open = false;
-        self.new_rule = None;
-        self.files.close();
+    /// Whether a dialog waits for an answer, and so has the keyboard.
+    pub fn is_asking(&self, session: &Session) -> bool {
+        self.chooser.is_open()
+            || self.new_rule.is_some()
+            || self.preset.is_some()
+            || self.limits.is_some()
+            || self.restore.is_some()
+            || self.picture.is_some()
+            || self.quit != Quit::NotAsked
+            || session.experiment().is_some_and(|shown| shown.cells_to_drop.is_some())
     }
 
-    pub fn ask_for_new_rule(&mut self) {
-        self.new_rule = Some(NewRule::new());
+    /// Returns whether any was open.
+    pub fn close_side_windows(&mut self) -> bool {
+        let mut was_open = false;
+        for is_open in
+            [&mut self.about, &mut self.about_program, &mut self.keys, &mut self.identify.is_open]
+        {
+            was_open |= std::mem::take(is_open);
+        }
+        was_open
     }
 }
 
 pub fn show(context: &egui::Context, app: &mut App) {
-    if let Some(experiment) = app.session.experiment() {
-        corner_window(context, "About this rule", &mut app.dialogs.about, |ui| {
+    show_side_windows(context, app);
+    // The other dialogs wait behind this one, and come back if it is canceled.
+    if app.dialogs.quit != Quit::NotAsked {
+        app.dialogs.chooser.close();
+        app.dialogs.quit.show(context, &mut app.session, &mut app.editor);
+        return;
+    }
+    app.dialogs.chooser.prefers_system_dialog = app.preferences.system_file_dialog;
+    match app.dialogs.chooser.show(context) {
+        Some(Chosen::Open(path)) => app.open_path(path),
+        Some(Chosen::Save(path)) => save(app, path),
+        None => {}
+    }
+    let App { dialogs, session, .. } = app;
+    if dialogs.new_rule.as_mut().is_some_and(|form| form.show(context, session)) {
+        dialogs.new_rule = None;
+    }
+    if dialogs.limits.as_mut().is_some_and(|form| form.show(context, session)) {
+        dialogs.limits = None;
+    }
+    if dialogs.picture.as_mut().is_some_and(|form| form.show(context, session)) {
+        dialogs.picture = None;
+    }
+    if dialogs.preset.as_mut().is_some_and(|form| form.show(context, session)) {
+        dialogs.preset = None;
+    }
+    if dialogs.restore.as_ref().is_some_and(|file| questions::restore(context, file, session)) {
+        dialogs.restore = None;
+    }
+    questions::drop_cells(context, session);
+}
+
+fn show_side_windows(context: &egui::Context, app: &mut App) {
+    let App { dialogs, session, .. } = app;
+    if let Some(experiment) = session.experiment() {
+        side_window(context, "About this rule", &mut dialogs.about, |ui| {
             help::about(ui, &experiment)
         });
     }
-    corner_window(context, "Keys and mouse", &mut app.dialogs.keys, help::keys);
-    let Identify { is_open, is_working, found } = &mut app.dialogs.identify;
-    corner_window(context, "What this is", is_open, |ui| identify::show(ui, found.as_ref()));
+    side_window(context, "About rulelab", &mut dialogs.about_program, |ui| {
+        help::about_program(ui, session.workbench())
+    });
+    side_window(context, "Keys and mouse", &mut dialogs.keys, help::keys);
+    let Identify { is_open, is_working, found } = &mut dialogs.identify;
+    side_window(context, "What this is", is_open, |ui| identify::show(ui, found.as_ref()));
     if *is_working && !*is_open {
         *is_working = false;
-        app.session.send(Command::StopIdentifying);
+        session.send(Command::StopIdentifying);
     }
-    // The file dialog blocks every other window, so it would block a question about quitting.
-    if app.dialogs.quit != Quit::NotAsked {
-        app.dialogs.chooser.close();
-    }
-    files::show(context, app);
-    if let Some(experiment) = app.session.experiment() {
-        ask_about_dropping(context, &experiment, &mut app.session);
-    }
-    if let Some(form) = &mut app.dialogs.new_rule {
-        let closed = dialog(context, "Start a new rule", |ui| {
-            new_rule::show(ui, form, &mut app.session);
-            false
-        });
-        if closed {
-            app.dialogs.new_rule = None;
-        }
-    }
-    app.dialogs.quit.show(context, &mut app.session, &mut app.editor);
 }
 
-/// A scrolling window at the top right, which can stay open while the user works.
-fn corner_window(
-    context: &egui::Context,
-    title: &str,
-    open: &mut bool,
-    contents: impl FnOnce(&mut Ui),
-) {
-    let screen = context.content_rect();
-    let height = screen.height() - 170.0;
-    fixed_window(title)
-        .pivot(Align2::RIGHT_TOP)
-        .default_pos(screen.right_top() + vec2(-16.0, 56.0))
-        .open(open)
-        .show(context, |ui| {
-            ScrollArea::vertical()
-                .max_height(height)
-                .min_scrolled_height(height)
-                .show(ui, contents);
-        });
-}
-
-/// Asks before a smaller world drops the cells that lie outside it.
-fn ask_about_dropping(
-    context: &egui::Context,
-    experiment: &ExperimentState,
-    session: &mut Session,
-) {
-    let Some(count) = experiment.cells_to_drop else { return };
-    let cells =
-        if count == 1 { "1 cell lies".into() } else { format!("{} cells lie", grouped(count)) };
-    fixed_window("Drop cells?").anchor(Align2::CENTER_CENTER, [0.0, -80.0]).show(context, |ui| {
-        ui.label(format!("{cells} outside the new world. Undo can bring dropped cells back."));
-        ui.horizontal(|ui| {
-            for (label, answer) in [
-                ("Drop them", DropAnswer::DropCells),
-                ("Keep the old size", DropAnswer::KeepOldSize),
-            ] {
-                if ui.button(label).clicked() {
-                    session.send(EditCommand::AnswerDropQuestion(answer));
-                }
-            }
-        });
-    });
+/// A picture or an animation first gets a form for its options. Anything else is saved at once.
+fn save(app: &mut App, path: std::path::PathBuf) {
+    let Some((experiment, canvas, _)) = app.current() else { return };
+    let options = picture::options_for(&experiment, canvas);
+    let kind = Output::of(&path);
+    if let Ok(Output::Png | Output::Gif) = kind {
+        app.dialogs.picture = Some(PictureForm::new(path, options, &experiment));
+        return;
+    }
+    if kind != Ok(Output::Csv) {
+        app.preferences.note_recent(&path);
+    }
+    app.session.send(SaveCommand::File(path, SaveOptions { every: 1, ..options }));
 }

@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
-use egui::{Key, TextEdit, Ui, vec2};
+use egui::Ui;
 
 use crate::catalog::{Language, Template};
 use crate::session::{Command, Session};
-use crate::ui::theme;
-use crate::ui::widgets::{choice, row};
+use crate::ui::advice::in_window_words;
+use crate::ui::widgets::{Answer, Buttons, choice, dialog, row, text_field, warning};
 use crate::world::Problem;
 
 pub struct NewRule {
@@ -44,19 +44,32 @@ impl NewRule {
         self.problem = Some(problem.to_string());
         self.focused = false;
     }
+
+    /// Returns whether it was canceled. Otherwise it stays open until the session has made the rule.
+    pub fn show(&mut self, context: &egui::Context, session: &mut Session) -> bool {
+        let answer = dialog(context, "Start a new rule", |ui| {
+            fields(ui, self);
+            Buttons::new("Create")
+        });
+        if answer == Some(Answer::Confirm) {
+            session.send(Command::NewRule { id: self.id.trim().into(), template: self.template });
+        }
+        answer == Some(Answer::Cancel)
+    }
 }
 
-/// The form stays open until the session has made the rule.
-pub fn show(ui: &mut Ui, form: &mut NewRule, session: &mut Session) {
+fn fields(ui: &mut Ui, form: &mut NewRule) {
     ui.label("You get a small working rule to change. Each time you save its source, the window runs the new version on the same world.");
     ui.add_space(4.0);
     let field = row(ui, "Id", "Lowercase letters, digits, - and _.", |ui, label| {
-        ui.add(TextEdit::singleline(&mut form.id).hint_text("my-rule").margin(vec2(6.0, 4.0)))
-            .labelled_by(label)
+        ui.add(text_field(&mut form.id).hint_text("my-rule")).labelled_by(label)
     });
     if !form.focused {
         form.focused = true;
         field.request_focus();
+    }
+    if field.changed() {
+        form.problem = None;
     }
     row(ui, "Language", "", |ui, _| {
         choice(
@@ -77,16 +90,10 @@ pub fn show(ui: &mut Ui, form: &mut NewRule, session: &mut Session) {
     let chosen = form.template.compiled_language();
     let mut missing = form.missing_compilers.get().into_iter().flatten();
     if let Some((_, cause)) = missing.find(|(language, _)| Some(*language) == chosen) {
-        ui.colored_label(
-            theme::WARNING,
-            format!("⚠ This rule will not run yet: {cause}. A formula needs no compiler."),
-        );
+        let cause = in_window_words(cause);
+        warning(ui, format!("This rule will not run yet: {cause}. A formula needs no compiler."));
     }
     if let Some(problem) = &form.problem {
-        ui.colored_label(theme::WARNING, format!("⚠ {problem}"));
-    }
-    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    if ui.button("Create").clicked() || entered {
-        session.send(Command::NewRule { id: form.id.trim().into(), template: form.template });
+        warning(ui, problem);
     }
 }

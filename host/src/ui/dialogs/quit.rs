@@ -1,11 +1,8 @@
 //! Quitting: the window stays open until every world is saved, or the user gives up on that.
 
-use egui::Align2;
-
 use crate::session::{Command, Session};
 use crate::ui::editor::Editor;
-use crate::ui::theme;
-use crate::ui::widgets::fixed_window;
+use crate::ui::widgets::{Answer, Buttons, dialog, warning};
 use crate::world::Problem;
 
 #[derive(Default, PartialEq)]
@@ -52,20 +49,18 @@ impl Quit {
             ),
             _ => return,
         };
-        fixed_window(title).anchor(Align2::CENTER_CENTER, [0.0, -80.0]).show(context, |ui| {
+        let answer = dialog(context, title, |ui| {
             for problem in problems {
-                ui.colored_label(theme::WARNING, format!("⚠ {problem}"));
+                warning(ui, problem);
             }
             ui.label(advice);
-            ui.horizontal(|ui| {
-                if ui.button("Cancel").clicked() {
-                    *self = Self::NotAsked;
-                }
-                if ui.button("Quit without saving").clicked() {
-                    *self = Self::Forced;
-                }
-            });
+            Buttons { enter_confirms: false, ..Buttons::new("Quit without saving") }
         });
+        match answer {
+            Some(Answer::Confirm) => *self = Self::Forced,
+            Some(_) => *self = Self::NotAsked,
+            None => {}
+        }
     }
 
     fn ask_about_text(
@@ -74,29 +69,25 @@ impl Quit {
         session: &mut Session,
         editor: &mut Editor,
     ) {
-        fixed_window("Save your changes?").anchor(Align2::CENTER_CENTER, [0.0, -80.0]).show(
-            context,
-            |ui| {
-                ui.label(format!(
-                    "The editor has changes to {}.",
-                    editor.unsaved_names().join(" and ")
-                ));
-                ui.horizontal(|ui| {
-                    if ui.button("Save and quit").clicked() {
-                        *self = Self::NotAsked;
-                        if editor.apply_all(session) {
-                            self.ask(session, editor);
-                        }
-                    }
-                    if ui.button("Drop them and quit").clicked() {
-                        editor.discard_all();
-                        self.ask(session, editor);
-                    }
-                    if ui.button("Cancel").clicked() {
-                        *self = Self::NotAsked;
-                    }
-                });
-            },
-        );
+        let answer = dialog(context, "Save your changes?", |ui| {
+            ui.label(format!(
+                "The editor has changes to {}.",
+                editor.unsaved_names().join(" and ")
+            ));
+            Buttons { other: Some("Drop them and quit"), ..Buttons::new("Save and quit") }
+        });
+        let Some(answer) = answer else { return };
+        *self = Self::NotAsked;
+        let goes_on = match answer {
+            Answer::Confirm => editor.apply_all(session),
+            Answer::Other => {
+                editor.discard_all();
+                true
+            }
+            Answer::Cancel => false,
+        };
+        if goes_on {
+            self.ask(session, editor);
+        }
     }
 }

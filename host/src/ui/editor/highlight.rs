@@ -8,7 +8,7 @@ use std::sync::Arc;
 use egui::Color32;
 
 use crate::format::has_extension;
-use crate::ui::theme;
+use crate::ui::theme::Colors;
 use crate::world::Syntax;
 
 const RUST: &str = "as break const continue crate else enum false fn for if impl in let loop match \
@@ -48,11 +48,11 @@ pub fn syntax_of(path: &Path, languages: &[Arc<Syntax>]) -> Arc<Syntax> {
 }
 
 /// Cuts all of `text` into pieces, each with its color.
-pub fn pieces(text: &str, syntax: &Syntax) -> Vec<(Range<usize>, Color32)> {
+pub fn pieces(text: &str, syntax: &Syntax, colors: &Colors) -> Vec<(Range<usize>, Color32)> {
     let mut pieces: Vec<(Range<usize>, Color32)> = Vec::new();
     let mut start = 0;
     while start < text.len() {
-        let (length, color) = next_piece(&text[start..], syntax);
+        let (length, color) = next_piece(&text[start..], syntax, colors);
         match pieces.last_mut() {
             Some((last, last_color)) if *last_color == color => last.end += length,
             _ => pieces.push((start..start + length, color)),
@@ -63,32 +63,32 @@ pub fn pieces(text: &str, syntax: &Syntax) -> Vec<(Range<usize>, Color32)> {
 }
 
 /// The length in bytes and the color of the piece that `rest` starts with.
-fn next_piece(rest: &str, syntax: &Syntax) -> (usize, Color32) {
+fn next_piece(rest: &str, syntax: &Syntax, colors: &Colors) -> (usize, Color32) {
     let through = |end: &str, from: usize| {
         rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len())
     };
     let comment = syntax.line_comment.as_str();
     if !comment.is_empty() && rest.starts_with(comment) {
-        return (through("\n", 0), theme::CODE_COMMENT);
+        return (through("\n", 0), colors.code_comment);
     }
     if comment == "//" && rest.starts_with("/*") {
-        return (through("*/", 2), theme::CODE_COMMENT);
+        return (through("*/", 2), colors.code_comment);
     }
     if let Some(quotes) = ["\"\"\"", "'''"].into_iter().find(|quotes| rest.starts_with(quotes)) {
-        return (through(quotes, 3), theme::GOOD);
+        return (through(quotes, 3), colors.good);
     }
     if rest.starts_with('"') {
-        return (string_length(rest), theme::GOOD);
+        return (string_length(rest), colors.good);
     }
     let word = &rest
         [..rest.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(rest.len())];
     let is_among = |words: &[String]| words.iter().any(|known| known == word);
     match word.chars().next() {
-        None => (rest.ceil_char_boundary(1), theme::TEXT),
-        Some(first) if first.is_ascii_digit() => (word.len(), theme::CODE_NUMBER),
-        _ if is_among(&syntax.keywords) => (word.len(), theme::CODE_KEYWORD),
-        _ if is_among(&syntax.built_ins) => (word.len(), theme::HIGHLIGHT),
-        _ => (word.len(), theme::TEXT),
+        None => (rest.ceil_char_boundary(1), colors.text),
+        Some(first) if first.is_ascii_digit() => (word.len(), colors.code_number),
+        _ if is_among(&syntax.keywords) => (word.len(), colors.code_keyword),
+        _ if is_among(&syntax.built_ins) => (word.len(), colors.highlight),
+        _ => (word.len(), colors.text),
     }
 }
 
@@ -107,15 +107,16 @@ fn string_length(rest: &str) -> usize {
 #[test]
 fn a_comment_sign_in_a_string_starts_no_comment() {
     let text = "fill = \"#é\\\"\" # 1 \"\n2é";
-    let pieces = pieces(text, &syntax_of("a.TOML".as_ref(), &[]));
+    let colors = &crate::ui::theme::DARK;
+    let pieces = pieces(text, &syntax_of("a.TOML".as_ref(), &[]), colors);
     let pieces: Vec<_> = pieces.into_iter().map(|(range, color)| (&text[range], color)).collect();
     let expected = [
-        ("fill", theme::CODE_KEYWORD),
-        (" = ", theme::TEXT),
-        ("\"#é\\\"\"", theme::GOOD),
-        (" ", theme::TEXT),
-        ("# 1 \"\n", theme::CODE_COMMENT),
-        ("2é", theme::CODE_NUMBER),
+        ("fill", colors.code_keyword),
+        (" = ", colors.text),
+        ("\"#é\\\"\"", colors.good),
+        (" ", colors.text),
+        ("# 1 \"\n", colors.code_comment),
+        ("2é", colors.code_number),
     ];
     assert_eq!(pieces, expected);
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Color32, Frame, Id, Label, Panel, RichText, ScrollArea, Sense, Ui};
+use egui::{Color32, Frame, Id, Label, Panel, RichText, ScrollArea, Sense, Ui};
 
 use super::document::{Disk, Document};
 use super::draft::Draft;
@@ -10,8 +10,9 @@ use super::highlight::syntax_of;
 use super::text_area::{Place, TextArea};
 use crate::catalog::{Editable, Workbench};
 use crate::session::{Command, Session};
+use crate::ui::advice::in_window_words;
 use crate::ui::theme;
-use crate::ui::widgets::{note, toggle};
+use crate::ui::widgets::{emphasized, note, toggle};
 use crate::world::{Problem, Result, Syntax};
 
 /// The draft is written once typing has paused for this many seconds.
@@ -89,7 +90,7 @@ impl Tab {
         let syntax = syntax_of(&self.document.file.path, &session.state().syntaxes);
         let pressed = ui.horizontal(|ui| self.buttons(ui, &syntax, session)).inner;
         let answered = self.questions(ui, session);
-        let messages = messages_about(&self.document.file, session);
+        let messages = messages_about(&self.document.file, session, theme::colors(ui));
         // An error in a run is about the version that is in force.
         let problems = &session.state().problems;
         let is_refused = messages.iter().any(|(problem, _)| problems.contains(problem));
@@ -123,7 +124,7 @@ impl Tab {
     ) -> Result<Option<Request>> {
         let mut request = None;
         let is_unsaved = self.document.is_unsaved();
-        let apply = ui.add_enabled(is_unsaved, Button::new("Apply").selected(is_unsaved));
+        let apply = ui.add_enabled(is_unsaved, emphasized("Apply"));
         if apply.on_hover_text("Save the file, and run it on the same cells (Ctrl+S)").clicked() {
             self.apply(session)?;
         }
@@ -212,8 +213,10 @@ impl Tab {
                     let line =
                         place.map_or(String::new(), |place| format!("Line {}: ", place.line));
                     // A compiler's whole output follows the first line, and is shown over the world.
-                    let text =
-                        format!("⚠ {line}{}", problem.cause.lines().next().unwrap_or_default());
+                    let text = format!(
+                        "⚠ {line}{}",
+                        in_window_words(problem.cause.lines().next().unwrap_or_default())
+                    );
                     let label =
                         Label::new(RichText::new(text).color(*color)).wrap().sense(Sense::click());
                     if ui.add(label).clicked() {
@@ -233,7 +236,7 @@ impl Tab {
 
 /// Returns the index of the answer that was clicked.
 fn ask(ui: &mut Ui, question: &str, answers: &[&str]) -> Option<usize> {
-    ui.colored_label(theme::WARNING, question);
+    ui.colored_label(theme::colors(ui).warning, question);
     let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
         for (index, answer) in answers.iter().enumerate() {
@@ -255,10 +258,14 @@ pub fn place_of(problem: &Problem) -> Option<Place> {
 }
 
 /// The errors and then the warnings that name this file, each with its color.
-fn messages_about(file: &Editable, session: &Session) -> Vec<(Problem, Color32)> {
+fn messages_about(
+    file: &Editable,
+    session: &Session,
+    colors: &theme::Colors,
+) -> Vec<(Problem, Color32)> {
     let state = session.state();
     let errors = state.problems.iter().chain(state.notices.iter().map(|notice| &notice.problem));
-    let mut messages: Vec<_> = errors.map(|error| (error.clone(), theme::CODE_ERROR)).collect();
+    let mut messages: Vec<_> = errors.map(|error| (error.clone(), colors.error)).collect();
     messages.retain(|(problem, _)| is_about(problem, file));
     // Warnings are about the version that runs, which is not this text while that has errors.
     if messages.is_empty()
@@ -269,7 +276,7 @@ fn messages_about(file: &Editable, session: &Session) -> Vec<(Problem, Color32)>
         messages.extend(
             warnings
                 .filter(|warning| is_about(warning, file))
-                .map(|warning| (warning, theme::WARNING)),
+                .map(|warning| (warning, colors.warning)),
         );
     }
     messages

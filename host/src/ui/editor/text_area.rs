@@ -36,13 +36,14 @@ impl TextArea<'_> {
     /// Returns whether the text has changed.
     pub fn show(&self, ui: &mut Ui, text: &mut String) -> bool {
         let font = TextStyle::Monospace.resolve(ui.style());
+        let colors = theme::colors(ui);
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
             let mut job = LayoutJob::default();
-            for (range, color) in highlight::pieces(text.as_str(), self.syntax) {
+            for (range, color) in highlight::pieces(text.as_str(), self.syntax, colors) {
                 job.append(&text.as_str()[range], 0.0, TextFormat::simple(font.clone(), color));
             }
             if job.sections.is_empty() {
-                job.append("", 0.0, TextFormat::simple(font.clone(), theme::TEXT));
+                job.append("", 0.0, TextFormat::simple(font.clone(), colors.text));
             }
             job.wrap.max_width = width;
             ui.fonts_mut(|fonts| fonts.layout_job(job))
@@ -92,7 +93,7 @@ impl TextArea<'_> {
                 line += 1;
                 let corner = output.galley_pos + vec2(-9.0, row.pos.y);
                 let mark = self.marks.iter().find(|(place, _)| place.line == line);
-                let color = mark.map_or(theme::CODE_COMMENT, |&(_, color)| color);
+                let color = mark.map_or(theme::colors(ui).code_comment, |&(_, color)| color);
                 if ui.clip_rect().expand(font.size).contains(corner) {
                     ui.painter().text(corner, Align2::RIGHT_TOP, line, font.clone(), color);
                 }

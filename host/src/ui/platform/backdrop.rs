@@ -5,7 +5,6 @@ use std::sync::Arc;
 use macroquad::prelude as quad;
 
 use crate::ui::canvas::Scene;
-use crate::ui::theme;
 use crate::world::{Color, Frame};
 
 #[derive(Default)]
@@ -18,14 +17,16 @@ pub struct Backdrop {
 }
 
 impl Backdrop {
-    pub fn draw(&mut self, scene: Option<&Scene>) {
-        let [red, green, blue, _] = theme::OUTSIDE.to_array();
+    /// `scale` is how much larger egui's points are than macroquad's.
+    pub fn draw(&mut self, scene: Option<&Scene>, outside: egui::Color32, scale: f32) {
+        let scaled = |corners: [egui::Pos2; 4]| corners.map(|corner| corner * scale);
+        let [red, green, blue, _] = outside.to_array();
         quad::clear_background(quad::Color::from_rgba(red, green, blue, 255));
         let Some(scene) = scene else { return };
         let Color([red, green, blue]) = scene.colors[0];
         if let Some(corners) = scene.world {
             let color = quad::Color::from_rgba(red, green, blue, 255);
-            draw_quadrilateral(corners, egui::Rect::ZERO, color, None);
+            draw_quadrilateral(scaled(corners), egui::Rect::ZERO, color, None);
         }
         let Some(placement) = scene.placement.as_ref().filter(|_| !scene.frame.states.is_empty())
         else {
@@ -37,7 +38,12 @@ impl Backdrop {
         } else {
             quad::FilterMode::Nearest
         });
-        draw_quadrilateral(placement.corners, placement.part, quad::WHITE, Some(texture.clone()));
+        draw_quadrilateral(
+            scaled(placement.corners),
+            placement.part,
+            quad::WHITE,
+            Some(texture.clone()),
+        );
     }
 
     fn upload(&mut self, Scene { frame, colors, .. }: &Scene) -> &quad::Texture2D {

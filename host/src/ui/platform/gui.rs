@@ -25,7 +25,7 @@ pub struct Gui {
     pub x11_keys: Option<super::x11::KeyListener>,
     /// Input that egui has yet to see.
     queue: VecDeque<Event>,
-    screen_pixels: Vec2,
+    pub screen_pixels: Vec2,
     cursor: CursorIcon,
     started: Instant,
 }
@@ -51,7 +51,7 @@ impl Gui {
     /// anything new to see.
     pub fn gather_input(&mut self) -> bool {
         let raw_events = self.raw_events();
-        for event in self.adapter.translate(raw_events, miniquad::window::dpi_scale()) {
+        for event in self.adapter.translate(raw_events, self.pixels_per_point()) {
             match event {
                 Event::Key { key: Key::V, pressed: true, modifiers, .. } if modifiers.command => {
                     self.paste();
@@ -92,6 +92,14 @@ impl Gui {
         self.queue.push_back(Event::Paste(self.clipboard.text().unwrap_or_default()));
     }
 
+    pub fn context(&self) -> &egui::Context {
+        &self.context
+    }
+
+    fn pixels_per_point(&self) -> f32 {
+        miniquad::window::dpi_scale() * self.context.zoom_factor()
+    }
+
     pub fn wants_repaint(&self) -> bool {
         self.context.has_requested_repaint()
     }
@@ -101,7 +109,10 @@ impl Gui {
         let scale = miniquad::window::dpi_scale();
         // `focused` stays true: otherwise a switch of windows would enter a half-typed field.
         let mut input = RawInput {
-            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, self.screen_pixels / scale)),
+            screen_rect: Some(Rect::from_min_size(
+                Pos2::ZERO,
+                self.screen_pixels / self.pixels_per_point(),
+            )),
             time: Some(self.started.elapsed().as_secs_f64()),
             events: self.events_for_one_frame(),
             ..RawInput::default()

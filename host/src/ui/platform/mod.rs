@@ -1,12 +1,15 @@
 //! The window itself: its frame loop, its input, and drawing with macroquad.
 //!
-//! macroquad runs on miniquad, which opens the window and reports its events. `x11` and `windows`
-//! supply what miniquad leaves out on those systems.
+//! macroquad runs on miniquad, which opens the window and reports its events. `x11`, `windows` and
+//! `macos` supply what miniquad leaves out on those systems.
 
 mod backdrop;
 mod clipboard;
+mod frame;
 mod gui;
 mod input;
+#[cfg(target_os = "macos")]
+mod macos;
 mod painter;
 mod window;
 #[cfg(windows)]

@@ -11,11 +11,14 @@ use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
 use macroquad::prelude::next_frame;
 
 use super::backdrop::Backdrop;
+use super::frame::WindowFrame;
 use super::gui::Gui;
 use super::{WindowSystem, is_set};
-use crate::session::{Command, OpenRequest, Session};
-use crate::ui::app::App;
+use crate::session::Session;
+use crate::ui::actions::Action;
+use crate::ui::app::{App, WindowOptions};
 use crate::ui::dialogs::Quit;
+use crate::ui::{layout, theme};
 use crate::worker::InputSockets;
 use crate::world::{Problem, Result};
 
@@ -27,10 +30,10 @@ const LINGER: Duration = Duration::from_millis(800);
 static OPENED: AtomicBool = AtomicBool::new(false);
 
 const TITLE: &str = "rulelab";
-/// In points.
-const SIZE: [f32; 2] = [1540.0, 900.0];
+/// In points, until the user has chosen another.
+const FIRST_SIZE: [f32; 2] = [1540.0, 900.0];
 
-/// The window's first title on X11, by which `x11::claim_window` finds it.
+/// The window's first title on X11, by which `x11::Frame::find` finds it.
 fn unique_title() -> String {
     format!("{TITLE} {}", std::process::id())
 }
@@ -49,13 +52,20 @@ pub fn check_display() -> Result<()> {
 }
 
 /// Runs until the user quits or `is_interrupted`. Returns what could not be saved then.
-pub fn run(session: Session, is_interrupted: fn() -> bool) -> Result<Vec<Problem>> {
+pub fn run(
+    session: Session,
+    options: WindowOptions,
+    is_interrupted: fn() -> bool,
+) -> Result<Vec<Problem>> {
+    let mut app = App::new(session, options);
+    app.dialogs.chooser.look_for_system_dialog();
+    let size = wanted_size(&app);
     #[cfg(target_os = "linux")]
     let x11_screen = super::x11::Screen::connect();
     #[cfg(target_os = "linux")]
-    let screen = x11_screen.as_ref().map_or(SIZE, |screen| screen.pixels);
+    let screen = x11_screen.as_ref().map_or(size, |screen| screen.pixels);
     #[cfg(not(target_os = "linux"))]
-    let screen = SIZE;
+    let screen = size;
     let system = WindowSystem::current();
     // Without an X server, miniquad panics before it gets to its own fallback.
     let linux_backend = match system {
@@ -64,10 +74,10 @@ pub fn run(session: Session, is_interrupted: fn() -> bool) -> Result<Vec<Problem
     };
     let conf = Conf {
         window_title: if system == WindowSystem::X11 { unique_title() } else { TITLE.into() },
-        window_width: SIZE[0].min(screen[0]) as i32,
-        window_height: SIZE[1].min(screen[1]) as i32,
+        window_width: size[0].min(screen[0]) as i32,
+        window_height: size[1].min(screen[1]) as i32,
         high_dpi: true,
-        icon: Some(crate::ui::theme::icon()),
+        icon: Some(theme::icon()),
         platform: Platform { linux_backend, linux_wm_class: "rulelab", ..Platform::default() },
         ..Conf::default()
     };
@@ -82,8 +92,8 @@ pub fn run(session: Session, is_interrupted: fn() -> bool) -> Result<Vec<Problem
     let main = async move {
         #[cfg(target_os = "linux")]
         drop(x11_screen);
-        let mut app = App::new(session);
         frames(&mut app, is_interrupted).await;
+        app.save_preferences();
         // After a signal nothing is saved yet, and during a slow save the user may have gone on.
         let mut unsaved = app.editor.leave_drafts();
         if app.dialogs.quit != Quit::Forced {
@@ -100,19 +110,27 @@ pub fn run(session: Session, is_interrupted: fn() -> bool) -> Result<Vec<Problem
     }
 }
 
+/// In points.
+fn wanted_size(app: &App) -> [f32; 2] {
+    let size = app.preferences.size.map_or(FIRST_SIZE, |size| size.map(|side| side as f32));
+    egui::Vec2::from(size).max(layout::SMALLEST_WINDOW).into()
+}
+
 async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
     // This comes first, so that it finds none of our own connections to the display.
     let sockets = InputSockets::find();
     let mut gui = Gui::new().expect("OpenGL compiles the painter's shaders");
     OPENED.store(true, Relaxed);
     let (drop_sender, dropped) = mpsc::channel();
+    let mut frame = WindowFrame::default();
     #[cfg(target_os = "linux")]
     if WindowSystem::current() == WindowSystem::X11 {
-        listen_to_x11(&mut gui, drop_sender.clone());
-        suit_screen(&mut gui).await;
+        frame.x11 = listen_to_x11(&mut gui, drop_sender.clone());
+        suit_screen(&mut gui, wanted_size(app)).await;
     }
     #[cfg(windows)]
     super::windows::intercept_messages(drop_sender.clone());
+    frame.limit_size();
     // The loop must end by itself, so that the worlds are autosaved and the workers' files removed.
     macroquad::input::prevent_quit();
 
@@ -122,17 +140,25 @@ async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
     let mut frames_owed = 0u8;
     while !is_interrupted() && !matches!(app.dialogs.quit, Quit::Saved | Quit::Forced) {
         if macroquad::input::is_quit_requested() {
-            app.dialogs.quit.ask(&mut app.session, &app.editor);
+            Action::Quit.perform(app);
         }
+        frame.set_title(app.title());
+        frame.set_full_screen(app.is_full_screen());
         forward_macroquad_drop(&drop_sender);
         if app.wants_paste {
             app.wants_paste = false;
             gui.paste();
         }
-        if gui.gather_input() || app.is_dragging() {
+        let old_size = gui.screen_pixels;
+        if gui.gather_input() || app.is_dragging() || open_dropped_files(app, &dropped) {
             last_input = Instant::now();
         }
-        open_dropped_files(app, &dropped);
+        // The first size may have been cut down to a small screen, and is no choice of the user's.
+        if gui.screen_pixels != old_size && old_size != egui::Vec2::ZERO && !app.is_full_screen() {
+            let points = gui.screen_pixels / macroquad::miniquad::window::dpi_scale();
+            app.preferences.size =
+                Some([points.x, points.y].map(|side| (side as u32).clamp(1, 32_767)));
+        }
         frames_owed = frames_owed.saturating_sub(1);
         if frames_owed == 0 && last_input.elapsed() > LINGER && !gui.wants_repaint() {
             wait_for_change(app, &sockets, &dropped, is_interrupted);
@@ -144,16 +170,18 @@ async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
         thread::sleep(FRAME.saturating_sub(last_frame.elapsed()));
         last_frame = Instant::now();
 
-        let output = match panic::catch_unwind(AssertUnwindSafe(|| gui.run(|ui| app.show(ui)))) {
-            Ok(output) => output,
-            Err(panic) => {
-                // A bug in the panels leaves the session whole, so the worlds can still be saved.
-                app.editor.leave_drafts();
-                app.session.save_all();
-                panic::resume_unwind(panic);
-            }
-        };
-        backdrop.draw(app.scene.as_ref());
+        let output =
+            match panic::catch_unwind(AssertUnwindSafe(|| gui.run(|ui| layout::show(ui, app)))) {
+                Ok(output) => output,
+                Err(panic) => {
+                    // A bug in the panels leaves the session whole, so the worlds can still be saved.
+                    app.editor.leave_drafts();
+                    app.session.save_all();
+                    panic::resume_unwind(panic);
+                }
+            };
+        let context = gui.context();
+        backdrop.draw(app.scene.as_ref(), theme::colors(context).outside, context.zoom_factor());
         gui.draw(output);
         next_frame().await;
     }
@@ -161,24 +189,26 @@ async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
 
 /// If any of this fails, the window still works, but without dropped files or dead keys.
 #[cfg(target_os = "linux")]
-fn listen_to_x11(gui: &mut Gui, dropped_files: Sender<PathBuf>) {
-    let Ok(window) = super::x11::claim_window(&unique_title(), TITLE) else { return };
+fn listen_to_x11(gui: &mut Gui, dropped_files: Sender<PathBuf>) -> Option<super::x11::Frame> {
+    let frame = super::x11::Frame::find(&unique_title()).ok()?;
+    let window = frame.window;
     gui.x11_keys = super::x11::KeyListener::new(window).ok();
     thread::spawn(move || {
         let _ = super::x11::receive_drops(window, &dropped_files);
     });
+    Some(frame)
 }
 
 /// On X11 the first size is in pixels, whatever the display's scale.
 #[cfg(target_os = "linux")]
-async fn suit_screen(gui: &mut Gui) {
+async fn suit_screen(gui: &mut Gui, size: [f32; 2]) {
     use macroquad::miniquad::window::{dpi_scale, screen_size, set_window_size};
     if dpi_scale() <= 1.0 {
         return;
     }
     let Some(screen) = super::x11::Screen::connect().map(|screen| screen.pixels) else { return };
     // Leave room for the title bar and for the desktop's bars.
-    let [width, height] = [0, 1].map(|axis| (SIZE[axis] * dpi_scale()).min(0.92 * screen[axis]));
+    let [width, height] = [0, 1].map(|axis| (size[axis] * dpi_scale()).min(0.92 * screen[axis]));
     let started = Instant::now();
     let first_size = screen_size();
     set_window_size(width as u32, height as u32);
@@ -200,10 +230,14 @@ fn forward_macroquad_drop(sender: &Sender<PathBuf>) {
     }
 }
 
-fn open_dropped_files(app: &mut App, dropped: &Receiver<PathBuf>) {
+/// Returns whether there were any.
+fn open_dropped_files(app: &mut App, dropped: &Receiver<PathBuf>) -> bool {
+    let mut any = false;
     for path in dropped.try_iter() {
-        app.session.send(Command::Open(OpenRequest::File(path)));
+        app.open_path(path);
+        any = true;
     }
+    any
 }
 
 /// Waits until there is something new to draw.
@@ -214,11 +248,12 @@ fn wait_for_change(
     is_interrupted: fn() -> bool,
 ) {
     let started = Instant::now();
-    while !app.session.poll() && !is_interrupted() {
-        open_dropped_files(app, dropped);
+    while !app.session.poll() && !is_interrupted() && !open_dropped_files(app, dropped) {
         let pause = if started.elapsed() < LINGER { FRAME / 8 } else { 4 * FRAME };
         let patience = match sockets.wait(pause) {
             Some(true) => return,
+            // A kiosk has to notice that nobody is there.
+            Some(false) if app.is_locked() => Duration::from_secs(1),
             Some(false) => Duration::from_secs(10),
             // Without a socket to wait on, only drawing a frame reveals input.
             None => {

@@ -1,6 +1,7 @@
 //! What miniquad lacks on Windows. It does not capture the mouse, so it misses a release outside
 //! the window. It also never reports a dropped file, and aborts on a dropped folder. A window
-//! procedure of ours therefore sees each message before miniquad's does.
+//! procedure of ours therefore sees each message before miniquad's does. Nor can miniquad change
+//! the title, or keep the window from getting too small.
 #![allow(unsafe_code)]
 
 use std::ffi::OsString;
@@ -17,14 +18,27 @@ use windows_sys::Win32::UI::Shell::{
     DefSubclassProc, DragFinish, DragQueryFileW, HDROP, SetWindowSubclass,
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::{
-    WM_DROPFILES, WM_LBUTTONDOWN, WM_LBUTTONUP, WM_MBUTTONDOWN, WM_MBUTTONUP, WM_RBUTTONDOWN,
-    WM_RBUTTONUP,
+    MINMAXINFO, SetWindowTextW, WM_DROPFILES, WM_GETMINMAXINFO, WM_LBUTTONDOWN, WM_LBUTTONUP,
+    WM_MBUTTONDOWN, WM_MBUTTONUP, WM_RBUTTONDOWN, WM_RBUTTONUP,
 };
 
 /// The bits of a mouse message that stand for the left, right and middle buttons.
 const BUTTONS_HELD: WPARAM = 0x01 | 0x02 | 0x10;
 
 static DROPPED_FILES: OnceLock<Sender<PathBuf>> = OnceLock::new();
+/// In pixels.
+static LEAST_SIZE: OnceLock<[f32; 2]> = OnceLock::new();
+
+pub fn set_least_size(size: [f32; 2]) {
+    LEAST_SIZE.get_or_init(|| size);
+}
+
+/// Call this on the window's thread, once the window is open.
+pub fn set_title(title: &str) {
+    let title: Vec<u16> = title.encode_utf16().chain([0]).collect();
+    // SAFETY: the text ends with a zero, and a null window only makes the call fail.
+    unsafe { SetWindowTextW(WindowFromDC(wglGetCurrentDC()), title.as_ptr()) };
+}
 
 /// Call this on the window's thread, once the window is open.
 pub fn intercept_messages(dropped_files: Sender<PathBuf>) {
@@ -50,6 +64,13 @@ unsafe extern "system" fn window_procedure(
         WM_LBUTTONUP | WM_MBUTTONUP | WM_RBUTTONUP if wparam & BUTTONS_HELD == 0 => {
             // SAFETY: the call has no preconditions.
             unsafe { ReleaseCapture() };
+        }
+        WM_GETMINMAXINFO if let Some(&[width, height]) = LEAST_SIZE.get() => {
+            // SAFETY: this message carries a pointer to the limits, which are ours to change.
+            let limits = unsafe { &mut *(lparam as *mut MINMAXINFO) };
+            limits.ptMinTrackSize.x = width as i32;
+            limits.ptMinTrackSize.y = height as i32;
+            return 0;
         }
         WM_DROPFILES => {
             // SAFETY: this message carries a list of files, which miniquad will now never see.

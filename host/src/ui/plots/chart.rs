@@ -1,6 +1,6 @@
 //! Draws one plot of curves against the generation.
 
-use egui::{Response, Ui, vec2};
+use egui::{Color32, Response, Ui, vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, Plot, PlotUi, Points, VLine};
 
 use super::curve::{Curve, stretches, thin};
@@ -14,6 +14,9 @@ const MOST_POINTS: usize = 12_000;
 const MOST_POINTS_IN_A_CURVE: usize = 500;
 /// A stretch that takes less than one part in this many of the plot would not show as a line.
 const SHORTEST_LINE: f64 = 150.0;
+
+/// The share of the generations that is left free at the right.
+const RIGHT_MARGIN: f64 = 0.1;
 
 /// What all plots of the panel share.
 pub struct Chart<'a> {
@@ -72,10 +75,13 @@ impl<'a> Chart<'a> {
             .show_x(false)
             .show_y(false)
             .include_x(first)
-            .include_x(last)
+            // The last number of the axis needs room for its right half.
+            .include_x(last + RIGHT_MARGIN * (last - first))
             .set_margin_fraction(vec2(0.0, 0.05))
             .grid_spacing(4.0..=500.0)
-            .x_grid_spacer(|input| round_marks(input, 4.5, 1.0))
+            .x_grid_spacer(move |input| {
+                round_marks(GridInput { bounds: (first, last), ..input }, 4.5, 1.0)
+            })
             .y_grid_spacer(move |input| {
                 round_marks(input, rows, if is_logarithmic { 1.0 } else { 0.0 })
             })
@@ -104,20 +110,21 @@ impl<'a> Chart<'a> {
         } else {
             plot = plot.include_y(0.0).include_y(0.01);
         }
+        let colors = theme::colors(ui);
         let shown = plot.show(ui, |plot| {
             for mark in
                 self.marks.iter().filter(|mark| (first..=last).contains(&(mark.generation as f64)))
             {
-                plot.vline(upright(mark.generation).color(theme::WARNING.gamma_multiply(0.6)));
+                plot.vline(upright(mark.generation, colors.warning.gamma_multiply(0.6)));
             }
             for (curve, stretches) in curves.iter().zip(lines) {
                 draw_curve(plot, curve, stretches, (last - first) / SHORTEST_LINE);
             }
             if let Some(cursor) = self.cursor {
-                plot.vline(upright(cursor).style(LineStyle::dashed_dense()));
+                plot.vline(upright(cursor, colors.muted).style(LineStyle::dashed_dense()));
             }
             let sample = self.sample_under_pointer(plot)?;
-            plot.vline(upright(sample.generation));
+            plot.vline(upright(sample.generation, colors.muted));
             Some(sample)
         });
         Some((named(shown.response, &format!("Plot of {name}")), shown.inner?))
@@ -146,15 +153,16 @@ impl<'a> Chart<'a> {
     }
 }
 
-fn upright(generation: u64) -> VLine {
-    VLine::new("", generation as f64).color(theme::MUTED)
+fn upright(generation: u64, color: Color32) -> VLine {
+    VLine::new("", generation as f64).color(color)
 }
 
 /// Stretches that span fewer generations than `shortest_line` are drawn as dots.
 fn draw_curve(plot: &mut PlotUi, curve: &Curve, stretches: Vec<Vec<[f64; 2]>>, shortest_line: f64) {
     let color = color32(curve.color);
-    // A dark color needs a rim to show on the dark plot.
-    let needs_rim = color.r().max(color.g()).max(color.b()) < 90;
+    let colors = theme::colors(plot.ctx());
+    // A color that is much like the plot's own needs a rim to show.
+    let needs_rim = (color.intensity() - colors.field.intensity()).abs() < 0.22;
     let mut dots = Vec::new();
     for points in stretches {
         if points[points.len() - 1][0] - points[0][0] < shortest_line {
@@ -163,7 +171,7 @@ fn draw_curve(plot: &mut PlotUi, curve: &Curve, stretches: Vec<Vec<[f64; 2]>>, s
         }
         if needs_rim {
             plot.line(
-                Line::new("", points.clone()).color(theme::MUTED).width(3.0).allow_hover(false),
+                Line::new("", points.clone()).color(colors.muted).width(3.0).allow_hover(false),
             );
         }
         plot.line(Line::new("", points).color(color).width(1.5).allow_hover(false));
@@ -172,7 +180,7 @@ fn draw_curve(plot: &mut PlotUi, curve: &Curve, stretches: Vec<Vec<[f64; 2]>>, s
     if needs_rim {
         plot.points(
             Points::new("", dots.clone())
-                .color(theme::MUTED)
+                .color(colors.muted)
                 .radius(radius + 0.7)
                 .allow_hover(false),
         );

@@ -1,7 +1,6 @@
 //! What one line of a plot shows, and which of its points may be joined.
 
 use crate::session::ExperimentState;
-use crate::ui::theme;
 use crate::ui::widgets::{grouped, number_text, state_name};
 use crate::world::{Color, Observable, Sample, label_for};
 
@@ -32,12 +31,7 @@ impl Curve {
     }
 
     pub fn of_activity() -> Self {
-        let [red, green, blue, _] = theme::HIGHLIGHT.to_array();
-        Self {
-            observable: Observable::Activity,
-            label: "Changed".into(),
-            color: Color([red, green, blue]),
-        }
+        Self { observable: Observable::Activity, label: "Changed".into(), color: Color::of_line(0) }
     }
 
     /// Its value for a legend, if that is known.

@@ -1,4 +1,4 @@
-//! The panel's section for brushes, and for picking a single state.
+//! The panel's section for brushes, and the swatches for painting a single state.
 
 use std::ops::RangeInclusive;
 
@@ -15,7 +15,7 @@ use crate::ui::widgets::{
 };
 use crate::world::{Field, Stroke, Target};
 
-const SWATCH: f32 = 19.0;
+const SWATCH: f32 = 23.0;
 /// With more states than this, colors are hard to tell apart, so the swatches show numbers too.
 const MOST_UNNUMBERED: usize = 10;
 
@@ -23,10 +23,6 @@ pub fn show(ui: &mut Ui, experiment: &ExperimentState, canvas: &mut Canvas) {
     section(ui, "Brush");
     let brushes = experiment.brushes();
     canvas.brush_index = canvas.brush_index.min(brushes.len() - 1);
-    let state_count = experiment.traits.states.len();
-    if canvas.picked.is_some_and(|state| usize::from(state) >= state_count) {
-        canvas.picked = None;
-    }
     // While selecting, no brush is lit, and a click on one returns to painting.
     let lit = !canvas.selection.active && canvas.picked.is_none();
     ui.horizontal_wrapped(|ui| {
@@ -37,11 +33,10 @@ pub fn show(ui: &mut Ui, experiment: &ExperimentState, canvas: &mut Canvas) {
                 canvas.choose_brush(index);
             }
         }
+        if let Some(state) = canvas.picked.filter(|_| !canvas.selection.active) {
+            toggle(ui, true, &state_name(&experiment.traits, state.into()));
+        }
     });
-    if state_count > 2 {
-        let help = "Paint with one state. I picks the one under the pointer.";
-        row(ui, "One state", help, |ui, _| ui.vertical(|ui| picker(ui, experiment, canvas)));
-    }
     let before = canvas.brush(experiment);
     let mut brush = before.clone();
     slider(
@@ -90,11 +85,10 @@ fn slider<T: Numeric>(
     });
 }
 
-fn picker(ui: &mut Ui, experiment: &ExperimentState, canvas: &mut Canvas) {
+pub fn state_picker(ui: &mut Ui, experiment: &ExperimentState, canvas: &mut Canvas) {
     let picked = if canvas.selection.active { None } else { canvas.picked };
     ui.spacing_mut().interact_size.y = SWATCH;
     ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-    ui.add_space(3.0);
     let numbered = experiment.traits.states.len() > MOST_UNNUMBERED;
     let height = 4.5 * (SWATCH + 3.0);
     let area =

@@ -1,11 +1,15 @@
 //! A control for each of the rule's parameters.
 
-use egui::{Align, Button, ComboBox, DragValue, Id, Layout, RichText, SliderClamping, Ui, vec2};
+use egui::{
+    Align, Button, CollapsingHeader, ComboBox, DragValue, Id, Layout, SliderClamping, Ui, vec2,
+};
 
 use crate::catalog::Slider;
-use crate::session::{Command, EditCommand, ExperimentState, Gesture, Session};
-use crate::ui::theme;
-use crate::ui::widgets::{entry, named, row, section, toggle, with_help};
+use crate::session::{
+    Command, EditCommand, ExperimentState, Gesture, NoticeKind, RefusedText, Session,
+};
+use crate::ui::advice::in_window_words;
+use crate::ui::widgets::{entry, named, note, row, toggle, warning, with_help};
 use crate::world::{ParamKind, Value, fresh_seed};
 
 pub const NUMBER_WIDTH: f32 = 68.0;
@@ -13,57 +17,100 @@ pub const RESET_WIDTH: f32 = 20.0;
 /// A choice among more is a list.
 const MOST_BUTTONS: usize = 8;
 
-pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
-    let rule = experiment.rule.clone();
-    let params = &experiment.settings.params;
-    let sliders = experiment.controls().all_sliders(&rule.description);
-    if !sliders.is_empty() {
-        section(ui, "Parameters");
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    Author,
+    /// They get no fields for text, which need a keyboard and may name files.
+    Visitors,
+}
+
+pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session, audience: Audience) {
+    let rule = &experiment.rule.description;
+    let presets = rule.adapt(&experiment.config().settings.params);
+    let sliders = experiment.controls().all_sliders(rule);
+    if sliders.is_empty() && audience == Audience::Author {
+        ui.label(note("This rule has no settings."));
     }
-    let presets = rule.description.adapt(&experiment.config().settings.params);
     for slider in &sliders {
-        let Ok(param) = rule.description.param(&slider.param) else { continue };
-        let value = &params[&param.key];
-        let preset = &presets[&param.key];
+        let Ok(param) = rule.param(&slider.param) else { continue };
+        let value = &experiment.settings.params[&param.key];
+        let is_text = is_text(&param.kind);
+        if is_text && audience == Audience::Visitors {
+            continue;
+        }
         let changed = ui.push_id(&param.key, |ui| {
-            row(ui, &slider.label, &slider.help, |ui, label| {
-                let size =
-                    vec2(ui.available_width() - RESET_WIDTH - 6.0, ui.spacing().interact_size.y);
-                let layout = Layout::left_to_right(Align::Center).with_main_wrap(true);
-                let changed = ui.allocate_ui_with_layout(size, layout, |ui| {
-                    ui.set_min_size(size);
-                    control(ui, slider, &param.kind, value, label)
-                });
-                if changed.inner.is_some() {
-                    return changed.inner;
-                }
-                reset(ui, &slider.label, value, preset).map(Ok)
-            })
+            let typed_id = ui.scope_id().with("typed");
+            let refused = if is_text { refused_text(ui, typed_id, session) } else { None };
+            let value = refused.as_ref().unwrap_or(value);
+            let changed = param_row(ui, slider, &param.kind, value, &presets[&param.key]);
+            if let Some(Ok(new)) = &changed {
+                ui.data_mut(|data| data.insert_temp(typed_id, new.clone()));
+            }
+            changed
         });
         match changed.inner {
             Some(Ok(new)) if new != *value => {
                 let gesture = gesture_of_change(ui);
                 session.send(EditCommand::SetParam { key: param.key.clone(), value: new, gesture });
             }
+            // The text that was refused has been taken back.
+            Some(Ok(_)) if is_text => session.send(Command::DismissNotice(NoticeKind::Refusal)),
             Some(Err(cause)) => session.report(cause),
             _ => {}
         }
     }
-    notation(ui, experiment, session);
+    end_gesture(ui);
+}
+
+fn is_text(kind: &ParamKind) -> bool {
+    use ParamKind::{Bool, Choice, Integer, Real, Set};
+    !matches!(kind, Integer { .. } | Real { .. } | Bool | Choice(_) | Set { .. })
+}
+
+/// What was last typed in a field, for as long as its refusal is shown, so that it can be mended.
+fn refused_text(ui: &Ui, id: Id, session: &Session) -> Option<Value> {
+    let is_refused =
+        session.state().notices.iter().any(|notice| notice.kind == NoticeKind::Refusal);
+    if session.is_idle() && !is_refused {
+        ui.data_mut(|data| data.remove::<Value>(id));
+    }
+    ui.data(|data| data.get_temp(id))
+}
+
+fn param_row(
+    ui: &mut Ui,
+    slider: &Slider,
+    kind: &ParamKind,
+    value: &Value,
+    preset: &Value,
+) -> Option<Result<Value, String>> {
+    row(ui, &slider.label, &slider.help, |ui, label| {
+        let size = vec2(ui.available_width() - RESET_WIDTH - 6.0, ui.spacing().interact_size.y);
+        let layout = Layout::left_to_right(Align::Center).with_main_wrap(true);
+        let changed = ui.allocate_ui_with_layout(size, layout, |ui| {
+            ui.set_min_size(size);
+            control(ui, slider, kind, value, label)
+        });
+        changed.inner.or(reset(ui, &slider.label, value, preset).map(Ok))
+    })
+}
+
+/// All changes within `ui` share one gesture for as long as the pointer stays down.
+pub fn gesture_of_change(ui: &Ui) -> Gesture {
+    ui.data_mut(|data| *data.get_temp_mut_or_insert_with(ui.scope_id(), Gesture::begin))
+}
+
+/// Call it for each frame, after the changes.
+pub fn end_gesture(ui: &Ui) {
     if !ui.input(|input| input.pointer.any_down()) {
         ui.data_mut(|data| data.remove::<Gesture>(ui.scope_id()));
     }
 }
 
-/// All changes share one gesture for as long as the pointer stays down.
-fn gesture_of_change(ui: &Ui) -> Gesture {
-    ui.data_mut(|data| *data.get_temp_mut_or_insert_with(ui.scope_id(), Gesture::begin))
-}
-
 /// Returns the preset's value if the user asks for it.
 fn reset(ui: &mut Ui, label: &str, value: &Value, preset: &Value) -> Option<Value> {
     ui.spacing_mut().button_padding.x = 2.0;
-    let button = ui.add_enabled(value != preset, Button::new("⟲").frame(false));
+    let button = ui.add_visible(value != preset, Button::new("⟲").frame(false));
     let button =
         named(button, &format!("Reset {label}")).on_hover_text(format!("Back to {preset}"));
     if button.clicked() { Some(preset.clone()) } else { None }
@@ -102,7 +149,7 @@ fn control(
         }
         (&ParamKind::Set { min, max }, &Value::Set(bits)) => {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ui.spacing_mut().button_padding.x = 7.0;
+            ui.spacing_mut().button_padding.x = 6.5;
             let mut clicked = None;
             for member in min..=max {
                 let bit = 1 << member;
@@ -184,22 +231,32 @@ fn brief(number: f64) -> String {
     if plain.len() > 8 { format!("{rounded:.1e}") } else { plain }
 }
 
-fn notation(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
-    let Some(current) = experiment.traits.notation.clone() else { return };
-    let help = "All the parameters as one string, as other programs write it. Type any rule's string, or a name such as HighLife, and press Enter; the cells stay.";
-    let entered = row(ui, "Rule string", help, |ui, label| {
-        entry(ui, "notation", &current, label, ui.available_width() - RESET_WIDTH - 6.0)
-    });
-    if let Some(text) = entered {
-        session.send(Command::SetRuleString(text));
-    }
-    if experiment.traits.has_random_rules {
-        let help = "Picks a rule of this family, and restarts with it.";
-        if row(ui, "", "", |ui, _| ui.button("Random rule").on_hover_text(help).clicked()) {
-            session.send(Command::RandomRule(fresh_seed()));
+/// The folded section with the rule string.
+pub fn notation(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
+    let Some(current) = &experiment.traits.notation else { return };
+    let refused = experiment.refused_rule_string.as_ref();
+    ui.add_space(4.0);
+    CollapsingHeader::new("Type a rule").show_unindented(ui, |ui| {
+        let help = "All the parameters as one string, as other programs write it. Type any rule's string, or a name such as HighLife, and press Enter; the cells stay.";
+        let shown = refused.map_or(current, |refused| &refused.text);
+        row(ui, "Rule string", help, |ui, label| {
+            let width = ui.available_width() - RESET_WIDTH - 6.0;
+            if let Some(text) = entry(ui, "notation", shown, label, width) {
+                session.send(Command::SetRuleString(text));
+            }
+            let [shown, current] = [shown, current].map(|text| Value::Text(text.clone()));
+            if reset(ui, "Rule string", &shown, &current).is_some() {
+                session.send(Command::SetRuleString(String::new()));
+            }
+        });
+        if let Some(RefusedText { cause, .. }) = refused {
+            warning(ui, in_window_words(cause));
         }
-    }
-    if let Some(crate::session::RefusedText { cause, .. }) = &experiment.refused_rule_string {
-        ui.label(RichText::new(format!("⚠ Not taken: {cause}")).small().color(theme::WARNING));
-    }
+        if experiment.traits.has_random_rules {
+            let help = "Picks a rule of this family, and restarts with it.";
+            if row(ui, "", "", |ui, _| ui.button("Random rule").on_hover_text(help).clicked()) {
+                session.send(Command::RandomRule(fresh_seed()));
+            }
+        }
+    });
 }

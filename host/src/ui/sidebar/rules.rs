@@ -1,81 +1,51 @@
-//! The top of the panel: the buttons for files, and the choice of a rule.
+//! The top of the panel: which rule this is, and the way to the others.
 
-use egui::{Align, Button, ComboBox, Layout, RichText, Ui};
+use egui::{Label, RichText, Ui, vec2};
 
-use super::live_files::edit_button;
 use crate::session::Command;
 use crate::ui::actions::Action;
 use crate::ui::app::App;
-use crate::ui::theme;
-use crate::ui::widgets::{named, toggle};
+use crate::ui::widgets::{named, skip_to_end, width_of_buttons};
 
-/// This many rules get a button, and the others are in a list.
+/// This many rules get a button, and the others are in the gallery.
 const RULE_BUTTONS: usize = 2;
+const GALLERY: &str = "Gallery…";
+const ABOUT: &str = "About";
 
-pub fn show(ui: &mut Ui, app: &mut App) {
-    ui.horizontal(|ui| {
-        ui.label(RichText::new("rulelab").heading().strong());
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui
-                .button("New rule…")
-                .on_hover_text("Start a rule of your own: a formula, a table, Rust or C.")
-                .clicked()
-            {
-                app.dialogs.ask_for_new_rule();
-            }
-            for (action, label) in [(Action::SaveAs, "Save as…"), (Action::Open, "Open…")] {
-                if ui.button(label).on_hover_text(action.help()).clicked() {
-                    action.perform(app);
-                }
-            }
-        });
-    });
-    ui.add_space(2.0);
+pub fn switcher(ui: &mut Ui, app: &mut App) {
     let state = app.session.state();
-    let rules = &state.rules;
-    let current = state.current_rule.as_str();
-    let (first, others) = rules.split_at(rules.len().min(RULE_BUTTONS));
-    ui.horizontal_wrapped(|ui| {
-        for (id, title) in first {
-            if toggle(ui, *id == current, title).clicked() {
-                app.session.send(Command::SelectRule(id.clone()));
+    ui.horizontal(|ui| {
+        for (key, title) in state.rules.iter().take(RULE_BUTTONS) {
+            let button = egui::Button::new(title).selected(*key == state.current_rule).truncate();
+            let clicked = ui.scope(|ui| {
+                ui.set_max_width((ui.available_width() - 140.0).max(60.0));
+                ui.add(button).clicked()
+            });
+            if clicked.inner {
+                app.session.send(Command::SelectRule(key.clone()));
             }
         }
-        let shown = match others.iter().find(|(id, _)| *id == current) {
-            Some((_, title)) => {
-                let widgets = &mut ui.visuals_mut().widgets;
-                widgets.inactive.weak_bg_fill = theme::ACCENT;
-                title.clone()
-            }
-            None => format!("{} more rules", others.len()),
-        };
-        let width = ui.available_size_before_wrap().x.max(120.0);
-        let list = ui.allocate_ui(egui::vec2(width, ui.spacing().interact_size.y), |ui| {
-            ComboBox::from_id_salt("rules").selected_text(shown).width(width).truncate().show_ui(
-                ui,
-                |ui| {
-                    for (id, title) in others {
-                        if ui.selectable_label(*id == current, title).clicked() {
-                            app.session.send(Command::SelectRule(id.clone()));
-                        }
-                    }
-                },
-            )
-        });
-        named(list.inner.response, "More rules");
+        skip_to_end(ui, &[GALLERY]);
+        Action::Gallery.text_button(ui, app, GALLERY);
     });
-    ui.horizontal(|ui| change_buttons(ui, app));
+    ui.separator();
 }
 
-fn change_buttons(ui: &mut Ui, app: &mut App) {
+pub fn heading(ui: &mut Ui, app: &mut App) {
     let state = app.session.state();
-    let change = ui.add_enabled(state.experiment.is_some(), Button::new("Change this rule"));
-    if change.on_hover_text("Copy it, with its sliders and cells, and edit the copy.").clicked() {
-        app.session.send(Command::CopyRule);
-    }
-    if let Some(source) = state.current_source.as_ref().filter(|source| source.script().is_some())
-        && let Some(file) = source.main_file(app.session.workbench())
-    {
-        edit_button(ui, app, "Edit formula", Some(file));
-    }
+    let has_about = app.presentation.is_none();
+    ui.horizontal(|ui| {
+        let beside = if has_about { width_of_buttons(ui, &[ABOUT]) + 8.0 } else { 0.0 };
+        ui.allocate_ui(vec2(ui.available_width() - beside, 28.0), |ui| {
+            let title = RichText::new(state.current_title()).heading();
+            named(
+                ui.add(Label::new(title).truncate()),
+                &format!("Rule: {}", state.current_title()),
+            );
+        });
+        if has_about {
+            skip_to_end(ui, &[ABOUT]);
+            Action::About.text_button(ui, app, ABOUT);
+        }
+    });
 }

@@ -1,13 +1,12 @@
-//! The panel's section for the world's edges, update order, size, step size and seed.
+//! The panel's tab for the world's size, edges, update order, step size and random fill.
 
-use egui::{ComboBox, DragValue, Ui};
+use egui::{ComboBox, DragValue, Slider, Ui};
 
+use super::params::{NUMBER_WIDTH, end_gesture, gesture_of_change};
 use crate::catalog::Preset;
 use crate::session::{EditCommand, ExperimentState, PlaybackCommand, Session, SettingsChange};
-use crate::ui::widgets::{choice, entry, grouped, note, row, section};
+use crate::ui::widgets::{checked_row, choice, counted, note, row, section};
 use crate::world::{Axis, Edges, Needs, Seams, Size, Update, World, WorldSettings, quoted};
-
-const FIELD_WIDTH: f32 = 130.0;
 
 const EDGES: [(Edges, &str, &str); 3] = [
     (Edges::Wrap, "Wrap", "Opposite edges meet, as on a doughnut."),
@@ -40,9 +39,11 @@ const UPDATES: [(Update, &str, &str); 2] = [
 ];
 
 pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
-    section(ui, "World");
     let mut settings = experiment.settings.clone();
     let needs = &experiment.traits.needs;
+    if let Some(size) = size(ui, settings.size, needs) {
+        settings.size = size;
+    }
     row(ui, "Edges", "What lies beyond the edge of the world.", |ui, _| {
         choice(ui, &mut settings.edges, &only(&EDGES, &needs.edges));
     });
@@ -58,16 +59,13 @@ pub fn show(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
             choice(ui, &mut settings.update, &only(&UPDATES, &needs.orders));
         }
     });
-    match size(ui, settings.size, needs) {
-        Some(Ok(size)) => settings.size = size,
-        Some(Err(cause)) => session.report(cause),
-        None => {}
-    }
     if settings != experiment.settings {
         let change = SettingsChange::between(&experiment.settings, &settings);
         session.send(EditCommand::ChangeSettings(change));
     }
     step_size(ui, experiment, session);
+    section(ui, "Random start");
+    density(ui, experiment, session);
     seed(ui, experiment, session);
 }
 
@@ -115,42 +113,74 @@ fn only<'a, T: PartialEq + Copy>(
 }
 
 /// Returns the size that the user has entered, if any. A single number is the side of a square.
-fn size(ui: &mut Ui, current: Size, needs: &Needs) -> Option<Result<Size, String>> {
+fn size(ui: &mut Ui, current: Size, needs: &Needs) -> Option<Size> {
     let mut help = String::from("Width × height in cells. The middle of the world is kept.");
     if let Some(demand) = needs.size_demand() {
         help += &format!(" This rule needs {demand}.");
     }
     let shown = format!("{} × {}", current.width(), current.height());
-    let text = row(ui, "Size", &help, |ui, label| entry(ui, "size", &shown, label, FIELD_WIDTH))?;
-    match format!("{text}x{text}").parse() {
-        Ok(square) => Some(Ok(square)),
-        Err(_) => Some(text.parse()),
-    }
+    checked_row(ui, "Size", &help, &shown, |text| {
+        format!("{text}x{text}").parse().or_else(|_| text.parse())
+    })
 }
 
 fn step_size(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
-    let help = "Generations in each step, as a power of two. Long steps let HashLife leap ahead.";
+    let help =
+        "How far each step goes. It doubles as you drag. Long steps can leap ahead very fast.";
     row(ui, "Step size", help, |ui, label| {
         let mut step_log = experiment.config().step_log;
-        let exponent =
-            DragValue::new(&mut step_log).range(0..=Preset::MAX_STEP_LOG).speed(0.1).prefix("2^");
-        if ui.add(exponent.update_while_editing(false)).labelled_by(label).changed() {
+        let field = DragValue::new(&mut step_log)
+            .range(0..=Preset::MAX_STEP_LOG)
+            .speed(0.1)
+            .update_while_editing(false)
+            .custom_formatter(|log, _| counted(1 << log.round() as u32, "generation"))
+            .custom_parser(step_log_of);
+        let field = ui.add_sized([140.0, ui.spacing().interact_size.y], field);
+        if field.labelled_by(label).on_hover_text(help).changed() {
             session.send(PlaybackCommand::SetStepLog(step_log));
         }
-        ui.label(note(format!("= {}", grouped(1 << step_log))));
     });
+}
+
+/// Reads "1,024 generations" or "2^10", and rounds to a power of two.
+fn step_log_of(text: &str) -> Option<f64> {
+    let text =
+        text.trim_end_matches(|symbol: char| !symbol.is_ascii_digit()).replace([',', ' '], "");
+    match text.strip_prefix("2^") {
+        Some(exponent) => exponent.parse().ok(),
+        None => Some(text.parse::<f64>().ok()?.max(1.0).log2().round()),
+    }
+}
+
+fn density(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
+    let Some(before) = experiment.density() else { return };
+    let help =
+        "The share of the cells that Randomize fills. A world that began at random begins again.";
+    let mut percent = 100.0 * before;
+    let changed = row(ui, "Density", help, |ui, label| {
+        ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - 7.0;
+        let bar = Slider::new(&mut percent, 0.0..=100.0).clamping(egui::SliderClamping::Edits);
+        let bar = ui.add(bar.step_by(1.0).show_value(false)).labelled_by(label);
+        let field = DragValue::new(&mut percent).range(0.0..=100.0).suffix("%").speed(0.3);
+        let field = field.min_decimals(0).max_decimals(3).update_while_editing(false);
+        let field = ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field);
+        bar.changed() | field.labelled_by(label).changed()
+    });
+    if changed && percent.is_finite() && percent != 100.0 * before {
+        session.send(EditCommand::SetDensity(percent / 100.0, gesture_of_change(ui)));
+    }
+    end_gesture(ui);
 }
 
 fn seed(ui: &mut Ui, experiment: &ExperimentState, session: &mut Session) {
     let help = "The same seed gives the same run. Enter one to restart with it.";
-    let shown = experiment.status.world.seed.to_string();
-    let entered = row(ui, "Seed", help, |ui, label| entry(ui, "seed", &shown, label, FIELD_WIDTH));
-    let Some(text) = entered else { return };
-    match text.trim().parse() {
-        Ok(seed) if seed <= World::MAX_NUMBER => session.send(EditCommand::RestartWithSeed(seed)),
-        _ => {
-            let cause = format!("the seed must be a whole number from 0 up, not {}", quoted(&text));
-            session.report(cause);
-        }
+    let read = |text: &str| match text.trim().parse() {
+        Ok(seed) if seed <= World::MAX_NUMBER => Ok(seed),
+        _ => Err(format!("the seed must be a whole number from 0 up, not {}", quoted(text))),
+    };
+    if let Some(seed) =
+        checked_row(ui, "Seed", help, &experiment.status.world.seed.to_string(), read)
+    {
+        session.send(EditCommand::RestartWithSeed(seed));
     }
 }

@@ -11,8 +11,9 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::app::App;
+use super::app::{App, WindowOptions};
 use super::dialogs::Quit;
+use super::layout;
 use crate::session::ExperimentState;
 use crate::session::tests::session_with;
 use crate::support::{self, wait_until};
@@ -33,7 +34,8 @@ impl Window {
         // The harness keeps a margin of 8 points around the window.
         let builder = Harness::builder().with_size([1296.0, 916.0]).with_step_dt(0.001);
         let mut window = Self {
-            harness: builder.build_ui_state(|ui, app: &mut App| app.show(ui), App::new(session)),
+            harness: builder
+                .build_ui_state(layout::show, App::new(session, WindowOptions::default())),
             folder,
         };
         window.click("Pause");

@@ -1,27 +1,36 @@
-//! Small pieces that the panels share.
+//! Small pieces that the panels share, which give the window its one look.
+
+mod entry;
+mod overlays;
+mod words;
 
 use egui::{
-    Align, Align2, Area, Button, Color32, Frame, Id, Label, Layout, Response, RichText, Role,
-    Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, Window, vec2,
+    Align, Button, Color32, Id, Label, Layout, Response, RichText, Role, Sense, Stroke, StrokeKind,
+    TextStyle, TextWrapMode, Ui, WidgetInfo, vec2,
 };
 
+pub use self::entry::{checked_row, entry, focus_and_select, text_field};
+pub use self::overlays::{Answer, Buttons, Clicks, button_row, card, dialog, side_window};
+pub use self::words::{counted, grouped, number_text, state_name};
 use super::theme;
-use crate::world::{Color, Traits};
+use crate::world::Color;
 
 const LABEL_WIDTH: f32 = 96.0;
 
 pub fn section(ui: &mut Ui, title: &str) {
-    ui.add_space(7.0);
-    ui.label(
-        RichText::new(title.to_uppercase())
-            .small()
-            .color(theme::HIGHLIGHT)
-            .extra_letter_spacing(1.0),
-    );
+    ui.add_space(6.0);
+    let color = theme::colors(ui).highlight;
+    ui.label(RichText::new(title.to_uppercase()).small().color(color).extra_letter_spacing(1.0));
 }
 
 pub fn note(text: impl Into<String>) -> RichText {
-    RichText::new(text).small().color(theme::MUTED)
+    RichText::new(text).small().weak()
+}
+
+/// Tells what is wrong, in the place where it can be mended.
+pub fn warning(ui: &mut Ui, text: impl std::fmt::Display) {
+    let text = RichText::new(format!("⚠ {text}")).color(theme::colors(ui).warning);
+    ui.add(Label::new(text).wrap().selectable(true));
 }
 
 /// A label, with `help` on hover, and beside it the controls, which get the label's id.
@@ -43,7 +52,31 @@ pub fn with_help(response: Response, help: &str) -> Response {
 
 /// A button that stays lit while it is `on`.
 pub fn toggle(ui: &mut Ui, on: bool, label: &str) -> Response {
-    ui.add(Button::new(label).selected(on).wrap_mode(egui::TextWrapMode::Extend))
+    ui.add(Button::new(label).selected(on).wrap_mode(TextWrapMode::Extend))
+}
+
+/// The one button of a bar or a dialog that is most likely wanted.
+pub fn emphasized(label: &str) -> Button<'static> {
+    let button = Button::new(RichText::new(label).color(Color32::WHITE));
+    button.fill(theme::ACCENT).stroke(Stroke::new(1.0, theme::ACCENT))
+}
+
+/// How much of a row the buttons with these labels take.
+pub fn width_of_buttons(ui: &Ui, labels: &[&str]) -> f32 {
+    let font = TextStyle::Button.resolve(ui.style());
+    let around = 2.0 * ui.spacing().button_padding.x + ui.spacing().item_spacing.x;
+    let width_of = |label: &&str| {
+        let text = ui.painter().layout_no_wrap(label.to_string(), font.clone(), Color32::WHITE);
+        text.size().x.ceil() + around
+    };
+    labels.iter().map(width_of).sum::<f32>() - ui.spacing().item_spacing.x
+}
+
+/// Moves on so that buttons with these labels end the row. Unlike a layout from right to left,
+/// this keeps Tab going in the order of reading.
+pub fn skip_to_end(ui: &mut Ui, labels: &[&str]) {
+    let room = ui.available_size_before_wrap().x - width_of_buttons(ui, labels) - 1.0;
+    ui.add_space(room.max(0.0));
 }
 
 /// Gives a widget that shows only a symbol or a number a name, for screen readers and tests.
@@ -61,70 +94,47 @@ pub fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &s
     }
 }
 
-/// A field that shows `current` except while it is edited. Returns the text once it is entered.
-pub fn entry(ui: &mut Ui, salt: &str, current: &str, label: Id, width: f32) -> Option<String> {
-    let id = ui.scope_id().with(salt);
-    let editing = ui.memory(|memory| memory.has_focus(id));
-    let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
-    let mut text = draft.unwrap_or_else(|| current.to_owned());
-    let field = TextEdit::singleline(&mut text).id(id).desired_width(width).margin(vec2(6.0, 4.0));
-    let response = ui.add(field).labelled_by(label);
-    if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+/// A row of tabs that share the width.
+pub fn tabs<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) {
+    let colors = theme::colors(ui);
+    let size = vec2((ui.available_width() / options.len() as f32).floor(), 30.0);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for &(option, label) in options {
+            let is_chosen = *value == option;
+            let color = if is_chosen { colors.highlight } else { colors.muted };
+            let button = Button::new(RichText::new(label).color(color)).frame_when_inactive(false);
+            let tab = ui.add_sized(size, button);
+            let line = if is_chosen { (2.5, colors.highlight) } else { (1.0, colors.line) };
+            ui.painter().hline(tab.rect.x_range(), tab.rect.bottom(), line);
+            if tab.clicked() {
+                *value = option;
+            }
+        }
+    });
+}
+
+/// Draws a ring around the widget that has the keyboard. Call it after all widgets.
+pub fn show_focus(context: &egui::Context) {
+    let focused = context.memory(|memory| memory.focused());
+    let Some(widget) = focused.and_then(|id| context.read_response(id)) else { return };
+    if widget.interact_rect.is_positive() && !context.text_edit_focused() {
+        let stroke = Stroke::new(2.0, theme::colors(context).highlight);
+        let painter = context.layer_painter(widget.layer_id);
+        painter.rect_stroke(widget.interact_rect.expand(1.0), 6.0, stroke, StrokeKind::Outside);
     }
-    let canceled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    let left = (editing || response.lost_focus()) && !response.has_focus();
-    if left && !canceled && text != current { Some(text) } else { None }
 }
 
-/// A window that can be neither resized nor collapsed.
-pub fn fixed_window(title: &str) -> Window<'_> {
-    Window::new(title).collapsible(false).resizable(false).default_width(500.0)
-}
-
-/// A small window in the middle. Returns whether the user has closed it, or `contents` is done.
-pub fn dialog(
-    context: &egui::Context,
-    title: &str,
-    contents: impl FnOnce(&mut Ui) -> bool,
-) -> bool {
-    let mut open = true;
-    let window = fixed_window(title).anchor(Align2::CENTER_CENTER, [0.0, -80.0]);
-    let shown = window.open(&mut open).show(context, contents);
-    !open || shown.and_then(|shown| shown.inner) == Some(true)
-}
-
-/// What becomes of a click on a card.
-#[derive(PartialEq)]
-pub enum Clicks {
-    Taken,
-    /// The card has nothing to click, so the brush works through it.
-    PassedOn,
-}
-
-/// A message over the world. Returns its place.
-pub fn card(
-    context: &egui::Context,
-    id: &str,
-    clicks: Clicks,
-    align: Align2,
-    canvas: egui::Rect,
-    color: Color32,
-    contents: impl FnOnce(&mut Ui),
-) -> egui::Rect {
-    let frame = Frame::new()
-        .fill(theme::PANEL.gamma_multiply(0.96))
-        .stroke(Stroke::new(1.0, color))
-        .corner_radius(8)
-        .inner_margin(12);
-    let area = Area::new(Id::unique(id))
-        .pivot(align)
-        .fixed_pos(align.pos_in_rect(&canvas.shrink(14.0)))
-        .fade_in(false);
-    area.interactable(clicks == Clicks::Taken)
-        .show(context, |ui| frame.show(ui, contents))
-        .response
-        .rect
+/// Scrolls to the widget that Tab has just reached, if it is one of `ui`'s.
+pub fn scroll_to_focus(ui: &Ui) {
+    let focused = ui.memory(|memory| memory.focused());
+    if let Some(widget) = focused.and_then(|id| ui.read_response(id))
+        && widget.gained_focus()
+        && widget.layer_id == ui.layer_id()
+        && ui.min_rect().contains_rect(widget.rect)
+    {
+        ui.scroll_to_rect(widget.rect.expand(8.0), None);
+    }
 }
 
 pub fn color32(Color([red, green, blue]): Color) -> Color32 {
@@ -134,37 +144,7 @@ pub fn color32(Color([red, green, blue]): Color) -> Color32 {
 /// A square of a state's color.
 pub fn swatch(ui: &mut Ui, color: Color, side: f32, sense: Sense) -> Response {
     let (square, response) = ui.allocate_exact_size(vec2(side, side), sense);
-    let rim = (1.0, theme::MUTED.gamma_multiply(0.5));
+    let rim = (1.0, theme::colors(ui).muted.gamma_multiply(0.5));
     ui.painter().rect(square, 3.0, color32(color), rim, StrokeKind::Inside);
     response
-}
-
-/// As in "alive (1)", or "State 7" if the rule gives it no name.
-pub fn state_name(traits: &Traits, state: usize) -> String {
-    match traits.states.get(state).and_then(|style| style.name.as_ref()) {
-        Some(name) if name.ends_with(&format!(" {state}")) => name.clone(),
-        Some(name) => format!("{name} ({state})"),
-        None => format!("State {state}"),
-    }
-}
-
-/// 1234567 as "1,234,567".
-pub fn grouped(number: u128) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
-}
-
-/// A measure's value: grouped if it is whole or large, and else with four digits.
-pub fn number_text(number: f64) -> String {
-    let size = number.abs();
-    let sign = if number < 0.0 { "-" } else { "" };
-    if size >= 1e15 || (size < 1e-4 && size > 0.0) {
-        format!("{number:.3e}")
-    } else if size >= 1000.0 || size.fract() == 0.0 {
-        format!("{sign}{}", grouped(size.round() as u128))
-    } else {
-        let decimals = (3.0 - size.log10().floor()) as usize;
-        format!("{number:.decimals$}")
-    }
 }

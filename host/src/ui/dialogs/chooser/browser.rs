@@ -9,8 +9,23 @@ use crate::format::Output;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Open,
+    Folder,
     /// The format is for a name that is typed without an extension.
     Save(Output),
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a file",
+            Self::Folder => "Add a folder of patterns",
+            Self::Save(_) => "Save a file",
+        }
+    }
+
+    pub fn is_saving(self) -> bool {
+        matches!(self, Self::Save(_))
+    }
 }
 
 /// What the foot of the dialog asks for.
@@ -38,7 +53,7 @@ pub struct Browser {
 
 impl Browser {
     pub fn new(purpose: Purpose, folder: PathBuf) -> Self {
-        let is_saving = purpose != Purpose::Open;
+        let is_saving = purpose.is_saving();
         Self {
             purpose,
             places: paths::places(),
@@ -59,7 +74,7 @@ impl Browser {
             return false;
         }
         // Enter opens the first match of a search, unless the text is itself a file's name.
-        let is_search = self.purpose == Purpose::Open && !self.name.is_empty();
+        let is_search = !self.purpose.is_saving() && !self.name.is_empty();
         if is_search && self.listing.row_count() > 0 && !self.typed_path().exists() {
             self.highlighted = Some(0);
         } else {
@@ -82,7 +97,7 @@ impl Browser {
         self.filter.search.clear();
         self.highlighted = None;
         self.ask(Question::FileName);
-        if self.purpose == Purpose::Open {
+        if !self.purpose.is_saving() {
             self.name.clear();
         }
     }
@@ -101,7 +116,7 @@ impl Browser {
     }
 
     fn take_format_from_name(&mut self) {
-        if self.purpose != Purpose::Open
+        if self.purpose.is_saving()
             && let Ok(format) = Output::of(Path::new(&self.name))
         {
             self.purpose = Purpose::Save(format);
@@ -119,7 +134,7 @@ impl Browser {
 
     pub fn highlight(&mut self, row: usize) {
         let Some(entry) = self.listing.row(row) else { return };
-        if self.purpose != Purpose::Open && !entry.is_folder {
+        if self.purpose.is_saving() && !entry.is_folder {
             self.name.clone_from(&entry.name);
             self.take_format_from_name();
         }
@@ -158,7 +173,21 @@ impl Browser {
         }
     }
 
-    fn choose(&mut self, mut path: PathBuf) {
+    /// Chooses the highlighted folder, or else the one that is typed or shown.
+    pub fn choose_folder(&mut self) {
+        let highlighted = self.highlighted.and_then(|row| self.listing.row(row));
+        match highlighted.filter(|entry| entry.is_folder) {
+            Some(entry) => self.chosen = Some(entry.path.clone()),
+            None if self.typed_path().is_dir() => self.chosen = Some(self.typed_path()),
+            None => self.chosen = Some(self.listing.folder.clone()),
+        }
+    }
+
+    pub fn choose(&mut self, mut path: PathBuf) {
+        if self.purpose == Purpose::Folder {
+            self.refusal = Some(no_such_folder(&path));
+            return;
+        }
         let Purpose::Save(format) = self.purpose else {
             match path.metadata() {
                 Ok(_) => self.chosen = Some(path),
@@ -202,9 +231,9 @@ fn no_such_folder(folder: &Path) -> String {
     format!("There is no folder {}.", folder.display())
 }
 
-fn proposed_name(purpose: Purpose) -> String {
+pub fn proposed_name(purpose: Purpose) -> String {
     match purpose {
-        Purpose::Open => String::new(),
+        Purpose::Open | Purpose::Folder => String::new(),
         Purpose::Save(format) => format!("world.{}", extension(format)),
     }
 }

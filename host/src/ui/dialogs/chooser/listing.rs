@@ -12,6 +12,9 @@ use crate::format::Pattern;
 /// Most folders are read within this time, and so never show as being read.
 const BRIEF_WAIT: Duration = Duration::from_millis(20);
 
+/// What can be opened besides patterns.
+pub const OPENED_EXTENSIONS: [&str; 6] = ["toml", "rule", "ca", "npy", "npz", "png"];
+
 pub struct Entry {
     pub path: PathBuf,
     pub name: String,
@@ -132,8 +135,7 @@ fn read_folder(folder: &Path) -> io::Result<Vec<Entry>> {
 
 fn can_be_opened(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    Pattern::has_extension(&extension)
-        || ["toml", "rule", "ca", "npy", "npz", "png"].contains(&extension.as_str())
+    Pattern::has_extension(&extension) || OPENED_EXTENSIONS.contains(&extension.as_str())
 }
 
 #[cfg(not(windows))]

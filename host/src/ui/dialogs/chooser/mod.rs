@@ -1,35 +1,55 @@
-//! The dialog in which a file is chosen, to open or to save.
+//! The dialog in which a file is chosen, to open or to save: the system's, or else one of our own.
 
 mod browser;
 mod listing;
 mod paths;
+mod system;
 #[cfg(test)]
 mod tests;
 mod view;
 
 use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, TryRecvError};
 
 use self::browser::{Browser, Purpose};
 use self::view::View;
 use crate::format::Output;
+use crate::ui::widgets::{Answer, Buttons, dialog};
 
 #[derive(Default)]
 pub struct Chooser {
-    dialog: Option<View>,
+    dialog: Option<Dialog>,
     /// Where the dialog opens next. At first, that is the working folder.
     last_folder: Option<PathBuf>,
+    pub has_system_dialog: bool,
+    pub prefers_system_dialog: bool,
+}
+
+enum Dialog {
+    Own(Box<View>),
+    System(Purpose, Receiver<Option<PathBuf>>),
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Chosen {
+    /// A file, or a folder if that was asked for.
     Open(PathBuf),
     /// If the file exists, the user has agreed to replace it.
     Save(PathBuf),
 }
 
 impl Chooser {
+    /// Only a real window should call this, since a test cannot answer the system's dialog.
+    pub fn look_for_system_dialog(&mut self) {
+        self.has_system_dialog = system::is_there();
+    }
+
     pub fn ask_to_open(&mut self) {
         self.ask(Purpose::Open);
+    }
+
+    pub fn ask_for_folder(&mut self) {
+        self.ask(Purpose::Folder);
     }
 
     /// Proposes this `kind` of file, but the user may still choose another.
@@ -37,12 +57,23 @@ impl Chooser {
         self.ask(Purpose::Save(kind));
     }
 
-    fn ask(&mut self, purpose: Purpose) {
-        let folder = match &self.last_folder {
+    fn folder(&self) -> PathBuf {
+        match &self.last_folder {
             Some(folder) if folder.is_dir() => folder.clone(),
             _ => std::env::current_dir().unwrap_or_else(|_| PathBuf::from("/")),
-        };
-        self.dialog = Some(View::new(Browser::new(purpose, folder)));
+        }
+    }
+
+    fn ask(&mut self, purpose: Purpose) {
+        if self.has_system_dialog && self.prefers_system_dialog {
+            self.dialog = Some(Dialog::System(purpose, system::ask(purpose, &self.folder())));
+        } else {
+            self.use_own(Browser::new(purpose, self.folder()));
+        }
+    }
+
+    fn use_own(&mut self, browser: Browser) {
+        self.dialog = Some(Dialog::Own(Box::new(View::new(browser))));
     }
 
     pub fn is_open(&self) -> bool {
@@ -50,25 +81,69 @@ impl Chooser {
     }
 
     pub fn close(&mut self) {
-        if let Some(dialog) = self.dialog.take() {
-            self.last_folder = Some(dialog.browser.listing.folder);
+        if let Some(Dialog::Own(view)) = self.dialog.take() {
+            self.last_folder = Some(view.browser.listing.folder);
         }
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Option<Chosen> {
-        let dialog = self.dialog.as_mut()?;
-        dialog.show(context);
-        if dialog.is_canceled {
-            self.close();
-            return None;
-        }
-        let path = dialog.browser.chosen.take()?;
-        let purpose = dialog.browser.purpose;
+        let (purpose, path) = match self.dialog.as_mut()? {
+            Dialog::Own(view) => {
+                if view.browser.chosen.is_none() {
+                    view.show(context);
+                }
+                if view.is_canceled {
+                    self.close();
+                    return None;
+                }
+                (view.browser.purpose, view.browser.chosen.take()?)
+            }
+            Dialog::System(purpose, answer) => {
+                let (purpose, answer) = (*purpose, answer.try_recv());
+                (purpose, self.follow_system(context, purpose, answer)?)
+            }
+        };
         self.dialog = None;
         self.last_folder = path.parent().map(PathBuf::from);
         match purpose {
-            Purpose::Open => Some(Chosen::Open(path)),
+            Purpose::Open | Purpose::Folder => Some(Chosen::Open(path)),
             Purpose::Save(_) => Some(Chosen::Save(path)),
+        }
+    }
+
+    /// Returns the path once the system's dialog has given one that needs no further question.
+    fn follow_system(
+        &mut self,
+        context: &egui::Context,
+        purpose: Purpose,
+        answer: Result<Option<PathBuf>, TryRecvError>,
+    ) -> Option<PathBuf> {
+        match answer {
+            Err(TryRecvError::Empty) => self.wait_for_system(context, purpose),
+            Ok(Some(path)) if matches!(purpose, Purpose::Save(_)) && Output::of(&path).is_err() => {
+                // With an extension added it is another file, which may exist.
+                let mut browser = Browser::new(purpose, path.parent().unwrap_or(&path).into());
+                browser.name = path.file_name().unwrap_or_default().to_string_lossy().into();
+                browser.choose(path);
+                self.use_own(browser);
+            }
+            Ok(Some(path)) => return Some(path),
+            Ok(None) | Err(TryRecvError::Disconnected) => self.dialog = None,
+        }
+        context.request_repaint();
+        None
+    }
+
+    /// The system's dialog may lie behind the window, or never come.
+    fn wait_for_system(&mut self, context: &egui::Context, purpose: Purpose) {
+        let answer = dialog(context, purpose.title(), |ui| {
+            ui.label("Choose it in the system's dialog, which may be behind this window.");
+            Buttons { enter_confirms: false, ..Buttons::new("Choose it here instead") }
+        });
+        match answer {
+            Some(Answer::Confirm) => self.use_own(Browser::new(purpose, self.folder())),
+            Some(_) => self.dialog = None,
+            None => {}
         }
     }
 }

@@ -22,7 +22,7 @@ impl Dialog {
         {
             support::write(&folder.path().join(name), "");
         }
-        let chooser = Chooser { dialog: None, last_folder: Some(folder.path().into()) };
+        let chooser = Chooser { last_folder: Some(folder.path().into()), ..Chooser::default() };
         let show = |ui: &mut egui::Ui, (chooser, chosen): &mut (Chooser, Option<Chosen>)| {
             crate::ui::theme::install(ui.ctx());
             if let Some(choice) = chooser.show(ui.ctx()) {

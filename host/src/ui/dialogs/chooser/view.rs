@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{
     Align, Button, ComboBox, Frame, Id, Key, Label, Layout, Modal, Modifiers, Popup, Rect,
     Response, RichText, ScrollArea, Sense, TextEdit, Ui, vec2,
@@ -12,7 +11,9 @@ use super::browser::{Browser, Purpose, Question};
 use super::listing::Contents;
 use crate::format::Output;
 use crate::ui::theme;
-use crate::ui::widgets::{named, note};
+use crate::ui::widgets::{
+    Answer, Buttons, button_row, emphasized, focus_and_select, named, note, skip_to_end, warning,
+};
 
 const WIDTH: f32 = 780.0;
 const PLACES_WIDTH: f32 = 140.0;
@@ -47,11 +48,7 @@ impl View {
         let frame = Frame::window(&context.global_style());
         Modal::new(Id::unique("file dialog")).frame(frame).show(context, |ui| {
             ui.set_width(WIDTH.min(screen.x - 50.0).max(2.0 * PLACES_WIDTH));
-            ui.heading(if self.browser.purpose == Purpose::Open {
-                "Open a file"
-            } else {
-                "Save a file"
-            });
+            ui.heading(self.browser.purpose.title());
             self.folder_bar(ui);
             let height = (screen.y - HEIGHT_AROUND_LIST).clamp(2.0 * ROW_HEIGHT, LIST_HEIGHT);
             ui.horizontal_top(|ui| {
@@ -72,7 +69,7 @@ impl View {
                 Question::WhetherToReplace(path) => self.ask_to_replace(ui, &path.clone()),
             }
             if let Some(refusal) = &self.browser.refusal {
-                ui.colored_label(theme::WARNING, format!("⚠ {refusal}"));
+                warning(ui, refusal);
             }
         });
         if escaped {
@@ -134,7 +131,7 @@ impl View {
             }
             Contents::Unreadable(error) => {
                 RichText::new(format!("⚠ Cannot read {}: {error}", listing.folder.display()))
-                    .color(theme::WARNING)
+                    .color(theme::colors(ui).warning)
             }
             Contents::Read(entries) if entries.is_empty() => note("This folder is empty."),
             Contents::Read(_) if listing.row_count() == 0 => {
@@ -176,8 +173,7 @@ impl View {
     fn ask_for_file(&mut self, ui: &mut Ui) {
         let id = Id::unique("file dialog's name");
         if self.is_first_frame {
-            ui.memory_mut(|memory| memory.request_focus(id));
-            select_all(ui, id, &self.browser.name);
+            focus_and_select(ui, id, &self.browser.name);
         }
         focus_by_default(ui, id);
         // The field would take these keys to move its cursor, so they are taken before it shows.
@@ -186,7 +182,7 @@ impl View {
             commands = take_list_commands(ui);
         }
         let hint = match self.browser.purpose {
-            Purpose::Open => "Part of a name, or a path",
+            Purpose::Open | Purpose::Folder => "Part of a name, or a path",
             Purpose::Save(_) => "A name or a path",
         };
         if text_field(ui, id, "Name", hint, &mut self.browser.name).changed() {
@@ -206,23 +202,29 @@ impl View {
             }
         }
         if self.browser.name != typed {
-            select_all(ui, id, &self.browser.name);
+            focus_and_select(ui, id, &self.browser.name);
         }
-        ui.horizontal(|ui| {
+        ui.horizontal(|ui| self.foot(ui));
+    }
+
+    fn foot(&mut self, ui: &mut Ui) {
+        let purpose = self.browser.purpose;
+        if purpose != Purpose::Folder {
             self.kind_menu(ui);
-            ui.checkbox(&mut self.browser.filter.hidden_files, "Hidden files");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let verb = if self.browser.purpose == Purpose::Open { "Open" } else { "Save" };
-                if ui.button("Cancel").clicked() {
-                    self.is_canceled = true;
-                }
-                let has_target =
-                    self.browser.highlighted.is_some() || !self.browser.name.is_empty();
-                if ui.add_enabled(has_target, Button::new(verb)).clicked() {
-                    self.browser.accept();
-                }
-            });
-        });
+        }
+        ui.checkbox(&mut self.browser.filter.hidden_files, "Hidden files");
+        let has_target = self.browser.highlighted.is_some() || !self.browser.name.is_empty();
+        let buttons = match purpose {
+            Purpose::Open => Buttons { can_confirm: has_target, ..Buttons::new("Open") },
+            Purpose::Save(_) => Buttons { can_confirm: has_target, ..Buttons::new("Save") },
+            Purpose::Folder => Buttons::new("Add this folder"),
+        };
+        match button_row(ui, &buttons) {
+            Some(Answer::Confirm) if purpose == Purpose::Folder => self.browser.choose_folder(),
+            Some(Answer::Confirm) => self.browser.accept(),
+            Some(_) => self.is_canceled = true,
+            None => {}
+        }
     }
 
     /// Chooses which files are listed when opening, and the format when saving.
@@ -260,30 +262,30 @@ impl View {
         focus_by_default(ui, id);
         text_field(ui, id, "Name of the new folder", "", name);
         let name = name.trim().to_owned();
-        ui.horizontal(|ui| {
-            let clicked = ui.add_enabled(!name.is_empty(), Button::new("Create")).clicked();
-            if clicked || (entered && !name.is_empty()) {
-                self.browser.create_folder(&name);
-            }
-            if ui.button("Cancel").clicked() {
-                self.browser.ask(Question::FileName);
-            }
-        });
+        let buttons = Buttons { can_confirm: !name.is_empty(), ..Buttons::new("Create") };
+        let answer = ui.horizontal(|ui| button_row(ui, &buttons)).inner;
+        if answer == Some(Answer::Confirm) || (entered && buttons.can_confirm) {
+            self.browser.create_folder(&name);
+        } else if answer.is_some() {
+            self.browser.ask(Question::FileName);
+        }
     }
 
     fn ask_to_replace(&mut self, ui: &mut Ui, path: &Path) {
         let name = path.file_name().unwrap_or_default().display();
-        let question = RichText::new(format!("{name} exists. Replace it?")).color(theme::WARNING);
+        let question =
+            RichText::new(format!("{name} exists. Replace it?")).color(theme::colors(ui).warning);
         ui.horizontal(|ui| ui.add(Label::new(question).truncate()));
         ui.horizontal(|ui| {
-            if ui.button("Replace").clicked() {
-                self.browser.chosen = Some(path.into());
-            }
-            let keep = ui.button("Keep it");
+            skip_to_end(ui, &["Cancel", "Replace"]);
+            let keep = ui.button("Cancel");
             // An Enter that is held a little too long must not destroy a file.
             focus_by_default(ui, keep.id);
             if keep.clicked() {
                 self.browser.ask(Question::FileName);
+            }
+            if ui.add(emphasized("Replace")).clicked() {
+                self.browser.chosen = Some(path.into());
             }
         });
     }
@@ -329,12 +331,4 @@ fn text_field(ui: &mut Ui, id: Id, label: &str, hint: &'static str, text: &mut S
         ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id)
     })
     .inner
-}
-
-/// Selects a field's text, so that typing replaces it.
-fn select_all(ui: &Ui, id: Id, text: &str) {
-    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-    state.cursor.set_char_range(Some(all));
-    state.store(ui.ctx(), id);
 }

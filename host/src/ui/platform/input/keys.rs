@@ -83,7 +83,9 @@ fn editing_key(code: KeyCode) -> Option<Key> {
         KeyCode::Tab => Key::Tab,
         KeyCode::Escape => Key::Escape,
         KeyCode::Space => Key::Space,
+        KeyCode::F1 => Key::F1,
         KeyCode::F5 => Key::F5,
+        KeyCode::F11 => Key::F11,
         _ => return None,
     })
 }
