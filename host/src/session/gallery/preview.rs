@@ -16,9 +16,10 @@ use crate::world::{Color, Edges, Lattice, Location, Rect, Result};
 const SIDE: usize = 256;
 /// A small pattern is shown with this many cells around it at least.
 const LEAST_AREA_SIDE: u64 = 12;
-/// A preset is pictured as it looks after this many seconds in the window.
+/// A preset is pictured as it looks within this many seconds in the window.
 const SECONDS_SHOWN: f64 = 12.0;
 const MOST_STEPS: f64 = 1500.0;
+const PICTURES: u64 = 8;
 /// A slower rule is pictured as far as it gets in this time.
 const PATIENCE: Duration = Duration::from_millis(1500);
 const LARGEST_FILE_MIB: u64 = 4;
@@ -49,20 +50,48 @@ impl Preview {
         let args = LaunchArgs::of(subject);
         let scan = Scan::of(&context.workbench, args.file.as_deref());
         let mut run = HeadlessRun::open(context, &scan, rules, &args)?;
-        let mut thumbnail = picture_of(&mut run)?;
         // A pattern or a saved world is known by its cells, and anything else by what it does.
         let is_stored = matches!(subject, Openable::File(_)) && run.config.start.cells.is_some();
-        if !is_stored {
-            let steps = (SECONDS_SHOWN * run.config.speed.0).min(MOST_STEPS) as u64;
-            let deadline = Instant::now() + PATIENCE;
-            run.advance(steps * run.config.stride(), |_| Instant::now() < deadline)?;
-            let later = picture_of(&mut run)?;
-            if later.pixels.iter().any(|&pixel| pixel != later.pixels[0]) {
-                thumbnail = later;
-            }
-        }
+        let thumbnail = if is_stored { picture_of(&mut run)? } else { best_picture_of(&mut run)? };
         Ok(Self { description: description_of(&run, subject), thumbnail })
     }
+}
+
+impl Thumbnail {
+    /// The share of its pixels that do not have the commonest color.
+    fn variety(&self) -> f64 {
+        let mut counts = [0; 256];
+        for &pixel in &self.pixels {
+            counts[usize::from(pixel)] += 1;
+        }
+        1.0 - f64::from(counts.into_iter().max().unwrap_or(0)) / self.pixels.len() as f64
+    }
+}
+
+/// Takes pictures along a run, and picks the last one before the world dies down, or grows so large
+/// that its cells blur.
+fn best_picture_of(run: &mut HeadlessRun) -> Result<Thumbnail> {
+    let steps = (SECONDS_SHOWN * run.config.speed.0).min(MOST_STEPS) as u64;
+    let deadline = Instant::now() + PATIENCE;
+    let mut best = picture_of(run)?;
+    let mut most_variety = 0.0;
+    for index in 0..PICTURES {
+        let generations = (steps / PICTURES).max(1) * run.config.stride();
+        run.advance(generations, |_| Instant::now() < deadline)?;
+        let area = pictured_area(run)?;
+        if index > 0 && area.width().max(area.height()) > SIDE as u64 {
+            break;
+        }
+        let picture = picture_of(run)?;
+        most_variety = picture.variety().max(most_variety);
+        if picture.variety() > most_variety / 3.0 {
+            best = picture;
+        }
+        if Instant::now() > deadline {
+            break;
+        }
+    }
+    Ok(best)
 }
 
 fn check_size(path: &Path) -> Result<()> {
