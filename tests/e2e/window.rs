@@ -22,7 +22,7 @@ const HEIGHT: usize = 900;
 
 const RED: u32 = 0xff0001;
 /// The background of selected text.
-const SELECTED: u32 = 0x1f6fb5;
+const SELECTED: u32 = 0x285580;
 /// With no births and no deaths, it stays as it is whether it runs or not.
 const RED_WORLD: &str = "rule = 'life'
 params = { birth = [], survival = [0, 1, 2, 3, 4, 5, 6, 7, 8] }
@@ -83,7 +83,7 @@ impl<'a> Screen<'a> {
     }
 
     fn window_id(&self) -> u32 {
-        self.run("xdotool", "search --name ^rulelab$").trim().parse().unwrap()
+        self.run("xdotool", "search --name .rulelab$").trim().parse().unwrap()
     }
 
     fn connect(&self) -> RustConnection {
@@ -109,7 +109,7 @@ impl<'a> Screen<'a> {
     fn count(&self, rgb: u32) -> usize {
         let file = std::fs::read(self.bench.path("Xvfb_screen0")).unwrap();
         let pixels = file[file.len() - 4 * WIDTH * HEIGHT..].as_chunks().0;
-        let right = pixels.chunks(WIDTH).skip(45).flat_map(|row| &row[400..]);
+        let right = pixels.chunks(WIDTH).skip(75).flat_map(|row| &row[400..]);
         right.filter(|&&pixel| u32::from_le_bytes(pixel) & 0xff_ffff == rgb).count()
     }
 }
@@ -133,7 +133,7 @@ fn spray_move_a_slider_switch_rules_and_edit_a_preset() {
     screen
         .act("mousemove 600 300 key 2 mousedown 1 mousemove 1000 600 mouseup 1 mousemove 200 880");
     wait_until("the spray shows", || screen.count(0x010101) > 5000);
-    screen.act("mousemove 200 264 click 1");
+    screen.act("mousemove 200 318 click 1");
     wait_until("the slider brings a seventh color", || screen.count(0x00ff00) > 1000);
     assert!(screen.count(0x010101) > 5000);
 
@@ -166,7 +166,7 @@ fn a_mutation_takes_one_click_and_one_line_and_no_compiler() {
         .env("DISPLAY", &screen.display);
     let mut window = Running(command.spawn().unwrap());
     wait_until("the world shows", || screen.count(RED) > 10_000);
-    screen.act("mousemove 70 85 click 1");
+    screen.act("mousemove 222 15 click 1 mousemove 260 74 click 1");
     // This is the color of the editor's background.
     wait_until("the editor shows", || screen.count(0x0d0f14) > 200_000);
     screen.act("key ctrl+End");
@@ -193,6 +193,9 @@ fn a_killed_window_offers_its_world_at_the_next_start() {
     );
     let screen = Screen::new(&bench);
     let window = screen.open("red.toml");
+    // A world that was only looked at is not autosaved, so this steps it and lets it run on.
+    wait_until("the world shows", || screen.count(RED) > 1000);
+    screen.act("mousemove 900 20 key n space");
     let saved = || autosaved_world(&bench);
     wait_until("it is autosaved", || saved().is_some());
     let first = saved();
@@ -207,7 +210,7 @@ fn a_killed_window_offers_its_world_at_the_next_start() {
 
     let _window = screen.open("");
     wait_until("the offer is taken", || {
-        screen.act("mousemove 480 105 click 1");
+        screen.act("mousemove 680 92 click 1");
         screen.count(RED) > 1000
     });
 }
@@ -282,6 +285,7 @@ fn children_of(parent: u32) -> Vec<String> {
 fn whole_paths_are_typed_to_open_and_to_save() {
     let bench = Workbench::new();
     bench.write("far/blue.toml", RED_WORLD.replace("#ff0001", "#0100ff"));
+    bench.write("window.toml", "system_file_dialog = false");
     let screen = Screen::new(&bench);
     let _window = screen.open_red_world();
     screen.act("key ctrl+o");
@@ -294,6 +298,95 @@ fn whole_paths_are_typed_to_open_and_to_save() {
     screen.act("type copy.rle");
     screen.act("key Return");
     wait_until("it is saved beside the other", || bench.path("far/copy.rle").exists());
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_systems_file_dialog_is_used_where_there_is_one_and_the_title_names_the_file() {
+    use std::os::unix::fs::PermissionsExt;
+    let bench = Workbench::new();
+    bench.write("red.toml", RED_WORLD);
+    bench.write("blue é.toml", RED_WORLD.replace("#ff0001", "#0100ff"));
+    // This stands in for zenity, and gives a name with no extension when saving.
+    let [opened, saved] =
+        ["blue é.toml", "copy"].map(|name| bench.path(name).display().to_string());
+    let script =
+        format!("#!/bin/sh\ncase $* in *--save*) echo '{saved}';; *) echo '{opened}';; esac");
+    bench.write("bin/zenity", script);
+    std::fs::set_permissions(bench.path("bin/zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+    let screen = Screen::new(&bench);
+    let mut command = bench.command("red.toml");
+    command.env("PATH", bench.path("bin")).env("DISPLAY", &screen.display);
+    command
+        .env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", bench.path("no-bus").display()));
+    let _window = Running(command.spawn().unwrap());
+    wait_until("the world shows", || screen.count(RED) > 1000);
+
+    screen.act("key ctrl+o");
+    wait_until("the file shows", || screen.count(0x0100ff) > 1000);
+    let title = || screen.run("xdotool", &format!("getwindowname {}", screen.window_id()));
+    wait_until("the title names it", || title() == "blue é.toml – Life – rulelab\n");
+    screen.act("key ctrl+s");
+    wait_until("it is saved", || bench.path("copy.toml").exists());
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_size_is_remembered_and_comes_back_after_the_full_screen() {
+    let bench = Workbench::new();
+    let screen = Screen::new(&bench);
+    let has_size = |size: &str| {
+        let geometry =
+            || screen.run("xdotool", &format!("getwindowgeometry {}", screen.window_id()));
+        wait_until(size, || geometry().contains(size));
+    };
+    let mut window = screen.open_red_world();
+    screen.act(&format!("windowsize {} 1000 700", screen.window_id()));
+    let is_noted = || {
+        std::fs::read_to_string(bench.path("window.toml")).is_ok_and(|text| text.contains("700"))
+    };
+    wait_until("the size is noted", is_noted);
+    for size in ["1280x900", "1000x700", "1280x900"] {
+        screen.act("key F11");
+        has_size(size);
+    }
+    screen.act("key ctrl+q");
+    window.wait_for_exit();
+    wait_until("the window is gone", || screen.count(RED) == 0);
+    let _window = screen.open_red_world();
+    has_size("1000x700");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_kiosk_returns_to_its_lessons_first_page_and_has_one_way_out() {
+    let bench = Workbench::new();
+    bench.write("presets/life/red.toml", RED_WORLD);
+    bench.write("blue.toml", RED_WORLD.replace("#ff0001", "#0100ff"));
+    bench.write("tour.toml", "[[page]]\npreset = 'life/red'\n[[page]]\nfile = 'blue.toml'");
+    let screen = Screen::new(&bench);
+    let mut window = screen.open("tour.toml --kiosk --idle 2");
+    wait_until("the first page shows", || screen.count(RED) > 1000);
+    screen.act("key ctrl+q Escape F5 ctrl+o Right");
+    wait_until("the second page shows", || screen.count(0x0100ff) > 1000);
+    wait_until("the first is back", || screen.count(RED) > 1000);
+    screen.act("key ctrl+shift+q");
+    window.wait_for_exit();
+    assert!(!bench.path("autosave").exists() && !bench.path("window.toml").exists());
+}
+
+#[test]
+fn a_wrong_lesson_or_flag_is_refused_before_any_window() {
+    let bench = Workbench::new();
+    bench.write("presets/mine.toml", "[[page]]\npreset = 'life/glidr'");
+    let wrong_preset = "presets/mine.toml:2: there is no preset `life/glidr`";
+    bench.fails("--lesson mine", wrong_preset);
+    bench.fails("check presets/mine.toml", wrong_preset);
+    bench.fails("--lesson first-step", "did you mean `first-steps`?");
+    bench.fails("run presets/mine.toml --steps 1", "this is a lesson");
+    for usage in ["--lesson first-steps --rule life", "--idle 5", "--kiosk list"] {
+        assert_eq!(bench.command(usage).output().unwrap().status.code(), Some(2), "{usage}");
+    }
 }
 
 #[test]

@@ -70,6 +70,10 @@ fn plain_item(ui: &mut Ui, label: &str, key: &str, is_checked: bool, is_enabled:
         let font = egui::FontId::proportional(13.0);
         ui.painter().text(place, egui::Align2::LEFT_CENTER, "✔", font, ui.visuals().text_color());
     }
+    // egui closes the menu after a click, but not after Enter.
+    if response.clicked() {
+        Popup::close_all(ui);
+    }
     response.clicked()
 }
 

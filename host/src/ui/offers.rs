@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Button, ComboBox, Ui};
 
-use super::widgets::{grouped, named};
+use super::widgets::{grouped, list_item, named};
 use crate::session::{AutosaveOffer, Command, OpenRequest, Session, SessionState};
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
                 ComboBox::from_id_salt("offers").selected_text(format!("{} more", others.len()));
             let list = list.show_ui(ui, |ui| {
                 for offer in others {
-                    if ui.selectable_label(false, describe(offer, &state)).clicked() {
+                    if list_item(ui, false, describe(offer, &state)).clicked() {
                         chosen = Some(offer);
                     }
                 }

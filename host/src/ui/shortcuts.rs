@@ -79,7 +79,7 @@ pub const OTHER_INPUT: [(&str, &str); 8] = [
     ("Wheel", "Zoom at the pointer"),
     ("Arrows", "Pan, or move the selection"),
     ("1 to 9", "Choose a brush"),
-    ("Esc", "Close these windows; drop the paste or selection; stop presenting"),
+    ("Esc", "Close windows, drop the selection, or stop presenting"),
 ];
 
 pub fn handle(context: &egui::Context, app: &mut App) {

@@ -9,6 +9,8 @@ pub struct Colors {
     pub panel: Color32,
     /// The ground of text fields, plots and cards.
     pub field: Color32,
+    /// The ground of a caption.
+    pub raised: Color32,
     pub line: Color32,
     button: Color32,
     hovered_button: Color32,
@@ -34,6 +36,7 @@ pub const DARK: Colors = Colors {
     outside: rgb(0x2a2e37),
     panel: rgb(0x191c23),
     field: rgb(0x0d0f14),
+    raised: rgb(0x232731),
     line: rgb(0x363c49),
     button: rgb(0x2f3542),
     hovered_button: rgb(0x434b5c),
@@ -53,6 +56,7 @@ const LIGHT: Colors = Colors {
     outside: rgb(0xd5d9e0),
     panel: rgb(0xf5f6f8),
     field: rgb(0xffffff),
+    raised: rgb(0xe9edf3),
     line: rgb(0xc6ccd6),
     button: rgb(0xe0e4ea),
     hovered_button: rgb(0xcdd3dd),

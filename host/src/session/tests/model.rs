@@ -416,10 +416,15 @@ impl Case {
             let text = std::fs::read_to_string(self.lab.path(name)).unwrap();
             assert_eq!(read_rle(&text), *cells, "seed {seed}: {name}");
         }
-        let presents = self.model.worlds.iter();
-        let presents: Vec<_> =
-            presents.map(|(rule, world)| (rule.to_string(), world.at_end().shown())).collect();
-        assert_eq!(self.lab.autosaved_worlds(), presents, "seed {seed}");
+        // A world that is still as its file starts it need not be autosaved.
+        let mut autosaved = self.lab.autosaved_worlds();
+        for (rule, world) in &self.model.worlds {
+            let present = world.at_end().shown();
+            let saved = autosaved.extract_if(.., |(key, _)| key == rule).next();
+            let saved = saved.map_or((0, world.pattern.clone()), |(_, world)| world);
+            assert_eq!(saved, present, "seed {seed}: {rule}");
+        }
+        assert_eq!(autosaved, [], "seed {seed}");
     }
 }
 

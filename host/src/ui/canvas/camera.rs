@@ -77,7 +77,7 @@ impl Camera {
         self.look_at(area);
         // A whole number of pixels makes all cells alike, if that wastes little room.
         let pixels = self.zoom_to_fit(area) * f64::from(self.pixels_per_point);
-        let even = if pixels.floor() >= 0.8 * pixels { pixels.floor() } else { pixels };
+        let even = if pixels.floor() >= 0.88 * pixels { pixels.floor() } else { pixels };
         self.zoom = (even / f64::from(self.pixels_per_point)).min(MAX_ZOOM);
     }
 

@@ -46,7 +46,7 @@ pub fn keys(ui: &mut Ui) {
     Grid::new("keys").min_row_height(19.0).spacing([18.0, 0.0]).show(ui, |ui| {
         for (key, help) in OTHER_INPUT.into_iter().chain(KEYS.map(|(key, _, help)| (key, help))) {
             ui.label(RichText::new(key).monospace().color(theme::colors(ui).highlight));
-            ui.label(help);
+            ui.add(egui::Label::new(help).wrap());
             ui.end_row();
         }
     });

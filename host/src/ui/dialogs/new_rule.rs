@@ -64,7 +64,7 @@ fn fields(ui: &mut Ui, form: &mut NewRule) {
     let field = row(ui, "Id", "Lowercase letters, digits, - and _.", |ui, label| {
         ui.add(text_field(&mut form.id).hint_text("my-rule")).labelled_by(label)
     });
-    if !form.focused {
+    if !form.focused && ui.is_visible() {
         form.focused = true;
         field.request_focus();
     }

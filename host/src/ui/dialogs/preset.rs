@@ -68,7 +68,8 @@ impl PresetForm {
 
     fn title_field(&mut self, ui: &mut Ui) {
         let id = Id::unique("preset's title");
-        if !self.is_focused {
+        // A new dialog is first laid out unseen, and a field cannot keep the keyboard then.
+        if !self.is_focused && ui.is_visible() {
             self.is_focused = true;
             focus_and_select(ui, id, &self.title);
         }

@@ -31,7 +31,7 @@ static OPENED: AtomicBool = AtomicBool::new(false);
 
 const TITLE: &str = "rulelab";
 /// In points, until the user has chosen another.
-const FIRST_SIZE: [f32; 2] = [1540.0, 900.0];
+const FIRST_SIZE: [f32; 2] = [1540.0, 930.0];
 
 /// The window's first title on X11, by which `x11::Frame::find` finds it.
 fn unique_title() -> String {

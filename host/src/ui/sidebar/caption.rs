@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, app: &App, panel_height: f32) {
         (None, None) => (14.0, HEIGHT_OF_THE_REST),
     };
     let font = FontId::proportional(size);
-    let frame = Frame::new().fill(theme::colors(ui).field).corner_radius(6).inner_margin(MARGIN);
+    let frame = Frame::new().fill(theme::colors(ui).raised).corner_radius(6).inner_margin(MARGIN);
     frame.show(ui, |ui| {
         let width = ui.available_width() - 8.0;
         let height_of =

@@ -7,7 +7,7 @@ use crate::session::{Command, ExperimentState, Session};
 use crate::ui::actions::Action;
 use crate::ui::app::App;
 use crate::ui::canvas::{Canvas, Coloring};
-use crate::ui::widgets::{choice, named, note, row, section, state_name, toggle};
+use crate::ui::widgets::{choice, list_item, named, note, row, section, state_name, toggle};
 use crate::world::{Appearance, Color, ColorMap, Layer, Palette, Shown, label_for};
 
 /// With more states than this, their colors stand in a grid, without names.
@@ -147,7 +147,7 @@ fn color_map_list(ui: &mut Ui, current: ColorMap) -> Option<ColorMap> {
         .height(300.0)
         .show_ui(ui, |ui| {
             for &map in ColorMap::value_variants() {
-                if ui.selectable_label(map == current, name_of(map)).clicked() {
+                if list_item(ui, map == current, name_of(map)).clicked() {
                     chosen = Some(map);
                 }
             }

@@ -9,7 +9,7 @@ use crate::session::{
     Command, EditCommand, ExperimentState, Gesture, NoticeKind, RefusedText, Session,
 };
 use crate::ui::advice::in_window_words;
-use crate::ui::widgets::{entry, named, note, row, toggle, warning, with_help};
+use crate::ui::widgets::{entry, list_item, named, note, row, toggle, warning, with_help};
 use crate::world::{ParamKind, Value, fresh_seed};
 
 pub const NUMBER_WIDTH: f32 = 68.0;
@@ -174,7 +174,7 @@ fn list(ui: &mut Ui, slider: &Slider, keys: &[String], chosen: &str, label: Id) 
         .truncate()
         .show_ui(ui, |ui| {
             for key in keys {
-                if ui.selectable_label(key == chosen, slider.label_of(key)).clicked() {
+                if list_item(ui, key == chosen, slider.label_of(key)).clicked() {
                     clicked = Some(key.clone());
                 }
             }

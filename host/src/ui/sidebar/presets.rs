@@ -7,7 +7,7 @@ use egui::{Button, ComboBox, Ui};
 use crate::session::{EditCommand, ExperimentState, LoadedPreset};
 use crate::ui::app::App;
 use crate::ui::live_files::LiveFiles;
-use crate::ui::widgets::{named, toggle, width_of_buttons, with_help};
+use crate::ui::widgets::{list_item, named, toggle, width_of_buttons, with_help};
 
 const EDIT: &str = "Edit preset";
 
@@ -48,7 +48,7 @@ pub fn list(ui: &mut Ui, app: &mut App) {
             let list = list.show_ui(ui, |ui| {
                 for preset in &presets {
                     let title = distinct_title(preset, &presets);
-                    let item = ui.selectable_label(is_current(preset, &experiment), title);
+                    let item = list_item(ui, is_current(preset, &experiment), title);
                     if with_help(item, help_for(preset)).clicked() {
                         app.session.send(EditCommand::ChoosePreset(preset.file.name.clone()));
                     }

@@ -8,7 +8,7 @@ use crate::session::{Direction, ExperimentState};
 use crate::ui::actions::Action;
 use crate::ui::app::App;
 use crate::ui::canvas::selection::Floating;
-use crate::ui::widgets::{color32, named, note, section, with_help};
+use crate::ui::widgets::{color32, list_item, named, note, section, with_help};
 use crate::world::{Clip, Color, Transform};
 
 const STAMP_SIZE: egui::Vec2 = vec2(83.0, 66.0);
@@ -86,7 +86,7 @@ fn stamps(ui: &mut Ui, experiment: &ExperimentState) -> Option<Result<Clip, Stri
         let list = ComboBox::from_id_salt("stamps").selected_text("A preset's whole pattern");
         let list = list.width(ui.available_width()).show_ui(ui, |ui| {
             for preset in presets {
-                let item = ui.selectable_label(false, preset.title());
+                let item = list_item(ui, false, preset.title());
                 if named(item, &format!("Stamp all of {}", preset.title())).clicked() {
                     let cells = preset.config.start.cells.as_ref();
                     chosen = cells.map(|cells| Clip::of(cells, &traits.fields));

@@ -5,7 +5,7 @@ use egui::{ComboBox, DragValue, Slider, Ui};
 use super::params::{NUMBER_WIDTH, end_gesture, gesture_of_change};
 use crate::catalog::Preset;
 use crate::session::{EditCommand, ExperimentState, PlaybackCommand, Session, SettingsChange};
-use crate::ui::widgets::{checked_row, choice, counted, note, row, section};
+use crate::ui::widgets::{checked_row, choice, counted, list_item, note, row, section};
 use crate::world::{Axis, Edges, Needs, Seams, Size, Update, World, WorldSettings, quoted};
 
 const EDGES: [(Edges, &str, &str); 3] = [
@@ -84,7 +84,7 @@ fn other_grids(ui: &mut Ui, settings: &mut WorldSettings, needs: &Needs) {
         let list = ComboBox::from_id_salt("grids").selected_text(shown).width(ui.available_width());
         let list = list.height(ui.content_rect().height()).truncate().show_ui(ui, |ui| {
             for (edges, name) in grids {
-                if ui.selectable_label(edges == listed, name).clicked() && edges != listed {
+                if list_item(ui, edges == listed, name).clicked() && edges != listed {
                     settings.edges = edges;
                     settings.size = settings.grid().size_that_suits();
                 }

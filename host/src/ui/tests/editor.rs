@@ -9,7 +9,7 @@ impl Window {
     fn editing() -> Self {
         let mut window = Self::new("life");
         window.click("Glider");
-        window.click("Change this rule");
+        window.menu(&["Rule", "Change this rule"]);
         window.shows("my-life.ca");
         window.until("the copy runs", |window| window.experiment().rule.id() == "my-life");
         window
@@ -27,15 +27,6 @@ impl Window {
         self.harness.step();
         self.harness.get_by_role(Role::MultilineTextInput).value().unwrap()
     }
-
-    fn press_command(&mut self, key: Key) {
-        self.harness.key_press_modifiers(Modifiers::COMMAND, key);
-        self.harness.run_steps(2);
-    }
-
-    fn file(&self, name: &str) -> String {
-        std::fs::read_to_string(self.folder.path().join(name)).unwrap()
-    }
 }
 
 #[test]
@@ -43,13 +34,13 @@ fn an_error_is_shown_at_its_line_and_a_good_save_acts_on_the_same_cells() {
     let mut window = Window::editing();
     let original = window.text();
     window.replace_text("\n1 -> 0 if cuont(1) == 1");
-    window.press_command(Key::S);
+    window.press(Modifiers::COMMAND, Key::S);
     window.shows("⚠ Line 2: unknown function `cuont`; did you mean `count`?");
-    window.press_command(Key::Z);
+    window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.text(), original);
 
     window.replace_text("1 -> 0 if count(1) == 1\n1 -> 1 if count(1) == 1");
-    window.press_command(Key::S);
+    window.press(Modifiers::COMMAND, Key::S);
     window.mentions("Line 2: this transition never applies");
     window.shows("Population 5");
     window.click("Step");
@@ -63,7 +54,7 @@ fn changes_on_both_sides_get_a_question() {
     window.until("it follows the file", |window| window.text() == "1 -> 0");
     window.replace_text("1 -> 1");
     support::write(&window.folder.path().join(COPY), "1 -> 0 # theirs");
-    window.press_command(Key::S);
+    window.press(Modifiers::COMMAND, Key::S);
     window.shows("Load the file");
     assert_eq!((window.text(), window.file(COPY)), ("1 -> 1".into(), "1 -> 0 # theirs".into()));
     window.click("Save mine over it");
@@ -76,7 +67,7 @@ fn unsaved_text_is_asked_about_before_closing_or_quitting() {
     window.replace_text("1 -> 1");
     window.click("Close");
     window.click("Keep editing");
-    window.press_command(Key::Q);
+    window.press(Modifiers::COMMAND, Key::Q);
     window.click("Save and quit");
     window.until("it may quit", |window| window.harness.state().dialogs.quit == Quit::Saved);
     assert_eq!(window.file(COPY), "1 -> 1");
@@ -89,7 +80,7 @@ fn text_that_a_signal_left_unsaved_is_offered_again() {
     let app = window.harness.state_mut();
     assert_eq!(app.editor.leave_drafts().len(), 1);
     app.editor = Default::default();
-    window.click("Edit formula");
+    window.menu(&["Rule", "Edit the source"]);
     window.click("Bring them back");
     assert_eq!(window.text(), "1 -> 1");
 }
@@ -97,7 +88,7 @@ fn text_that_a_signal_left_unsaved_is_offered_again() {
 #[test]
 fn a_built_in_file_is_written_only_when_it_is_applied() {
     let mut window = Window::new("life");
-    window.click("Edit controls");
+    window.menu(&["Rule", "Edit controls"]);
     assert!(
         window.text().starts_with("title = \"Life\"")
             && !window.folder.path().join("presets").exists()
@@ -110,10 +101,10 @@ fn a_built_in_file_is_written_only_when_it_is_applied() {
 #[test]
 fn a_new_rule_is_a_formula_that_runs_at_once() {
     let mut window = Window::new("life");
-    window.click("New rule…");
+    window.menu(&["Rule", "New rule…"]);
     window.enter(Role::TextInput, "Id", "waves");
     window.shows("waves.ca");
-    window.shows("Reset Recovery");
+    window.shows("Recovery");
     window.click("Reference");
     window.mentions("NEIGHBORS");
     assert_eq!(window.harness.state().session.state().problems, []);

@@ -25,6 +25,7 @@ impl Window {
 #[test]
 fn the_states_and_one_field_are_turned_on_and_off() {
     let mut window = Window::with_files("pond", &[("rules/pond.ca", POND)]);
+    window.click("Colors");
     window.has_frame_of(Layer::StatesOverField(0));
     for (label, layer) in [
         ("Show light", Layer::StatesOverField(1)),

@@ -2,6 +2,12 @@
 
 mod editor;
 mod fields;
+mod gallery;
+mod layout;
+mod menus;
+#[cfg(unix)]
+mod monkey;
+mod teaching;
 mod todays_patterns;
 
 use std::sync::Arc;
@@ -9,15 +15,22 @@ use std::sync::Arc;
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::app::{App, WindowOptions};
 use super::dialogs::Quit;
-use super::layout;
 use crate::session::ExperimentState;
 use crate::session::tests::session_with;
 use crate::support::{self, wait_until};
 use crate::world::{Edges, Update, Value};
+
+/// The harness keeps this many points around the window.
+const MARGIN: f32 = 8.0;
+
+fn harness_for(app: App) -> Harness<'static, App> {
+    let builder = Harness::builder().with_size([1280.0 + 2.0 * MARGIN, 930.0 + 2.0 * MARGIN]);
+    builder.with_step_dt(0.001).build_ui_state(super::layout::show, app)
+}
 
 struct Window {
     harness: Harness<'static, App>,
@@ -30,17 +43,58 @@ impl Window {
     }
 
     fn with_files(rule: &str, files: &[(&str, &[u8])]) -> Self {
-        let (session, folder) = session_with(rule, files);
-        // The harness keeps a margin of 8 points around the window.
-        let builder = Harness::builder().with_size([1296.0, 916.0]).with_step_dt(0.001);
-        let mut window = Self {
-            harness: builder
-                .build_ui_state(layout::show, App::new(session, WindowOptions::default())),
-            folder,
-        };
+        let mut window = Self::running(rule, files, WindowOptions::default());
         window.click("Pause");
         window.shows("Paused");
         window
+    }
+
+    fn running(rule: &str, files: &[(&str, &[u8])], options: WindowOptions) -> Self {
+        let (session, folder) = session_with(rule, files);
+        Self { harness: harness_for(App::new(session, options)), folder }
+    }
+
+    fn app(&mut self) -> &mut App {
+        self.harness.state_mut()
+    }
+
+    /// Resizes the window, in points.
+    fn resize(&mut self, width: f32, height: f32) {
+        self.harness.set_size(egui::vec2(width, height) + egui::Vec2::splat(2.0 * MARGIN));
+        self.harness.run_steps(3);
+    }
+
+    fn has(&mut self, label: &str) -> bool {
+        self.harness.step();
+        self.harness.query_all_by_label(label).next().is_some()
+    }
+
+    /// Goes through a menu and its submenus, as in `["Rule", "Switch to", "Life"]`.
+    #[track_caller]
+    fn menu(&mut self, path: &[&str]) {
+        self.click(&format!("{} menu", path[0]));
+        for label in &path[1..] {
+            self.harness.run_steps(2);
+            // The menu lies on top, so its item comes after any button of the same name.
+            let item = self.harness.get_all_by_label(label).last().unwrap();
+            assert!(!item.accesskit_node().is_disabled(), "{label} is disabled");
+            item.click();
+        }
+        self.harness.run_steps(3);
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.harness.run_steps(2);
+    }
+
+    fn text_of(&mut self, label: &str) -> String {
+        self.harness.step();
+        self.harness.get_by_role_and_label(Role::TextInput, label).value().unwrap_or_default()
+    }
+
+    fn file(&self, name: &str) -> String {
+        std::fs::read_to_string(self.folder.path().join(name)).unwrap()
     }
 
     fn experiment(&mut self) -> Arc<ExperimentState> {
@@ -87,6 +141,9 @@ impl Window {
     #[track_caller]
     fn click(&mut self, label: &str) {
         self.shows(label);
+        self.until("it is enabled", |window| {
+            !window.harness.get_by_label(label).accesskit_node().is_disabled()
+        });
         self.harness.get_by_label(label).click_accesskit();
         self.harness.run_steps(2);
     }
@@ -177,6 +234,7 @@ fn a_frozen_world_says_so_and_what_to_try() {
 #[test]
 fn toggles_and_the_rule_string_keep_in_step() {
     let mut window = Window::new("life");
+    window.click("Type a rule");
     window.click("Birth 6");
     window.until("the string follows", |window| {
         window.harness.get_by_role_and_label(Role::TextInput, "Rule string").value().as_deref()
@@ -184,11 +242,15 @@ fn toggles_and_the_rule_string_keep_in_step() {
     });
     window.enter(Role::TextInput, "Rule string", "345/2/4");
     window.until("the toggles follow", |window| window.param("survival") == Value::Set(0b111000));
+    let good = window.text_of("Rule string");
     window.enter(Role::TextInput, "Rule string", "B9/S");
     window.mentions("cannot have 9 neighbors");
     assert_eq!(window.param("states"), Value::Integer(4));
     window.enter(Role::TextInput, "Rule string", "Nonsense");
-    window.mentions("Rule string: unknown rule `Nonsense`");
+    window.mentions("unknown rule `Nonsense`");
+    assert_eq!(window.text_of("Rule string"), "Nonsense");
+    window.click("Reset Rule string");
+    window.until("the rule's own is back", |window| window.text_of("Rule string") == good);
 
     let population = window.experiment().status.world.population;
     window.enter(Role::TextInput, "Rule string", "R1/T2/C5/NM:P300,300");
@@ -217,6 +279,7 @@ fn a_fast_stroke_has_no_gaps_and_erases_alike() {
 #[test]
 fn each_rule_keeps_its_world_and_settings() {
     let mut window = Window::new("rps");
+    window.click("World");
     window.click("Dead");
     window.click("All at once");
     window.enter(Role::TextInput, "Size", "30 x 20");
@@ -225,10 +288,10 @@ fn each_rule_keeps_its_world_and_settings() {
     for _ in 0..3 {
         window.click("Step");
     }
+    window.click("Controls");
     window.click("Life");
     window.shows("Survival");
-    window.click("More rules");
-    window.click("Forest fire");
+    window.menu(&["Rule", "Switch to", "Forest fire"]);
     window.shows("Lightning");
     window.click("Rock-paper-scissors");
     window.shows("Generation 3");
@@ -290,10 +353,10 @@ fn the_panel_follows_its_file_and_shows_its_errors() {
     let mut window = Window::new("rps");
     let controls = window.folder.path().join("presets/rps/controls.toml");
     support::write(&controls, "[[slider]]\nparam = 'colors'\nlabel = 'Species'");
-    window.shows("Reset Species");
+    window.shows("Species");
     support::write(&controls, "[[slider]]\nparam = 'colors'\nlable = 'Kinds'");
     window.mentions("presets/rps/controls.toml:3: unknown key `lable`");
-    window.shows("Reset Species");
+    window.shows("Species");
 }
 
 #[test]
@@ -301,6 +364,7 @@ fn a_selection_is_cut_and_pasted_exactly_where_it_is_shown() {
     let mut window = Window::new("life");
     window.click("Glider");
     window.shows("Population 5");
+    window.click("Tools");
     window.click("Select");
     let [from, to, elsewhere] = [(-1, -1), (5, 4), (-8, 7)].map(|(x, y)| window.middle_of(x, y));
     window.drag(from, to);
@@ -326,8 +390,8 @@ fn a_selection_is_cut_and_pasted_exactly_where_it_is_shown() {
     window.until("it lands", |window| {
         window.experiment().occupied() == crate::world::Rect::new(-9, 6, 3, 3)
     });
-    window.click("Stamps");
-    window.click("Stamp Figure eight");
+    window.click("Stamps of presets");
+    window.click("Stamp all of Figure eight");
     window.drag(to, to);
     window.shows("Population 23");
     window.click("Undo");
@@ -338,12 +402,14 @@ fn a_selection_is_cut_and_pasted_exactly_where_it_is_shown() {
 fn long_steps_switch_to_hashlife_and_follow_keeps_up() {
     let mut window = Window::new("life");
     window.click("Glider gun");
-    window.shows("Engine bits");
+    assert_eq!(window.experiment().status.world.engine, "bits");
+    window.click("World");
     window.click("Follow");
-    window.enter(Role::SpinButton, "Step size", "30");
+    window.enter(Role::SpinButton, "Step size", "1,000,000,000");
     window.click("Step");
     window.shows("Generation 1,073,741,824");
-    window.shows("Engine hash");
+    window.shows("× 1,073,741,824");
+    assert_eq!(window.experiment().status.world.engine, "hash");
     let bounds = window.experiment().occupied();
     window.until("all of it shows", |window| window.camera().visible().contains(bounds));
     window.until("the stream is visible", |window| {
@@ -357,7 +423,7 @@ fn the_instruments_tell_of_a_glider_and_go_back() {
     window.click("Glider");
     window.click("Plots");
     for generation in 1..=4 {
-        window.shows("None yet");
+        assert_eq!(window.experiment().fate(), None);
         window.click("Step");
         window.shows(&format!("Generation {generation}"));
     }
@@ -379,13 +445,15 @@ fn the_instruments_tell_of_a_glider_and_go_back() {
 #[test]
 fn one_of_many_states_is_picked_and_a_preset_is_saved() {
     let mut window = Window::new("life");
+    window.click("Type a rule");
     window.enter(Role::TextInput, "Rule string", "23/3/256");
     window.click("Clear");
+    window.click("Tools");
     window.click("Paint dying (7)");
     let cell = window.middle_of(3, 3);
     window.drag(cell, cell);
     window.shows("x 3, y 3: dying (7)");
-    window.click("Save as preset…");
+    window.menu(&["File", "Save as preset…"]);
     window.shows("It will resume this very world.");
     window.click("Save");
     window.shows("Saved presets/life/my-preset.toml.");
@@ -415,9 +483,9 @@ fn a_drag_of_a_slider_is_undone_as_one() {
     window.send([button(along(0.9), false)]);
     assert!(before != values[0] && values[0] != values[1] && values[1] != values[2]);
     window.enter(Role::SpinButton, "Threshold (K)", "1");
-    window.click("Undo");
+    window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.param("threshold"), values[2]);
-    window.click("Undo");
+    window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.param("threshold"), before);
 }
 
@@ -440,7 +508,7 @@ fn a_failed_last_autosave_keeps_the_window_open() {
 #[test]
 fn the_form_for_a_new_rule_tells_why_an_id_is_refused() {
     let mut window = Window::new("life");
-    window.click("New rule…");
+    window.menu(&["Rule", "New rule…"]);
     window.enter(Role::TextInput, "Id", "life");
     window.mentions("there is already a rule `life`");
 }
@@ -473,7 +541,7 @@ fn nothing_reaches_the_world_through_the_file_dialog() {
 fn the_bundled_fonts_have_our_symbols() {
     let window = Window::new("life");
     let font = egui::FontId::proportional(15.0);
-    for symbol in "☰⏸▶⏴⏵⏮⏭⟲⚠•🗀🗋".chars() {
+    for symbol in "✔⏸▶⏴⏵⏮⏭⟲⚠•🗀🗋".chars() {
         assert!(window.harness.ctx.fonts_mut(|fonts| fonts.has_glyph(&font, symbol)), "{symbol}");
     }
 }
@@ -502,6 +570,7 @@ fn the_ecosystem_shows_its_measures_and_pauses_on_one() {
 #[test]
 fn only_the_settings_that_suit_a_rule_are_offered() {
     let mut window = Window::new("sand");
+    window.click("World");
     window.shows("Dead");
     window.shows("Random events");
     assert!(

@@ -7,6 +7,7 @@ use crate::world::{Lattice, Rect};
 fn the_world_or_the_selection_is_identified() {
     let preset = b"world.edges = 'infinite'\nspeed = 1\nstart.cells = '2o8b3o$2o!'";
     let mut window = Window::with_files("life", &[("presets/life/soup.toml", preset)]);
+    window.click("Tools");
     window.click("Identify");
     window.shows("It settles into 2 objects.");
     window.shows("blinker");
@@ -22,6 +23,7 @@ fn the_world_or_the_selection_is_identified() {
 fn a_sphere_is_chosen_from_the_list_and_made_square() {
     let mut window =
         Window::with_files("life", &[("presets/life/soup.toml", b"world.size = [40, 30]")]);
+    window.click("World");
     window.harness.get_by_role_and_label(Role::ComboBox, "Other edges").click();
     window.click("Sphere");
     window.until("it is a sphere", |window| {
@@ -34,6 +36,7 @@ fn a_sphere_is_chosen_from_the_list_and_made_square() {
 fn the_button_picks_another_rule() {
     let mut window = Window::new("isotropic");
     let before = window.param("birth");
+    window.click("Type a rule");
     window.click("Random rule");
     window.until("the rule has changed", |window| window.param("birth") != before);
 }

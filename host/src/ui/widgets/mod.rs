@@ -55,6 +55,15 @@ pub fn toggle(ui: &mut Ui, on: bool, label: &str) -> Response {
     ui.add(Button::new(label).selected(on).wrap_mode(TextWrapMode::Extend))
 }
 
+/// An item of a drop-down list. egui closes the list after a click, but not after Enter.
+pub fn list_item(ui: &mut Ui, is_chosen: bool, label: impl Into<String>) -> Response {
+    let item = ui.selectable_label(is_chosen, label.into());
+    if item.clicked() {
+        ui.close();
+    }
+    item
+}
+
 /// The one button of a bar or a dialog that is most likely wanted.
 pub fn emphasized(label: &str) -> Button<'static> {
     let button = Button::new(RichText::new(label).color(Color32::WHITE));

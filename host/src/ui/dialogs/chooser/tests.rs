@@ -196,7 +196,7 @@ fn nothing_is_replaced_unasked() {
         assert!(dialog.shows("Save") && dialog.chosen().is_none());
     }
     dialog.press(Key::Enter);
-    dialog.press(Key::ArrowLeft);
+    dialog.press(Key::ArrowRight);
     dialog.press(Key::Enter);
     assert_eq!(dialog.chosen(), Some(Chosen::Save(dialog.path("mine.toml"))));
 }

@@ -12,7 +12,8 @@ use super::listing::Contents;
 use crate::format::Output;
 use crate::ui::theme;
 use crate::ui::widgets::{
-    Answer, Buttons, button_row, emphasized, focus_and_select, named, note, skip_to_end, warning,
+    Answer, Buttons, button_row, emphasized, focus_and_select, list_item, named, note, skip_to_end,
+    warning,
 };
 
 const WIDTH: f32 = 780.0;
@@ -237,7 +238,7 @@ impl View {
             let selected = formats.iter().find(|(format, _)| *format == current);
             menu.selected_text(selected.map_or("", |(_, text)| text)).show_ui(ui, |ui| {
                 for (format, text) in &formats {
-                    if ui.selectable_label(*format == current, text).clicked() {
+                    if list_item(ui, *format == current, text).clicked() {
                         self.browser.set_format(*format);
                     }
                 }
@@ -247,8 +248,11 @@ impl View {
                 |all_files| if all_files { "All files" } else { "Patterns, presets and rules" };
             let all_files = &mut self.browser.filter.all_files;
             menu.selected_text(text(*all_files)).show_ui(ui, |ui| {
-                ui.selectable_value(all_files, false, text(false));
-                ui.selectable_value(all_files, true, text(true));
+                for option in [false, true] {
+                    if list_item(ui, *all_files == option, text(option)).clicked() {
+                        *all_files = option;
+                    }
+                }
             })
         };
         shown.response.labelled_by(label.id);
