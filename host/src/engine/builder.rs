@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::bits::BitRule;
 use super::finite::{Board, Finite, Layout, Method};
-use super::infinite::Plane;
+use super::infinite::{Plane, quadtree_order};
 use super::own_start::OwnStart;
 use super::random::Filler;
 use super::region::{self, Blocks};
@@ -227,7 +227,11 @@ impl<'a> SpaceBuilder<'a> {
         }
         let most_blocks = self.context.memory() / size_of::<Block>();
         let keys = space.blocks(extent, machine).occupied(extent, most_blocks);
-        let keys = keys.ok_or_else(|| pattern_too_large(machine))?;
+        let mut keys = keys.ok_or_else(|| pattern_too_large(machine))?;
+        // A redraw goes by the order of the leaves, which must not be that of a hash table.
+        if let Space::Plane(_) = space {
+            keys.sort_unstable_by(quadtree_order);
+        }
         self.check_nothing_is_dropped(space, carryover)?;
         let blocks = space.blocks(extent, machine);
         let mut builder = TreeBuilder::default();

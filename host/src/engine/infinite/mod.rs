@@ -7,7 +7,7 @@ mod plane_engine;
 
 use std::time::{Duration, Instant};
 
-pub use self::plane_engine::{PlaneEngine, bounds_of_bits, keys_in, span_of_bits};
+pub use self::plane_engine::{PlaneEngine, bounds_of_bits, keys_in, quadtree_order, span_of_bits};
 use super::bits::{BitRule, BitTiles};
 use super::bytes::ByteTiles;
 use super::step::{StepContext, StepError, StepGoal, pattern_too_large};

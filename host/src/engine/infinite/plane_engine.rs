@@ -58,7 +58,7 @@ pub trait PlaneEngine: Blocks {
 }
 
 /// Z-order: the largest square that parts two blocks decides, by row first and then by column.
-fn quadtree_order(a: &Key, b: &Key) -> Ordering {
+pub fn quadtree_order(a: &Key, b: &Key) -> Ordering {
     if (a.y ^ b.y).leading_zeros() <= (a.x ^ b.x).leading_zeros() {
         a.y.cmp(&b.y)
     } else {

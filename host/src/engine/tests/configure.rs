@@ -132,3 +132,22 @@ fn auto_still_tries_hashlife_after_a_change_of_rule() {
     advance(&mut simulation, 1 << 40);
     assert_eq!(live(&mut simulation), moved(&glider, (1 << 38) + 1, (1 << 38) + 1));
 }
+
+#[test]
+fn a_refill_that_narrows_the_plane_to_a_strip_gives_the_same_cells_each_time() {
+    let setup = Setup::new("345/2/9", 600, 300, Edges::Infinite);
+    let strip = Edges::Strip(crate::world::Axis::X);
+    let edit = Edit::Configure {
+        settings: WorldSettings { edges: strip, ..setup.world.settings.clone() },
+        fill: Fill::default(),
+        refill: true,
+        random_ground: false,
+        may_drop: true,
+    };
+    let [first, second] = [(); 2].map(|()| {
+        let mut simulation = setup.start();
+        simulation.apply(&edit).unwrap();
+        live(&mut simulation)
+    });
+    assert!(!first.is_empty() && first == second);
+}
