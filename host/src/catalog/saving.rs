@@ -136,8 +136,13 @@ impl SavedPreset {
         let Viewpoint { cell_pixels, center, follow } = self.viewpoint;
         let speed =
             if self.speed == Speed::UNLIMITED { "unlimited".into() } else { number(self.speed.0) };
+        // Labels go with the cells that they name, so a file that keeps its own keeps both.
+        let has_labels = match self.cells {
+            Some(_) => !self.labels.is_empty(),
+            None => file.document.contains_key("label"),
+        };
         // The lowest format that can hold it, so that older releases open all that they can.
-        let is_format_2 = self.needs_format_2 || self.model.is_some() || !self.labels.is_empty();
+        let is_format_2 = self.needs_format_2 || self.model.is_some() || has_labels;
         let format: i64 = if is_format_2 { 2 } else { 1 };
         let button = if let Pin::At(place) = self.pin { Some(place.into()) } else { None };
         let root = [
@@ -192,7 +197,9 @@ impl SavedPreset {
             [("colors", colors(&palette.colors)), ("gradient", colors(&palette.gradient))]
         });
         file.section("palette", palette, &[]);
-        file.set_labels(&self.labels);
+        if self.cells.is_some() {
+            file.set_labels(&self.labels);
+        }
         file.section("start", start, kept);
         file.section(
             "files",
@@ -462,6 +469,14 @@ mod tests {
         let mut text = Vec::new();
         saved.write_over(Some(&File::of_text("a.toml", old.into())), &mut text).unwrap();
         String::from_utf8(text).unwrap()
+    }
+
+    #[test]
+    fn without_cells_a_file_keeps_its_own_labels_and_gets_no_others() {
+        let settings_alone = SavedPreset { cells: None, ..saved() };
+        assert!(!over(&settings_alone, "").contains("label"));
+        let kept = over(&settings_alone, "[[label]]\ntext = 'Mine'\nat = [0, 0]\n");
+        assert!(kept.contains("text = 'Mine'") && kept.contains("format = 2"), "{kept}");
     }
 
     #[test]
