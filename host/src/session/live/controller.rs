@@ -318,7 +318,10 @@ impl Controller {
         let opener = Opener::new(&self.workspace);
         let has_opened = self.finish_opening(Job::start(move || opener.open(request, target)))?;
         if has_opened && let Some(path) = path {
-            self.autosaver.folder_mut().note_restored(&path);
+            if self.autosaver.folder_mut().note_restored(&path) {
+                // Its offer will end, so this window's autosave has to take its place.
+                self.experiments.current_mut()?.note_users_work();
+            }
             if is_users_file {
                 self.effects.push(Effect::Opened(path.clone()));
             }

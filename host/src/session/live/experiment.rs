@@ -36,8 +36,9 @@ pub struct Experiment {
     pause_condition: Option<Condition>,
     /// The camera, once the window has told of it.
     viewpoint: Option<Viewpoint>,
-    /// Since when it has been running without a break.
-    running_since: Option<Instant>,
+    /// How long the present preset or file has run, up to `last_seen_running`.
+    running_time: Duration,
+    last_seen_running: Option<Instant>,
     refused_rule_string: Option<RefusedText>,
     events: Vec<ExperimentEvent>,
 }
@@ -77,7 +78,8 @@ impl Experiment {
             recording: None,
             pause_condition: None,
             viewpoint: None,
-            running_since: None,
+            running_time: Duration::ZERO,
+            last_seen_running: None,
             refused_rule_string: None,
             events: vec![ExperimentEvent::Warnings(warnings)],
         }
@@ -221,7 +223,7 @@ impl Experiment {
         let chooses_preset = matches!(command, EditCommand::ChoosePreset(_));
         self.editor.execute(command, self.files.store())?;
         if chooses_preset {
-            self.running_since = None;
+            self.running_time = Duration::ZERO;
             self.events.push(ExperimentEvent::Warnings(self.file_warnings()));
         }
         Ok(())
@@ -386,9 +388,13 @@ impl Experiment {
 
     /// Starts an autosave in the background, if one is due.
     pub fn autosave_if_due(&mut self, autosaver: &mut Autosaver, now: Instant) {
-        if self.runner().motion() == Motion::Stop {
-            self.running_since = None;
-        } else if now - *self.running_since.get_or_insert(now) > LONG_RUN {
+        if let Some(then) = self.last_seen_running.take() {
+            self.running_time += now - then;
+        }
+        if self.runner().motion() != Motion::Stop {
+            self.last_seen_running = Some(now);
+        }
+        if self.running_time > LONG_RUN {
             self.note_users_work();
         }
         let rule = self.runner().rule().key();

@@ -136,6 +136,7 @@ impl WorldEditor {
 
     pub fn set_palette(&mut self, palette: Option<Palette>) {
         self.origin.config.palette = palette;
+        self.has_users_work = true;
     }
 
     pub fn set_controls(&mut self, controls: Arc<Controls>) {
@@ -153,6 +154,7 @@ impl WorldEditor {
             EditCommand::RestartWithSeed(seed) => {
                 let mut config = self.config().clone();
                 config.start.seed = Some(seed);
+                self.has_users_work = true;
                 self.restart(config)
             }
             EditCommand::Randomize(seed) => self.randomize(seed),

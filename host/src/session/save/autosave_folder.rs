@@ -99,8 +99,10 @@ impl AutosaveFolder {
     }
 
     /// Ends the offer of this file in this window, since it has been opened.
-    pub fn note_restored(&mut self, path: &Path) {
+    /// Returns whether it is a world that has been on offer.
+    pub fn note_restored(&mut self, path: &Path) -> bool {
         self.restored.extend(self.offers.extract_if(.., |offer| offer.path == path));
+        self.restored.iter().any(|offer| offer.path == path)
     }
 
     /// Ends the offers of the `superseded` files for later windows too, since this window has saved
