@@ -23,7 +23,7 @@ pub struct Card {
     /// What the preview shows, and what a click opens unless this is a lesson.
     pub subject: Openable,
     pub lesson: Option<File>,
-    /// Differs whenever the preview would.
+    /// Differs whenever the preview would, but for a change to the rule of a file in some folder.
     pub preview_key: u64,
     /// All its words, in lowercase.
     searched_text: String,
@@ -106,7 +106,7 @@ impl WorkbenchCards {
             }
         }
         for file in scan.lessons() {
-            let card = cards.noted(lesson_card(file, scan), file.is_users_own());
+            let card = cards.noted(lesson_card(file, scan, &cards.presets), file.is_users_own());
             cards.lessons.push(card);
         }
         cards
@@ -122,12 +122,17 @@ impl WorkbenchCards {
 }
 
 /// A lesson's picture is that of its last page, which is what it leads to.
-fn lesson_card(file: &File, scan: &Scan) -> Card {
+fn lesson_card(file: &File, scan: &Scan, presets: &[Arc<Card>]) -> Card {
     let version = fingerprint(file);
     let card = match Lesson::parse(file, scan) {
         Ok(Lesson { title, about, mut pages }) => {
             let group = format!("A lesson in {} steps", pages.len());
-            Card::new(title, group, &about, pages.swap_remove(pages.len() - 1).shows, version)
+            let last = pages.swap_remove(pages.len() - 1).shows;
+            let version_of_last = match &last {
+                Openable::File(path) => Some(stamp(path)),
+                _ => presets.iter().find(|card| card.subject == last).map(|card| card.preview_key),
+            };
+            Card::new(title, group, &about, last, fingerprint((version, version_of_last)))
         }
         Err(problem) => {
             let subject = Openable::File(file.path.clone().unwrap_or_default());

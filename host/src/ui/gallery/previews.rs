@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui};
 
 use crate::session::{Card, Preview, Previewer, Session, Thumbnail};
-use crate::ui::advice::in_window_words;
+use crate::ui::advice::{calls_for_limits, in_window_words};
 use crate::ui::widgets::color32;
 
 /// Beyond the cards in view, this many keep their textures. The others are on the disk.
@@ -75,6 +75,9 @@ impl Previews {
             let (picture, description) = match outcome {
                 Ok(Preview { description, thumbnail }) => {
                     (Some(upload(ui, &thumbnail)), description)
+                }
+                Err(problem) if calls_for_limits(&problem) => {
+                    (None, "This is too large or too slow for a preview.".into())
                 }
                 Err(problem) => {
                     let headline = problem.cause.lines().next().unwrap_or_default();
