@@ -19,6 +19,9 @@ use crate::ui::widgets::{Answer, Buttons, dialog};
 #[derive(Default)]
 pub struct Chooser {
     dialog: Option<Dialog>,
+    /// A dialog of the system that the user has stopped waiting for. It cannot be closed from here,
+    /// so a file that is chosen there later still counts.
+    left_open: Option<(Purpose, Receiver<Option<PathBuf>>)>,
     /// Where the dialog opens next. At first, that is the working folder.
     last_folder: Option<PathBuf>,
     pub has_system_dialog: bool,
@@ -87,8 +90,14 @@ impl Chooser {
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Option<Chosen> {
-        let (purpose, path) = match self.dialog.as_mut()? {
-            Dialog::Own(view) => {
+        let (purpose, path) = match &mut self.dialog {
+            None => {
+                let (purpose, answer) = self.left_open.as_ref()?;
+                let (purpose, path) = (*purpose, answer.try_recv().ok()?);
+                self.left_open = None;
+                (purpose, self.follow_system(context, purpose, Ok(path))?)
+            }
+            Some(Dialog::Own(view)) => {
                 if view.browser.chosen.is_none() {
                     view.show(context);
                 }
@@ -98,7 +107,7 @@ impl Chooser {
                 }
                 (view.browser.purpose, view.browser.chosen.take()?)
             }
-            Dialog::System(purpose, answer) => {
+            Some(Dialog::System(purpose, answer)) => {
                 let (purpose, answer) = (*purpose, answer.try_recv());
                 (purpose, self.follow_system(context, purpose, answer)?)
             }
@@ -140,10 +149,12 @@ impl Chooser {
             ui.label("Choose it in the system's dialog, which may be behind this window.");
             Buttons { enter_confirms: false, ..Buttons::new("Choose it here instead") }
         });
-        match answer {
-            Some(Answer::Confirm) => self.use_own(Browser::new(purpose, self.folder())),
-            Some(_) => self.dialog = None,
-            None => {}
+        let Some(answer) = answer else { return };
+        if let Some(Dialog::System(purpose, receiver)) = self.dialog.take() {
+            self.left_open = Some((purpose, receiver));
+        }
+        if answer == Answer::Confirm {
+            self.use_own(Browser::new(purpose, self.folder()));
         }
     }
 }
