@@ -111,6 +111,8 @@ fn set_sizes(style: &mut Style) {
     style.spacing.item_spacing = vec2(6.0, 6.0);
     style.spacing.button_padding = vec2(9.0, 3.0);
     style.spacing.interact_size = vec2(44.0, 26.0);
+    style.spacing.icon_width = 18.0;
+    style.spacing.icon_width_inner = 11.0;
     style.spacing.window_margin = 16.into();
     style.spacing.combo_height = 480.0;
     style.spacing.scroll = egui::style::ScrollStyle::thin();
@@ -151,6 +153,8 @@ fn set_colors(style: &mut Style, colors: &Colors) {
         state.corner_radius = CornerRadius::same(5);
         state.expansion = 0.0;
     }
+    // An empty field or check box would otherwise be hard to tell from the panel.
+    widgets.inactive.bg_stroke.color = colors.line;
 }
 
 pub fn icon() -> Icon {

@@ -8,6 +8,8 @@ use crate::ui::shortcuts::{KEYS, OTHER_INPUT};
 use crate::ui::theme;
 use crate::ui::widgets::{color32, note, section, state_name};
 
+const KEY_COLUMN_WIDTH: f32 = 120.0;
+
 pub fn about(ui: &mut Ui, experiment: &ExperimentState) {
     let controls = experiment.controls();
     let rule = &experiment.rule;
@@ -43,10 +45,14 @@ pub fn about_program(ui: &mut Ui, workbench: &Workbench) {
 }
 
 pub fn keys(ui: &mut Ui) {
-    Grid::new("keys").min_row_height(19.0).spacing([18.0, 0.0]).show(ui, |ui| {
+    let help_width = ui.available_width() - KEY_COLUMN_WIDTH;
+    Grid::new("keys").min_row_height(21.0).spacing([18.0, 0.0]).show(ui, |ui| {
         for (key, help) in OTHER_INPUT.into_iter().chain(KEYS.map(|(key, _, help)| (key, help))) {
             ui.label(RichText::new(key).monospace().color(theme::colors(ui).highlight));
-            ui.add(egui::Label::new(help).wrap());
+            ui.vertical(|ui| {
+                ui.set_width(help_width);
+                ui.add(egui::Label::new(help).wrap());
+            });
             ui.end_row();
         }
     });

@@ -139,3 +139,12 @@ fn the_offer_to_restore_leaves_the_world_uncovered() {
     window.shows("Population 3");
     assert!(!window.has("No, thanks"));
 }
+
+#[test]
+fn the_list_of_keys_has_room_for_its_words() {
+    let mut window = Window::new("rps");
+    window.press(Modifiers::NONE, Key::F1);
+    window.harness.run_steps(5);
+    let help = window.harness.get_by_label("Paint with the brush").rect();
+    assert!(help.height() < 25.0, "{help}");
+}
