@@ -96,6 +96,7 @@ impl Action {
         }
         let state = app.session.state();
         match self {
+            Self::History(_) if app.gallery.is_open => false,
             Self::History(Direction::Undo) => state.can_undo,
             Self::History(Direction::Redo) => state.can_redo,
             Self::Turn(offset) => match &app.lesson {

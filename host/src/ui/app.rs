@@ -110,6 +110,16 @@ impl App {
         }
     }
 
+    pub fn shows_editor(&self) -> bool {
+        self.editor.is_open() && self.presentation.is_none() && !self.gallery.is_open
+    }
+
+    /// Puts away whatever hides the editor.
+    pub fn reveal_editor(&mut self) {
+        self.presentation = None;
+        self.gallery.is_open = false;
+    }
+
     pub fn is_dragging(&self) -> bool {
         self.canvases.values().any(Canvas::is_dragging)
     }
@@ -145,12 +155,23 @@ impl App {
             self.remembered.follow(&self.preferences, self.now, &mut self.session);
         }
         let has_input = context.input(|input| !input.events.is_empty() || input.pointer.any_down());
-        let is_halted = self.session.experiment().is_none_or(|shown| shown.is_frozen());
+        let is_halted = self.is_halted();
         if let Some(kiosk) = self.presentation.as_mut().and_then(|shown| shown.kiosk.as_mut())
             && kiosk.is_time_to_start_over(self.now, has_input, is_halted)
         {
             self.start_over(context);
         }
+    }
+
+    /// Whether the world has frozen, or a fault or a limit has stopped it.
+    fn is_halted(&self) -> bool {
+        let state = self.session.state();
+        let Some(experiment) = &state.experiment else { return true };
+        let has_failed = state
+            .notices
+            .iter()
+            .any(|notice| matches!(notice.kind, NoticeKind::Fault | NoticeKind::Refusal));
+        experiment.is_frozen() || (has_failed && !experiment.is_running)
     }
 
     fn start_over(&mut self, context: &egui::Context) {
@@ -207,7 +228,13 @@ impl App {
         }
     }
 
+    /// Opens a world of the user's own choice, which ends a lesson.
     pub fn open(&mut self, subject: Openable) {
+        self.lesson = None;
+        self.show_world_of(subject);
+    }
+
+    fn show_world_of(&mut self, subject: Openable) {
         self.gallery.is_open = false;
         match subject {
             Openable::Rule(id) => self.session.send(Command::SelectRule(id)),
@@ -236,7 +263,7 @@ impl App {
         let Some(lesson) = &mut self.lesson else { return };
         let reread = lesson.turn_to(index, &self.session.state().scan);
         let page = lesson.page().clone();
-        self.open(page.shows);
+        self.show_world_of(page.shows);
         self.session.send(PlaybackCommand::SetRunning(!page.is_paused));
         if let Err(problem) = reread {
             self.report_opening(problem);

@@ -77,6 +77,7 @@ fn show_gallery(ui: &mut Ui, app: &mut App) {
         Some(gallery::Request::AddFolder) => app.dialogs.chooser.ask_for_folder(),
         None => {}
     }
+    messages::show_problems(ui.ctx(), app, ui.content_rect());
 }
 
 /// Each panel takes its room from what the earlier ones have left.
@@ -85,7 +86,7 @@ fn show_panels(ui: &mut Ui, app: &mut App) {
     if !is_presenting {
         bar(Panel::bottom("status"), ui, 1).show(ui, |ui| status::show(ui, app));
     }
-    let shows_editor = app.editor.is_open() && !is_presenting;
+    let shows_editor = app.shows_editor();
     let is_crowded =
         shows_editor && ui.available_width() < PANEL_WIDTH + 2.0 * NARROWEST_WORLD + 80.0;
     if *app.shows_panel() && !is_crowded {

@@ -16,7 +16,7 @@ const REMARK_DURATION: f64 = 2.5;
 
 /// Shows cards over the canvas, whose place on the screen is `area`.
 pub fn show(context: &egui::Context, app: &mut App, area: egui::Rect) {
-    problems_card(context, app, area);
+    show_problems(context, app, area);
     if app.session.state().is_opening {
         card(
             context,
@@ -67,10 +67,10 @@ fn card_width(area: egui::Rect) -> f32 {
 }
 
 /// A notice stays until it is dismissed, and a problem in a file until the file is mended.
-fn problems_card(context: &egui::Context, app: &mut App, area: egui::Rect) {
+pub fn show_problems(context: &egui::Context, app: &mut App, area: egui::Rect) {
     let state = app.session.state();
     // The editor shows what is wrong with its own file, unless there is more to it than one line.
-    let shown_file = app.editor.shown_file().filter(|_| app.presentation.is_none()).cloned();
+    let shown_file = app.editor.shown_file().filter(|_| app.shows_editor()).cloned();
     let is_in_editor = |problem: &&Problem| {
         shown_file.as_ref().is_some_and(|file| is_about(problem, file))
             && !problem.cause.contains('\n')
@@ -135,7 +135,7 @@ fn offer_remedy(ui: &mut Ui, app: &mut App, problem: &Problem) {
     if let Some(file) = LiveFiles::find(&app.session, &location.file)
         && ui.button("Show in the editor").clicked()
     {
-        app.presentation = None;
+        app.reveal_editor();
         app.editor.open_at(file, problem, &app.session);
     }
 }

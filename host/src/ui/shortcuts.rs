@@ -99,7 +99,10 @@ pub fn handle(context: &egui::Context, app: &mut App) {
                 app.dialogs.quit.ask(&mut app.session, &app.editor);
             }
             Event::Key { key: Key::S, pressed: true, modifiers, .. }
-                if modifiers.command && !is_asking && app.editor.takes_save(context) =>
+                if modifiers.command
+                    && !is_asking
+                    && app.shows_editor()
+                    && app.editor.takes_save(context) =>
             {
                 app.editor.apply(&mut app.session);
             }

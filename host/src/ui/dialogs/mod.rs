@@ -70,6 +70,9 @@ pub fn show(context: &egui::Context, app: &mut App) {
     // The other dialogs wait behind this one, and come back if it is canceled.
     if app.dialogs.quit != Quit::NotAsked {
         app.dialogs.chooser.close();
+        if app.dialogs.quit == Quit::UnsavedText {
+            app.reveal_editor();
+        }
         app.dialogs.quit.show(context, &mut app.session, &mut app.editor);
         return;
     }

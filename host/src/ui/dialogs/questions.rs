@@ -12,7 +12,7 @@ pub fn drop_cells(context: &egui::Context, session: &mut Session) {
         ui.label(format!(
             "The new world has no room for {cells}. Undo can bring dropped cells back."
         ));
-        Buttons::new("Drop them")
+        Buttons { enter_confirms: false, ..Buttons::new("Drop them") }
     });
     if let Some(answer) = answer {
         let answer =

@@ -11,6 +11,8 @@ const HEIGHT_OF_THE_REST: f32 = 545.0;
 const HEIGHT_OF_THE_REST_IN_A_LESSON: f32 = 440.0;
 const HEIGHT_OF_THE_REST_FOR_AUDIENCE: f32 = 430.0;
 const LEAST_HEIGHT: f32 = 58.0;
+/// A lesson's page with no text shows its preset's, which is not read until then.
+const HEIGHT_FOR_UNKNOWN_TEXT: f32 = 140.0;
 /// Only so much of a text is laid out. The About window has all of it.
 const MOST_CHARACTERS: usize = 4000;
 
@@ -29,7 +31,11 @@ pub fn show(ui: &mut Ui, app: &App, panel_height: f32) {
             presets.iter().filter_map(|preset| preset.config.about.as_deref().map(shortened)),
         );
     }
+    let mut least_height = LEAST_HEIGHT;
     if let Some(open) = &app.lesson {
+        if open.lesson.pages.iter().any(|page| page.text.is_none()) {
+            least_height = HEIGHT_FOR_UNKNOWN_TEXT;
+        }
         neighbors = open
             .lesson
             .pages
@@ -48,7 +54,8 @@ pub fn show(ui: &mut Ui, app: &App, panel_height: f32) {
         let width = ui.available_width() - 8.0;
         let height_of =
             |text| ui.painter().layout(text, font.clone(), Color32::WHITE, width).size().y;
-        let tallest = neighbors.into_iter().map(height_of).fold(0.0, f32::max).ceil();
+        neighbors.push(caption.clone());
+        let tallest = neighbors.into_iter().map(height_of).fold(least_height, f32::max).ceil();
         let height = tallest.min(panel_height - height_of_the_rest).max(LEAST_HEIGHT);
         // Each caption starts at its top.
         let area = ScrollArea::vertical().id_salt(&caption).auto_shrink(false);

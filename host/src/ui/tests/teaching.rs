@@ -181,6 +181,7 @@ fn the_density_deals_a_random_world_again_and_spares_a_pattern() {
     window.click("Randomize");
     has_share(&mut window, 0.9);
     window.click("Glider");
+    window.has_population(5);
     window.enter(Role::SpinButton, "Density", "10");
     assert_eq!(window.experiment().density(), Some(0.1));
     window.has_population(5);
@@ -223,4 +224,30 @@ fn age_tells_a_blinkers_middle_from_its_ends_and_a_trail_marks_where_they_were()
     window.click("Trail");
     let [middle, end, just_died, ground] = colors_at(&mut window);
     assert!(middle == end && just_died != ground && just_died != end);
+}
+
+#[test]
+fn a_world_of_ones_own_choice_ends_a_lesson() {
+    let mut window = Window::new("rps");
+    window.menu(&["Help", LESSON]);
+    window.shows("1 of 10");
+    window.menu(&["Rule", "Switch to", "Rock-paper-scissors"]);
+    window.shows("Large world");
+    assert!(!window.has("Next"));
+}
+
+#[test]
+fn an_editor_that_is_hidden_takes_no_save_and_comes_back_for_the_question_at_quitting() {
+    let mut window = Window::new("rps");
+    window.click("Edit preset");
+    window.harness.get_by_role(Role::MultilineTextInput).focus();
+    window.harness.run_steps(2);
+    window.send([Event::Text("#".into())]);
+    window.press(Modifiers::NONE, Key::F5);
+    window.press(Modifiers::COMMAND, Key::S);
+    window.click("Cancel");
+    assert!(!window.folder.path().join("presets").exists());
+    window.press(Modifiers::COMMAND, Key::Q);
+    window.shows("Save and quit");
+    assert!(window.app().shows_editor());
 }
