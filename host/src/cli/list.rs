@@ -54,6 +54,8 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     for listing in &listings {
         listing.print()?;
     }
+    let lessons: Vec<&str> = scan.lessons().map(File::stem).collect();
+    print(format!("Lessons: {}", lessons.join(", ")))?;
     let missing = if context.workbench.dir.exists() {
         ""
     } else {

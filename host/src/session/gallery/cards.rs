@@ -139,7 +139,8 @@ fn lesson_card(file: &File, scan: &Scan, presets: &[Arc<Card>]) -> Card {
             Card::new(label_for(file.stem()), "A lesson".into(), &problem.cause, subject, version)
         }
     };
-    Card { lesson: Some(file.clone()), ..card }
+    let searched_text = format!("{}\n{}", card.searched_text, file.stem().to_lowercase());
+    Card { lesson: Some(file.clone()), searched_text, ..card }
 }
 
 /// The patterns, saved worlds and formulas in a folder and below it.
