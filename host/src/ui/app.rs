@@ -179,7 +179,11 @@ impl App {
         self.canvases.clear();
         self.turn_to_page(0);
         egui::Popup::close_all(context);
-        context.memory_mut(|memory| memory.stop_text_input());
+        context.memory_mut(|memory| {
+            memory.stop_text_input();
+            // A number that is left half typed would otherwise be entered into the new world.
+            memory.data.clear();
+        });
     }
 
     /// For the window's end, when there are no more frames to wait for.

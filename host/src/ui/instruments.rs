@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     let Some((experiment, canvas, session)) = app.current() else { return };
     timeline(ui, &experiment, session);
     pause_condition(ui, &experiment, session);
-    row(ui, "Plot", "", |ui, _| {
+    ui.horizontal(|ui| {
         let spans = [
             (false, "All", "Plot the whole run."),
             (true, "Recent", "Plot only the last 300 samples."),

@@ -1,6 +1,9 @@
 //! Colors and sizes, in a dark and a light theme, chosen to stay legible on a projector.
 
-use egui::{Color32, CornerRadius, FontId, Shadow, Stroke, Style, TextStyle, Theme, vec2};
+use egui::{
+    Color32, CornerRadius, FontDefinitions, FontFamily, FontId, Shadow, Stroke, Style, TextStyle,
+    Theme, vec2,
+};
 use macroquad::miniquad::conf::Icon;
 
 pub struct Colors {
@@ -92,9 +95,18 @@ pub fn install(context: &egui::Context) {
     }
     // The window has keys of its own for this, which it remembers.
     context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.set_fonts(fonts());
     context.all_styles_mut(set_sizes);
     context.style_mut_of(Theme::Dark, |style| set_colors(style, &DARK));
     context.style_mut_of(Theme::Light, |style| set_colors(style, &LIGHT));
+}
+
+/// Arrows and many signs of mathematics are only in the monospace font, so it stands in for the other.
+fn fonts() -> FontDefinitions {
+    let mut fonts = FontDefinitions::default();
+    let monospace = fonts.families[&FontFamily::Monospace][0].clone();
+    fonts.families.entry(FontFamily::Proportional).or_default().push(monospace);
+    fonts
 }
 
 fn set_sizes(style: &mut Style) {

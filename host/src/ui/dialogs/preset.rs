@@ -20,11 +20,15 @@ pub struct PresetForm {
 impl PresetForm {
     pub fn new(experiment: &ExperimentState) -> Self {
         // A built-in preset is replaced only if the user types its title.
-        let title = match experiment.preset() {
-            Some(preset) if Workbench::built_in(&preset.file.name).is_none() => preset.title(),
-            _ => unused_title(experiment),
-        };
-        Self { title, about: None, is_pinned: None, with_cells: None, is_focused: false }
+        let own =
+            experiment.preset().filter(|preset| Workbench::built_in(&preset.file.name).is_none());
+        Self {
+            title: own.map_or_else(|| unused_title(experiment), |preset| preset.title()),
+            about: own.and_then(|preset| preset.preset.about.clone()),
+            is_pinned: own.map(|preset| preset.preset.button.is_some()),
+            with_cells: None,
+            is_focused: false,
+        }
     }
 
     /// Returns whether it is done.

@@ -81,7 +81,7 @@ impl Previews {
                 }
                 Err(problem) => {
                     let headline = problem.cause.lines().next().unwrap_or_default();
-                    (None, in_window_words(headline))
+                    (None, format!("⚠ {}", in_window_words(headline)))
                 }
             };
             self.known.insert(key, Known { picture, description, last_seen: self.frame_number });

@@ -118,7 +118,10 @@ impl Shelves {
             .filter(|card| card.matches(&words) && seen.insert(card.preview_key))
             .cloned()
             .collect();
-        found.sort_by_cached_key(|card| !card.title.to_lowercase().contains(text));
+        found.sort_by_cached_key(|card| {
+            let title = card.title.to_lowercase();
+            (title != text, !title.contains(text))
+        });
         found
     }
 }

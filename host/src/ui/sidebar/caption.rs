@@ -56,7 +56,12 @@ pub fn show(ui: &mut Ui, app: &App, panel_height: f32) {
             |text| ui.painter().layout(text, font.clone(), Color32::WHITE, width).size().y;
         neighbors.push(caption.clone());
         let tallest = neighbors.into_iter().map(height_of).fold(least_height, f32::max).ceil();
-        let height = tallest.min(panel_height - height_of_the_rest).max(LEAST_HEIGHT);
+        let mut room = panel_height - height_of_the_rest;
+        if app.lesson.is_some() {
+            // A lesson's words matter more than that its controls fit without scrolling.
+            room = room.max(0.4 * panel_height);
+        }
+        let height = tallest.min(room).max(LEAST_HEIGHT);
         // Each caption starts at its top.
         let area = ScrollArea::vertical().id_salt(&caption).auto_shrink(false);
         area.max_height(height).min_scrolled_height(height).show(ui, |ui| {

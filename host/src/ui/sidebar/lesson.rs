@@ -5,6 +5,7 @@ use egui::{Button, Label, RichText, Ui, vec2};
 use crate::ui::actions::Action;
 use crate::ui::app::App;
 use crate::ui::widgets::{emphasized, note, skip_to_end, width_of_buttons};
+use crate::world::label_for;
 
 const END: &str = "End lesson";
 const BUTTON_WIDTH: f32 = 110.0;
@@ -17,7 +18,9 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     let title = match &experiment {
         Some(experiment) => {
             let of_page = open.page_about(experiment).and_then(|page| page.title.clone());
-            of_page.or(experiment.config().title.clone())
+            let stem = experiment.opened_file().and_then(|path| path.file_stem());
+            let of_file = stem.map(|stem| label_for(&stem.to_string_lossy()));
+            of_page.or(experiment.config().title.clone()).or(of_file)
         }
         None => open.page().title.clone(),
     };

@@ -71,7 +71,7 @@ fn a_broken_or_huge_file_gets_a_plain_card_and_the_others_get_pictures() {
     ] {
         window.shows(label);
     }
-    window.mentions("broken.rle: unknown rule `Unheard`");
+    window.mentions("broken.rle: ⚠ unknown rule `Unheard`");
     window.press(Modifiers::NONE, Key::ArrowRight);
     window.shows("row.rle: Three in a row.");
     window.click("Card row.rle");

@@ -541,7 +541,7 @@ fn nothing_reaches_the_world_through_the_file_dialog() {
 fn the_bundled_fonts_have_our_symbols() {
     let window = Window::new("life");
     let font = egui::FontId::proportional(15.0);
-    for symbol in "✔⏸▶⏴⏵⏮⏭⟲⚠•🗀🗋".chars() {
+    for symbol in "→≤✔⏸▶⏴⏵⏮⏭⟲⚠•🗀🗋".chars() {
         assert!(window.harness.ctx.fonts_mut(|fonts| fonts.has_glyph(&font, symbol)), "{symbol}");
     }
 }

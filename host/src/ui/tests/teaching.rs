@@ -132,6 +132,10 @@ fn a_kiosk_returns_to_its_start_once_its_visitor_has_left() {
     window.click("Large world");
     window.click("Pause");
     window.click("Dead cells");
+    window.experiment();
+    window.harness.get_by_role_and_label(Role::SpinButton, "Colors (N)").focus();
+    window.harness.run_steps(2);
+    window.send([Event::Text("20".into())]);
     window.pass_seconds(50.0);
     window.send([Event::PointerMoved(pos2(600.0, 400.0))]);
     window.pass_seconds(50.0);
@@ -141,6 +145,7 @@ fn a_kiosk_returns_to_its_start_once_its_visitor_has_left() {
     let state = window.app().session.state();
     assert!(window.experiment().is_running && !state.can_undo);
     assert_eq!(window.app().current().unwrap().1.brush_index, 0);
+    assert_eq!(window.param("colors"), Value::Integer(6), "what was half typed is forgotten");
 
     let seed = window.experiment().config().start.seed;
     window.pass_seconds(1000.0);
