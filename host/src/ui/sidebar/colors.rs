@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
 fn coloring(ui: &mut Ui, experiment: &ExperimentState, canvas: &mut Canvas) {
     let options = [
         (Coloring::State, "State", "Each state has its own color."),
-        (Coloring::Age, "Age", "Cells are yellow when they are new, and turn purple as they last."),
+        (Coloring::Age, "Age", "New cells are yellow, and old ones purple."),
         (Coloring::Trail, "Trail", "Cells that have died leave a red trail, which fades."),
     ];
     let offered =
