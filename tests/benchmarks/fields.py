@@ -1,5 +1,4 @@
-#!/usr/bin/env python3
-"""Measures `gray-scott` and `lenia` beside numpy, scipy and plain C, for docs/performance.md.
+"""`gray-scott` and `lenia`, beside numpy, scipy and plain C.
 
 Each peer starts from the same world as rulelab, and must first give the same values.
 """
@@ -13,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark import Bench, Work, row, run_functions
+from harness import Bench, Work, row
 
 SIDE = 512
 LARGE_SIDE = 2048
@@ -213,7 +212,7 @@ def peak_bytes(work: Work) -> int:
     return peak
 
 
-def large_worlds(bench: Bench) -> None:
+def large_fields(bench: Bench) -> None:
     for name, rule, steps in [
         ("gray-scott", GRAY_SCOTT, 300),
         ("lenia", f"{LENIA} --set radius=13", 40),
@@ -228,5 +227,4 @@ def large_worlds(bench: Bench) -> None:
         row(f"`{name}`, {LARGE_SIDE}², on two threads", shared, "one thread", alone.rate, memory)
 
 
-if __name__ == "__main__":
-    run_functions(__doc__, gray_scott, lenia, large_worlds)
+PARTS = [gray_scott, lenia, large_fields]

@@ -1,14 +1,12 @@
-#!/usr/bin/env python3
-"""Measures formulas beside the built-in rules and numpy, for docs/performance.md."""
+"""Formulas, beside the built-in rules and numpy."""
 
-import subprocess
 import time
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark import Bench, row, run_functions
+from harness import Bench, row
 
 SIDE = 512
 TEMPTATION = np.float32(1.85)
@@ -29,14 +27,9 @@ OFFSETS = [(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
 Cells = NDArray[np.uint8]
 
 
-def copy_of(bench: Bench, rule: str, name: str) -> None:
-    command = [str(bench.options.rulelab), "new", name, "--from", rule, "--dir", str(bench.folder)]
-    subprocess.run(command, check=True, capture_output=True)
-
-
-def rock_paper_scissors(bench: Bench) -> None:
-    copy_of(bench, "rps", "rps-formula")
-    copy_of(bench, "rps", "mutants")
+def rps_formula(bench: Bench) -> None:
+    bench.new_rule("rps-formula", "--from", "rps")
+    bench.new_rule("mutants", "--from", "rps")
     with (bench.folder / "rules" / "mutants.ca").open("a") as file:
         file.write(MUTATION)
     world = f"--size {SIDE}x{SIDE} --set colors=3 --set threshold=3"
@@ -50,8 +43,8 @@ def rock_paper_scissors(bench: Bench) -> None:
         row(f"The same with mutation, {order}", mutants, "`rps`", built_in.rate)
 
 
-def life(bench: Bench) -> None:
-    copy_of(bench, "life", "life-formula")
+def life_formula(bench: Bench) -> None:
+    bench.new_rule("life-formula", "--from", "life")
     built_in, twin = (
         bench.ours(f"--rule {rule} --size 2048x2048 --density 0.5", 3000)
         for rule in ("life", "life-formula")
@@ -118,5 +111,4 @@ def nowak_and_may(bench: Bench) -> None:
         row(f"Nowak and May, {name}", formula, "the same in numpy", max(rates))
 
 
-if __name__ == "__main__":
-    run_functions(__doc__, rock_paper_scissors, life, nowak_and_may)
+PARTS = [rps_formula, life_formula, nowak_and_may]

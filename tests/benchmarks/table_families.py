@@ -1,14 +1,12 @@
-#!/usr/bin/env python3
-"""Measures the `table` and `jvn29` rules beside Golly's RuleLoader and JvN, on Golly's own files.
+"""The `table` and `jvn29` rules, beside Golly's RuleLoader and JvN, on Golly's own files.
 
-The method is that of benchmark.py. Both programs get one thread and 2000 MiB, and Golly takes all
+Both programs get one thread and 2000 MiB, and Golly takes all
 the generations in one step, which is its fastest way.
 """
 
-import argparse
 from pathlib import Path
 
-from benchmark import PATTERNS, Bench, row, run_parts
+from harness import PATTERNS, Bench, peak_memories, row
 
 # The kind of work, the pattern, and the generations: a power of two, or Golly takes them singly.
 CASES = {
@@ -41,9 +39,8 @@ def copy_rules(folder: Path) -> None:
             (place / file.name).write_bytes(text)
 
 
-def measure(options: argparse.Namespace, folder: Path, part: str) -> None:
-    copy_rules(folder)
-    bench = Bench(options, folder)
+def measure(bench: Bench, part: str) -> None:
+    copy_rules(bench.folder)
     # Without `--rule table`, WireWorld would mean the built-in rule of that id.
     algorithm, rule = ("JvN", "jvn29") if part == "jvn" else ("RuleLoader", "table")
     for kind, name, steps in CASES[part]:
@@ -51,9 +48,19 @@ def measure(options: argparse.Namespace, folder: Path, part: str) -> None:
         ours = bench.ours(f"{file} --rule {rule} --memory 2000", steps)
         golly = bench.golly(algorithm, file, steps, "-M", "2000", "-i", str(steps))
         bench.race(ours, golly)
-        memory = f"{ours.peak_bytes >> 20} MiB against {golly.peak_bytes >> 20}"
-        row(f"{kind}: `{file.name}`", ours, algorithm, golly.rate, memory)
+        row(f"{kind}: `{file.name}`", ours, algorithm, golly.rate, peak_memories(ours, golly))
 
 
-if __name__ == "__main__":
-    run_parts(argparse.ArgumentParser(description=__doc__), list(CASES), measure)
+def tables(bench: Bench) -> None:
+    measure(bench, "tables")
+
+
+def trees(bench: Bench) -> None:
+    measure(bench, "trees")
+
+
+def von_neumann(bench: Bench) -> None:
+    measure(bench, "jvn")
+
+
+PARTS = [tables, trees, von_neumann]
