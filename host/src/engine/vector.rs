@@ -195,3 +195,21 @@ pub fn prefetch<T>(item: &T) {
         );
     }
 }
+
+/// Asks for huge pages under a large table that is read at random, and has not been written yet.
+/// With small pages, most reads would first miss the processor's cache of addresses.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+pub fn prefer_huge_pages<T>(table: &mut Vec<T>) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = table.as_mut_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let length =
+            (table.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if length > 0 {
+            // SAFETY: these bytes belong to the table, and this advice changes none of them.
+            unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+        }
+    }
+}

@@ -3,8 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::leaves::Leaves;
-use super::pool::Pool;
-use super::{NO_CEILING, Node, Universe, suits};
+use super::node::Node;
+use super::pool::{Entry, Pool};
+use super::{NO_CEILING, Universe, suits};
 use crate::engine::bits::BitRule;
 use crate::engine::infinite::PlaneEngine;
 use crate::engine::region::Blocks;
@@ -79,7 +80,7 @@ impl<L: Leaves> Universe<L> {
     fn copy_leaf(&self, leaf: u32, at: Rect, block: &mut Block) {
         for y in 0..1 << L::LEVEL {
             L::get_row(
-                self.leaves.get(leaf),
+                &self.leaves.get(leaf),
                 y,
                 &mut block[at.top as usize + y][at.left as usize..],
             );
@@ -140,7 +141,7 @@ impl<L: Leaves> Universe<L> {
             return 0;
         }
         if level == L::LEVEL {
-            return L::population(self.leaves.get(node)).into();
+            return L::population(&self.leaves.get(node)).into();
         }
         if let Some(&known) = self.populations.get(&node) {
             return known;
@@ -160,7 +161,7 @@ impl<L: Leaves> Universe<L> {
         }
         let mut row = [0; 16];
         let in_row = |y| {
-            L::get_row(self.leaves.get(node), y, &mut row);
+            L::get_row(&self.leaves.get(node), y, &mut row);
             row.into_iter().find(|&state| state != 0)
         };
         (0..1 << L::LEVEL).find_map(in_row).unwrap_or(0)
@@ -186,7 +187,7 @@ impl<L: Leaves> Universe<L> {
         let side = 1 << L::LEVEL;
         let rows = nodes.iter().flat_map(|&leaf| (0..side).map(move |y| (leaf, y))).filter_map(
             |(leaf, y)| {
-                L::get_row(self.leaves.get(leaf), y as usize, &mut row);
+                L::get_row(&self.leaves.get(leaf), y as usize, &mut row);
                 let first = row.iter().position(|&state| state != 0)?;
                 let last = row.iter().rposition(|&state| state != 0)?;
                 Some(Rect { left: first as i64, right: last as i64 + 1, top: y, bottom: y + 1 })
@@ -260,7 +261,7 @@ impl<L: Leaves> PlaneEngine for Universe<L> {
     }
 
     fn state_ceiling(&self) -> u8 {
-        L::state_ceiling(self.leaves.items())
+        L::state_ceiling(self.leaves.stored().iter().map(L::Leaf::load))
     }
 
     fn bytes(&self) -> usize {
@@ -312,7 +313,7 @@ impl<L: Leaves> PlaneEngine for Universe<L> {
                 return Some(());
             }
             for y in part.top..part.bottom {
-                L::get_row(self.leaves.get(node), (y - square.top) as usize, &mut row);
+                L::get_row(&self.leaves.get(node), (y - square.top) as usize, &mut row);
                 frame.add_row(
                     part.left,
                     y,

@@ -1,7 +1,9 @@
 //! Garbage collection: marks what the root needs, and slides it to the front of the pools.
 
+use super::Universe;
 use super::leaves::Leaves;
-use super::{Node, Universe};
+use super::node::{Node, StoredNode};
+use super::pool::Entry;
 
 /// Nodes and leaves are numbered separately, so each kind has its own set of marks.
 const NODES: usize = 0;
@@ -54,19 +56,19 @@ impl<L: Leaves> Universe<L> {
             return self.collect(room, false);
         }
         self.leaves.retain(|number, leaf| marks[LEAVES].has(number).then_some(leaf));
-        self.nodes.retain(|number, node| {
-            let below = &marks[if node.level == L::LEVEL + 1 { LEAVES } else { NODES }];
+        self.nodes.retain(|number, stored| {
             if !marks[NODES].has(number) {
                 return None;
             }
-            let mut moved = Node {
-                children: node.children.map(|child| below.rank(child)),
-                level: node.level,
-                ..Node::default()
-            };
-            if below.has(node.future) {
-                moved.future = below.rank(node.future);
-                moved.future_log = node.future_log;
+            let node = Node::load(&stored);
+            let below = &marks[if node.has_leaves() { LEAVES } else { NODES }];
+            let moved = StoredNode::default();
+            Node::new(node.children().map(|child| below.rank(child)), node.has_leaves())
+                .store(&moved);
+            if let Some((future, log)) = stored.any_future()
+                && below.has(future)
+            {
+                moved.set_future(below.rank(future), log);
             }
             Some(moved)
         });
@@ -85,10 +87,8 @@ impl<L: Leaves> Universe<L> {
         if self.pool_bytes() > 2 * self.pattern_bytes {
             self.collect(0, false);
         }
-        for number in 1..self.nodes.len() as u32 {
-            let node = self.nodes.get_mut(number);
-            node.future = 0;
-            node.future_log = 0;
+        for node in self.nodes.stored() {
+            node.forget_future();
         }
         self.fresh = false;
     }
@@ -108,12 +108,13 @@ impl<L: Leaves> Universe<L> {
         }
         marked.words[number as usize / 64] |= 1 << (number % 64);
         if level > L::LEVEL {
-            let node = self.nodes.get(number);
-            for child in node.children {
+            for child in self.children(number) {
                 self.mark(child, level - 1, with_futures, marks);
             }
-            if with_futures {
-                self.mark(node.future, level - 1, with_futures, marks);
+            if with_futures
+                && let Some((future, _)) = self.nodes.stored()[number as usize].any_future()
+            {
+                self.mark(future, level - 1, with_futures, marks);
             }
         }
     }

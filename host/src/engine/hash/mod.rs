@@ -7,7 +7,7 @@
 //!
 //! **Time.** A cell's influence travels one cell a generation. A node therefore holds all that is
 //! needed to know its middle half, as far ahead as a quarter of its side. That square is the node's
-//! *future*, and the node caches it. To compute it (`step.rs`), cut the node into nine overlapping
+//! *future*, and the node caches it. To compute it (`future.rs`), cut the node into nine overlapping
 //! squares of half the side and take their futures, which covers half the time. Those nine results
 //! form four overlapping squares, whose futures cover the other half and together make the answer.
 //! For a shorter step the second round only takes the middles, and no time passes in it. Just above
@@ -17,6 +17,12 @@
 //! and a step of twice the length then costs little more. A chaotic one keeps making new nodes, and
 //! runs slower than on a direct engine.
 //!
+//! **Threads.** Every thread runs that same recursion from the root, on shared pools. It marks a large
+//! node as busy while it computes it. Another thread that meets the mark goes on to the node's
+//! siblings, and comes back to help only when those are done. So the threads spread over the tree
+//! with no queue and no lock, as in Jean-Christophe Weill's ABDADA search for chess. If two do compute
+//! the same node, they get the same number for its future.
+//!
 //! **Memory.** Nothing is freed until the limit is reached. Then `collect.rs` drops the nodes that
 //! the root does not lead to, and if that is not enough the steps get shorter. An edit (`access.rs`)
 //! makes new nodes from the changed block up to a new root, so every cached future stays true. Only
@@ -24,14 +30,17 @@
 
 mod access;
 mod collect;
+mod future;
 mod leaves;
+mod node;
 mod pool;
 mod step;
 
 use foldhash::HashMap;
 
 use self::leaves::{BitLeaves, ByteLeaves, Leaves};
-use self::pool::{Entry, Pool};
+use self::node::Node;
+use self::pool::Pool;
 use super::bits::BitRule;
 use super::infinite::PlaneEngine;
 use super::step::StepContext;
@@ -77,31 +86,10 @@ struct Universe<L: Leaves> {
     fresh: bool,
     /// Whether the last step was one generation that changed nothing.
     still: bool,
+    /// How many nodes have been computed for the step that is under way.
+    effort: u64,
     /// The populations of the nodes that have been counted.
     populations: HashMap<u32, u128>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Node {
-    /// Northwest, northeast, southwest and southeast.
-    children: [u32; 4],
-    /// The middle square after 2^(`future_log` − 1) generations, unless `future_log` is 0.
-    future: u32,
-    future_log: u8,
-    level: u8,
-}
-
-impl Entry for Node {
-    #[inline(always)]
-    fn hash(&self) -> u64 {
-        let [a, b, c, d] = self.children.map(u64::from);
-        pool::mix(a | b << 32, (c | d << 32) ^ u64::from(self.level) << 58)
-    }
-
-    #[inline(always)]
-    fn same(&self, other: &Self) -> bool {
-        self.children == other.children && self.level == other.level
-    }
 }
 
 impl<L: Leaves> Universe<L> {
@@ -121,6 +109,7 @@ impl<L: Leaves> Universe<L> {
             ceiling: NO_CEILING,
             fresh: true,
             still: false,
+            effort: 0,
             populations: HashMap::default(),
         };
         let root =
@@ -133,7 +122,7 @@ impl<L: Leaves> Universe<L> {
 
     #[inline(always)]
     fn children(&self, node: u32) -> [u32; 4] {
-        self.nodes.get(node).children
+        self.nodes.get(node).children()
     }
 
     #[inline(always)]
@@ -141,13 +130,13 @@ impl<L: Leaves> Universe<L> {
         if children == [0; 4] {
             0
         } else {
-            self.nodes.intern(Node { children, level, ..Node::default() })
+            self.nodes.intern(Node::new(children, level == L::LEVEL + 1))
         }
     }
 
     #[inline(always)]
     fn leaf(&mut self, leaf: L::Leaf) -> u32 {
-        if leaf.same(&L::Leaf::default()) { 0 } else { self.leaves.intern(leaf) }
+        if leaf == L::Leaf::default() { 0 } else { self.leaves.intern(leaf) }
     }
 
     /// The node of the next level that has `node` in its middle.

@@ -1,13 +1,39 @@
 //! Stores each distinct item once, and finds it again through an open-addressing table.
+//!
+//! Many threads can add items at once, with no lock. A thread writes its item under a number that
+//! it alone has, and then tries to swap that number into an empty slot. If another thread is there
+//! first with an equal item, that one counts. A pool grows only while no thread is using it, so
+//! whoever shares it makes room first, and stops before that runs out.
 
-use crate::engine::vector::prefetch;
+use std::hint::select_unpredictable;
+use std::mem::take;
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
+
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use crate::engine::vector::{prefer_huge_pages, prefetch};
 
 /// How many items a large pool reserves address space for.
 const RESERVE: usize = 1 << 25;
+/// A smaller table would not earn back the time that huge pages take to clear.
+const LARGE_BYTES: usize = 4 << 20;
+/// A thread takes this many numbers at a time.
+pub const CLAIMED_AT_ONCE: usize = 128;
+/// Nearly every item lies within this many slots of its first.
+const SLOTS_TRIED_FIRST: usize = 2;
+/// A table of fewer items is rebuilt by one thread.
+const WORTH_SHARING: usize = 1 << 16;
 
-pub trait Entry: Copy + Default {
+pub trait Entry: Copy + Default + PartialEq {
+    /// The form that threads can share. Its default holds the default entry.
+    type Stored: Default + Send + Sync;
+
     fn hash(&self) -> u64;
-    fn same(&self, other: &Self) -> bool;
+    fn load(stored: &Self::Stored) -> Self;
+    fn store(&self, stored: &Self::Stored);
 }
 
 /// Both halves of a wide product, as in wyhash. The constants are digits of pi.
@@ -18,12 +44,28 @@ pub fn mix(a: u64, b: u64) -> u64 {
 }
 
 /// Items are numbered in the order of their making, which keeps related ones close in memory.
-/// Number 0 is the default item, and is not in the table.
-pub struct Pool<T> {
-    items: Vec<T>,
+/// Number 0 is the default item, and is not in the table. Nor are numbers that a thread has claimed
+/// and not used, which hold the default too.
+pub struct Pool<T: Entry> {
+    items: Vec<T::Stored>,
     /// A number in the low bits, and in the spare ones above it a part of the item's hash. That
     /// spares most looks at the wrong item, each of which would miss the cache.
-    slots: Vec<u32>,
+    slots: Vec<AtomicU32>,
+    /// How many numbers have been given out.
+    claimed: AtomicUsize,
+}
+
+/// One thread's way to look up and add items.
+pub struct Access<'a, T: Entry> {
+    items: &'a [T::Stored],
+    slots: &'a [AtomicU32],
+    claimed: &'a AtomicUsize,
+    /// The numbers that only this thread may use.
+    own: Range<usize>,
+    /// Whether no other thread has access, so that a plain store can stand for a swap.
+    is_alone: bool,
+    /// Working space.
+    hashes: Vec<u64>,
 }
 
 impl<T: Entry> Pool<T> {
@@ -31,109 +73,263 @@ impl<T: Entry> Pool<T> {
     pub const MOST: usize = 1 << 30;
 
     /// An item and three slots, as in a table that has just grown.
-    pub const ITEM_BYTES: usize = size_of::<T>() + 3 * size_of::<u32>();
+    pub const ITEM_BYTES: usize = size_of::<T::Stored>() + 3 * size_of::<u32>();
 
     pub fn new() -> Self {
-        Self { items: vec![T::default()], slots: vec![0; 1024] }
+        Self { items: vec![T::Stored::default()], slots: Vec::new(), claimed: 1.into() }
     }
 
     pub fn len(&self) -> usize {
-        self.items.len()
+        self.claimed.load(Relaxed)
     }
 
     pub fn bytes(&self) -> usize {
-        self.items.len() * Self::ITEM_BYTES
+        self.len() * Self::ITEM_BYTES
     }
 
-    pub fn items(&self) -> &[T] {
-        &self.items
-    }
-
-    #[inline(always)]
-    pub fn get(&self, number: u32) -> &T {
-        &self.items[number as usize]
-    }
-
-    /// The caller may change only what neither `hash` nor `same` looks at.
-    #[inline(always)]
-    pub fn get_mut(&mut self, number: u32) -> &mut T {
-        &mut self.items[number as usize]
-    }
-
-    /// The first slot to try, and the spare bits.
-    #[inline(always)]
-    fn place(&self, item: &T) -> (usize, u32) {
-        let hash = item.hash();
-        let mask = self.slots.len() - 1;
-        ((hash >> 32) as usize & mask, hash as u32 & !(mask as u32))
-    }
-
-    /// Starts fetching what `intern` will need.
-    #[inline(always)]
-    pub fn expect(&self, item: &T) {
-        prefetch(&self.slots[self.place(item).0]);
+    pub fn stored(&self) -> &[T::Stored] {
+        &self.items[..self.len()]
     }
 
     #[inline(always)]
+    pub fn get(&self, number: u32) -> T {
+        T::load(&self.items[number as usize])
+    }
+
+    /// Whether this many more items would fit.
+    pub fn has_room(&self, more: usize) -> bool {
+        self.len() + more <= self.items.len().min(2 * self.slots.len() / 3)
+    }
+
+    pub fn make_room(&mut self, more: usize, threads: Option<&ThreadPool>) {
+        let needed = self.len() + more;
+        if needed > self.items.len() {
+            reserve_if_large(&mut self.items, needed);
+            self.items.resize_with(needed + more + needed / 128, T::Stored::default);
+        }
+        if !self.has_room(more) {
+            self.rebuild(needed, threads);
+        }
+    }
+
+    /// There must be room for all that is added through it, and for `CLAIMED_AT_ONCE` more.
+    #[inline(always)]
+    pub fn access(&self, is_alone: bool) -> Access<'_, T> {
+        Access {
+            items: &self.items,
+            slots: &self.slots,
+            claimed: &self.claimed,
+            own: 0..0,
+            is_alone,
+            hashes: Vec::new(),
+        }
+    }
+
+    /// The number of `item`, which is added if it is new.
     pub fn intern(&mut self, item: T) -> u32 {
-        let (mut index, tag) = self.place(&item);
-        let mask = self.slots.len() - 1;
-        while self.slots[index] != 0 {
-            let number = self.slots[index] ^ tag;
-            if number as usize <= mask && self.items[number as usize].same(&item) {
-                return number;
-            }
-            index = (index + 1) & mask;
-        }
-        let number = self.items.len() as u32;
-        self.slots[index] = tag | number;
-        self.items.push(item);
-        if 3 * self.items.len() > 2 * mask {
-            self.rebuild();
-        }
-        number
+        self.make_room(CLAIMED_AT_ONCE, None);
+        self.access(true).intern(item)
     }
 
     /// Keeps the items for which `keep` gives a new form, numbered in their old order.
-    pub fn retain(&mut self, mut keep: impl FnMut(u32, T) -> Option<T>) {
+    pub fn retain(&mut self, mut keep: impl FnMut(u32, T::Stored) -> Option<T::Stored>) {
         let mut kept = 0;
-        for number in 0..self.items.len() {
-            if let Some(item) = keep(number as u32, self.items[number]) {
+        for number in 0..self.len() {
+            if let Some(item) = keep(number as u32, take(&mut self.items[number])) {
                 self.items[kept] = item;
                 kept += 1;
             }
         }
         self.items.truncate(kept);
-        self.rebuild();
+        self.claimed.store(kept, Relaxed);
+        // `make_room` builds a new table before the next look-up.
+        self.slots = Vec::new();
     }
 
+    /// Makes a table that can hold `count` items.
     #[inline(never)]
-    fn rebuild(&mut self) {
-        // Growing in place by remapping would split the huge pages, and every look would then also
-        // miss the TLB. Linux gives the reserve no memory until it is used.
-        if cfg!(target_os = "linux")
-            && self.items.len() > 1 << 16
-            && self.items.capacity() < RESERVE
-        {
-            let mut roomy = Vec::new();
-            if roomy.try_reserve_exact(RESERVE).is_ok() {
-                roomy.append(&mut self.items);
-                self.items = roomy;
+    fn rebuild(&mut self, count: usize, threads: Option<&ThreadPool>) {
+        let length = (3 * count / 2 + 3).next_power_of_two();
+        self.slots.clear();
+        reserve_if_large(&mut self.slots, length);
+        let count = self.len();
+        match threads.filter(|_| count > WORTH_SHARING) {
+            Some(threads) => threads.install(|| {
+                self.slots.par_extend((0..length).into_par_iter().map(|_| AtomicU32::new(0)));
+                (1..count).into_par_iter().step_by(WORTH_SHARING).for_each(|first| {
+                    self.access(false).enter(first..count.min(first + WORTH_SHARING));
+                });
+            }),
+            None => {
+                self.slots.resize_with(length, AtomicU32::default);
+                self.access(true).enter(1..count);
             }
         }
-        // The old table goes first, so that both never exist at once.
-        self.slots = Vec::new();
-        self.slots = vec![0; (3 * self.items.len() / 2 + 3).next_power_of_two().max(1024)];
+    }
+}
+
+/// Lets a large table grow where it is, on huge pages. Linux gives the reserve no memory until it is used.
+fn reserve_if_large<T>(table: &mut Vec<T>, length: usize) {
+    if cfg!(target_os = "linux")
+        && length * size_of::<T>() > LARGE_BYTES
+        && table.capacity() < length.max(RESERVE)
+    {
+        let mut roomy = Vec::new();
+        if roomy.try_reserve_exact(RESERVE.max(2 * length)).is_ok() {
+            prefer_huge_pages(&mut roomy);
+            roomy.append(table);
+            *table = roomy;
+        }
+    }
+}
+
+impl<'a, T: Entry> Access<'a, T> {
+    #[inline(always)]
+    pub fn stored(&self, number: u32) -> &'a T::Stored {
+        &self.items[number as usize]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, number: u32) -> T {
+        T::load(self.stored(number))
+    }
+
+    #[inline(always)]
+    fn first_slot(&self, hash: u64) -> usize {
+        (hash >> 32) as usize & (self.slots.len() - 1)
+    }
+
+    /// The part of a hash that goes into a slot's spare bits.
+    #[inline(always)]
+    fn tag(&self, hash: u64) -> u32 {
+        hash as u32 & !(self.slots.len() as u32 - 1)
+    }
+
+    /// Starts fetching an item.
+    #[inline(always)]
+    pub fn expect(&self, number: u32) {
+        prefetch(self.stored(number));
+    }
+
+    /// Appends the numbers of `items` to `numbers`.
+    ///
+    /// A look-up reads a slot and then an item, and either may miss the cache. So each stage is done
+    /// for all items before the next, and with no branch, since a wrong guess would end the overlap.
+    #[inline(always)]
+    pub fn intern_all(&mut self, items: &[T], numbers: &mut Vec<u32>) {
+        let Self { items: stored, slots, .. } = *self;
+        let mask = slots.len() - 1;
+        let mut hashes = take(&mut self.hashes);
+        if hashes.len() < items.len() {
+            hashes.resize(items.len(), 0);
+        }
+        for (hash, item) in hashes.iter_mut().zip(items) {
+            *hash = item.hash();
+            prefetch(&slots[(*hash >> 32) as usize & mask]);
+        }
+        let start = numbers.len();
+        numbers.extend(hashes[..items.len()].iter().map(|&hash| {
+            // A slot with another tag gives a number above the mask.
+            let in_slot = |offset: usize| {
+                slots[((hash >> 32) as usize + offset) & mask].load(Acquire)
+                    ^ (hash as u32 & !(mask as u32))
+            };
+            let least = (0..SLOTS_TRIED_FIRST).map(in_slot).fold(u32::MAX, u32::min);
+            let guess = select_unpredictable((least as usize) < stored.len().min(mask), least, 0);
+            prefetch(&stored[guess as usize]);
+            guess
+        }));
+        let numbers = &mut numbers[start..];
+        // The hashes make way for the indices of the wrong guesses.
+        let mut wrong_count = 0;
+        for (index, (item, &guess)) in items.iter().zip(&*numbers).enumerate() {
+            hashes[wrong_count] = index as u64;
+            wrong_count += usize::from(T::load(&stored[guess as usize]) != *item);
+        }
+        for &index in &hashes[..wrong_count] {
+            let item = items[index as usize];
+            numbers[index as usize] = if item == T::default() { 0 } else { self.intern(item) };
+        }
+        self.hashes = hashes;
+    }
+
+    /// `item` is not the default.
+    #[inline(always)]
+    fn intern(&mut self, item: T) -> u32 {
+        let hash = item.hash();
         let mask = self.slots.len() - 1;
-        for number in 1..self.items.len() {
-            if let Some(soon) = self.items.get(number + 16) {
-                self.expect(soon);
+        let tag = self.tag(hash);
+        let mut index = self.first_slot(hash);
+        loop {
+            let slot = self.slots[index].load(Acquire);
+            if slot == 0 {
+                match self.add(item, index, tag) {
+                    Some(number) => return number,
+                    None => continue,
+                }
             }
-            let (mut index, tag) = self.place(&self.items[number]);
-            while self.slots[index] != 0 {
-                index = (index + 1) & mask;
+            let number = slot ^ tag;
+            if number as usize <= mask && self.get(number) == item {
+                return number;
             }
-            self.slots[index] = tag | number as u32;
+            index = (index + 1) & mask;
+        }
+    }
+
+    /// `None` if another thread has taken the slot meanwhile.
+    #[inline(always)]
+    fn add(&mut self, item: T, index: usize, tag: u32) -> Option<u32> {
+        if self.own.is_empty() {
+            let first = self.claimed.fetch_add(CLAIMED_AT_ONCE, Relaxed);
+            self.own = first..first + CLAIMED_AT_ONCE;
+        }
+        let number = self.own.start as u32;
+        item.store(self.stored(number));
+        if !self.fill_slot(index, tag | number) {
+            T::default().store(self.stored(number));
+            return None;
+        }
+        self.own.start += 1;
+        Some(number)
+    }
+
+    /// Returns whether the slot was still empty.
+    #[inline(always)]
+    fn fill_slot(&self, index: usize, value: u32) -> bool {
+        if self.is_alone {
+            self.slots[index].store(value, Release);
+            return true;
+        }
+        self.slots[index].compare_exchange(0, value, Release, Relaxed).is_ok()
+    }
+
+    /// Puts items into a new table.
+    fn enter(&self, numbers: Range<usize>) {
+        const AHEAD: usize = 16;
+        for number in numbers.clone() {
+            if numbers.contains(&(number + AHEAD)) {
+                prefetch(&self.slots[self.first_slot(self.get((number + AHEAD) as u32).hash())]);
+            }
+            let item = self.get(number as u32);
+            if item == T::default() {
+                continue;
+            }
+            let hash = item.hash();
+            let mut index = self.first_slot(hash);
+            while self.slots[index].load(Relaxed) != 0
+                || !self.fill_slot(index, self.tag(hash) | number as u32)
+            {
+                index = (index + 1) & (self.slots.len() - 1);
+            }
+        }
+    }
+}
+
+impl<T: Entry> Drop for Access<'_, T> {
+    /// Gives back its unused numbers, unless another thread has claimed later ones.
+    fn drop(&mut self) {
+        if !self.own.is_empty() {
+            let _ = self.claimed.compare_exchange(self.own.end, self.own.start, Relaxed, Relaxed);
         }
     }
 }

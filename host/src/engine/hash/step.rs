@@ -1,33 +1,16 @@
-//! Computing the future.
+//! One step of the whole pattern: how long it can be, and which threads take part.
 
-use std::time::Instant;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 
+use super::Universe;
+use super::future::{Interruption, ROOM_FOR_A_THREAD, Step, Walker};
 use super::leaves::Leaves;
-use super::pool::Pool;
-use super::{Node, Universe};
 use crate::engine::step::{StepContext, StepError, StepGoal};
 use crate::world::Tree;
 
-/// Time and memory are checked as a step begins, and then once for this many nodes computed.
-const CHECK_EVERY: u32 = 256;
-
-/// Why a step was left unfinished. All futures found so far are kept, so little is lost.
-enum Interruption {
-    Late,
-    Full,
-    Fault(String),
-}
-
-/// What the recursion carries through one step.
-struct StepState<'a> {
-    context: StepContext<'a>,
-    /// The step is 2^this generations.
-    log: u8,
-    deadline: Instant,
-    /// How many nodes to compute before the limits are checked again.
-    countdown: u32,
-    reason: Option<Interruption>,
-}
+/// Other threads join a step once it has computed this many nodes, which takes a few milliseconds.
+const WORTH_SHARING: u64 = 20_000;
 
 impl<L: Leaves> Universe<L> {
     /// Takes the largest step that is a power of two and fits both the goal and the memory.
@@ -41,27 +24,25 @@ impl<L: Leaves> Universe<L> {
                 root = self.surround(root, level);
                 level += 1;
             }
-            let mut state =
-                StepState { context, log, deadline: goal.deadline, countdown: 1, reason: None };
-            let future =
-                self.future(root, level, &mut state).map(|future| self.trimmed(future, level - 1));
-            let error = match (future, state.reason) {
-                (Some((root, level)), _) if level <= Tree::MAX_LEVEL => {
+            let future = self.future_of_root(root, level, log, context, goal);
+            let error = match future.map(|future| self.trimmed(future, level - 1)) {
+                Ok((root, level)) if level <= Tree::MAX_LEVEL => {
                     // Only a single generation proves stillness. After several, it may be an oscillator.
                     self.still = log == 0 && (root, level) == (self.root, self.level);
                     self.root = root;
                     self.level = level;
                     self.fresh = false;
+                    self.effort = 0;
                     // A step that left much room suggests that a larger one would fit.
                     if log == self.ceiling && self.pool_bytes() < context.memory() / 4 {
                         self.ceiling += 1;
                     }
                     return Ok(1 << log);
                 }
-                (Some(_), _) => StepError::out_of_plane(),
-                (None, Some(Interruption::Fault(cause))) => return Err(StepError::Fault(cause)),
-                (None, Some(Interruption::Late) | None) => return Ok(0),
-                (None, Some(Interruption::Full)) => {
+                Ok(_) => StepError::out_of_plane(),
+                Err(Interruption::Fault(cause)) => return Err(StepError::Fault(cause)),
+                Err(Interruption::Late | Interruption::Paused) => return Ok(0),
+                Err(Interruption::Full) => {
                     let was_fresh = self.fresh;
                     self.collect(context.memory() / 2, !was_fresh);
                     if !was_fresh {
@@ -79,117 +60,62 @@ impl<L: Leaves> Universe<L> {
         }
     }
 
-    /// The middle of `node` after the step, or after a quarter of its side if that is less.
-    #[inline(always)]
-    fn future(&mut self, node: u32, level: u8, state: &mut StepState) -> Option<u32> {
-        let known = self.nodes.get(node);
-        let log = state.log.min(level - 2);
-        if known.future_log == log + 1 || node == 0 {
-            return Some(known.future);
-        }
-        self.compute(node, level, log, state)
-    }
-
-    fn compute(&mut self, node: u32, level: u8, log: u8, state: &mut StepState) -> Option<u32> {
-        state.countdown -= 1;
-        if state.countdown == 0 {
-            self.check_limits(state)?;
-        }
-        let future = if level == L::LEVEL + 1 {
-            self.leaf_future(self.children(node), 1 << log, state)?
-        } else {
-            let [a, b, c, d] = self.children(node);
-            let [nw, ne, sw, se] =
-                [self.children(a), self.children(b), self.children(c), self.children(d)];
-            // Nine overlapping squares of half the side: the children, and five between them.
-            let [north, west, middle, east, south] = self.nodes_of(
-                level - 1,
-                [
-                    [nw[1], ne[0], nw[3], ne[2]],
-                    [nw[2], nw[3], sw[0], sw[1]],
-                    [nw[3], ne[2], sw[1], se[0]],
-                    [ne[2], ne[3], se[0], se[1]],
-                    [sw[1], se[0], sw[3], se[2]],
-                ],
-            );
-            let mut nine = [a, north, b, west, middle, east, c, south, d];
-            for square in &mut nine {
-                *square = self.future(*square, level - 1, state)?;
-            }
-            let quarters = [0, 1, 3, 4]
-                .map(|first| [nine[first], nine[first + 1], nine[first + 3], nine[first + 4]]);
-            let mut four = [0; 4];
-            if log == level - 2 {
-                four = self.nodes_of(level - 1, quarters);
-                for square in &mut four {
-                    *square = self.future(*square, level - 1, state)?;
-                }
-            } else {
-                // The step is used up, so the second half takes no time.
-                for (square, quarter) in four.iter_mut().zip(quarters) {
-                    *square = if level - 2 == L::LEVEL {
-                        self.leaf_future(quarter, 0, state)?
-                    } else {
-                        self.node(
-                            level - 2,
-                            [0, 1, 2, 3].map(|index| self.children(quarter[index])[3 - index]),
-                        )
-                    };
-                }
-            }
-            self.node(level - 1, four)
-        };
-        let known = self.nodes.get_mut(node);
-        known.future = future;
-        known.future_log = log + 1;
-        Some(future)
-    }
-
-    /// Several nodes at once, so that their misses of the cache overlap.
-    #[inline(always)]
-    fn nodes_of<const N: usize>(&mut self, level: u8, all: [[u32; 4]; N]) -> [u32; N] {
-        for children in all {
-            self.nodes.expect(&Node { children, level, ..Node::default() });
-        }
-        let mut nodes = [0; N];
-        for index in 0..N {
-            nodes[index] = self.node(level, all[index]);
-        }
-        nodes
-    }
-
-    #[inline]
-    fn leaf_future(
+    /// The middle of `root` after 2^`log` generations.
+    fn future_of_root(
         &mut self,
-        quarters: [u32; 4],
-        generations: usize,
-        state: &mut StepState,
-    ) -> Option<u32> {
-        if quarters == [0; 4] {
-            return Some(0);
-        }
-        match self.rule.future(
-            &state.context,
-            quarters.map(|leaf| self.leaves.get(leaf)),
-            generations,
-        ) {
-            Ok(leaf) => Some(self.leaf(leaf)),
-            Err(cause) => {
-                state.reason = Some(Interruption::Fault(cause));
-                None
+        root: u32,
+        level: u8,
+        log: u8,
+        context: StepContext,
+        goal: StepGoal,
+    ) -> Result<u32, Interruption> {
+        loop {
+            let may_share = context.machine.resources.threads > 1;
+            let is_worth_sharing = self.effort >= WORTH_SHARING;
+            let pool = if is_worth_sharing { context.machine.pool() } else { None };
+            let threads = pool.map_or(1, |pool| pool.current_num_threads());
+            self.nodes.make_room(2 * threads * ROOM_FOR_A_THREAD, pool);
+            self.leaves.make_room(2 * threads * ROOM_FOR_A_THREAD, pool);
+            let step = Step {
+                universe: &*self,
+                rule: context.rule,
+                isa: context.machine.resources.isa,
+                log,
+                threads,
+                memory: context.memory(),
+                deadline: goal.deadline,
+                most_effort: if may_share && !is_worth_sharing {
+                    WORTH_SHARING - self.effort
+                } else {
+                    u64::MAX
+                },
+                is_over: AtomicBool::new(false),
+            };
+            let outcomes = Mutex::new(Vec::new());
+            let walk = || {
+                let outcome = Walker::walk(&step, root, level);
+                outcomes.lock().expect("no thread panics while it holds this").push(outcome);
+            };
+            match pool {
+                Some(pool) => pool.in_place_scope(|scope| {
+                    for _ in 1..threads {
+                        scope.spawn(|_| walk());
+                    }
+                    walk();
+                }),
+                None => walk(),
+            }
+            let mut most_serious = Interruption::Paused;
+            for (outcome, effort) in outcomes.into_inner().unwrap_or_default() {
+                self.effort += effort;
+                most_serious = most_serious.max(match outcome {
+                    Ok(future) => return Ok(future),
+                    Err(interruption) => interruption,
+                });
+            }
+            if most_serious != Interruption::Paused {
+                return Err(most_serious);
             }
         }
-    }
-
-    #[cold]
-    fn check_limits(&self, state: &mut StepState) -> Option<()> {
-        state.countdown = CHECK_EVERY;
-        let numbers_left = self.nodes.len().max(self.leaves.len()) < Pool::<Node>::MOST - (1 << 20);
-        if self.pool_bytes() > state.context.memory() || !numbers_left {
-            state.reason = Some(Interruption::Full);
-        } else if Instant::now() > state.deadline {
-            state.reason = Some(Interruption::Late);
-        }
-        state.reason.is_none().then_some(())
     }
 }
