@@ -29,6 +29,13 @@ impl Neighborhood {
         (1..=range).contains(&distance)
     }
 
+    /// All ones if the neighborhood has the corners along this diagonal, for which each of the
+    /// discriminant's bits stands. That saves a branch.
+    #[inline(always)]
+    fn mask(self, diagonal: u8) -> u8 {
+        (self as u8 >> diagonal & 1).wrapping_neg()
+    }
+
     /// The (dx, dy) of each neighbor at `range`, row by row.
     pub fn offsets(self, range: i32) -> Vec<(i32, i32)> {
         let square = (-range..=range).flat_map(|dy| (-range..=range).map(move |dx| (dx, dy)));
@@ -66,6 +73,7 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub(crate) fn new(patch: Patch<'a>, place: Place, world: &'a World) -> Self {
         let Patch { cells, center, stride, .. } = patch;
+        patch.check_room(1);
         let row = |middle: usize| &cells[middle - 1..middle + 2];
         let (a, b, c) = (row(center - stride), row(center), row(center + stride));
         let near = [a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]];
@@ -87,11 +95,16 @@ impl<'a> Cell<'a> {
     pub fn at(&self, dx: i32, dy: i32) -> u8 {
         let Patch { cells, center, stride, range } = self.patch;
         let distance = dx.unsigned_abs().max(dy.unsigned_abs()) as usize;
-        if distance <= 1 {
+        if range <= 1 && distance <= 1 {
             return self.near[(dy * 3 + dx + 4) as usize];
         }
-        assert!(distance <= range, "at({dx}, {dy}) is beyond the rule's range, {range}");
-        cells[center.wrapping_add_signed(dy as isize * stride as isize + dx as isize)]
+        if distance > range {
+            beyond_range(dx, dy, range);
+        }
+        let index = center.wrapping_add_signed(dy as isize * stride as isize + dx as isize);
+        // SAFETY: whoever made the cell has called `check_room`. The compiler does not
+        // always remove a second check, and a rule then gets no vector code.
+        unsafe { *cells.get_unchecked(index) }
     }
 
     /// How many neighbors within the rule's range are in `state`, up to 255.
@@ -103,14 +116,15 @@ impl<'a> Cell<'a> {
     /// How many neighbors within the rule's range pass `test`, up to 255.
     #[inline(always)]
     pub fn count_where(&self, neighborhood: Neighborhood, test: impl Fn(u8) -> bool) -> u8 {
-        if self.patch.range > 1 {
-            return self.patch.count_where(neighborhood, test);
+        match self.patch.range {
+            1 => {}
+            2 | 3 => return self.patch.count_in_window(neighborhood, test),
+            _ => return self.patch.count_where(neighborhood, test),
         }
         let one = |index: usize| u8::from(test(self.near[index]));
-        // Each of the discriminant's bits stands for one diagonal, which saves a branch.
-        let mask = |bit: u8| (neighborhood as u8 >> bit & 1).wrapping_neg();
         let sides = one(1) + one(3) + one(5) + one(7);
-        let corners = ((one(0) + one(8)) & mask(0)) + ((one(2) + one(6)) & mask(1));
+        let corners =
+            ((one(0) + one(8)) & neighborhood.mask(0)) + ((one(2) + one(6)) & neighborhood.mask(1));
         // The mask changes nothing, but lets the compiler drop most of `Set::contains`.
         (sides + corners) & 15
     }
@@ -168,11 +182,58 @@ impl<'a> Cell<'a> {
     }
 }
 
+/// Apart from [`Cell::at`], so that a loop around that is small enough for the compiler to unroll.
+#[cold]
+#[track_caller]
+fn beyond_range(dx: i32, dy: i32, range: usize) -> ! {
+    panic!("at({dx}, {dy}) is beyond the rule's range, {range}")
+}
+
 impl<'a> Patch<'a> {
     /// Around the middle of a square that is just large enough.
     #[inline(always)]
     pub fn of_square(cells: &'a [u8], range: usize) -> Self {
         Self { cells, center: cells.len() / 2, stride: 2 * range + 1, range }
+    }
+
+    /// Panics unless the rows hold all that this many cells from `center` on can see beyond range 1.
+    #[inline(always)]
+    pub fn check_room(self, cells: usize) {
+        if self.range > 1 {
+            let reach = self.range * (self.stride + 1);
+            assert!(
+                reach <= self.center
+                    && self.center < self.cells.len().saturating_sub(reach + cells - 1)
+            );
+        }
+    }
+
+    /// For ranges up to 3. It has no loop, since only an innermost loop becomes vector code.
+    #[inline(always)]
+    fn count_in_window(self, neighborhood: Neighborhood, test: impl Fn(u8) -> bool) -> u8 {
+        let range = self.range as i32;
+        // By the smallest neighborhood that has them: the diamond, the hexagon or the square.
+        let mut counts = [0u8; 3];
+        macro_rules! for_each {
+            ($name:ident, $body:block) => {
+                for_each!($name, $body, [-3, -2, -1, 0, 1, 2, 3])
+            };
+            ($name:ident, $body:block, [$($value:literal),*]) => {
+                $({ let $name: i32 = $value; $body })*
+            };
+        }
+        for_each!(dy, {
+            for_each!(dx, {
+                if Neighborhood::Moore.contains(dx, dy, range) {
+                    let ring = usize::from(!Neighborhood::VonNeumann.contains(dx, dy, range))
+                        + usize::from(!Neighborhood::Hex.contains(dx, dy, range));
+                    let shift = dy as isize * self.stride as isize + dx as isize;
+                    counts[ring] +=
+                        u8::from(test(self.cells[self.center.wrapping_add_signed(shift)]));
+                }
+            });
+        });
+        counts[0] + (counts[1] & neighborhood.mask(0)) + (counts[2] & neighborhood.mask(1))
     }
 
     fn count_where(self, neighborhood: Neighborhood, test: impl Fn(u8) -> bool) -> u8 {

@@ -1,5 +1,10 @@
 //! Chance as a function of place and time, so that a run is the same on any number of threads.
 
+use std::array::from_fn;
+use std::hint::select_unpredictable;
+
+use crate::Set;
+
 /// 32 random bits that depend on the arguments alone, and will be the same in every release.
 /// `rulelab_chance` in the C header gives the same bits.
 #[inline(always)]
@@ -24,6 +29,44 @@ impl Probability {
     #[inline(always)]
     pub fn happens(self, bits: u32) -> bool {
         (bits < self.below) | self.certain
+    }
+}
+
+/// A probability for each number from 0 to `N` − 1, such as a count of neighbors. Unlike an array of
+/// [`Probability`], it compiles to vector code.
+///
+/// ```
+/// # use rulelab_sdk::{Cell, Neighborhood, Probabilities};
+/// // Each of up to 8 sick neighbors has one chance in ten to pass the illness on.
+/// let infection = Probabilities::<9>::new(|sick| 1.0 - 0.9f64.powi(sick.into()));
+/// let falls_ill = |cell: &Cell| cell.happens(infection.at(cell.count(Neighborhood::Moore, 1)), 0);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Probabilities<const N: usize> {
+    below: [u32; N],
+    certain: Set,
+}
+
+impl<const N: usize> Probabilities<N> {
+    /// Asks `probability` about each number. `N` is from 1 to 64.
+    pub fn new(probability: impl Fn(u8) -> f64) -> Self {
+        const { assert!(N >= 1 && N <= 64, "there may be from 1 to 64 probabilities") };
+        let all: [Probability; N] = from_fn(|number| Probability::new(probability(number as u8)));
+        let certain = (0..N).filter(|&number| all[number].certain).map(|number| 1 << number).sum();
+        Self { below: all.map(|one| one.below), certain: Set::from_bits(certain) }
+    }
+
+    /// The probability for `number`. A number beyond the last has that of the last.
+    #[inline(always)]
+    pub fn at(&self, number: u8) -> Probability {
+        let number = number.min(N as u8 - 1);
+        // A vector cannot look up a table in memory, but it can select.
+        let mut below = self.below[0];
+        for index in 1..N {
+            below =
+                select_unpredictable(u32::from(number) == index as u32, self.below[index], below);
+        }
+        Probability { below, certain: self.certain.contains(number) }
     }
 }
 

@@ -55,7 +55,7 @@ pub mod testing;
 mod world;
 
 pub use cell::{Cell, Neighborhood, next_in_cycle};
-pub use chance::{Probability, chance};
+pub use chance::{Probabilities, Probability, chance};
 pub use events::{Event, Events};
 pub use field::Field;
 pub use icon::Icon;

@@ -1,6 +1,7 @@
 //! The row loop, compiled once for each instruction set.
 
 mod fields;
+mod windows;
 
 pub(crate) use self::fields::MAX_KERNELS;
 use crate::cell::{Cell, Patch};
@@ -133,11 +134,15 @@ impl<'a> Rect<'a> {
                 1 => self.in_lanes_with_fields(rule, 1),
                 range => self.in_lanes_with_fields(rule, range),
             }
-        } else if self.range == 1 {
-            // As a constant, the range removes the helpers' slow paths.
-            self.in_lanes(rule, 1);
         } else {
-            self.in_lanes(rule, self.range);
+            // As a constant, the range removes the helpers' slow paths. Most rules have only one,
+            // and the compiler then leaves out the other loops.
+            match rule.shape().range {
+                1 => self.in_lanes(rule, 1),
+                2 => self.in_windows::<R, 5>(rule),
+                3 => self.in_windows::<R, 7>(rule),
+                range => self.in_lanes(rule, range.into()),
+            }
         }
     }
 
@@ -202,6 +207,7 @@ fn each_lane<'a>(
     mut visit: impl FnMut(usize, Cell<'a>),
 ) {
     let Patch { cells, center, stride, .. } = patch;
+    patch.check_room(LANES);
     // Nine variables, since the proof fails for rows of one array.
     let [above, level, below] = [center - stride, center, center + stride];
     let (a, b, c) = shifted_copies(cells, above);

@@ -25,6 +25,16 @@ pub fn clean(workbench: &Workbench) {
 
 const REMEDY: &str = "install Rust from https://rustup.rs";
 
+/// Only a `next` with no loop left in it becomes vector code. LLVM unrolls a loop like
+/// `for dx in -1..=1` after it has looked for vectors, so it is told to optimize once more. The
+/// limits let it unroll the loops over a small neighborhood, but not the SDK's over 64 cells.
+const VECTOR_FLAGS: [&str; 4] = [
+    "-Ccodegen-units=1",
+    "-Cpasses=default<O3>",
+    "-Cllvm-args=-unroll-threshold=2000",
+    "-Cllvm-args=-unroll-full-max-count=49",
+];
+
 fn command() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
@@ -35,16 +45,28 @@ pub fn check_installed() -> Result<(), String> {
     Ok(())
 }
 
-/// Fails only if cargo cannot be run. The compiler's errors are in the `Compilation`.
-pub fn compile(workbench: &Workbench, folder: &Path) -> Result<Compilation> {
+/// `flags` go to the compiler, for the rule's own crate.
+fn build_command(workbench: &Workbench, folder: &Path, flags: &[&str]) -> Command {
     let mut cargo = command();
     cargo.args(["rustc", "--lib", "--release", "--crate-type=cdylib", "--quiet"]);
     cargo.args(["--message-format=json", "--color=never", "--target-dir"]);
-    cargo.arg(target_dir(workbench)).current_dir(folder);
+    cargo.arg(target_dir(workbench)).arg("--").args(flags).current_dir(folder);
     // The SDK's `export!` reads this variable, so a new value makes cargo compile the rule's own
     // crate whatever its files' times are.
     cargo.env("RULELAB_SOURCE_FINGERPRINT", format!("{:?}", SystemTime::now()));
-    let output = run(&mut cargo, REMEDY)?;
+    cargo
+}
+
+/// Fails only if cargo cannot be run. The compiler's errors are in the `Compilation`.
+pub fn compile(workbench: &Workbench, folder: &Path) -> Result<Compilation> {
+    let mut output = run(&mut build_command(workbench, folder, &VECTOR_FLAGS), REMEDY)?;
+    // Rust does not promise to keep LLVM's options, and a rule must build with any later compiler.
+    let is_flag_refused = String::from_utf8_lossy(&output.stderr)
+        .contains("Unknown command line argument")
+        || String::from_utf8_lossy(&output.stdout).contains("failed to run LLVM passes");
+    if is_flag_refused {
+        output = run(&mut build_command(workbench, folder, &[]), REMEDY)?;
+    }
 
     let mut artifacts = Vec::new();
     let mut messages = Vec::new();
