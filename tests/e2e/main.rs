@@ -20,6 +20,7 @@ mod manual;
 mod measures;
 mod models;
 mod patterns;
+mod plain_rules;
 mod plane;
 mod presets;
 mod promises;

@@ -750,21 +750,31 @@ static inline uint64_t rulelab_mix(uint64_t z) {
     return z ^ (z >> 31);
 }
 
-/* [any] 32 random bits that depend on the arguments alone, and will be the same
- * in every release. Use another `stream` for each independent decision that a
- * cell makes. An event of probability p happens when the result is below
- * p * 2^32. The last multipliers are from Chris Wellons's hash-prospector. */
-static inline uint32_t rulelab_chance(uint64_t seed, uint64_t generation, int64_t x, int64_t y,
-                                      uint32_t stream) {
+/* For this header's own use. The part of chance that many cells of a row share. */
+static inline uint64_t rulelab_chance_key(uint64_t seed, uint64_t generation, int64_t x, int64_t y,
+                                          uint32_t stream) {
     uint64_t block = ((uint64_t)x + UINT64_C(0x80000000)) >> 32;
     uint64_t key = rulelab_mix(rulelab_mix(seed) ^ generation);
-    uint32_t bits;
-    key = rulelab_mix(rulelab_mix(key ^ (uint64_t)y) ^ ((block << 32) | stream));
-    bits = ((uint32_t)x * 0x9e3779b1U) + (uint32_t)key;
+    return rulelab_mix(rulelab_mix(key ^ (uint64_t)y) ^ ((block << 32) | stream));
+}
+
+/* For this header's own use. The last multipliers are from Chris Wellons's
+ * hash-prospector. */
+static inline uint32_t rulelab_chance_bits(uint64_t key, uint32_t low_x) {
+    uint32_t bits = (low_x * 0x9e3779b1U) + (uint32_t)key;
     bits = (bits ^ (bits >> 16)) * 0x21f0aaadU;
     bits ^= (uint32_t)(key >> 32);
     bits = (bits ^ (bits >> 15)) * 0x735a2d97U;
     return bits ^ (bits >> 15);
+}
+
+/* [any] 32 random bits that depend on the arguments alone, and will be the same
+ * in every release. Use another `stream` for each independent decision that a
+ * cell makes. An event of probability p happens when the result is below
+ * p * 2^32. */
+static inline uint32_t rulelab_chance(uint64_t seed, uint64_t generation, int64_t x, int64_t y,
+                                      uint32_t stream) {
+    return rulelab_chance_bits(rulelab_chance_key(seed, generation, x, y, stream), (uint32_t)x);
 }
 
 /* [any] Sets *bits to what the cell seen at (x, y) draws for itself, so that two
@@ -786,6 +796,136 @@ static inline int32_t rulelab_neighbor_chance(const rulelab_rect *rect, int64_t 
 static inline uint64_t rulelab_event_seed(const rulelab_event_list *list, size_t n) {
     return rulelab_mix(rulelab_mix(list->seed) + list->first_number + n);
 }
+
+/* ---- One cell at a time --------------------------------------------------- */
+
+/* Write what one cell becomes, and let RULELAB_DEFINE_STEP write the loops:
+ *
+ *     static uint8_t next(const my_rule *self, const rulelab_cell *cell) {
+ *         return rulelab_count(cell, 1) >= self->quorum;
+ *     }
+ *     RULELAB_DEFINE_STEP(step, my_rule, next)
+ *
+ * That defines `step` for the table. With GCC or Clang at -O3, it computes many
+ * cells at once, in the instructions that `rect->isa` allows. For that, `next`
+ * must be in the same file and keep to arithmetic, comparisons, `?:` and loops of
+ * a fixed length. The instance must point to a `my_rule`, which is copied for
+ * each call. This needs nothing of the host, so it works with ABI 1.0 too. */
+
+/* A cell and its surroundings. Only the functions below know its fields. */
+typedef struct rulelab_cell {
+    /* The 3 by 3 block. Vector code cannot load bytes under an `if`. */
+    uint8_t block[9];
+    const uint8_t *center;
+    ptrdiff_t stride;
+    const rulelab_rect *rect;
+    uint64_t seed;
+    uint64_t generation;
+    int64_t first_x; /* of the cells that are computed together */
+    int64_t y;
+    uint32_t lane;
+} rulelab_cell;
+
+/* The state of the cell `dx` to the right and `dy` below, within the range. */
+static inline uint8_t rulelab_at(const rulelab_cell *cell, int32_t dx, int32_t dy) {
+    if (dx >= -1 && dx <= 1 && dy >= -1 && dy <= 1) {
+        return cell->block[(3 * dy) + dx + 4];
+    }
+    return cell->center[(dy * cell->stride) + dx];
+}
+
+/* The cell's own state. */
+static inline uint8_t rulelab_state(const rulelab_cell *cell) { return cell->block[4]; }
+
+/* How many of the eight nearest neighbors are in `state`. */
+static inline uint8_t rulelab_count(const rulelab_cell *cell, uint8_t state) {
+    return (uint8_t)((rulelab_at(cell, -1, -1) == state) + (rulelab_at(cell, 0, -1) == state) +
+                     (rulelab_at(cell, 1, -1) == state) + (rulelab_at(cell, -1, 0) == state) +
+                     (rulelab_at(cell, 1, 0) == state) + (rulelab_at(cell, -1, 1) == state) +
+                     (rulelab_at(cell, 0, 1) == state) + (rulelab_at(cell, 1, 1) == state));
+}
+
+/* The cell's position in the world. A rule that reads it is not pure. */
+static inline int64_t rulelab_x(const rulelab_cell *cell) { return cell->first_x + cell->lane; }
+static inline int64_t rulelab_y(const rulelab_cell *cell) { return cell->y; }
+
+/* For the generation, the seed and the world. */
+static inline const rulelab_rect *rulelab_rect_of(const rulelab_cell *cell) { return cell->rect; }
+
+/* What rulelab_chance gives for this cell, in a form that suits vector code. */
+static inline uint32_t rulelab_cell_chance(const rulelab_cell *cell, uint32_t stream) {
+    uint64_t key = rulelab_chance_key(cell->seed, cell->generation, cell->first_x, cell->y, stream);
+    return rulelab_chance_bits(key, (uint32_t)cell->first_x + cell->lane);
+}
+
+/* For this header's own use, down to RULELAB_DEFINE_STEP. Whether to compute 64
+ * cells at once. They must share the key of their chance. */
+static inline int rulelab_takes_lanes(const rulelab_rect *rect) {
+    uint32_t place = (uint32_t)rect->x + 0x80000000U;
+    return rect->isa != RULELAB_ISA_SCALAR && rect->width >= 4 &&
+           (uint64_t)place + rect->width <= UINT64_C(0x100000000);
+}
+
+static inline rulelab_cell rulelab_cell_at(const rulelab_rect *rect, ptrdiff_t column,
+                                           ptrdiff_t row, uint32_t lane) {
+    const uint8_t *level = rect->src + (row * rect->src_stride) + column + lane;
+    const uint8_t *above = level - rect->src_stride;
+    const uint8_t *below = level + rect->src_stride;
+    const rulelab_cell cell = {
+        {above[-1], above[0], above[1], level[-1], level[0], level[1], below[-1], below[0], below[1]},
+        level, rect->src_stride, rect, rect->seed, rect->generation,
+        rect->x + column, rect->y + row, lane};
+    return cell;
+}
+
+#if defined(__GNUC__)
+#define RULELAB_FLAT __attribute__((flatten))
+#else
+#define RULELAB_FLAT
+#endif
+#if defined(__GNUC__) && defined(__x86_64__)
+#define RULELAB_FOR(features) __attribute__((flatten, target(features)))
+#else
+#define RULELAB_FOR(features) RULELAB_FLAT
+#endif
+
+/* The output goes to a local array first, which nothing else can point to. */
+#define RULELAB_DEFINE_LOOP(name, type, next, lanes)                                   \
+    static void name(const void *instance, const rulelab_rect *rect) {                 \
+        const type self = *(const type *)instance;                                     \
+        for (ptrdiff_t row = 0; row < (ptrdiff_t)rect->height; row++) {                \
+            for (ptrdiff_t column = 0; column < (ptrdiff_t)rect->width;                \
+                 column += (lanes)) {                                                  \
+                uint8_t out[lanes];                                                    \
+                for (uint32_t lane = 0; lane < (lanes); lane++) {                      \
+                    const rulelab_cell cell = rulelab_cell_at(rect, column, row, lane); \
+                    out[lane] = next(&self, &cell);                                    \
+                }                                                                      \
+                memcpy(rect->dst + (row * rect->dst_stride) + column, out, lanes);     \
+            }                                                                          \
+        }                                                                              \
+    }
+
+#define RULELAB_DEFINE_STEP(step, type, next)                                          \
+    RULELAB_DEFINE_LOOP(step##_singly, type, next, 1)                                  \
+    RULELAB_FLAT RULELAB_DEFINE_LOOP(step##_baseline, type, next, 64)                  \
+    RULELAB_FOR("avx2") RULELAB_DEFINE_LOOP(step##_avx2, type, next, 64)               \
+    RULELAB_FOR("avx512f,avx512bw,avx512dq,avx512vl")                                  \
+    RULELAB_DEFINE_LOOP(step##_avx512, type, next, 64)                                 \
+    static int32_t step(const void *instance, const rulelab_rect *rect,                \
+                        rulelab_text *error) {                                         \
+        (void)error;                                                                   \
+        if (!rulelab_takes_lanes(rect)) {                                              \
+            step##_singly(instance, rect);                                             \
+        } else if (rect->isa == RULELAB_ISA_AVX512) {                                  \
+            step##_avx512(instance, rect);                                             \
+        } else if (rect->isa == RULELAB_ISA_AVX2) {                                    \
+            step##_avx2(instance, rect);                                               \
+        } else {                                                                       \
+            step##_baseline(instance, rect);                                           \
+        }                                                                              \
+        return RULELAB_OK;                                                             \
+    }
 
 #ifdef __cplusplus
 }
