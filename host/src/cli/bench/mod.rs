@@ -1,11 +1,16 @@
 //! `rulelab bench`
 
+mod diagnosis;
+mod suspects;
+
 use std::time::Duration;
 
+use self::diagnosis::{Code, Findings, diagnose};
 use super::output::print;
 use super::scan_workbench;
-use crate::catalog::{Located, Origin, Preset, Scan};
+use crate::catalog::{File, Located, Origin, Preset, Scan, Source};
 use crate::engine::{EngineChoice, Resources};
+use crate::format::{decode, has_extension};
 use crate::plugin::Isa;
 use crate::session::{Context, HeadlessRun, LaunchArgs, RuleRegistry, RunTemplate};
 use crate::world::{Edges, Location, Result, Size, Update};
@@ -15,13 +20,6 @@ const SAMPLE: Duration = Duration::from_millis(30);
 /// The best of these counts, since noise only ever slows a run.
 const SAMPLES: usize = 8;
 const MOST_GENERATIONS: u64 = 256;
-/// Vector code is at least this much faster than one call a cell.
-const VECTOR_GAIN: f64 = 4.0;
-
-const NO_VECTORS: &str = "  The rule gains nothing from vector code. In Rust, mark `next` #[inline(always)], and avoid tables,
-  `%`, division, iterators over neighbors and types wider than u8. A rule in C has its own loop,
-  so its rows are alike unless it reads `rect->isa`; one call a cell gives about 0.2.
-";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -108,11 +106,22 @@ fn bench(context: &Context, scan: &Scan, rules: &RuleRegistry, rule: &str) -> Re
         // A script's language has no way to compute one cell at a time, so there is no gain to judge.
         return print("");
     }
-    print(if best >= VECTOR_GAIN * yardstick {
-        "  The rule runs at vector speed.\n"
-    } else {
-        NO_VECTORS
-    })
+    let findings = Findings { range: traits.range, one_call_a_cell: yardstick, best };
+    print(format!("  {}\n", diagnose(&findings, code_of(context, &template.rule.source).as_ref())))
+}
+
+/// The source files of a rule in Rust or C, each with its name.
+fn code_of(context: &Context, source: &Source) -> Option<Code> {
+    let (language, files) = match &source.origin {
+        Origin::Folder { language, files, .. } => (*language, files),
+        _ => return None,
+    };
+    let mut texts = Vec::new();
+    for path in files.iter().filter(|path| has_extension(path, &["rs", "c", "h"])) {
+        let file = File::at(path, context.workbench.name_of(path));
+        texts.push((file.name.clone(), decode(&file.bytes().ok()?).into_owned()));
+    }
+    Some(Code { language, files: texts })
 }
 
 /// Each sample starts anew, since a world that has settled costs some engines nothing.

@@ -1,0 +1,92 @@
+//! Says whether a rule runs at vector speed, and if not, why.
+
+use super::suspects;
+use crate::catalog::Language;
+
+/// Vector code is at least this much faster than one call a cell.
+const VECTOR_GAIN: f64 = 4.0;
+/// A loop that takes one cell at a time would have to do so in about three cycles to reach this.
+const BEYOND_SCALAR: f64 = 1.5;
+/// The Rust SDK has vector loops up to this range.
+const WIDEST_VECTOR_RANGE: usize = 3;
+const STEP_MACRO: &str = "RULELAB_DEFINE_STEP";
+const MOST_SUSPECTS: usize = 5;
+
+/// Speeds are in billions of cell updates a second.
+pub struct Findings {
+    pub range: usize,
+    pub one_call_a_cell: f64,
+    pub best: f64,
+}
+
+pub struct Code {
+    pub language: Language,
+    /// Each file's name and text.
+    pub files: Vec<(String, String)>,
+}
+
+/// `code` is `None` for a built-in rule or a ready library.
+pub fn diagnose(findings: &Findings, code: Option<&Code>) -> String {
+    if findings.best >= VECTOR_GAIN * findings.one_call_a_cell {
+        return "The rule runs at vector speed.".into();
+    }
+    let range = findings.range;
+    let Some(code) = code else {
+        return if findings.best >= BEYOND_SCALAR {
+            "The rule runs at vector speed, with one loop for every instruction set.".into()
+        } else {
+            format!("The rule gains little from vector code. Its range is {range}.")
+        };
+    };
+    let has_own_loop = code.files.iter().all(|(_, text)| !text.contains(STEP_MACRO));
+    match code.language {
+        Language::C if has_own_loop && findings.best >= BEYOND_SCALAR => format!(
+            "The rule runs at vector speed. It has one loop for every instruction set, so these rows are alike.\n  \
+             {STEP_MACRO} in rulelab.h would compile it for the wider ones too."
+        ),
+        Language::C if has_own_loop => format!(
+            "The rule's own loop gains little from vector code. Write what one cell becomes, and let\n  \
+             {STEP_MACRO} in rulelab.h write the loops."
+        ),
+        Language::Rust if range > WIDEST_VECTOR_RANGE => format!(
+            "The rule's range is {range}, and above {WIDEST_VECTOR_RANGE}, `next` runs one cell at a time.\n  \
+             Override `step` to work on whole rows, as rules/rps/src/wide.rs does."
+        ),
+        _ => with_suspects(code, range),
+    }
+}
+
+fn with_suspects(code: &Code, range: usize) -> String {
+    let mut lines = vec!["The rule gains little from vector code.".to_owned()];
+    lines.extend(suspects::find(code.language, &code.files).into_iter().take(MOST_SUSPECTS));
+    if lines.len() == 1 {
+        let mut advice = "Look for a loop whose length is not a constant".to_owned();
+        if range > 1 {
+            advice += &format!(
+                ", or at this range of {range}, for a far cell that is read only under an `if`"
+            );
+        }
+        lines.push(advice + ".");
+    }
+    lines.join("\n  ")
+}
+
+#[test]
+fn the_cause_is_named_in_the_rules_own_language() {
+    let says = |language, text: &str, range, best, words: &str| {
+        let code = Code { language, files: vec![("a".into(), text.into())] };
+        let findings = Findings { range, one_call_a_cell: best, best };
+        crate::support::assert_says(&diagnose(&findings, Some(&code)), words);
+    };
+    says(Language::C, "", 1, 5.0, "runs at vector speed");
+    says(Language::C, "", 1, 0.2, "let\n  RULELAB_DEFINE_STEP in rulelab.h write the loops");
+    says(Language::Rust, "", 5, 0.01, "range is 5, and above 3");
+    says(Language::Rust, "", 2, 0.01, "at this range of 2");
+    says(
+        Language::Rust,
+        "\nfn next(&self) -> u8 { 1 }",
+        1,
+        0.1,
+        "a:2: `next` needs #[inline(always)]",
+    );
+}
