@@ -128,61 +128,6 @@ pub fn unpack(bits: u64, cells: &mut [u8]) {
     cells.copy_from_slice(&all.as_flattened()[..cells.len()]);
 }
 
-/// Any function of nine bits, on a processor that holds all 512 answers in one register.
-#[derive(Clone, Copy)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub struct TruthTable([u8; 64]);
-
-impl TruthTable {
-    /// `None` if that takes instructions beyond `isa`, or that this processor lacks.
-    pub fn new(isa: Isa, answers: &[bool; 512]) -> Option<Self> {
-        #[cfg(target_arch = "x86_64")]
-        let able = std::arch::is_x86_feature_detected!("avx512vbmi");
-        #[cfg(not(target_arch = "x86_64"))]
-        let able = false;
-        let byte = |low: usize| (0..8).map(|high| u8::from(answers[high << 6 | low]) << high).sum();
-        if !able || isa.min(Isa::best()) != Isa::Avx512 {
-            return None;
-        }
-        Some(Self(std::array::from_fn(byte)))
-    }
-
-    /// Each bit of `out` becomes the answer for that bit of all `inputs`, the lowest first.
-    #[inline(always)]
-    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-    pub fn look_up(&self, inputs: [&[[u8; 8]]; 9], out: &mut [[u8; 8]]) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: `new` found these features.
-        unsafe {
-            self.look_up_by_permuting(inputs, out)
-        }
-    }
-
-    /// Each bit gets a byte. Six inputs pick a byte of the table, and three a bit of that.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-    fn look_up_by_permuting(&self, inputs: [&[[u8; 8]]; 9], out: &mut [[u8; 8]]) {
-        use std::arch::x86_64::*;
-        // SAFETY: the table has 64 bytes.
-        let table = unsafe { _mm512_loadu_si512(self.0.as_ptr().cast()) };
-        let powers = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
-        let inputs = inputs.map(|input| &input[..out.len()]);
-        for (n, out) in out.iter_mut().enumerate() {
-            let number = |inputs: &[&[[u8; 8]]]| {
-                let mut sum = _mm512_setzero_si512();
-                for (place, input) in inputs.iter().enumerate() {
-                    let weight = _mm512_set1_epi8(1 << place);
-                    sum = _mm512_mask_add_epi8(sum, u64::from_le_bytes(input[n]), sum, weight);
-                }
-                sum
-            };
-            let byte = _mm512_permutexvar_epi8(number(&inputs[..6]), table);
-            let bit = _mm512_shuffle_epi8(powers, number(&inputs[6..]));
-            *out = _mm512_test_epi8_mask(byte, bit).to_le_bytes();
-        }
-    }
-}
-
 /// Starts loading `item` into the cache.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
@@ -199,14 +144,13 @@ pub fn prefetch<T>(item: &T) {
 /// Asks for huge pages under a large table that is read at random, and has not been written yet.
 /// With small pages, most reads would first miss the processor's cache of addresses.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-pub fn prefer_huge_pages<T>(table: &mut Vec<T>) {
+pub fn prefer_huge_pages<T>(table: &mut [T]) {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;
         let start = table.as_mut_ptr().cast::<u8>();
         let skipped = start.align_offset(HUGE_PAGE);
-        let length =
-            (table.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        let length = size_of_val(table).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
         if length > 0 {
             // SAFETY: these bytes belong to the table, and this advice changes none of them.
             unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };

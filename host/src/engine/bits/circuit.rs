@@ -2,9 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::diagram::Diagram;
-use crate::engine::bytes::check_states;
-use crate::plugin::{Instance, Isa, Moment, Rows};
+/// How many words the forms of `Logic` compute together: enough to pay for reading their parts.
+pub const STRIP: usize = 32;
 
 pub trait Word:
     bytemuck::Pod
@@ -39,126 +38,72 @@ pub fn pick<W: Word>(bit: W, clear: W, set: W) -> W {
 
 /// Adds three bits in each position: the low bits of the sums, and the high bits.
 #[inline(always)]
-pub fn row_sums<W: Word>([a, b, c]: [W; 3]) -> (W, W) {
+fn add_bits<W: Word>([a, b, c]: [W; 3]) -> (W, W) {
     let differ = a ^ b;
     (differ ^ c, (differ & c) | (!differ & a))
 }
 
-/// A rule that only counts its eight neighbors.
-pub trait Circuit: Copy {
-    /// The next states, from the cells and the [`row_sums`] of the rows above, at and below them.
-    fn next<W: Word>(&self, alive: W, low: [W; 3], high: [W; 3]) -> W;
+/// How many of some cells in a row are alive, in each position: the low bits and the high bits.
+pub type RowSum<W> = (W, W);
+
+/// The sum of the cells on either side of each cell, and the sum with the cell itself.
+#[inline(always)]
+pub fn sums_beside_and_with<W: Word>([west, center, east]: [W; 3]) -> [RowSum<W>; 2] {
+    let (low, high) = (west ^ east, west & east);
+    [(low, high), (low ^ center, high | (low & center))]
 }
 
-/// The truth table of B3/S23, which takes a third of the logic of a general one.
-#[derive(Clone, Copy)]
-pub struct ThreeOrFour;
+/// A rule that only counts its eight neighbors.
+pub trait Circuit: Copy {
+    /// The next states, from the cells and the sums of their neighbors above, beside and below them.
+    fn next<W: Word>(&self, alive: W, sums: [RowSum<W>; 3]) -> W;
+}
 
-impl Circuit for ThreeOrFour {
+/// The bits of a count that is ones + 2 × (carry + twos + 2 × fours), in that order.
+#[inline(always)]
+fn add_rows<W: Word>([above, beside, below]: [RowSum<W>; 3]) -> [W; 4] {
+    let (ones, carry) = add_bits([above.0, beside.0, below.0]);
+    let (twos, fours) = add_bits([above.1, beside.1, below.1]);
+    [ones, carry, twos, fours]
+}
+
+/// The three low bits of how many of the eight cells around the middle one are alive.
+#[inline(always)]
+pub fn count_neighbors<W: Word>([above, level, below]: [[W; 3]; 3]) -> [W; 3] {
+    let [beside, _] = sums_beside_and_with(level);
+    let [ones, carry, twos, fours] = add_rows([add_bits(above), beside, add_bits(below)]);
+    [ones, carry ^ twos, fours ^ (carry & twos)]
+}
+
+/// B3/S23. With its sums it takes 19 operations, as Tomas Rokicki found, which is half of what any
+/// other counts do.
+#[derive(Clone, Copy)]
+pub struct Conway;
+
+impl Circuit for Conway {
     #[inline(always)]
-    fn next<W: Word>(&self, alive: W, low: [W; 3], high: [W; 3]) -> W {
-        // The 3×3 block holds ones + 2 × (carry + twos + 2 × fours) cells: 3, or 4 with this one.
-        let (ones, carry) = row_sums(low);
-        let (twos, fours) = row_sums(high);
-        let one_pair = (carry ^ twos) & !fours;
-        let two_pairs = (carry & twos & !fours) | (!carry & !twos & fours);
-        (ones & one_pair) | (!ones & alive & two_pairs)
+    fn next<W: Word>(&self, alive: W, sums: [RowSum<W>; 3]) -> W {
+        let [ones, carry, twos, fours] = add_rows(sums);
+        let has_two_or_three = (carry ^ twos) & !fours;
+        has_two_or_three & (ones | alive)
     }
 }
 
-/// For each total of the 3×3 block, what a dead and what a live cell become, as masks.
+/// For each count of neighbors, what a dead and what a live cell become, as masks.
 #[derive(Clone, Copy)]
-pub struct Totals([[u64; 2]; 10]);
+pub struct Counts(pub [[u64; 2]; 9]);
 
-impl Circuit for Totals {
+impl Circuit for Counts {
     #[inline(always)]
-    fn next<W: Word>(&self, alive: W, low: [W; 3], high: [W; 3]) -> W {
-        let (ones, carry) = row_sums(low);
-        let (twos, fours) = row_sums(high);
+    fn next<W: Word>(&self, alive: W, sums: [RowSum<W>; 3]) -> W {
+        let [ones, carry, twos, fours] = add_rows(sums);
         let more = carry & twos;
         let twos = carry ^ twos;
         let at =
-            |total: usize| pick(alive, W::of_mask(self.0[total][0]), W::of_mask(self.0[total][1]));
-        let pair = |total: usize| pick(ones, at(total), at(total + 1));
+            |count: usize| pick(alive, W::of_mask(self.0[count][0]), W::of_mask(self.0[count][1]));
+        let pair = |count: usize| pick(ones, at(count), at(count + 1));
         let below_eight =
             pick(fours ^ more, pick(twos, pair(0), pair(2)), pick(twos, pair(4), pair(6)));
-        pick(fours & more, below_eight, pair(8))
+        pick(fours & more, below_eight, at(8))
     }
 }
-
-/// A pure two-state rule of range 1, in the cheapest form that it fits.
-#[derive(Clone, Copy)]
-pub enum BitRule {
-    ThreeOrFour,
-    Totals(Totals),
-    Diagram(Diagram),
-}
-
-impl BitRule {
-    /// Asks the rule about all 512 neighborhoods. `None` if it is not of this kind.
-    pub fn learn(rule: &Instance, isa: Isa) -> Result<Option<Self>, String> {
-        if !rule.traits.pure || rule.traits.range != 1 || rule.states() != 2 {
-            return Ok(None);
-        }
-        // The neighborhoods stand side by side, and the middle of each is read off.
-        const WIDTH: usize = 3 * 512;
-        let stride = WIDTH + 2;
-        let mut cells = vec![0; 3 * stride];
-        let mut next = [0; WIDTH];
-        for (block, bit) in (0..512).flat_map(|block| (0..9).map(move |bit| (block, bit))) {
-            cells[bit / 3 * stride + 3 * block + bit % 3] = (block >> bit & 1) as u8;
-        }
-        let src = Rows { cells: &cells[..], first: stride + 1, stride };
-        let dst = Rows { cells: &mut next[..], first: 0, stride: WIDTH };
-        rule.step(src, dst, (WIDTH, 1), Moment::default(), Isa::Baseline)?;
-        check_states(rule, Isa::Baseline, &next)?;
-
-        Ok(Some(Self::of_table(&std::array::from_fn(|block| next[3 * block] == 1), isa)))
-    }
-
-    fn of_table(table: &[bool; 512], isa: Isa) -> Self {
-        let mask = |alive: bool| u64::from(alive).wrapping_neg();
-        let answers = || {
-            (0..512usize).map(|block| (block.count_ones() as usize, block >> 4 & 1, table[block]))
-        };
-        let mut totals = [[0; 2]; 10];
-        for (total, alive, answer) in answers() {
-            totals[total][alive] = mask(answer);
-        }
-        let three_or_four = |total| [total == 3, total == 3 || total == 4].map(mask);
-        if answers().any(|(total, alive, answer)| totals[total][alive] != mask(answer)) {
-            Self::Diagram(Diagram::new(table, isa))
-        } else if totals == std::array::from_fn(three_or_four) {
-            Self::ThreeOrFour
-        } else {
-            Self::Totals(Totals(totals))
-        }
-    }
-}
-
-/// Evaluates `$body` with the [`Kernel`](super::Kernel) of `$rule`, compiled for the instruction set.
-macro_rules! with_circuit {
-    ($isa:expr, $rule:expr, |$circuit:ident| $body:expr) => {
-        match $rule {
-            $crate::engine::bits::BitRule::ThreeOrFour => {
-                let $circuit = $crate::engine::bits::ThreeOrFour;
-                $crate::engine::vector::with(
-                    $isa,
-                    #[inline(always)]
-                    || $body,
-                )
-            }
-            $crate::engine::bits::BitRule::Totals($circuit) => $crate::engine::vector::with(
-                $isa,
-                #[inline(always)]
-                || $body,
-            ),
-            $crate::engine::bits::BitRule::Diagram(ref $circuit) => $crate::engine::vector::with(
-                $isa,
-                #[inline(always)]
-                || $body,
-            ),
-        }
-    };
-}
-pub(crate) use with_circuit;

@@ -4,21 +4,11 @@
 //! nodes are computed once. The upper nodes look at several cells, which keeps most results in
 //! registers.
 
-use bytemuck::{cast_slice, cast_slice_mut};
-
-use super::circuit::{Word, pick};
-use crate::engine::vector::TruthTable;
-use crate::plugin::Isa;
-
-/// How many words are computed together: enough to pay for reading a node.
-pub const STRIP: usize = 32;
+use super::circuit::{STRIP, Word, pick};
 
 /// The two constants, and the most nodes that each level below the root can have.
 const BELOW_ROOT: usize = 2 + 2 + 12 + 16;
 const MOST_VALUES: usize = BELOW_ROOT + 1;
-
-/// A [`TruthTable`] takes about as long as a diagram that reads this many values.
-const COST_OF_TABLE: usize = 120;
 
 /// Values are numbered: 0 and 1 are the constants, and the nodes follow.
 #[derive(Clone, Copy)]
@@ -27,8 +17,6 @@ pub struct Diagram {
     order: [usize; 9],
     levels: (Level<2, 2>, Level<2, 12>, Level<8, 16>, Level<16, 1>),
     root: u8,
-    /// A look-up table that replaces the nodes, if the processor has one and it is faster.
-    table: Option<TruthTable>,
 }
 
 /// Up to `MOST` nodes that look at the same cells. Each names a value for each state of those.
@@ -54,7 +42,7 @@ impl<W: Word> Default for Values<W> {
 
 impl Diagram {
     /// Bit n of an index of `table` is cell n of the block, in reading order.
-    pub fn new(table: &[bool; 512], isa: Isa) -> Self {
+    pub fn new(table: &[bool; 512]) -> Self {
         // The third level costs the most, and its size depends only on which cells the root takes.
         let with_root = |cells: u16| {
             let mut order = std::array::from_fn(|place| place);
@@ -62,12 +50,11 @@ impl Diagram {
             Self::in_order(table, order)
         };
         let all = (0..512u16).filter(|cells| cells.count_ones() == 4).map(with_root);
-        let best = all.min_by_key(Self::cost).expect("there are sets of four cells");
-        Self { table: TruthTable::new(isa, table).filter(|_| best.cost() > COST_OF_TABLE), ..best }
+        all.min_by_key(Self::cost).expect("there are sets of four cells")
     }
 
     /// How many values are read.
-    fn cost(&self) -> usize {
+    pub fn cost(&self) -> usize {
         let (first, second, third, fourth) = &self.levels;
         first.cost() + second.cost() + third.cost() + fourth.cost()
     }
@@ -80,23 +67,17 @@ impl Diagram {
         let second = Level::new(&mut choices, first.end);
         let third = Level::new(&mut choices, second.end);
         let fourth = Level::new(&mut choices, third.end);
-        Self { order, levels: (first, second, third, fourth), root: choices[0], table: None }
+        Self { order, levels: (first, second, third, fourth), root: choices[0] }
     }
 
-    /// The next states of a strip of words. `cells` gives the words for each place in the block.
+    /// The next states of a strip of words. `cells` has the words for each place in the block.
     #[inline(always)]
-    pub fn next<'a, 'b, W: Word + 'b>(
+    pub fn next<'a, W: Word>(
         &self,
-        cells: impl Fn(usize) -> &'b [W],
+        cells: &[&[W; STRIP]; 9],
         values: &'a mut Values<W>,
     ) -> &'a [W; STRIP] {
-        if let Some(table) = &self.table {
-            let out = &mut values.0[BELOW_ROOT];
-            let inputs = std::array::from_fn(|place| cast_slice(&cells(place)[..STRIP]));
-            table.look_up(inputs, cast_slice_mut(out));
-            return out;
-        }
-        let x = |n: usize| &cells(self.order[n]).as_chunks().0[0];
+        let x = |n: usize| cells[self.order[n]];
         self.levels.0.compute(&[x(0)], values);
         self.levels.1.compute(&[x(1)], values);
         self.levels.2.compute(&[x(2), x(3), x(4)], values);
@@ -152,32 +133,6 @@ impl<const CHOICES: usize, const MOST: usize> Level<CHOICES, MOST> {
                 result[n] = picked[0];
             }
             values[usize::from(number)] = result;
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use std::array::from_fn;
-
-    #[test]
-    fn answers_as_its_table_does() {
-        // Eight words hold all 512 blocks.
-        let cells: [[u64; STRIP]; 9] = from_fn(|place| {
-            from_fn(|word| (0..64).map(|bit| ((64 * word as u64 + bit) >> place & 1) << bit).sum())
-        });
-        let random = |seed: u64| {
-            from_fn(|block| {
-                xxhash_rust::xxh3::xxh3_64_with_seed(&block.to_le_bytes(), seed) < 1 << 63
-            })
-        };
-        let one_cell = |place: usize| from_fn(|block| block >> place & 1 == 0);
-        for table in (0..20).map(random).chain((0..9).map(one_cell)).chain([[true; 512]]) {
-            for diagram in [Isa::Baseline, Isa::best()].map(|isa| Diagram::new(&table, isa)) {
-                let next = *diagram.next(|place| &cells[place], &mut Values::default());
-                assert_eq!(from_fn(|block| next[block / 64] >> (block % 64) & 1 == 1), table);
-            }
         }
     }
 }

@@ -1,27 +1,26 @@
 //! The infinite plane as linked tiles of 64×64 bits. A tile sleeps while everything that it can
 //! see has period 1 or 2, since its next generation is then already in its other half.
 
-use std::borrow::Cow;
+use std::sync::Mutex;
 
 use foldhash::HashMap;
 
-use super::diagram::Diagram;
-use super::kernel::{Around, Kernel, Missing, PAD, Sums};
-use super::sparse::{self, SquareBatch, Squares};
-use super::{BitRule, with_circuit};
+use super::BitRule;
+use super::circuit::Conway;
+use super::part::{Findings, Part};
+use super::sparse::{Groups, Woken};
+use super::tile::{EMPTY, Links, Words, seen_by};
 use crate::engine::infinite::{PlaneEngine, bounds_of_bits, keys_in};
 use crate::engine::region::Blocks;
 use crate::engine::step::{StepContext, StepError, StepGoal};
-use crate::engine::vector;
-use crate::plugin::Isa;
+use crate::engine::{Machine, vector};
 use crate::world::block::{Block, EMPTY_BLOCK, Key};
 use crate::world::{Frame, Rect};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(align(64))]
-pub struct Words(pub [u64; 64]);
-
-const EMPTY: Words = Words([0; 64]);
+/// Fewer awake tiles than this are not worth another thread.
+const TILES_FOR_A_THREAD: usize = 300;
+/// Threads take this many tiles at a time, so that one that starts late holds up no other.
+const TILES_IN_A_PART: usize = 64;
 
 /// Tiles are numbered. Number 0 stays empty, and stands for every tile that does not exist.
 pub struct BitTiles {
@@ -30,6 +29,8 @@ pub struct BitTiles {
     links: Vec<Links>,
     now: Vec<Words>,
     before: Vec<Words>,
+    /// Under `Logic`, which groups of each tile's rows are awake.
+    groups: Vec<Groups>,
     free: Vec<u32>,
     /// A bit for each tile to compute in the next step.
     awake: Vec<u64>,
@@ -38,35 +39,8 @@ pub struct BitTiles {
     /// How many more steps must compute every tile. An edit calls for two, since a tile may sleep
     /// only when both of its generations follow from the rule.
     forced_steps: u8,
-    scratch: Box<sparse::Scratch>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Links {
-    key: Key,
-    /// The 3×3 tiles around this one, row by row.
-    around: [u32; 9],
-    /// Under a diagram, which of its squares are awake.
-    squares: Squares,
-}
-
-impl Links {
-    #[inline(always)]
-    fn words_around<'a>(&self, tiles: &'a [Words]) -> Around<'a> {
-        let at = |side: usize| &tiles[self.around[side] as usize].0;
-        Around {
-            rows: [at(3), at(4), at(5)],
-            above: [at(0)[63], at(1)[63], at(2)[63]],
-            below: [at(6)[0], at(7)[0], at(8)[0]],
-        }
-    }
-}
-
-/// Which of the 3×3 tiles can see any of these cells, as bits. `all` is the union of all rows.
-#[inline(always)]
-fn seen_by(first: u64, all: u64, last: u64) -> u16 {
-    let sides = |row: u64| (row & 1) as u16 | u16::from(row != 0) << 1 | ((row >> 63) as u16) << 2;
-    sides(first) | sides(all) << 3 | sides(last) << 6
+    /// One for each thread that has taken part.
+    findings: Vec<Findings>,
 }
 
 impl BitTiles {
@@ -88,7 +62,8 @@ impl BitTiles {
             awake: vec![0],
             beyond_plane: false,
             forced_steps: 2,
-            scratch: Box::default(),
+            findings: Vec::new(),
+            groups: vec![0],
         }
     }
 
@@ -99,6 +74,7 @@ impl BitTiles {
                 self.links.push(Links::default());
                 self.now.push(EMPTY);
                 self.before.push(EMPTY);
+                self.groups.push(0);
                 self.links.len() as u32 - 1
             }
         };
@@ -111,7 +87,7 @@ impl BitTiles {
                 .copied()
                 .unwrap_or(0)
         });
-        self.links[number as usize] = Links { key, around, ..Links::default() };
+        self.links[number as usize] = Links { key, around };
         self.link_neighbors(number, number);
         number
     }
@@ -156,7 +132,8 @@ impl BitTiles {
 
     /// The tiles to compute next. They come in the order of memory, so the processor fetches ahead.
     fn awake_tiles(&self) -> Vec<u32> {
-        let mut tiles = Vec::with_capacity(self.links.len().min(1024));
+        let mut tiles =
+            Vec::with_capacity(self.awake.iter().map(|bits| bits.count_ones() as usize).sum());
         for (first, mut bits) in (0..).step_by(64).zip(self.awake.iter().copied()) {
             while bits != 0 {
                 tiles.push(first + bits.trailing_zeros());
@@ -166,65 +143,106 @@ impl BitTiles {
         tiles
     }
 
-    /// Computes each tile of `stepped` into `before`, and wakes the tiles that see a difference.
-    fn step_tiles(&mut self, isa: Isa, stepped: &[u32]) {
-        let mut sums = Sums::<{ 64 + 2 * PAD }>::new();
-        let mut to_wake = vec![0; stepped.len()];
-        with_circuit!(isa, self.rule, |circuit| for (&tile, to_wake) in
-            stepped.iter().zip(&mut to_wake)
-        {
-            let around = self.links[tile as usize].words_around(&self.now);
-            let out = &mut self.before[tile as usize].0;
-            let first = out[0];
-            let last = out[63];
-            let differing = circuit.step(around, Missing::default(), &mut sums, out);
-            *to_wake = seen_by(first ^ out[0], differing, last ^ out[63]);
+    /// Computes each tile of `awake` into `before`, and leaves what is to follow in `findings`.
+    fn step_tiles(&mut self, machine: &Machine, awake: &[u32]) {
+        let most_threads = awake.len() / TILES_FOR_A_THREAD;
+        let pool = if most_threads > 1 { machine.pool() } else { None };
+        let threads = pool.map_or(1, |pool| pool.current_num_threads().min(most_threads));
+        if self.findings.len() < threads {
+            self.findings.resize_with(threads, Findings::default);
+        }
+        let (rule, isa) = (&self.rule, machine.resources.isa);
+        let step = move |part: Part, findings: &mut Findings| match rule {
+            BitRule::Conway => vector::with(
+                isa,
+                #[inline(always)]
+                || part.step_whole_tiles(Conway, findings),
+            ),
+            BitRule::Counts(counts) => vector::with(
+                isa,
+                #[inline(always)]
+                || part.step_whole_tiles(*counts, findings),
+            ),
+            BitRule::Logic(logic) => vector::with(
+                isa,
+                #[inline(always)]
+                || part.step_groups(logic, findings),
+            ),
+        };
+        let all = Part {
+            links: &self.links,
+            now: &self.now,
+            groups: &self.groups,
+            awake,
+            first: 0,
+            out: &mut self.before,
+        };
+        let (own_findings, others) = self.findings[..threads].split_at_mut(1);
+        let Some(pool) = pool else { return step(all, &mut own_findings[0]) };
+        let parts = Mutex::new(all.split(TILES_IN_A_PART));
+        let work = |findings: &mut Findings, takes_first: bool| loop {
+            let mut parts = parts.lock().expect("no thread panics while it holds this");
+            // With two threads, most tiles so stay in the same core's cache from step to step.
+            let part = if takes_first { parts.pop_front() } else { parts.pop_back() };
+            drop(parts);
+            match part {
+                Some(part) => step(part, findings),
+                None => return,
+            }
+        };
+        pool.in_place_scope(|scope| {
+            for findings in others {
+                scope.spawn(|_| work(findings, false));
+            }
+            work(&mut own_findings[0], true);
         });
-        for (&tile, to_wake) in stepped.iter().zip(to_wake) {
-            self.wake(tile, to_wake);
+    }
+
+    /// Wakes the groups of rows around `tile` that see a difference in it.
+    #[inline(always)]
+    fn wake_groups(&mut self, tile: u32, woken: Woken) {
+        self.groups[tile as usize] |= woken.own();
+        self.awake[tile as usize / 64] |= u64::from(woken.own() != 0) << (tile % 64);
+        for (side, groups) in woken.of_neighbors() {
+            let neighbor = self.wake_side(tile, side);
+            self.groups[neighbor] |= groups;
         }
     }
 
-    /// Like [`step_tiles`](Self::step_tiles), but computes only the 8×8 squares that are awake.
-    #[inline(always)]
-    fn step_squares(&mut self, diagram: &Diagram, stepped: &[u32]) {
-        let mut batch = SquareBatch::new(
-            diagram,
-            &self.now,
-            &mut self.before,
-            &mut self.scratch,
-            stepped.len(),
-        );
-        for &tile in stepped {
-            let links = &mut self.links[tile as usize];
-            batch.add(
-                &links.around,
-                if self.forced_steps > 0 { sparse::WHOLE_TILE } else { links.squares },
-            );
-            links.squares = 0;
+    /// Wakes the tiles that see a difference, and frees the empty ones among the others.
+    fn follow_findings(&mut self) {
+        let mut all = std::mem::take(&mut self.findings);
+        self.awake.fill(0);
+        for &(tile, _) in all.iter().flat_map(|findings| &findings.changed) {
+            self.groups[tile as usize] = 0;
         }
-        for (tile, changed) in batch.finish() {
-            for (side, share) in sparse::shares(changed) {
-                let neighbor = self.wake_side(tile, side);
-                self.links[neighbor].squares |= share;
+        for findings in &mut all {
+            for (awake, woken) in self.awake.iter_mut().zip(findings.woken.drain(..)) {
+                *awake |= woken;
+            }
+            for (tile, sides) in findings.at_frontier.drain(..) {
+                self.wake(tile, sides);
+            }
+            for (tile, woken) in findings.changed.drain(..) {
+                self.wake_groups(tile, woken);
             }
         }
-    }
-
-    /// Turns a tile's words into its rows, and back.
-    fn rows<'a>(&self, words: &'a [u64; 64]) -> Cow<'a, [u64; 64]> {
-        match self.rule {
-            BitRule::Diagram(_) => Cow::Owned(sparse::transposed(words)),
-            _ => Cow::Borrowed(words),
+        // The tile that stands for the missing ones is never computed.
+        self.awake[0] &= !1;
+        for tile in all.iter_mut().flat_map(|findings| findings.emptied.drain(..)) {
+            if self.awake[tile as usize / 64] >> (tile % 64) & 1 == 0 {
+                self.remove(tile);
+            }
         }
+        self.findings = all;
     }
 
-    fn live_tiles(&self) -> impl Iterator<Item = (Key, Cow<'_, [u64; 64]>)> {
+    fn live_tiles(&self) -> impl Iterator<Item = (Key, &[u64; 64])> {
         self.links
             .iter()
             .zip(&self.now)
             .filter(|(_, words)| **words != EMPTY)
-            .map(|(links, words)| (links.key, self.rows(&words.0)))
+            .map(|(links, words)| (links.key, &words.0))
     }
 }
 
@@ -236,7 +254,7 @@ impl Blocks for BitTiles {
     fn read(&self, key: Key) -> Block {
         let mut block = EMPTY_BLOCK;
         let words = &self.now[self.numbers.get(&key).map_or(0, |&tile| tile as usize)];
-        for (row, word) in block.iter_mut().zip(*self.rows(&words.0)) {
+        for (row, word) in block.iter_mut().zip(words.0) {
             if word != 0 {
                 vector::unpack(word, row);
             }
@@ -245,8 +263,7 @@ impl Blocks for BitTiles {
     }
 
     fn write(&mut self, key: Key, block: &Block) {
-        let rows = block.each_ref().map(|row| vector::pack(row));
-        let words = Words(*self.rows(&rows));
+        let words = Words(block.each_ref().map(|row| vector::pack(row)));
         let tile = match self.numbers.get(&key) {
             Some(&tile) => tile,
             None if words == EMPTY => return,
@@ -273,7 +290,7 @@ impl PlaneEngine for BitTiles {
         let machine = context.machine;
         if self.forced_steps > 0 {
             for tile in Vec::from_iter(self.numbers.values().copied()) {
-                let rows = self.rows(&self.now[tile as usize].0);
+                let rows = &self.now[tile as usize].0;
                 self.wake(
                     tile,
                     1 << 4 | seen_by(rows[0], rows.iter().fold(0, |all, row| all | row), rows[63]),
@@ -291,24 +308,15 @@ impl PlaneEngine for BitTiles {
         if self.beyond_plane && !stepped.iter().all(inside) {
             return Err(StepError::out_of_plane());
         }
-        self.awake.fill(0);
-        match self.rule {
-            BitRule::Diagram(diagram) => vector::with(
-                machine.resources.isa,
-                #[inline(always)]
-                || self.step_squares(&diagram, &stepped),
-            ),
-            _ => self.step_tiles(machine.resources.isa, &stepped),
-        }
-        std::mem::swap(&mut self.now, &mut self.before);
-        self.forced_steps = self.forced_steps.saturating_sub(1);
-        for tile in stepped {
-            let index = tile as usize;
-            let asleep = self.awake[index / 64] >> (index % 64) & 1 == 0;
-            if asleep && self.now[index] == EMPTY && self.before[index] == EMPTY {
-                self.remove(tile);
+        if self.forced_steps > 0 {
+            for &tile in &stepped {
+                self.groups[tile as usize] = Groups::MAX;
             }
         }
+        self.step_tiles(machine, &stepped);
+        std::mem::swap(&mut self.now, &mut self.before);
+        self.forced_steps = self.forced_steps.saturating_sub(1);
+        self.follow_findings();
         Ok(1)
     }
 
@@ -317,12 +325,6 @@ impl PlaneEngine for BitTiles {
         // Tiles beyond the plane would stop the new rule too, though it may never go there.
         if self.beyond_plane {
             return false;
-        }
-        // A diagram keeps a tile as squares, and the other rules keep it as rows.
-        if matches!(rule, BitRule::Diagram(_)) != matches!(self.rule, BitRule::Diagram(_)) {
-            for words in &mut self.now {
-                words.0 = sparse::transposed(&words.0);
-            }
         }
         self.rule = rule;
         self.forced_steps = 2;
@@ -350,8 +352,8 @@ impl PlaneEngine for BitTiles {
     }
 
     fn bounds(&self) -> Option<Rect> {
-        let of_tile = |(key, rows): (Key, Cow<_>)| {
-            Some(bounds_of_bits(&rows)?.moved(key.rect().left, key.rect().top))
+        let of_tile = |(key, rows): (Key, _)| {
+            Some(bounds_of_bits(rows)?.moved(key.rect().left, key.rect().top))
         };
         self.live_tiles().filter_map(of_tile).reduce(Rect::union)
     }
@@ -369,7 +371,7 @@ impl PlaneEngine for BitTiles {
             return;
         };
         let side = 1usize << level;
-        let rows = self.rows(&self.now[tile as usize].0);
+        let rows = &self.now[tile as usize].0;
         let rows = &rows[(part.top - square.top) as usize..][..part.height() as usize];
         for (y, rows) in (part.top..).step_by(side).zip(rows.chunks(side)) {
             let mut columns = rows.iter().fold(0, |all, row| all | row)

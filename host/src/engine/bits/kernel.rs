@@ -6,9 +6,9 @@
 //! formula of AND, OR and XOR over those words then updates 64 cells with no branch.
 //!
 //! There are two kinds of formula. A rule that only counts its neighbors is a [`Circuit`]: a first
-//! loop adds each row's three words into a two-bit sum, held as a word of low bits and a word of
-//! high bits, and a second loop adds the sums of three rows and applies the rule. Each row's sum is
-//! computed once and used three times. Any other rule is a [`Diagram`], which reads all nine words.
+//! loop adds each row's words into two-bit sums, with and without the middle one, each held as a word
+//! of low bits and a word of high bits. A second loop adds the sums of three rows and applies the rule.
+//! Any other rule is [`Logic`], which reads all nine words.
 //!
 //! A tile's words lie one after another in memory, so the compiler turns these loops into vector
 //! code with one row in each lane, and no bit ever has to cross between lanes. That depends on the
@@ -18,8 +18,8 @@
 //! Where nothing differs, the region has period 1 or 2, and its next generation is already in the
 //! other buffer. `finite.rs` and `infinite.rs` let such tiles sleep.
 
-use super::circuit::{Circuit, row_sums};
-use super::diagram::{Diagram, STRIP, Values};
+use super::circuit::{Circuit, STRIP, sums_beside_and_with};
+use super::logic::{Logic, Strips};
 
 /// How far the tile and its western neighbor fall short of 64 columns, at a finite world's edge.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -31,13 +31,18 @@ pub struct Missing {
 /// Working space for a tile of up to `LENGTH` − 2 × `PAD` rows: the row sums, from the row above to the one
 /// below. The tile's own rows start at [`PAD`], which keeps them aligned.
 #[repr(align(64))]
-pub struct Sums<const LENGTH: usize>([u64; LENGTH], [u64; LENGTH]);
+pub struct Sums<const LENGTH: usize> {
+    /// The low and the high bits of the sums of three cells.
+    whole: [[u64; LENGTH]; 2],
+    /// The same without the middle cell.
+    beside: [[u64; LENGTH]; 2],
+}
 
 pub const PAD: usize = 8;
 
 impl<const LENGTH: usize> Sums<LENGTH> {
     pub fn new() -> Self {
-        Self([0; LENGTH], [0; LENGTH])
+        Self { whole: [[0; LENGTH]; 2], beside: [[0; LENGTH]; 2] }
     }
 }
 
@@ -64,7 +69,7 @@ pub trait Kernel: Copy {
 
 /// For each cell of a word: its western neighbor, itself, and its eastern neighbor.
 #[inline(always)]
-fn abreast([west, center, east]: [u64; 3], missing: Missing) -> [u64; 3] {
+pub fn abreast([west, center, east]: [u64; 3], missing: Missing) -> [u64; 3] {
     [center << 1 | west << missing.west >> 63, center, center >> 1 | east << 63 >> missing.center]
 }
 
@@ -82,21 +87,23 @@ impl<C: Circuit> Kernel for C {
         let west = &west[..height];
         let center = &center[..height];
         let east = &east[..height];
-        let sum = |words| row_sums(abreast(words, missing));
-        let low = &mut sums.0[PAD - 1..][..height + 2];
-        let high = &mut sums.1[PAD - 1..][..height + 2];
-        (low[0], high[0]) = sum(around.above);
-        (low[height + 1], high[height + 1]) = sum(around.below);
+        let sum = |words| sums_beside_and_with(abreast(words, missing));
+        let Sums { whole: [low, high], beside: [low_beside, high_beside] } = sums;
+        let low = &mut low[PAD - 1..][..height + 2];
+        let high = &mut high[PAD - 1..][..height + 2];
+        let low_beside = &mut low_beside[..height];
+        let high_beside = &mut high_beside[..height];
+        [_, (low[0], high[0])] = sum(around.above);
+        [_, (low[height + 1], high[height + 1])] = sum(around.below);
         for y in 0..height {
-            (low[y + 1], high[y + 1]) = sum([west[y], center[y], east[y]]);
+            [(low_beside[y], high_beside[y]), (low[y + 1], high[y + 1])] =
+                sum([west[y], center[y], east[y]]);
         }
         let mut differing = 0;
         for y in 0..height {
-            let next = self.next(
-                center[y],
-                [low[y], low[y + 1], low[y + 2]],
-                [high[y], high[y + 1], high[y + 2]],
-            ) & u64::MAX >> missing.center;
+            let rows =
+                [(low[y], high[y]), (low_beside[y], high_beside[y]), (low[y + 2], high[y + 2])];
+            let next = self.next(center[y], rows) & u64::MAX >> missing.center;
             differing |= next ^ out[y];
             out[y] = next;
         }
@@ -109,14 +116,13 @@ impl<C: Circuit> Kernel for C {
             let mut low = [0; 34];
             let mut high = [0; 34];
             for y in 0..32 {
-                (low[y + 1], high[y + 1]) = row_sums([rows[y] << 1, rows[y], rows[y] >> 1]);
+                [_, (low[y + 1], high[y + 1])] =
+                    sums_beside_and_with([rows[y] << 1, rows[y], rows[y] >> 1]);
             }
             for y in 0..32 {
-                rows[y] = self.next(
-                    rows[y],
-                    [low[y], low[y + 1], low[y + 2]],
-                    [high[y], high[y + 1], high[y + 2]],
-                );
+                let [beside, _] = sums_beside_and_with([rows[y] << 1, rows[y], rows[y] >> 1]);
+                rows[y] =
+                    self.next(rows[y], [(low[y], high[y]), beside, (low[y + 2], high[y + 2])]);
             }
         }
     }
@@ -155,7 +161,7 @@ impl<const LENGTH: usize> Spread<LENGTH> {
     }
 }
 
-impl Kernel for &Diagram {
+impl Kernel for &Logic {
     #[inline(always)]
     fn step<const LENGTH: usize>(
         self,
@@ -165,11 +171,11 @@ impl Kernel for &Diagram {
         out: &mut [u64],
     ) -> u64 {
         let mut spread = Spread::<LENGTH>::new();
-        let mut values = Values::default();
+        let mut strips = Strips::default();
         spread.fill(around, missing, out.len());
         let mut differing = 0;
         for (top, out) in (0..).step_by(STRIP).zip(out.chunks_mut(STRIP)) {
-            let next = self.next(|place| spread.cells(place, top), &mut values);
+            let next = self.next(|place| spread.cells(place, top), &mut strips);
             for (out, next) in out.iter_mut().zip(next) {
                 let next = next & u64::MAX >> missing.center;
                 differing |= next ^ *out;
@@ -182,12 +188,12 @@ impl Kernel for &Diagram {
     #[inline(always)]
     fn step_square(self, rows: &mut [u32; 32], generations: usize) {
         let mut spread = [[0; 34]; 3];
-        let mut values = Values::default();
+        let mut strips = Strips::default();
         for _ in 0..generations {
             for (y, &row) in rows.iter().enumerate() {
                 [spread[0][y + 1], spread[1][y + 1], spread[2][y + 1]] = [row << 1, row, row >> 1];
             }
-            *rows = *self.next(|place| &spread[place % 3][place / 3..], &mut values);
+            *rows = *self.next(|place| &spread[place % 3][place / 3..], &mut strips);
         }
     }
 }

@@ -176,7 +176,7 @@ fn reserve_if_large<T>(table: &mut Vec<T>, length: usize) {
     {
         let mut roomy = Vec::new();
         if roomy.try_reserve_exact(RESERVE.max(2 * length)).is_ok() {
-            prefer_huge_pages(&mut roomy);
+            prefer_huge_pages(roomy.spare_capacity_mut());
             roomy.append(table);
             *table = roomy;
         }
