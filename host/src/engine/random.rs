@@ -19,6 +19,7 @@ pub enum Purpose {
     Test = 3,
 }
 
+#[derive(Clone)]
 pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {
@@ -30,6 +31,7 @@ impl Random {
     }
 
     /// A number below `bound`. For any world's size the bias is below 2^-33.
+    #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }

@@ -1,6 +1,7 @@
 //! One value for each cell of a finite world, with a halo.
 
 use super::Layout;
+use crate::engine::vector::prefer_huge_pages;
 use crate::plugin::Rows;
 use crate::world::{Edges, Rect};
 
@@ -16,7 +17,9 @@ impl<T: Copy + Default + PartialEq> Sheet<T> {
         // Spare rows above and below let the halo grow as wide as the margin. The system gives
         // them no memory until they are used.
         let spare = (layout.margin() - layout.range) * layout.stride();
-        let storage = vec![T::default(); layout.length() + 2 * spare + 63];
+        let mut storage = vec![T::default(); layout.length() + 2 * spare + 63];
+        // Random order and events read all over it.
+        prefer_huge_pages(&mut storage[spare..][..layout.length()]);
         Self { layout, offset: storage.as_ptr().align_offset(64) + spare, storage }
     }
 

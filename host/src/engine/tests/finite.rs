@@ -180,3 +180,13 @@ fn a_generation_in_random_order_can_stop_halfway_and_gives_way_to_an_edit() {
     grid.step_in_random_order(&naive::conway, 9, 0);
     assert!(live(&mut simulation) == grid.live());
 }
+
+/// In a small world, most cells of a batch see an earlier one change.
+#[test]
+fn random_order_in_batches_equals_the_naive_simulator() {
+    for (width, height, wraps) in [(4, 9, true), (7, 6, false), (13, 11, true), (150, 90, true)] {
+        compare("R1/T2/C3/NM", soup(width, height, wraps, 4, 1), Update::Async, &|at, _| {
+            naive::cyclic(3, 2, 1, true, at)
+        });
+    }
+}

@@ -8,6 +8,7 @@ use std::time::Instant;
 use crate::engine::bytes::calls::{check_states, sites_per_call};
 use crate::engine::finite::Board;
 use crate::engine::random::{Purpose, Random};
+use crate::engine::vector::{prefer_huge_pages, prefetch};
 use crate::plugin::{Instance, Isa, Moment, Rows};
 use crate::world::{Grid, Rect};
 
@@ -53,6 +54,7 @@ impl RandomOrder {
             next.seal();
             order.clear();
             order.reserve_exact(layout.size.cells());
+            prefer_huge_pages(order.spare_capacity_mut());
             Progress {
                 random: Random::new(Purpose::Order, moment.seed, moment.generation, 0),
                 updated: 0,
@@ -84,14 +86,35 @@ impl RandomOrder {
 /// Adds some more rows to Fisher and Yates's shuffle, which puts each cell among those before it.
 fn shuffle_in_rows(order: &mut Vec<[u16; 2]>, width: usize, height: usize, random: &mut Random) {
     const CELLS_AT_ONCE: usize = 1 << 16;
+    const CACHED_CELLS: usize = 1 << 19;
+    const AHEAD: usize = 64;
     let shuffled = order.len();
     let first_row = shuffled / width;
     for row in first_row..height.min(first_row + CELLS_AT_ONCE.div_ceil(width)) {
         order.extend((0..width).map(|column| [column as u16, row as u16]));
     }
-    for last in shuffled.max(1)..order.len() {
-        order.swap(last, random.below(last + 1));
+    let order = order.as_mut_slice();
+    // A copy stays in registers.
+    let mut draws = random.clone();
+    if order.len() <= CACHED_CELLS {
+        for last in shuffled.max(1)..order.len() {
+            order.swap(last, draws.below(last + 1));
+        }
+    } else {
+        // The draws do not depend on the order, so each place is fetched well before its swap.
+        let mut places = [0; AHEAD];
+        for last in shuffled..order.len() + AHEAD {
+            let place = &mut places[last % AHEAD];
+            if last >= shuffled + AHEAD {
+                order.swap(last - AHEAD, *place);
+            }
+            if last < order.len() {
+                *place = draws.below(last + 1);
+                prefetch(&order[*place]);
+            }
+        }
     }
+    *random = draws;
 }
 
 fn update(
