@@ -1,7 +1,7 @@
 //! The infinite plane, and the choice of its engine. A tube or a strip has only `bytes`.
 //!
-//! Nothing cheap predicts whether HashLife will pay. So on `auto`, a run that is going to be long
-//! tries it for a while, and keeps whichever engine proves faster. All give the same cells.
+//! Nothing cheap predicts whether HashLife will pay. So on `auto`, a run spends a small share of its
+//! time on trials of it, and keeps whichever engine proves faster. All give the same cells.
 
 mod plane_engine;
 
@@ -16,14 +16,21 @@ use crate::world::{Grid, Rect, Tree};
 
 /// HashLife gains by taking long steps, so it is not tried for shorter ones.
 const LONG_STEP: u64 = 64;
-/// A direct engine gets at least this long before the first try, and twice as long each time.
-const FIRST_TURN: Duration = Duration::from_millis(10);
-/// HashLife gets a try only if the rest of the run would take this many turns.
-const TURNS_AHEAD: f64 = 50.0;
+/// The length of the first trial. Each later one is twice as long.
+const FIRST_TURN: Duration = Duration::from_millis(2);
+/// A trial may cost this share of the time on the direct engine since the last one,
+const SHARE_OF_PAST: f64 = 0.1;
+/// and this share of the time that the rest of the run would take.
+const SHARE_OF_FUTURE: f64 = 0.01;
+/// A step that repeats, as in the window, is expected this many times.
+const EXPECTED_REPEATS: f64 = 100.0;
+/// What a trial costs for each block: moving it there and back, and a turn that is long beside that.
+const TRIAL_SECONDS_A_BLOCK: f64 = 150e-6;
 /// HashLife loses without a second look at the direct engine if it is this many times slower.
 const CLOSE: f64 = 4.0;
 /// With more blocks than this, a pattern stays on HashLife even for short steps.
 const MANY_BLOCKS: usize = 20_000;
+const COUNT_BLOCKS_EVERY: Duration = Duration::from_millis(10);
 
 pub struct Plane {
     pub engine: Box<dyn PlaneEngine>,
@@ -42,6 +49,8 @@ struct AutoChoice {
     time: Duration,
     /// The generations that it has computed in that time.
     generations: u64,
+    /// The time of the direct engine's earlier turns, since the last trial.
+    earlier_time: Duration,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -173,12 +182,17 @@ impl Plane {
                 }
             }
             Phase::Direct if auto.time >= turn && long => {
-                if goal.repeats || goal.generations as f64 / rate > TURNS_AHEAD * turn.as_secs_f64()
-                {
+                let past = auto.earlier_time + auto.time;
+                let steps = if goal.repeats { EXPECTED_REPEATS } else { 1.0 };
+                let future = steps * goal.generations as f64 / rate;
+                let budget = SHARE_OF_PAST * past.as_secs_f64() + SHARE_OF_FUTURE * future;
+                // Stepping a block takes twice the memory of holding it.
+                let blocks = 2 * self.engine.bytes() / block_bytes(self.bits);
+                if budget >= turn.as_secs_f64().max(blocks as f64 * TRIAL_SECONDS_A_BLOCK) {
                     let trial = Phase::Trial { to_beat: rate, step: 1 };
                     return self.switch(context, trial, turn);
                 }
-                *auto = AutoChoice::new(Phase::Direct, turn);
+                *auto = AutoChoice { earlier_time: past, ..AutoChoice::new(Phase::Direct, turn) };
             }
             Phase::Trial { mut to_beat, step } if auto.time >= turn => {
                 // An unfinished step is half done, on average.
@@ -193,7 +207,7 @@ impl Plane {
                 }
             }
             Phase::Hash | Phase::Trial { .. }
-                if goal.repeats && !long && auto.time >= FIRST_TURN =>
+                if goal.repeats && !long && auto.time >= COUNT_BLOCKS_EVERY =>
             {
                 *auto = AutoChoice::new(auto.phase, turn);
                 if self.engine.occupied(Rect::PLANE, MANY_BLOCKS).is_some() {
@@ -230,7 +244,7 @@ impl AutoChoice {
     }
 
     fn new(phase: Phase, turn: Duration) -> Self {
-        Self { phase, turn, time: Duration::ZERO, generations: 0 }
+        Self { phase, turn, time: Duration::ZERO, generations: 0, earlier_time: Duration::ZERO }
     }
 }
 
@@ -251,8 +265,12 @@ fn starts_on_hash(tree: &Tree, bits: Option<BitRule>, context: StepContext) -> b
 }
 
 fn can_step_tiles(blocks: u128, bits: Option<BitRule>, context: StepContext) -> bool {
-    let each = if bits.is_some() { BitTiles::BLOCK_BYTES } else { ByteTiles::BLOCK_BYTES };
-    blocks <= (context.memory() / each) as u128
+    blocks <= (context.memory() / block_bytes(bits)) as u128
+}
+
+/// The memory that the direct engine takes to step a block.
+fn block_bytes(bits: Option<BitRule>) -> usize {
+    if bits.is_some() { BitTiles::BLOCK_BYTES } else { ByteTiles::BLOCK_BYTES }
 }
 
 /// Holding the blocks takes half the memory of stepping them. A run that is short of the other
@@ -274,7 +292,7 @@ fn direct_rate(tree: &Tree, bits: Option<BitRule>, context: StepContext) -> Opti
     }
     let started = Instant::now();
     let mut generations = 0;
-    while generations == 0 || started.elapsed() < FIRST_TURN / 10 {
+    while generations == 0 || started.elapsed() < FIRST_TURN / 4 {
         generations += engine.advance(context, goal).ok()?;
     }
     Some(generations as f64 / started.elapsed().as_secs_f64())
