@@ -48,6 +48,8 @@ impl<L: Leaves> Universe<L> {
     /// Drops every node that is no part of the pattern. With `with_futures`, the futures of the nodes
     /// that are kept stay too, if it all fits in `room` bytes.
     pub(super) fn collect(&mut self, room: usize, with_futures: bool) {
+        #[cfg(test)]
+        crate::engine::tests::count_collection();
         let mut marks = [Marks::new(self.nodes.len()), Marks::new(self.leaves.len())];
         self.mark(self.root, self.level, with_futures, &mut marks);
         let kept = self.nodes.bytes() / self.nodes.len() * marks[NODES].count()

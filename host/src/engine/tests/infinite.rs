@@ -3,7 +3,7 @@
 use super::model::{Model, Rule};
 use super::*;
 use crate::support::assert_says;
-use crate::support::naive::{moved, read_rle, soup};
+use crate::support::naive::{self, Next, moved, read_rle, soup};
 use EngineChoice::{Auto, Bits, Bytes, Hash};
 
 #[test]
@@ -106,4 +106,64 @@ fn auto_gets_as_far_in_little_memory_as_the_direct_engine() {
         simulation.generation()
     });
     assert!(auto + 64 >= bits, "{auto} against {bits}");
+}
+
+/// The limit forces collections, and more threads than cores interrupt each other anywhere.
+#[test]
+fn hashlife_on_many_threads_equals_one_thread_in_little_memory() {
+    for (rule, side, steps) in
+        [("B3/S23", 600, 2048), ("B3/S2-i34q", 500, 777), ("345/2/4", 150, 512)]
+    {
+        let setup = Setup::new(rule, side, side, Edges::Infinite).engine(Hash);
+        let expected = live(&mut setup.after(steps));
+        for (threads, mib) in [(1, 4), (2, 4), (16, 4), (5, 4096)] {
+            COLLECTIONS.set(0);
+            let mut shared = setup.clone().threads(threads).memory(mib).after(steps);
+            assert_eq!(COLLECTIONS.get() > 0, mib == 4, "{rule} in {mib} MiB");
+            assert!(live(&mut shared) == expected, "{rule} on {threads} threads in {mib} MiB");
+        }
+    }
+}
+
+/// A thin soup of many tiles, so that the naive simulator can follow it.
+#[test]
+fn bits_on_many_threads_equal_the_naive_simulator() {
+    let tlife: Next = &|at, _| {
+        let is_line = at(-1, 0) + at(1, 0) == 2 || at(0, -1) + at(0, 1) == 2;
+        let survival: &[u8] = if is_line { &[3] } else { &[2, 3] };
+        naive::life(&[3], survival, 2, "moore", at)
+    };
+    let high_life: Next = &|at, _| naive::life(&[3, 6], &[2, 3], 2, "moore", at);
+    for (rule, next) in
+        [("B3/S23", &naive::conway as Next), ("B36/S23", high_life), ("B3/S2-i3", tlife)]
+    {
+        let mut grid = soup(16, 45_000, false, 2, 1);
+        for (index, cell) in grid.cells.iter_mut().enumerate() {
+            let is_inside = (5..11).contains(&(index % 16)) && (5..44_995).contains(&(index / 16));
+            *cell &= u8::from(is_inside);
+        }
+        let setup = Setup::plane(rule, &grid.live()).engine(Bits);
+        for _ in 0..5 {
+            grid.step(next);
+        }
+        let expected = grid.live();
+        for (isa, threads) in Isa::available().zip([3, 1, 2, 3]) {
+            let cells = live(&mut setup.clone().isa(isa).threads(threads).after(5));
+            assert!(cells == expected, "{rule} with {isa} on {threads} threads");
+        }
+    }
+}
+
+#[test]
+fn squares_and_tiles_sleep_and_wake_as_bytes_do() {
+    for rule in
+        ["B3/S2-i34q", "B2-a/S12", "B2ein3cijn4cnrwy5cnq6e/S1c2-ai3acny4anqy5c6ek8", "B3/S23"]
+    {
+        let setup = Setup::new(rule, 64, 30_000, Edges::Infinite);
+        let expected = setup.clone().engine(Bytes).threads(2).after(150).cells();
+        for (isa, threads) in Isa::available().skip(1).zip([1, 2, 3]) {
+            let cells = setup.clone().engine(Bits).isa(isa).threads(threads).after(150).cells();
+            assert!(cells == expected, "{rule} with {isa} on {threads} threads");
+        }
+    }
 }

@@ -29,6 +29,12 @@ use crate::world::{
 
 thread_local! {
     static NEW_SPACES: Cell<usize> = const { Cell::new(0) };
+    static COLLECTIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Called whenever HashLife collects its garbage.
+pub(super) fn count_collection() {
+    COLLECTIONS.set(COLLECTIONS.get() + 1);
 }
 
 /// Called whenever cells are put into a new board or a new plane.
@@ -73,7 +79,7 @@ fn find_rule(text: &str) -> (Arc<Plugin>, Params) {
         }
         return (plugin, params);
     }
-    for plugin in ["life", "rps", "larger-than-life"].map(plugin) {
+    for plugin in ["life", "rps", "larger-than-life", "isotropic"].map(plugin) {
         if let Parsed::Mine(params) = plugin.parse(text) {
             return (plugin, params);
         }
