@@ -147,10 +147,15 @@ impl<const LENGTH: usize> Spread<LENGTH> {
         let a = &mut a[PAD - 1..][..height + 2];
         let b = &mut b[PAD - 1..][..height + 2];
         let c = &mut c[PAD - 1..][..height + 2];
-        [a[0], b[0], c[0]] = abreast(around.above, missing);
-        [a[height + 1], b[height + 1], c[height + 1]] = abreast(around.below, missing);
+        // A truth table may read a cell's eastern neighbor from any of the three words. So in a tile
+        // that falls short, the next tile's first column is put right behind the last.
+        let spread = |[west, center, east]: [u64; 3]| {
+            abreast([west, center | east << 63 >> missing.center << 1, east], missing)
+        };
+        [a[0], b[0], c[0]] = spread(around.above);
+        [a[height + 1], b[height + 1], c[height + 1]] = spread(around.below);
         for y in 0..height {
-            [a[y + 1], b[y + 1], c[y + 1]] = abreast([west[y], center[y], east[y]], missing);
+            [a[y + 1], b[y + 1], c[y + 1]] = spread([west[y], center[y], east[y]]);
         }
     }
 

@@ -190,3 +190,18 @@ fn random_order_in_batches_equals_the_naive_simulator() {
         });
     }
 }
+
+/// These rules take each form of logic under some instruction set, and the seam falls on each bit of a byte.
+#[test]
+fn isotropic_rules_see_across_the_seam_at_any_width() {
+    for rule in ["B2ce3ai/S23-a4i5cek6n", "B3/S2-i34q", "B2/S34H"] {
+        for width in (57..=65).chain([1, 2, 100]) {
+            let setup = Setup::new(rule, width, 20, Edges::Wrap);
+            let expected = setup.clone().engine(EngineChoice::Bytes).after(3).cells();
+            for isa in Isa::available() {
+                let cells = setup.clone().engine(EngineChoice::Bits).isa(isa).after(3).cells();
+                assert!(cells == expected, "{rule} at width {width} with {isa}");
+            }
+        }
+    }
+}
