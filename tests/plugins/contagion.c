@@ -14,7 +14,7 @@ static const rulelab_param params[] = {
 static uint8_t next(const contagion *self, const rulelab_cell *cell) {
     const rulelab_rect *rect = rulelab_rect_of(cell);
     uint32_t dice = rulelab_cell_chance(cell, 7);
-    uint32_t sick = rulelab_count(cell, 1);
+    uint32_t sick = rulelab_count_nearest(cell, 1);
     if (dice != rulelab_chance(rect->seed, rect->generation, rulelab_x(cell), rulelab_y(cell), 7)) {
         return 2; /* The host refuses this state. */
     }

@@ -751,8 +751,8 @@ static inline uint64_t rulelab_mix(uint64_t z) {
 }
 
 /* For this header's own use. The part of chance that many cells of a row share. */
-static inline uint64_t rulelab_chance_key(uint64_t seed, uint64_t generation, int64_t x, int64_t y,
-                                          uint32_t stream) {
+static inline uint64_t rulelab_internal_chance_key(uint64_t seed, uint64_t generation, int64_t x,
+                                                   int64_t y, uint32_t stream) {
     uint64_t block = ((uint64_t)x + UINT64_C(0x80000000)) >> 32;
     uint64_t key = rulelab_mix(rulelab_mix(seed) ^ generation);
     return rulelab_mix(rulelab_mix(key ^ (uint64_t)y) ^ ((block << 32) | stream));
@@ -760,7 +760,7 @@ static inline uint64_t rulelab_chance_key(uint64_t seed, uint64_t generation, in
 
 /* For this header's own use. The last multipliers are from Chris Wellons's
  * hash-prospector. */
-static inline uint32_t rulelab_chance_bits(uint64_t key, uint32_t low_x) {
+static inline uint32_t rulelab_internal_chance_bits(uint64_t key, uint32_t low_x) {
     uint32_t bits = (low_x * 0x9e3779b1U) + (uint32_t)key;
     bits = (bits ^ (bits >> 16)) * 0x21f0aaadU;
     bits ^= (uint32_t)(key >> 32);
@@ -774,7 +774,8 @@ static inline uint32_t rulelab_chance_bits(uint64_t key, uint32_t low_x) {
  * p * 2^32. */
 static inline uint32_t rulelab_chance(uint64_t seed, uint64_t generation, int64_t x, int64_t y,
                                       uint32_t stream) {
-    return rulelab_chance_bits(rulelab_chance_key(seed, generation, x, y, stream), (uint32_t)x);
+    uint64_t key = rulelab_internal_chance_key(seed, generation, x, y, stream);
+    return rulelab_internal_chance_bits(key, (uint32_t)x);
 }
 
 /* [any] Sets *bits to what the cell seen at (x, y) draws for itself, so that two
@@ -802,17 +803,24 @@ static inline uint64_t rulelab_event_seed(const rulelab_event_list *list, size_t
 /* Write what one cell becomes, and let RULELAB_DEFINE_STEP write the loops:
  *
  *     static uint8_t next(const my_rule *self, const rulelab_cell *cell) {
- *         return rulelab_count(cell, 1) >= self->quorum;
+ *         return rulelab_count_nearest(cell, 1) >= self->quorum;
  *     }
  *     RULELAB_DEFINE_STEP(step, my_rule, next)
  *
  * That defines `step` for the table. With GCC or Clang at -O3, it computes many
  * cells at once, in the instructions that `rect->isa` allows. For that, `next`
  * must be in the same file and keep to arithmetic, comparisons, `?:` and loops of
- * a fixed length. The instance must point to a `my_rule`, which is copied for
- * each call. This needs nothing of the host, so it works with ABI 1.0 too. */
+ * a fixed length. It needs nothing of the host, so it works with ABI 1.0 too.
+ *
+ *   - The instance points to a `my_rule` of at most 1024 bytes, and `self` may
+ *     point to a copy. Keep a large table, or one of any length, behind a pointer.
+ *   - `next` is also called for up to 63 cells to the right of the rectangle,
+ *     which may lie beyond the world. Their results are dropped.
+ *   - If `next` uses floats, compile with -ffp-contract=off, as rulelab does, or
+ *     the cells may differ between processors. */
 
-/* A cell and its surroundings. Only the functions below know its fields. */
+/* A cell and its surroundings. It never passes between host and plugin, so it
+ * has no size. Its fields, and all names with "internal", may change. */
 typedef struct rulelab_cell {
     /* The 3 by 3 block. Vector code cannot load bytes under an `if`. */
     uint8_t block[9];
@@ -837,8 +845,8 @@ static inline uint8_t rulelab_at(const rulelab_cell *cell, int32_t dx, int32_t d
 /* The cell's own state. */
 static inline uint8_t rulelab_state(const rulelab_cell *cell) { return cell->block[4]; }
 
-/* How many of the eight nearest neighbors are in `state`. */
-static inline uint8_t rulelab_count(const rulelab_cell *cell, uint8_t state) {
+/* How many of the eight nearest neighbors are in `state`, whatever the range. */
+static inline uint8_t rulelab_count_nearest(const rulelab_cell *cell, uint8_t state) {
     return (uint8_t)((rulelab_at(cell, -1, -1) == state) + (rulelab_at(cell, 0, -1) == state) +
                      (rulelab_at(cell, 1, -1) == state) + (rulelab_at(cell, -1, 0) == state) +
                      (rulelab_at(cell, 1, 0) == state) + (rulelab_at(cell, -1, 1) == state) +
@@ -854,20 +862,20 @@ static inline const rulelab_rect *rulelab_rect_of(const rulelab_cell *cell) { re
 
 /* What rulelab_chance gives for this cell, in a form that suits vector code. */
 static inline uint32_t rulelab_cell_chance(const rulelab_cell *cell, uint32_t stream) {
-    uint64_t key = rulelab_chance_key(cell->seed, cell->generation, cell->first_x, cell->y, stream);
-    return rulelab_chance_bits(key, (uint32_t)cell->first_x + cell->lane);
+    uint64_t key =
+        rulelab_internal_chance_key(cell->seed, cell->generation, cell->first_x, cell->y, stream);
+    return rulelab_internal_chance_bits(key, (uint32_t)cell->first_x + cell->lane);
 }
 
-/* For this header's own use, down to RULELAB_DEFINE_STEP. Whether to compute 64
- * cells at once. They must share the key of their chance. */
-static inline int rulelab_takes_lanes(const rulelab_rect *rect) {
+/* Whether to compute 64 cells at once. They must share the key of their chance. */
+static inline int rulelab_internal_takes_lanes(const rulelab_rect *rect) {
     uint32_t place = (uint32_t)rect->x + 0x80000000U;
     return rect->isa != RULELAB_ISA_SCALAR && rect->width >= 4 &&
            (uint64_t)place + rect->width <= UINT64_C(0x100000000);
 }
 
-static inline rulelab_cell rulelab_cell_at(const rulelab_rect *rect, ptrdiff_t column,
-                                           ptrdiff_t row, uint32_t lane) {
+static inline rulelab_cell rulelab_internal_cell_at(const rulelab_rect *rect, ptrdiff_t column,
+                                                    ptrdiff_t row, uint32_t lane) {
     const uint8_t *level = rect->src + (row * rect->src_stride) + column + lane;
     const uint8_t *above = level - rect->src_stride;
     const uint8_t *below = level + rect->src_stride;
@@ -879,18 +887,20 @@ static inline rulelab_cell rulelab_cell_at(const rulelab_rect *rect, ptrdiff_t c
 }
 
 #if defined(__GNUC__)
-#define RULELAB_FLAT __attribute__((flatten))
+#define RULELAB_INTERNAL_FLAT __attribute__((flatten))
 #else
-#define RULELAB_FLAT
+#define RULELAB_INTERNAL_FLAT
 #endif
-#if defined(__GNUC__) && defined(__x86_64__)
-#define RULELAB_FOR(features) __attribute__((flatten, target(features)))
+/* GCC for Windows does not align the stack for wide vectors: its bug 54412. */
+#if defined(__GNUC__) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#define RULELAB_INTERNAL_FOR(features) __attribute__((flatten, target(features)))
 #else
-#define RULELAB_FOR(features) RULELAB_FLAT
+#define RULELAB_INTERNAL_FOR(features) RULELAB_INTERNAL_FLAT
 #endif
 
-/* The output goes to a local array first, which nothing else can point to. */
-#define RULELAB_DEFINE_LOOP(name, type, next, lanes)                                   \
+/* The instance and the output are local, so that nothing else can point to
+ * them, and reading them is safe under any `if`. */
+#define RULELAB_INTERNAL_DEFINE_LOOP(name, type, next, lanes)                          \
     static void name(const void *instance, const rulelab_rect *rect) {                 \
         const type self = *(const type *)instance;                                     \
         for (ptrdiff_t row = 0; row < (ptrdiff_t)rect->height; row++) {                \
@@ -898,7 +908,8 @@ static inline rulelab_cell rulelab_cell_at(const rulelab_rect *rect, ptrdiff_t c
                  column += (lanes)) {                                                  \
                 uint8_t out[lanes];                                                    \
                 for (uint32_t lane = 0; lane < (lanes); lane++) {                      \
-                    const rulelab_cell cell = rulelab_cell_at(rect, column, row, lane); \
+                    const rulelab_cell cell =                                          \
+                        rulelab_internal_cell_at(rect, column, row, lane);             \
                     out[lane] = next(&self, &cell);                                    \
                 }                                                                      \
                 memcpy(rect->dst + (row * rect->dst_stride) + column, out, lanes);     \
@@ -907,15 +918,20 @@ static inline rulelab_cell rulelab_cell_at(const rulelab_rect *rect, ptrdiff_t c
     }
 
 #define RULELAB_DEFINE_STEP(step, type, next)                                          \
-    RULELAB_DEFINE_LOOP(step##_singly, type, next, 1)                                  \
-    RULELAB_FLAT RULELAB_DEFINE_LOOP(step##_baseline, type, next, 64)                  \
-    RULELAB_FOR("avx2") RULELAB_DEFINE_LOOP(step##_avx2, type, next, 64)               \
-    RULELAB_FOR("avx512f,avx512bw,avx512dq,avx512vl")                                  \
-    RULELAB_DEFINE_LOOP(step##_avx512, type, next, 64)                                 \
+    RULELAB_INTERNAL_DEFINE_LOOP(step##_singly, type, next, 1)                         \
+    RULELAB_INTERNAL_FLAT                                                              \
+    RULELAB_INTERNAL_DEFINE_LOOP(step##_baseline, type, next, 64)                      \
+    RULELAB_INTERNAL_FOR("avx2")                                                       \
+    RULELAB_INTERNAL_DEFINE_LOOP(step##_avx2, type, next, 64)                          \
+    RULELAB_INTERNAL_FOR("avx512f,avx512bw,avx512dq,avx512vl")                         \
+    RULELAB_INTERNAL_DEFINE_LOOP(step##_avx512, type, next, 64)                        \
     static int32_t step(const void *instance, const rulelab_rect *rect,                \
                         rulelab_text *error) {                                         \
-        (void)error;                                                                   \
-        if (!rulelab_takes_lanes(rect)) {                                              \
+        (void)sizeof(char[sizeof(type) <= 1024 ? 1 : -1]); /* Is it too large? */      \
+        if (instance == NULL) {                                                        \
+            return rulelab_fail(error, "RULELAB_DEFINE_STEP needs an instance");       \
+        }                                                                              \
+        if (!rulelab_internal_takes_lanes(rect)) {                                     \
             step##_singly(instance, rect);                                             \
         } else if (rect->isa == RULELAB_ISA_AVX512) {                                  \
             step##_avx512(instance, rect);                                             \
