@@ -250,7 +250,7 @@ impl Shape {
     }
 
     /// Claims that the next state depends on the neighborhood alone: not on the position, the
-    /// generation or chance. The host may then remember results.
+    /// generation or chance. The host may then remember results, and ask about any neighborhood.
     pub const fn pure(self, pure: bool) -> Self {
         Self { pure, ..self }
     }

@@ -126,7 +126,9 @@ impl<'a> Rect<'a> {
     pub fn each_cell<R: Rule>(&mut self, rule: &R) {
         // Lanes add their index to 32 bits of x, which must not carry.
         let carries = self.place.x_low.checked_add_unsigned(self.padded_width() as u32).is_none();
-        if carries || self.width < 4 {
+        // A rule's `step` may pass another rule, which then sees as far as the first one.
+        let has_other_range = R::FIELDS.is_empty() && usize::from(rule.shape().range) != self.range;
+        if carries || self.width < 4 || has_other_range {
             self.one_by_one(rule);
         } else if !R::FIELDS.is_empty() {
             // The halo may be wider than the rule's own range, for its kernels.

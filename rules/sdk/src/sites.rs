@@ -81,7 +81,7 @@ impl<'a> Sites<'a> {
         let mut square = Vec::new();
         for (index, &site) in self.list.iter().enumerate() {
             if let Some(&soon) = self.list.get(index + LANES) {
-                self.board.expect(soon);
+                self.board.prefetch(soon);
             }
             self.board.update(rule, site, range, &mut square);
         }
@@ -98,7 +98,7 @@ impl<'a> Sites<'a> {
         for (index, batch) in batches.iter().enumerate() {
             if board.cells.len() > CACHED_CELLS {
                 for &site in batches.get(index + 1).unwrap_or(batch) {
-                    board.expect(site);
+                    board.prefetch(site);
                 }
             }
             for lane in 0..LANES {
@@ -194,7 +194,7 @@ impl Board<'_> {
     /// Starts loading the rows around a cell into the cache.
     #[inline(always)]
     #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-    fn expect(&self, [column, row]: [u32; 2]) {
+    fn prefetch(&self, [column, row]: [u32; 2]) {
         let center = self.cells.as_ptr().wrapping_add(row as usize * self.stride + column as usize);
         for place in [center.wrapping_sub(self.stride), center, center.wrapping_add(self.stride)] {
             #[cfg(target_arch = "x86_64")]

@@ -38,3 +38,37 @@ impl Rect<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Cell, Rect, Rule, Shape, Values, testing};
+
+    /// Each cell copies the one two to its right. With `RANGE` 2, the work is handed to range 1.
+    struct Shift<const RANGE: u16>;
+
+    impl<const RANGE: u16> Rule for Shift<RANGE> {
+        const ID: &str = "shift";
+        const TITLE: &str = "Shift";
+
+        fn new(_: &Values) -> Result<Self, String> {
+            Ok(Self)
+        }
+
+        fn shape(&self) -> Shape {
+            Shape::new(2).range(RANGE)
+        }
+
+        fn next(&self, cell: &Cell) -> u8 {
+            cell.at(2, 0)
+        }
+
+        fn step(&self, rect: &mut Rect) {
+            rect.each_cell(&Shift::<1>);
+        }
+    }
+
+    #[test]
+    fn a_rule_that_is_handed_the_work_sees_as_far_as_the_first() {
+        assert_eq!(testing::step(&Shift::<2>, &["...11.1."]), [".11.1..."]);
+    }
+}
