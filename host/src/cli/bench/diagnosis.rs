@@ -7,7 +7,7 @@ use crate::catalog::Language;
 const VECTOR_GAIN: f64 = 4.0;
 /// A loop that takes one cell at a time would have to do so in about three cycles to reach this.
 const BEYOND_SCALAR: f64 = 1.5;
-/// The Rust SDK has vector loops up to this range.
+/// The Rust SDK has vector loops up to this range, for a rule without fields.
 const WIDEST_VECTOR_RANGE: usize = 3;
 const STEP_MACRO: &str = "RULELAB_DEFINE_STEP";
 const MOST_SUSPECTS: usize = 5;
@@ -15,6 +15,7 @@ const MOST_SUSPECTS: usize = 5;
 /// Speeds are in billions of cell updates a second.
 pub struct Findings {
     pub range: usize,
+    pub has_fields: bool,
     pub one_call_a_cell: f64,
     pub best: f64,
 }
@@ -39,6 +40,8 @@ pub fn diagnose(findings: &Findings, code: Option<&Code>) -> String {
         };
     };
     let has_own_loop = code.files.iter().all(|(_, text)| !text.contains(STEP_MACRO));
+    let has_own_step = code.files.iter().any(|(_, text)| text.contains("fn step("));
+    let widest = if findings.has_fields { 1 } else { WIDEST_VECTOR_RANGE };
     match code.language {
         Language::C if has_own_loop && findings.best >= BEYOND_SCALAR => format!(
             "The rule runs at vector speed. It has one loop for every instruction set, so these rows are alike.\n  \
@@ -48,8 +51,11 @@ pub fn diagnose(findings: &Findings, code: Option<&Code>) -> String {
             "The rule's own loop gains little from vector code. Write what one cell becomes, and let\n  \
              {STEP_MACRO} in rulelab.h write the loops."
         ),
-        Language::Rust if range > WIDEST_VECTOR_RANGE => format!(
-            "The rule's range is {range}, and above {WIDEST_VECTOR_RANGE}, `next` runs one cell at a time.\n  \
+        Language::Rust if has_own_step && range > widest => format!(
+            "At its range of {range}, the rule's own `step` does the work, so there is no gain to judge."
+        ),
+        Language::Rust if range > widest => format!(
+            "The rule's range is {range}, and above {widest}, `next` runs one cell at a time.\n  \
              Override `step` to work on whole rows, as rules/rps/src/wide.rs does."
         ),
         _ => with_suspects(code, range),
@@ -75,12 +81,15 @@ fn with_suspects(code: &Code, range: usize) -> String {
 fn the_cause_is_named_in_the_rules_own_language() {
     let says = |language, text: &str, range, best, words: &str| {
         let code = Code { language, files: vec![("a".into(), text.into())] };
-        let findings = Findings { range, one_call_a_cell: best, best };
+        let findings =
+            Findings { range, has_fields: text.contains("FIELDS"), one_call_a_cell: best, best };
         crate::support::assert_says(&diagnose(&findings, Some(&code)), words);
     };
     says(Language::C, "", 1, 5.0, "runs at vector speed");
     says(Language::C, "", 1, 0.2, "let\n  RULELAB_DEFINE_STEP in rulelab.h write the loops");
     says(Language::Rust, "", 5, 0.01, "range is 5, and above 3");
+    says(Language::Rust, "fn step(", 5, 0.01, "own `step`");
+    says(Language::Rust, "const FIELDS", 2, 0.01, "range is 2, and above 1");
     says(Language::Rust, "", 2, 0.01, "at this range of 2");
     says(
         Language::Rust,

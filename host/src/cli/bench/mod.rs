@@ -106,7 +106,12 @@ fn bench(context: &Context, scan: &Scan, rules: &RuleRegistry, rule: &str) -> Re
         // A script's language has no way to compute one cell at a time, so there is no gain to judge.
         return print("");
     }
-    let findings = Findings { range: traits.range, one_call_a_cell: yardstick, best };
+    let findings = Findings {
+        range: traits.range,
+        has_fields: !traits.fields.is_empty(),
+        one_call_a_cell: yardstick,
+        best,
+    };
     print(format!("  {}\n", diagnose(&findings, code_of(context, &template.rule.source).as_ref())))
 }
 

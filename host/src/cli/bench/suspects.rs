@@ -43,7 +43,7 @@ fn cause_in(language: Language, line: &str) -> Option<&'static str> {
     let is_rust = language == Language::Rust;
     let has_any = |parts: &[&str]| parts.iter().any(|part| line.contains(part));
     Some(if has_variable_after(line, " % ") || has_variable_after(line, " / ") {
-        "a vector cannot divide whole numbers by a variable. Compare and subtract instead."
+        "a vector cannot divide by a variable, unless it is a float. Compare and subtract instead."
     } else if has_variable_index(line) && is_rust {
         "a vector cannot look up a table. Use `Set`, `Probabilities` or `match`."
     } else if has_variable_index(line) {
