@@ -148,12 +148,17 @@ pub fn prefer_huge_pages<T>(table: &mut [T]) {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;
-        let start = table.as_mut_ptr().cast::<u8>();
-        let skipped = start.align_offset(HUGE_PAGE);
-        let length = size_of_val(table).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-        if length > 0 {
-            // SAFETY: these bytes belong to the table, and this advice changes none of them.
-            unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+        if size_of_val(table) < 2 * HUGE_PAGE {
+            return;
         }
+        // The advice covers every page of the table. Advice for a part would split its mapping,
+        // which could then grow only by being copied.
+        // SAFETY: this asks only for a number.
+        let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
+        let start = table.as_mut_ptr().cast::<u8>();
+        let before = start.addr() % page;
+        let length = before + size_of_val(table);
+        // SAFETY: this advice changes no byte, and all of these pages are mapped.
+        unsafe { libc::madvise(start.wrapping_sub(before).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }

@@ -121,8 +121,8 @@ impl<'a, L: Leaves> Walker<'a, L> {
         Some(())
     }
 
-    /// Those nodes that are busy come last, since they
-    /// are in an earlier batch, or another thread is at them.
+    /// Gives each of `nodes` its future, a batch at a time. Those that are busy come last, since they
+    /// are in this batch already, or another thread is at them.
     #[inline(always)]
     fn compute_all(&mut self, nodes: &[u32], level: u8) -> Option<()> {
         let is_large = level >= L::LEVEL + LEVELS_TO_DIVIDE;
@@ -189,7 +189,7 @@ impl<'a, L: Leaves> Walker<'a, L> {
             squares.extend(self.children(node));
         }
         for &child in &*squares {
-            self.nodes.expect(child);
+            self.nodes.prefetch(child);
         }
         for &[a, b, c, d] in squares.as_chunks().0 {
             let [nw, ne, sw, se] =
@@ -239,7 +239,7 @@ impl<'a, L: Leaves> Walker<'a, L> {
         }
         let mut wanted = take(&mut self.wanted_nodes);
         for child in wanted.iter().flat_map(|node| node.children()) {
-            self.nodes.expect(child);
+            self.nodes.prefetch(child);
         }
         for node in &mut wanted {
             let [a, b, c, d] = node.children();
@@ -259,7 +259,7 @@ impl<'a, L: Leaves> Walker<'a, L> {
     fn advance_leaves(&mut self, leaves: &mut Vec<u32>, generations: usize) -> Option<()> {
         self.spend(leaves.len())?;
         for &leaf in &*leaves {
-            self.leaves.expect(leaf);
+            self.leaves.prefetch(leaf);
         }
         self.wanted_leaves.clear();
         self.wanted_leaves.extend(leaves.drain(..).map(|leaf| self.leaves.get(leaf)));

@@ -17,13 +17,13 @@
 //! and a step of twice the length then costs little more. A chaotic one keeps making new nodes, and
 //! runs slower than on a direct engine.
 //!
-//! **Threads.** Every thread runs that same recursion from the root, on shared pools. It marks a large
+//! **Threads.** Every thread runs that same recursion from the root, on shared pools. It marks a
 //! node as busy while it computes it. Another thread that meets the mark goes on to the node's
 //! siblings, and comes back to help only when those are done. So the threads spread over the tree
 //! with no queue and no lock, as in Jean-Christophe Weill's ABDADA search for chess. If two do compute
 //! the same node, they get the same number for its future.
 //!
-//! **Memory.** Nothing is freed until the limit is reached. Then `collect.rs` drops the nodes that
+//! **Memory.** Nothing is freed until the limit is reached. Then one thread (`collect.rs`) drops the nodes that
 //! the root does not lead to, and if that is not enough the steps get shorter. An edit (`access.rs`)
 //! makes new nodes from the changed block up to a new root, so every cached future stays true. Only
 //! a change of rule makes them wrong.

@@ -24,7 +24,7 @@ const LARGE_BYTES: usize = 4 << 20;
 pub const CLAIMED_AT_ONCE: usize = 128;
 /// Nearly every item lies within this many slots of its first.
 const SLOTS_TRIED_FIRST: usize = 2;
-/// A table of fewer items is rebuilt by one thread.
+/// Fewer items than these are filled in or entered by one thread.
 const WORTH_SHARING: usize = 1 << 16;
 
 pub trait Entry: Copy + Default + PartialEq {
@@ -104,8 +104,9 @@ impl<T: Entry> Pool<T> {
     pub fn make_room(&mut self, more: usize, threads: Option<&ThreadPool>) {
         let needed = self.len() + more;
         if needed > self.items.len() {
-            reserve_if_large(&mut self.items, needed);
-            self.items.resize_with(needed + more + needed / 128, T::Stored::default);
+            // Threads wait while a pool grows, so with them it does so less often.
+            let length = needed + more + needed / if threads.is_some() { 32 } else { 128 };
+            lengthen(&mut self.items, length, threads);
         }
         if !self.has_room(more) {
             self.rebuild(needed, threads);
@@ -151,31 +152,40 @@ impl<T: Entry> Pool<T> {
     fn rebuild(&mut self, count: usize, threads: Option<&ThreadPool>) {
         let length = (3 * count / 2 + 3).next_power_of_two();
         self.slots.clear();
-        reserve_if_large(&mut self.slots, length);
+        lengthen(&mut self.slots, length, threads);
         let count = self.len();
         match threads.filter(|_| count > WORTH_SHARING) {
             Some(threads) => threads.install(|| {
-                self.slots.par_extend((0..length).into_par_iter().map(|_| AtomicU32::new(0)));
                 (1..count).into_par_iter().step_by(WORTH_SHARING).for_each(|first| {
                     self.access(false).enter(first..count.min(first + WORTH_SHARING));
                 });
             }),
-            None => {
-                self.slots.resize_with(length, AtomicU32::default);
-                self.access(true).enter(1..count);
-            }
+            None => self.access(true).enter(1..count),
         }
     }
 }
 
-/// Lets a large table grow where it is, on huge pages. Linux gives the reserve no memory until it is used.
+/// Fills a table up to `length` with defaults.
+fn lengthen<T: Default + Send>(table: &mut Vec<T>, length: usize, threads: Option<&ThreadPool>) {
+    reserve_if_large(table, length);
+    let added = length - table.len();
+    match threads.filter(|_| added > WORTH_SHARING) {
+        Some(threads) => {
+            threads.install(|| table.par_extend((0..added).into_par_iter().map(|_| T::default())));
+        }
+        None => table.resize_with(length, T::default),
+    }
+}
+
+/// Lets a large table grow where it is, on huge pages. Linux gives the reserve no memory until it is used,
+/// and moves a table that outgrows it without a copy.
 fn reserve_if_large<T>(table: &mut Vec<T>, length: usize) {
     if cfg!(target_os = "linux")
         && length * size_of::<T>() > LARGE_BYTES
-        && table.capacity() < length.max(RESERVE)
+        && table.capacity() < RESERVE
     {
         let mut roomy = Vec::new();
-        if roomy.try_reserve_exact(RESERVE.max(2 * length)).is_ok() {
+        if roomy.try_reserve_exact(RESERVE.max(length)).is_ok() {
             prefer_huge_pages(roomy.spare_capacity_mut());
             roomy.append(table);
             *table = roomy;
@@ -207,7 +217,7 @@ impl<'a, T: Entry> Access<'a, T> {
 
     /// Starts fetching an item.
     #[inline(always)]
-    pub fn expect(&self, number: u32) {
+    pub fn prefetch(&self, number: u32) {
         prefetch(self.stored(number));
     }
 
@@ -280,7 +290,7 @@ impl<'a, T: Entry> Access<'a, T> {
     #[inline(always)]
     fn add(&mut self, item: T, index: usize, tag: u32) -> Option<u32> {
         if self.own.is_empty() {
-            let first = self.claimed.fetch_add(CLAIMED_AT_ONCE, Relaxed);
+            let first = self.claimed.fetch_add(CLAIMED_AT_ONCE, Acquire);
             self.own = first..first + CLAIMED_AT_ONCE;
         }
         let number = self.own.start as u32;
@@ -329,7 +339,7 @@ impl<T: Entry> Drop for Access<'_, T> {
     /// Gives back its unused numbers, unless another thread has claimed later ones.
     fn drop(&mut self) {
         if !self.own.is_empty() {
-            let _ = self.claimed.compare_exchange(self.own.end, self.own.start, Relaxed, Relaxed);
+            let _ = self.claimed.compare_exchange(self.own.end, self.own.start, Release, Relaxed);
         }
     }
 }

@@ -11,6 +11,9 @@ use crate::world::Tree;
 
 /// Other threads join a step once it has computed this many nodes, which takes a few milliseconds.
 const WORTH_SHARING: u64 = 20_000;
+/// The pools keep up to 1 MiB of room ahead for each thread, which must stay a small part of the limit.
+const BYTES_FOR_A_THREAD: usize = 8 << 20;
+const THREADS_IN_ANY_MEMORY: usize = 16;
 
 impl<L: Leaves> Universe<L> {
     /// Takes the largest step that is a power of two and fits both the goal and the memory.
@@ -45,6 +48,8 @@ impl<L: Leaves> Universe<L> {
                 Err(Interruption::Full) => {
                     let was_fresh = self.fresh;
                     self.collect(context.memory() / 2, !was_fresh);
+                    // The table is rebuilt here, where all threads can help.
+                    self.nodes.make_room(ROOM_FOR_A_THREAD, context.machine.pool());
                     if !was_fresh {
                         continue;
                     }
@@ -73,7 +78,8 @@ impl<L: Leaves> Universe<L> {
             let may_share = context.machine.resources.threads > 1;
             let is_worth_sharing = self.effort >= WORTH_SHARING;
             let pool = if is_worth_sharing { context.machine.pool() } else { None };
-            let threads = pool.map_or(1, |pool| pool.current_num_threads());
+            let most_threads = (context.memory() / BYTES_FOR_A_THREAD).max(THREADS_IN_ANY_MEMORY);
+            let threads = pool.map_or(1, |pool| pool.current_num_threads().min(most_threads));
             self.nodes.make_room(2 * threads * ROOM_FOR_A_THREAD, pool);
             self.leaves.make_room(2 * threads * ROOM_FOR_A_THREAD, pool);
             let step = Step {
