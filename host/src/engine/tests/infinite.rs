@@ -112,7 +112,7 @@ fn auto_gets_as_far_in_little_memory_as_the_direct_engine() {
 #[test]
 fn hashlife_on_many_threads_equals_one_thread_in_little_memory() {
     for (rule, side, steps) in
-        [("B3/S23", 600, 2048), ("B3/S2-i34q", 900, 777), ("345/2/4", 150, 512)]
+        [("B3/S23", 600, 2048), ("B3/S2-i34q", 900, 777), ("R1/T3/C3/NM", 400, 256)]
     {
         let setup = Setup::new(rule, side, side, Edges::Infinite).engine(Hash);
         let expected = live(&mut setup.after(steps));
