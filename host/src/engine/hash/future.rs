@@ -4,7 +4,6 @@
 //! in a huge table. So the recursion takes a batch of nodes of one level through each stage together,
 //! and their look-ups wait at the same time.
 
-use std::mem::take;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
@@ -12,7 +11,7 @@ use std::time::Instant;
 use super::Universe;
 use super::leaves::Leaves;
 use super::node::Node;
-use super::pool::{Access, CLAIMED_AT_ONCE, Pool};
+use super::pool::{Access, CLAIMED_AT_ONCE, Entry, Pool};
 use crate::plugin::{Instance, Isa};
 
 /// The most nodes that are computed together.
@@ -64,9 +63,29 @@ pub struct Walker<'a, L: Leaves> {
     allowance: usize,
     interruption: Interruption,
     /// Working space.
-    wanted_nodes: Vec<Node>,
+    wanted_nodes: [Node; 5 * BATCH],
     wanted_leaves: Vec<L::Leaf>,
-    spare_lists: Vec<Vec<u32>>,
+    hashes: [u64; 5 * BATCH],
+}
+
+/// Working space for one level of the recursion.
+#[derive(Clone)]
+struct Frame {
+    batch: [u32; BATCH],
+    /// The numbers of the batch's squares, which are replaced by those of their futures.
+    squares: [u32; 9 * BATCH],
+    /// The places in `squares` whose futures were not known at first sight, and their nodes.
+    places: [u16; 9 * BATCH],
+    unknown: [u32; 9 * BATCH],
+}
+
+impl Frame {
+    const BLANK: Self = Self {
+        batch: [0; BATCH],
+        squares: [0; 9 * BATCH],
+        places: [0; 9 * BATCH],
+        unknown: [0; 9 * BATCH],
+    };
 }
 
 impl<'a, L: Leaves> Walker<'a, L> {
@@ -82,12 +101,13 @@ impl<'a, L: Leaves> Walker<'a, L> {
             effort: 0,
             allowance: 0,
             interruption: Interruption::Paused,
-            wanted_nodes: Vec::new(),
+            wanted_nodes: [Node::default(); 5 * BATCH],
             wanted_leaves: Vec::new(),
-            spare_lists: Vec::new(),
+            hashes: [0; 5 * BATCH],
         };
-        let mut squares = [root];
-        let future = walker.replace_by_futures(&mut squares, level).map(|()| squares[0]);
+        let mut frames = vec![Frame::BLANK; usize::from(level - L::LEVEL)];
+        let outcome = walker.compute_all(&[root], level, &mut frames);
+        let future = outcome.map(|()| walker.nodes.stored(root).future());
         step.is_over.store(true, Relaxed);
         (future.ok_or(walker.interruption), walker.effort)
     }
@@ -103,35 +123,21 @@ impl<'a, L: Leaves> Walker<'a, L> {
         self.nodes.stored(node).has_future(self.log_at(level)) | (node == 0)
     }
 
-    fn replace_by_futures(&mut self, squares: &mut [u32], level: u8) -> Option<()> {
-        let mut unknown = self.new_list();
-        unknown.extend_from_slice(squares);
-        let mut count = 0;
-        for &square in &*squares {
-            unknown[count] = square;
-            count += usize::from(!self.has_future(square, level));
-        }
-        if count > 0 {
-            self.compute_all(&unknown[..count], level)?;
-        }
-        for square in squares {
-            *square = self.nodes.stored(*square).future();
-        }
-        self.spare_lists.push(unknown);
-        Some(())
-    }
-
     /// Gives each of `nodes` its future, a batch at a time. Those that are busy come last, since they
     /// are in this batch already, or another thread is at them.
-    #[inline(always)]
-    fn compute_all(&mut self, nodes: &[u32], level: u8) -> Option<()> {
-        let is_large = level >= L::LEVEL + LEVELS_TO_DIVIDE;
+    fn compute_all(&mut self, nodes: &[u32], level: u8, frames: &mut [Frame]) -> Option<()> {
+        let (frame, lower) = frames.split_first_mut().expect("there is a frame for each level");
+        let is_divided = self.step.threads > 1 && level >= L::LEVEL + LEVELS_TO_DIVIDE;
         let most =
-            if is_large { nodes.len().div_ceil(self.step.threads).min(BATCH) } else { BATCH };
-        let mut batch = self.new_list();
+            if is_divided { nodes.len().div_ceil(self.step.threads).min(BATCH) } else { BATCH };
+        let mut rest = nodes;
+        let mut is_first_pass = true;
         let mut has_skipped = false;
-        for is_first_pass in [true, false] {
-            for &node in nodes {
+        loop {
+            let mut count = 0;
+            while count < most
+                && let Some(&node) = rest.split_off_first()
+            {
                 let is_busy = &self.nodes.stored(node).is_busy;
                 if is_first_pass && is_busy.load(Relaxed) {
                     has_skipped = true;
@@ -142,156 +148,219 @@ impl<'a, L: Leaves> Walker<'a, L> {
                 }
                 if !self.has_future(node, level) {
                     is_busy.store(true, Relaxed);
-                    batch.push(node);
-                }
-                if batch.len() == most {
-                    self.compute_and_release(&mut batch, level)?;
+                    frame.batch[count] = node;
+                    count += 1;
                 }
             }
-            if !batch.is_empty() {
-                self.compute_and_release(&mut batch, level)?;
+            if count > 0 {
+                self.compute_and_release(frame, count, level, lower)?;
             }
-            if !has_skipped {
-                break;
+            if rest.is_empty() {
+                if !is_first_pass || !has_skipped {
+                    return Some(());
+                }
+                rest = nodes;
+                is_first_pass = false;
             }
         }
-        self.spare_lists.push(batch);
+    }
+
+    /// Gives the first `count` nodes of the frame's batch their futures.
+    #[inline(always)]
+    fn compute_and_release(
+        &mut self,
+        frame: &mut Frame,
+        count: usize,
+        level: u8,
+        lower: &mut [Frame],
+    ) -> Option<()> {
+        let log = self.log_at(level);
+        let outcome = if level == L::LEVEL + 1 {
+            for (wanted, &node) in self.wanted_nodes.iter_mut().zip(&frame.batch[..count]) {
+                *wanted = self.nodes.get(node);
+            }
+            self.advance_leaves(&mut frame.squares[..count], 1 << log)
+        } else {
+            self.compute(frame, count, level, lower)
+        };
+        for (&node, &future) in frame.batch[..count].iter().zip(&frame.squares) {
+            let stored = self.nodes.stored(node);
+            if outcome.is_some() {
+                stored.set_future(future, log);
+            }
+            stored.is_busy.store(false, Relaxed);
+        }
+        outcome?;
+        self.effort += count as u64;
         Some(())
     }
 
-    fn compute_and_release(&mut self, batch: &mut Vec<u32>, level: u8) -> Option<()> {
-        let mut futures = self.new_list();
-        let outcome = if level == L::LEVEL + 1 {
-            futures.extend(batch.iter().flat_map(|&node| self.children(node)));
-            self.advance_leaves(&mut futures, 1 << self.log_at(level))
-        } else {
-            self.compute(batch, level, &mut futures)
-        };
-        if outcome.is_some() {
-            for (&node, &future) in batch.iter().zip(&futures) {
-                self.nodes.stored(node).set_future(future, self.log_at(level));
-            }
-            self.effort += batch.len() as u64;
-        }
-        for node in batch.drain(..) {
-            self.nodes.stored(node).is_busy.store(false, Relaxed);
-        }
-        self.spare_lists.push(futures);
-        outcome
-    }
-
-    /// Fills `squares` with the futures of the nodes in `batch`.
+    /// Puts the futures of the batch at the start of the frame's squares.
     #[inline(always)]
-    fn compute(&mut self, batch: &[u32], level: u8, squares: &mut Vec<u32>) -> Option<()> {
-        let square = |children| Node::new(children, level == L::LEVEL + 2);
+    fn compute(
+        &mut self,
+        frame: &mut Frame,
+        count: usize,
+        level: u8,
+        lower: &mut [Frame],
+    ) -> Option<()> {
         // Each node has nine overlapping squares of half its side: its children, and five between them.
-        for &node in batch {
-            squares.extend(self.children(node));
+        let corners = frame.squares[..4 * count].as_chunks_mut::<4>().0;
+        for (four, &node) in corners.iter_mut().zip(&frame.batch) {
+            *four = self.nodes.get(node).children();
+            for &child in &*four {
+                self.nodes.prefetch(child);
+            }
         }
-        for &child in &*squares {
-            self.nodes.prefetch(child);
+        for (five, &[a, b, c, d]) in self.wanted_nodes.as_chunks_mut().0.iter_mut().zip(&*corners) {
+            let nodes = &self.nodes;
+            *five = Node::between([nodes.get(a), nodes.get(b), nodes.get(c), nodes.get(d)]);
         }
-        for &[a, b, c, d] in squares.as_chunks().0 {
-            let [nw, ne, sw, se] =
-                [self.children(a), self.children(b), self.children(c), self.children(d)];
-            self.wanted_nodes.extend([
-                square([nw[1], ne[0], nw[3], ne[2]]),
-                square([nw[2], nw[3], sw[0], sw[1]]),
-                square([nw[3], ne[2], sw[1], se[0]]),
-                square([ne[2], ne[3], se[0], se[1]]),
-                square([sw[1], se[0], sw[3], se[2]]),
-            ]);
-        }
-        self.look_up_wanted_nodes(squares)?;
-        self.replace_by_futures(squares, level - 1)?;
+        self.find_futures(frame, 4 * count, 5 * count, level - 1, lower)?;
 
         // Their futures make four overlapping squares.
-        let (corners, between) = squares.split_at(4 * batch.len());
-        for (&[nw, ne, sw, se], &[north, west, middle, east, south]) in
-            corners.as_chunks().0.iter().zip(between.as_chunks().0)
+        let (corners, between) = frame.squares[..9 * count].split_at(4 * count);
+        let nines = corners.as_chunks().0.iter().zip(between.as_chunks().0);
+        for (four, (&[nw, ne, sw, se], &[north, west, middle, east, south])) in
+            self.wanted_nodes.as_chunks_mut().0.iter_mut().zip(nines)
         {
-            self.wanted_nodes.extend([
-                square([nw, north, west, middle]),
-                square([north, ne, middle, east]),
-                square([west, middle, sw, south]),
-                square([middle, east, south, se]),
-            ]);
+            *four = [
+                Node::new([nw, north, west, middle], false),
+                Node::new([north, ne, middle, east], false),
+                Node::new([west, middle, sw, south], false),
+                Node::new([middle, east, south, se], false),
+            ];
         }
-        squares.clear();
         if self.log >= level - 2 {
-            self.look_up_wanted_nodes(squares)?;
-            self.replace_by_futures(squares, level - 1)?;
+            self.find_futures(frame, 0, 4 * count, level - 1, lower)?;
         } else {
             // The step is used up, so the second half takes no time.
-            self.take_middles_of_wanted_nodes(level - 1, squares)?;
+            self.take_middles(&mut frame.squares[..4 * count], level - 1)?;
         }
 
-        self.wanted_nodes.extend(squares.as_chunks().0.iter().map(|&four| square(four)));
-        squares.clear();
-        self.look_up_wanted_nodes(squares)
+        let results = frame.squares[..4 * count].as_chunks().0;
+        for (wanted, &four) in self.wanted_nodes.iter_mut().zip(results) {
+            *wanted = Node::new(four, false);
+        }
+        self.look_up(&mut frame.squares[..count], level - 1)
     }
 
-    /// Fills `middles` with the middle halves of the wanted nodes, which are of this level.
-    fn take_middles_of_wanted_nodes(&mut self, level: u8, middles: &mut Vec<u32>) -> Option<()> {
+    /// Replaces the frame's first `given` squares by their futures, and puts after them the futures of
+    /// this many `wanted` nodes. All are of this level.
+    #[inline(always)]
+    fn find_futures(
+        &mut self,
+        frame: &mut Frame,
+        given: usize,
+        wanted: usize,
+        level: u8,
+        lower: &mut [Frame],
+    ) -> Option<()> {
+        self.spend(wanted)?;
+        self.mark_wanted_nodes(wanted, level);
+        let log = self.log_at(level);
+        let wanted = &self.wanted_nodes[..wanted];
+        let (given_squares, guesses) = frame.squares[..given + wanted.len()].split_at_mut(given);
+        self.nodes.guess_all(wanted, &mut self.hashes, guesses);
+
+        // Nearly all are known, but which ones cannot be foreseen, so these loops have no branch.
+        let mut count = 0;
+        for (place, square) in given_squares.iter_mut().enumerate() {
+            let stored = self.nodes.stored(*square);
+            let is_known = stored.has_future(log) | (*square == 0);
+            frame.places[count] = place as u16;
+            frame.unknown[count] = *square;
+            count += usize::from(!is_known);
+            *square = stored.future();
+        }
+        let given_count = count;
+        for (index, (square, node)) in guesses.iter_mut().zip(wanted).enumerate() {
+            let stored = self.nodes.stored(*square);
+            let is_known =
+                (stored.has_future(log) | (*square == 0)) & (Node::load(stored) == *node);
+            frame.places[count] = (given + index) as u16;
+            count += usize::from(!is_known);
+            *square = stored.future();
+        }
+        if count == 0 {
+            return Some(());
+        }
+
+        let (places, unknown) = (&frame.places[..count], &mut frame.unknown[..count]);
+        for (&place, node) in places.iter().zip(&mut *unknown).skip(given_count) {
+            *node = self.nodes.intern(wanted[usize::from(place) - given]);
+        }
+        self.compute_all(unknown, level, lower)?;
+        for (&place, &node) in places.iter().zip(&*unknown) {
+            frame.squares[usize::from(place)] = self.nodes.stored(node).future();
+        }
+        Some(())
+    }
+
+    /// Fills `middles` with the middle halves of as many wanted nodes, which are of this level.
+    #[inline(never)]
+    fn take_middles(&mut self, middles: &mut [u32], level: u8) -> Option<()> {
         if level == L::LEVEL + 1 {
-            middles.extend(self.wanted_nodes.drain(..).flat_map(Node::children));
             return self.advance_leaves(middles, 0);
         }
-        let mut wanted = take(&mut self.wanted_nodes);
-        for child in wanted.iter().flat_map(|node| node.children()) {
-            self.nodes.prefetch(child);
+        let wanted = &mut self.wanted_nodes[..middles.len()];
+        for node in &*wanted {
+            for child in node.children() {
+                self.nodes.prefetch(child);
+            }
         }
-        for node in &mut wanted {
+        for node in wanted {
             let [a, b, c, d] = node.children();
-            let inner = [
-                self.children(a)[3],
-                self.children(b)[2],
-                self.children(c)[1],
-                self.children(d)[0],
-            ];
-            *node = Node::new(inner, level == L::LEVEL + 2);
+            let nodes = &self.nodes;
+            [_, _, *node, _, _] =
+                Node::between([nodes.get(a), nodes.get(b), nodes.get(c), nodes.get(d)]);
         }
-        self.wanted_nodes = wanted;
-        self.look_up_wanted_nodes(middles)
+        self.look_up(middles, level - 1)
     }
 
-    /// Replaces each four of `leaves` by their middle after this many generations.
-    fn advance_leaves(&mut self, leaves: &mut Vec<u32>, generations: usize) -> Option<()> {
-        self.spend(leaves.len())?;
-        for &leaf in &*leaves {
-            self.leaves.prefetch(leaf);
+    /// Fills `middles` from as many wanted nodes of leaves, with their middles after this many generations.
+    #[inline(never)]
+    fn advance_leaves(&mut self, middles: &mut [u32], generations: usize) -> Option<()> {
+        self.spend(4 * middles.len())?;
+        let wanted = &self.wanted_nodes[..middles.len()];
+        for node in wanted {
+            for leaf in node.children() {
+                self.leaves.prefetch(leaf);
+            }
         }
         self.wanted_leaves.clear();
-        self.wanted_leaves.extend(leaves.drain(..).map(|leaf| self.leaves.get(leaf)));
+        for node in wanted {
+            for leaf in node.children() {
+                self.wanted_leaves.push(self.leaves.get(leaf));
+            }
+        }
         let Step { rule, isa, .. } = *self.step;
         if let Err(cause) = self.leaf_rule.advance(rule, isa, &mut self.wanted_leaves, generations)
         {
             self.interruption = Interruption::Fault(cause);
             return None;
         }
-        self.leaves.intern_all(&self.wanted_leaves, leaves);
+        self.leaves.intern_all(&self.wanted_leaves, &mut self.hashes, middles);
         Some(())
     }
 
-    /// Appends their numbers to `numbers`.
+    /// Fills `numbers` with those of as many wanted nodes, which are of this level.
     #[inline(always)]
-    fn look_up_wanted_nodes(&mut self, numbers: &mut Vec<u32>) -> Option<()> {
-        self.spend(self.wanted_nodes.len())?;
-        self.nodes.intern_all(&self.wanted_nodes, numbers);
-        self.wanted_nodes.clear();
+    fn look_up(&mut self, numbers: &mut [u32], level: u8) -> Option<()> {
+        self.spend(numbers.len())?;
+        self.mark_wanted_nodes(numbers.len(), level);
+        self.nodes.intern_all(&self.wanted_nodes[..numbers.len()], &mut self.hashes, numbers);
         Some(())
     }
 
+    /// Wanted nodes are made with no mark for having leaves, since only one level needs it.
     #[inline(always)]
-    fn children(&self, node: u32) -> [u32; 4] {
-        self.nodes.get(node).children()
-    }
-
-    #[inline(always)]
-    fn new_list(&mut self) -> Vec<u32> {
-        let mut list = self.spare_lists.pop().unwrap_or_default();
-        list.clear();
-        list
+    fn mark_wanted_nodes(&mut self, count: usize, level: u8) {
+        if level == L::LEVEL + 1 {
+            for node in &mut self.wanted_nodes[..count] {
+                *node = Node::new(node.children(), true);
+            }
+        }
     }
 
     /// Call it before this many look-ups.

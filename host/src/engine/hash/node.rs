@@ -40,6 +40,22 @@ impl Node {
         [north as u32, (north >> 32) as u32, south as u32, ((south & !OF_LEAVES) >> 32) as u32]
     }
 
+    /// The five squares that lie between four nodes: north, west, middle, east and south.
+    /// They are not marked as having leaves.
+    #[inline(always)]
+    pub fn between([nw, ne, sw, se]: [Self; 4]) -> [Self; 5] {
+        let halves = |Self([north, south]): Self| [north, south & !OF_LEAVES];
+        let [nw, ne, sw, se] = [halves(nw), halves(ne), halves(sw), halves(se)];
+        let inner = |west: u64, east: u64| west >> 32 | east << 32;
+        [
+            Self([inner(nw[0], ne[0]), inner(nw[1], ne[1])]),
+            Self([nw[1], sw[0]]),
+            Self([inner(nw[1], ne[1]), inner(sw[0], se[0])]),
+            Self([ne[1], se[0]]),
+            Self([inner(sw[0], se[0]), inner(sw[1], se[1])]),
+        ]
+    }
+
     pub fn has_leaves(self) -> bool {
         self.0[1] & OF_LEAVES != 0
     }

@@ -22,8 +22,6 @@ const RESERVE: usize = 1 << 25;
 const LARGE_BYTES: usize = 4 << 20;
 /// A thread takes this many numbers at a time.
 pub const CLAIMED_AT_ONCE: usize = 128;
-/// Nearly every item lies within this many slots of its first.
-const SLOTS_TRIED_FIRST: usize = 2;
 /// Fewer items than these are filled in or entered by one thread.
 const WORTH_SHARING: usize = 1 << 16;
 
@@ -64,8 +62,6 @@ pub struct Access<'a, T: Entry> {
     own: Range<usize>,
     /// Whether no other thread has access, so that a plain store can stand for a swap.
     is_alone: bool,
-    /// Working space.
-    hashes: Vec<u64>,
 }
 
 impl<T: Entry> Pool<T> {
@@ -122,7 +118,6 @@ impl<T: Entry> Pool<T> {
             claimed: &self.claimed,
             own: 0..0,
             is_alone,
-            hashes: Vec::new(),
         }
     }
 
@@ -204,9 +199,10 @@ impl<'a, T: Entry> Access<'a, T> {
         T::load(self.stored(number))
     }
 
+    /// The search starts at an even slot, so that the first two are read together.
     #[inline(always)]
     fn first_slot(&self, hash: u64) -> usize {
-        (hash >> 32) as usize & (self.slots.len() - 1)
+        (2 * (hash >> 33) as usize) & (self.slots.len() - 1)
     }
 
     /// The part of a hash that goes into a slot's spare bits.
@@ -221,51 +217,51 @@ impl<'a, T: Entry> Access<'a, T> {
         prefetch(self.stored(number));
     }
 
-    /// Appends the numbers of `items` to `numbers`.
+    /// Fills `guesses` with the likely numbers of `items`, and starts fetching those. `hashes` is
+    /// working space.
     ///
     /// A look-up reads a slot and then an item, and either may miss the cache. So each stage is done
     /// for all items before the next, and with no branch, since a wrong guess would end the overlap.
     #[inline(always)]
-    pub fn intern_all(&mut self, items: &[T], numbers: &mut Vec<u32>) {
+    pub fn guess_all(&self, items: &[T], hashes: &mut [u64], guesses: &mut [u32]) {
         let Self { items: stored, slots, .. } = *self;
-        let mask = slots.len() - 1;
-        let mut hashes = take(&mut self.hashes);
-        if hashes.len() < items.len() {
-            hashes.resize(items.len(), 0);
-        }
+        let pairs = slots.as_chunks::<2>().0;
+        let Some(last_pair) = pairs.len().checked_sub(1) else { return };
+        let pair_of = |hash: u64| &pairs[(hash >> 33) as usize & last_pair];
+        let tag_bits = self.tag(u64::MAX);
+        let limit = stored.len().min(slots.len());
+        let hashes = &mut hashes[..items.len()];
         for (hash, item) in hashes.iter_mut().zip(items) {
             *hash = item.hash();
-            prefetch(&slots[(*hash >> 32) as usize & mask]);
+            prefetch(pair_of(*hash));
         }
-        let start = numbers.len();
-        numbers.extend(hashes[..items.len()].iter().map(|&hash| {
-            // A slot with another tag gives a number above the mask.
-            let in_slot = |offset: usize| {
-                slots[((hash >> 32) as usize + offset) & mask].load(Acquire)
-                    ^ (hash as u32 & !(mask as u32))
-            };
-            let least = (0..SLOTS_TRIED_FIRST).map(in_slot).fold(u32::MAX, u32::min);
-            let guess = select_unpredictable((least as usize) < stored.len().min(mask), least, 0);
-            prefetch(&stored[guess as usize]);
-            guess
-        }));
-        let numbers = &mut numbers[start..];
-        // The hashes make way for the indices of the wrong guesses.
-        let mut wrong_count = 0;
-        for (index, (item, &guess)) in items.iter().zip(&*numbers).enumerate() {
-            hashes[wrong_count] = index as u64;
-            wrong_count += usize::from(T::load(&stored[guess as usize]) != *item);
+        for (guess, &hash) in guesses.iter_mut().zip(&*hashes) {
+            // A slot with another tag gives a number beyond the limit.
+            let tag = hash as u32 & tag_bits;
+            let [first, second] = pair_of(hash);
+            let least = (first.load(Acquire) ^ tag).min(second.load(Acquire) ^ tag);
+            *guess = select_unpredictable((least as usize) < limit, least, 0);
+            prefetch(&stored[*guess as usize]);
         }
-        for &index in &hashes[..wrong_count] {
-            let item = items[index as usize];
-            numbers[index as usize] = if item == T::default() { 0 } else { self.intern(item) };
-        }
-        self.hashes = hashes;
     }
 
-    /// `item` is not the default.
+    /// Fills `numbers` with those of `items`. `hashes` is working space.
     #[inline(always)]
-    fn intern(&mut self, item: T) -> u32 {
+    pub fn intern_all(&mut self, items: &[T], hashes: &mut [u64], numbers: &mut [u32]) {
+        self.guess_all(items, hashes, numbers);
+        for (number, &item) in numbers.iter_mut().zip(items) {
+            if self.get(*number) != item {
+                *number = self.intern(item);
+            }
+        }
+    }
+
+    /// The number of `item`, which is added if it is new.
+    #[inline(always)]
+    pub fn intern(&mut self, item: T) -> u32 {
+        if item == T::default() {
+            return 0;
+        }
         let hash = item.hash();
         let mask = self.slots.len() - 1;
         let tag = self.tag(hash);
