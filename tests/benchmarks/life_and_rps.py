@@ -1,6 +1,7 @@
 """Life and rock-paper-scissors, beside lifelib, Golly and the first release."""
 
 import math
+import re
 import subprocess
 
 from harness import RPS, Bench, row
@@ -67,4 +68,31 @@ def large_worlds(bench: Bench) -> None:
         row("The same on two threads", shared, "one thread", large.rate)
 
 
-PARTS = [life, threads_on_the_plane, rock_paper_scissors, random_order, large_worlds]
+def wide_ranges(bench: Bench) -> None:
+    works = {
+        radius: bench.ours(f"--rule R{radius}/T{3 * radius}/C3/NM --size 512x512", 400)
+        for radius in (1, 2, 5, 10, 20)
+    }
+    bench.race(*works.values())
+    for radius, work in works.items():
+        row(f"Rock-paper-scissors, range {radius}", work, "itself at range 1", works[1].rate)
+
+
+def instruction_sets(bench: Bench) -> None:
+    """What `rulelab bench` prints, for every instruction set of this processor."""
+    for rule in ("rps", "life", "forest-fire", "ecosystem"):
+        command = [str(bench.options.rulelab), "bench", rule, "--dir", str(bench.folder)]
+        table = subprocess.check_output(command, text=True)
+        for way, speed, gain in re.findall(r"  (\w.*?) +([\d.]+) +([\d.]+)x", table):
+            print(f"| `{rule}`: {way} | {speed} billion cells a second | scalar | {gain}× | |")
+
+
+PARTS = [
+    life,
+    threads_on_the_plane,
+    rock_paper_scissors,
+    random_order,
+    large_worlds,
+    wide_ranges,
+    instruction_sets,
+]
