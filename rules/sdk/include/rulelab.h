@@ -812,6 +812,8 @@ static inline uint64_t rulelab_event_seed(const rulelab_event_list *list, size_t
  * must be in the same file and keep to arithmetic, comparisons, `?:` and loops of
  * a fixed length. It needs nothing of the host, so it works with ABI 1.0 too.
  *
+ *   - Above range 1, read the neighbors before any `if` or `return`. From range 3
+ *     on, put `#pragma GCC unroll 16` before each loop over them.
  *   - The instance points to a `my_rule` of at most 1024 bytes, and `self` may
  *     point to a copy. Keep a large table, or one of any length, behind a pointer.
  *   - `next` is also called for up to 63 cells to the right of the rectangle,

@@ -5,6 +5,8 @@ use crate::catalog::Language;
 
 /// Vector code is at least this much faster than one call a cell.
 const VECTOR_GAIN: f64 = 4.0;
+/// Below this gain, part of the rule may still run one cell at a time.
+const FULL_GAIN: f64 = 20.0;
 /// A loop that takes one cell at a time would have to do so in about three cycles to reach this.
 const BEYOND_SCALAR: f64 = 1.5;
 /// The Rust SDK has vector loops up to this range, for a rule without fields.
@@ -17,7 +19,8 @@ pub struct Findings {
     pub range: usize,
     pub has_fields: bool,
     pub one_call_a_cell: f64,
-    pub best: f64,
+    /// Under AVX2 if there is that, since most processors have no more.
+    pub usual: f64,
 }
 
 pub struct Code {
@@ -28,12 +31,21 @@ pub struct Code {
 
 /// `code` is `None` for a built-in rule or a ready library.
 pub fn diagnose(findings: &Findings, code: Option<&Code>) -> String {
-    if findings.best >= VECTOR_GAIN * findings.one_call_a_cell {
+    let range = findings.range;
+    let gain = findings.usual / findings.one_call_a_cell;
+    let suspects =
+        code.map_or(Vec::new(), |code| suspects::find(code.language, &code.files, range));
+    if gain >= FULL_GAIN || (gain >= VECTOR_GAIN && suspects.is_empty()) {
         return "The rule runs at vector speed.".into();
     }
-    let range = findings.range;
+    if gain >= VECTOR_GAIN {
+        return listed(
+            "The rule runs partly at vector speed. These lines may hold it back:",
+            &suspects,
+        );
+    }
     let Some(code) = code else {
-        return if findings.best >= BEYOND_SCALAR {
+        return if findings.usual >= BEYOND_SCALAR {
             "The rule runs at vector speed, with one loop for every instruction set.".into()
         } else {
             format!("The rule gains little from vector code. Its range is {range}.")
@@ -43,7 +55,7 @@ pub fn diagnose(findings: &Findings, code: Option<&Code>) -> String {
     let has_own_step = code.files.iter().any(|(_, text)| text.contains("fn step("));
     let widest = if findings.has_fields { 1 } else { WIDEST_VECTOR_RANGE };
     match code.language {
-        Language::C if has_own_loop && findings.best >= BEYOND_SCALAR => format!(
+        Language::C if has_own_loop && findings.usual >= BEYOND_SCALAR => format!(
             "The rule runs at vector speed. It has one loop for every instruction set, so these rows are alike.\n  \
              {STEP_MACRO} in rulelab.h would compile it for the wider ones too."
         ),
@@ -56,33 +68,29 @@ pub fn diagnose(findings: &Findings, code: Option<&Code>) -> String {
         ),
         Language::Rust if range > widest => format!(
             "The rule's range is {range}, and above {widest}, `next` runs one cell at a time.\n  \
-             Override `step` to work on whole rows, as rules/rps/src/wide.rs does."
+             Override `step` to work on whole rows, as the manual shows under \"Making it fast\"."
         ),
-        _ => with_suspects(code, range),
+        _ if suspects.is_empty() => {
+            "The rule gains little from vector code. Look for a call to a library, or for a loop whose length\n  is not a constant.".into()
+        }
+        _ => listed("The rule gains little from vector code.", &suspects),
     }
 }
 
-fn with_suspects(code: &Code, range: usize) -> String {
-    let mut lines = vec!["The rule gains little from vector code.".to_owned()];
-    lines.extend(suspects::find(code.language, &code.files).into_iter().take(MOST_SUSPECTS));
-    if lines.len() == 1 {
-        let mut advice = "Look for a loop whose length is not a constant".to_owned();
-        if range > 1 {
-            advice += &format!(
-                ", or at this range of {range}, for a far cell that is read only under an `if`"
-            );
-        }
-        lines.push(advice + ".");
-    }
-    lines.join("\n  ")
+fn listed(verdict: &str, suspects: &[String]) -> String {
+    format!("{verdict}\n  {}", suspects[..suspects.len().min(MOST_SUSPECTS)].join("\n  "))
 }
 
 #[test]
 fn the_cause_is_named_in_the_rules_own_language() {
-    let says = |language, text: &str, range, best, words: &str| {
+    let says = |language, text: &str, range, speed, words: &str| {
         let code = Code { language, files: vec![("a".into(), text.into())] };
-        let findings =
-            Findings { range, has_fields: text.contains("FIELDS"), one_call_a_cell: best, best };
+        let findings = Findings {
+            range,
+            has_fields: text.contains("FIELDS"),
+            one_call_a_cell: speed,
+            usual: speed,
+        };
         crate::support::assert_says(&diagnose(&findings, Some(&code)), words);
     };
     says(Language::C, "", 1, 5.0, "runs at vector speed");
@@ -90,7 +98,7 @@ fn the_cause_is_named_in_the_rules_own_language() {
     says(Language::Rust, "", 5, 0.01, "range is 5, and above 3");
     says(Language::Rust, "fn step(", 5, 0.01, "own `step`");
     says(Language::Rust, "const FIELDS", 2, 0.01, "range is 2, and above 1");
-    says(Language::Rust, "", 2, 0.01, "at this range of 2");
+    says(Language::Rust, "", 2, 0.01, "not a constant");
     says(
         Language::Rust,
         "\nfn next(&self) -> u8 { 1 }",
@@ -98,4 +106,8 @@ fn the_cause_is_named_in_the_rules_own_language() {
         0.1,
         "a:2: `next` needs #[inline(always)]",
     );
+    let code = Code { language: Language::Rust, files: vec![("a".into(), "fn next() {}".into())] };
+    let at = |usual| Findings { range: 1, has_fields: false, one_call_a_cell: 0.1, usual };
+    crate::support::assert_says(&diagnose(&at(0.6), Some(&code)), "partly at vector speed");
+    assert_eq!(diagnose(&at(6.0), Some(&code)), "The rule runs at vector speed.");
 }

@@ -87,9 +87,12 @@ fn bench(context: &Context, scan: &Scan, rules: &RuleRegistry, rule: &str) -> Re
     };
     print(format!("  {:<26} {yardstick:>8.3} {:>8.1}x", "scalar, one call a cell", 1.0))?;
     let vectors = || Isa::available().filter(|&isa| isa > Isa::Scalar && isa <= widest);
-    let mut best = 0.0;
+    let mut usual = 0.0;
     for isa in vectors() {
-        best = row(&format!("bytes, {isa}"), &torus(EngineChoice::Bytes, isa))?;
+        let speed = row(&format!("bytes, {isa}"), &torus(EngineChoice::Bytes, isa))?;
+        if isa <= Isa::Avx2 {
+            usual = speed;
+        }
     }
     row("bytes, asynchronous", &in_random_order)?;
     for isa in vectors() {
@@ -110,7 +113,7 @@ fn bench(context: &Context, scan: &Scan, rules: &RuleRegistry, rule: &str) -> Re
         range: traits.range,
         has_fields: !traits.fields.is_empty(),
         one_call_a_cell: yardstick,
-        best,
+        usual,
     };
     print(format!("  {}\n", diagnose(&findings, code_of(context, &template.rule.source).as_ref())))
 }

@@ -16,7 +16,7 @@ struct Function<'a> {
 
 /// A message for each suspect in `next` and in the functions that it calls. `files` has each file's
 /// name and text.
-pub fn find(language: Language, files: &[(String, String)]) -> Vec<String> {
+pub fn find(language: Language, files: &[(String, String)], range: usize) -> Vec<String> {
     let mut unvisited: Vec<Function> =
         files.iter().flat_map(|(name, text)| functions_in(language, name, text)).collect();
     let mut pending: Vec<Function> = unvisited
@@ -27,16 +27,42 @@ pub fn find(language: Language, files: &[(String, String)]) -> Vec<String> {
         if language == Language::Rust && !is_inlined {
             messages.push(format!("{file}:{}: `{name}` needs {INLINE}.", lines[0].0));
         }
-        for (number, line) in lines {
-            if let Some(cause) = cause_in(language, line) {
+        for (index, &(number, line)) in lines.iter().enumerate() {
+            let cause = match language {
+                Language::C => cause_in_c_loop(line, &lines[..index], range),
+                Language::Rust => None,
+            };
+            if let Some(cause) = cause_in(language, line).or(cause) {
                 messages.push(format!("{file}:{number}: {cause}"));
             }
-            pending.extend(
-                unvisited.extract_if(.., |callee| line.contains(&format!("{}(", callee.name))),
-            );
+            pending.extend(unvisited.extract_if(.., |callee| calls(line, callee.name)));
         }
     }
     messages
+}
+
+/// A function of another type, such as `Probability::new`, may have the same name as one of the rule's.
+fn calls(line: &str, name: &str) -> bool {
+    line.match_indices(&format!("{name}(")).any(|(place, _)| {
+        let before = &line[..place];
+        before.ends_with("Self::")
+            || !before.ends_with(|last: char| last.is_alphanumeric() || "_:".contains(last))
+    })
+}
+
+/// `earlier` has the function's lines before this one.
+fn cause_in_c_loop(line: &str, earlier: &[(usize, &str)], range: usize) -> Option<&'static str> {
+    if range < 2 || !line.trim_start().starts_with("for") {
+        return None;
+    }
+    let is_unrolled = earlier.last().is_some_and(|(_, line)| line.contains("unroll"));
+    if earlier.iter().any(|(_, line)| line.contains("return ")) {
+        Some("a vector cannot read far cells after a `return`. Move this loop before it.")
+    } else if range >= 3 && !is_unrolled {
+        Some("at this range, the loop needs `#pragma GCC unroll 16` on the line before it.")
+    } else {
+        None
+    }
 }
 
 fn cause_in(language: Language, line: &str) -> Option<&'static str> {
@@ -57,6 +83,13 @@ fn cause_in(language: Language, line: &str) -> Option<&'static str> {
         } else {
             "this calls the math library. Compute it once in `create`."
         }
+    } else if line.trim_start().starts_with("for")
+        && has_any(&["self.", "self->"])
+        && !has_any(&[".iter()"])
+    {
+        "this loop has no fixed length. Loop between constants."
+    } else if has_any(&["rand()", "random()"]) {
+        "this calls a library for chance. Use the cell's own, which is the same in every run."
     } else if has_any(&["rulelab_chance("]) {
         "this computes the whole chance for each cell. Use `rulelab_cell_chance`."
     } else if is_rust && has_any(&[".iter()", ".offsets(", "Vec", "vec!"]) {
@@ -128,7 +161,7 @@ fn name_of_function(language: Language, line: &str) -> Option<&str> {
 #[test]
 fn only_what_next_reaches_is_suspected() {
     let places = |language, text: &str| {
-        let messages = find(language, &[("a".into(), text.into())]);
+        let messages = find(language, &[("a".into(), text.into())], 3);
         Vec::from_iter(
             messages.iter().map(|message| message.split(' ').take(3).collect::<String>()),
         )
@@ -140,7 +173,7 @@ fn only_what_next_reaches_is_suspected() {
         #[inline(always)]
         fn next(&self, cell: &Cell) -> u8 {
             let half = cell.state() / 2 + SIZES[0];
-            self.helper(half) % self.colors
+            Set::new(self.helper(half)) % self.colors
         }";
     assert_eq!(places(Language::Rust, rust), ["a:8:avector", "a:2:`helper`needs", "a:3:avector"]);
     let c = "static int create(int n) {\n    return 9 % n;\n}
@@ -149,4 +182,13 @@ static uint8_t next(const rule *self,
     return exp(self->heat) > 2;
 }";
     assert_eq!(places(Language::C, c), ["a:6:thiscalls"]);
+    let loops = "static uint8_t next(const rule *self, const rulelab_cell *cell) {
+    for (int dx = -3; dx <= 3; dx++) {}
+    #pragma GCC unroll 16
+    for (int dx = -3; dx <= 3; dx++) {}
+    for (int dx = 0; dx <= self->range; dx++) {}
+    if (sum > 3) { return 0; }
+    for (int dx = -3; dx <= 3; dx++) {}
+}";
+    assert_eq!(places(Language::C, loops), ["a:2:atthis", "a:5:thisloop", "a:7:avector"]);
 }
