@@ -111,10 +111,11 @@ fn auto_gets_as_far_in_little_memory_as_the_direct_engine() {
 /// The limit forces collections, and more threads than cores interrupt each other anywhere.
 #[test]
 fn hashlife_on_many_threads_equals_one_thread_in_little_memory() {
-    for (rule, side, steps) in
-        [("B3/S23", 600, 2048), ("B3/S2-i34q", 900, 777), ("R1/T3/C3/NM", 400, 256)]
+    for (rule, side, density, steps) in
+        [("B3/S23", 600, 0.5, 2048), ("B3/S2-i34q", 900, 0.5, 777), ("R1/T3/C3/NM", 400, 1.0, 256)]
     {
-        let setup = Setup::new(rule, side, side, Edges::Infinite).engine(Hash);
+        let mut setup = Setup::new(rule, side, side, Edges::Infinite).engine(Hash);
+        setup.fill.density = density;
         let expected = live(&mut setup.after(steps));
         for (threads, mib) in [(1, 4), (2, 4), (16, 4), (5, 4096)] {
             COLLECTIONS.set(0);
