@@ -1,14 +1,12 @@
 //! The menu bar, and the menu that a right click on the world opens.
 
 use egui::containers::menu::{MenuBar, MenuConfig, menu_style};
-use egui::{
-    Align, Button, Id, Layout, Popup, PopupAnchor, PopupKind, ScrollArea, SetOpenCommand, Ui,
-};
+use egui::{Align, Button, Id, Layout, Popup, PopupAnchor, PopupKind, SetOpenCommand, Ui};
 
 use super::actions::Action;
 use super::app::App;
 use super::live_files::LiveFiles;
-use super::widgets::{named, note};
+use super::widgets::{named, note, scroll_area};
 use crate::catalog::{Editable, Heading, Openable, Theme};
 use crate::format::Output;
 use crate::session::Direction;
@@ -58,7 +56,7 @@ fn scrolling(ui: &mut Ui, items: impl FnOnce(&mut Ui)) {
     ui.set_min_width(MENU_WIDTH);
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let height = ui.content_rect().height() - 60.0;
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, items);
+    scroll_area(height).show(ui, items);
 }
 
 /// Returns whether it was clicked. All items leave room for a check mark, so that they line up.

@@ -1,12 +1,12 @@
 //! What the window has to tell: problems, good news, and that the world has frozen.
 
-use egui::{Align2, Label, RichText, ScrollArea, Ui};
+use egui::{Align2, Label, RichText, Ui};
 
 use super::actions::Action;
 use super::app::App;
 use super::editor::is_about;
 use super::live_files::LiveFiles;
-use super::widgets::{Clicks, card, counted, note, warning};
+use super::widgets::{Clicks, card, counted, note, scroll_area, warning};
 use super::{advice, theme};
 use crate::session::{Command, ExperimentState, Notice, OpenRequest, SaveCommand, Session};
 use crate::world::{Fate, Problem};
@@ -90,7 +90,7 @@ pub fn show_problems(context: &egui::Context, app: &mut App, area: egui::Rect) {
         |ui| {
             ui.set_width(card_width(area));
             let height = area.height() * 0.45;
-            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            scroll_area(height).show(ui, |ui| {
             if let Some(problem) = app.editor.problem() {
                 describe(ui, problem);
                 if ui.button("Dismiss").clicked() {

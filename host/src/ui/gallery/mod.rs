@@ -15,7 +15,7 @@ use self::grid::Grid;
 use self::previews::Previews;
 use self::shelves::{Shelf, Shelves};
 use super::theme;
-use super::widgets::{counted, named, note, section, text_field, warning};
+use super::widgets::{counted, named, note, scroll_area, section, text_field, warning};
 use crate::catalog::Preferences;
 use crate::session::{Card, Session};
 
@@ -222,8 +222,7 @@ impl Gallery {
 
     /// The selected card's description, of which the card has room only for the start.
     fn foot(&self, ui: &mut Ui) {
-        let area =
-            ScrollArea::vertical().auto_shrink(false).max_height(58.0).min_scrolled_height(58.0);
+        let area = scroll_area(58.0).auto_shrink(false);
         area.show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             if let Some(remark) = self.shelves.remark_on(&self.shelf) {

@@ -3,15 +3,13 @@
 use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
-use egui::{
-    Align2, Color32, DragValue, FontId, Rgba, ScrollArea, Sense, Slider, StrokeKind, Ui, vec2,
-};
+use egui::{Align2, Color32, DragValue, FontId, Rgba, Sense, Slider, StrokeKind, Ui, vec2};
 
 use super::params::{NUMBER_WIDTH, RESET_WIDTH};
 use crate::session::ExperimentState;
 use crate::ui::canvas::Canvas;
 use crate::ui::widgets::{
-    color32, named, note, row, section, state_name, swatch, toggle, with_help,
+    color32, named, note, row, scroll_area, section, state_name, swatch, toggle, with_help,
 };
 use crate::world::{Field, Stroke, Target};
 
@@ -91,8 +89,7 @@ pub fn state_picker(ui: &mut Ui, experiment: &ExperimentState, canvas: &mut Canv
     ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
     let numbered = experiment.traits.states.len() > MOST_UNNUMBERED;
     let height = 4.5 * (SWATCH + 3.0);
-    let area =
-        ScrollArea::vertical().id_salt("states").max_height(height).min_scrolled_height(height);
+    let area = scroll_area(height).id_salt("states");
     area.show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             for (state, color) in (0..=u8::MAX).zip(experiment.colors()) {

@@ -1,9 +1,10 @@
 //! The words that go with the world: a preset's description, or a lesson's page.
 
-use egui::{Color32, FontId, Frame, Label, RichText, ScrollArea, Ui};
+use egui::{Color32, FontId, Frame, Label, RichText, Ui};
 
 use crate::ui::app::App;
 use crate::ui::theme;
+use crate::ui::widgets::scroll_area;
 
 const MARGIN: i8 = 9;
 /// The controls below need this much of the panel, so a longer caption scrolls.
@@ -63,8 +64,8 @@ pub fn show(ui: &mut Ui, app: &App, panel_height: f32) {
         }
         let height = tallest.min(room).max(LEAST_HEIGHT);
         // Each caption starts at its top.
-        let area = ScrollArea::vertical().id_salt(&caption).auto_shrink(false);
-        area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        let area = scroll_area(height).id_salt(&caption).auto_shrink(false);
+        area.show(ui, |ui| {
             ui.set_max_width(width);
             ui.add(Label::new(RichText::new(&caption).font(font.clone())).wrap());
         });

@@ -5,8 +5,8 @@ mod overlays;
 mod words;
 
 use egui::{
-    Align, Button, Color32, Id, Label, Layout, Response, RichText, Role, Sense, Stroke, StrokeKind,
-    TextStyle, TextWrapMode, Ui, WidgetInfo, vec2,
+    Align, Button, Color32, Id, Label, Layout, Response, RichText, Role, ScrollArea, Sense, Stroke,
+    StrokeKind, TextStyle, TextWrapMode, Ui, WidgetInfo, vec2,
 };
 
 pub use self::entry::{checked_row, entry, focus_and_select, text_field};
@@ -21,6 +21,13 @@ pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
     let color = theme::colors(ui).highlight;
     ui.label(RichText::new(title.to_uppercase()).small().color(color).extra_letter_spacing(1.0));
+}
+
+/// An area that scrolls once its contents are taller than `height`.
+pub fn scroll_area(height: f32) -> ScrollArea {
+    // egui panics at a click on a scroll bar that is shorter than its handle.
+    let height = height.max(24.0);
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height)
 }
 
 pub fn note(text: impl Into<String>) -> RichText {
@@ -156,4 +163,22 @@ pub fn swatch(ui: &mut Ui, color: Color, side: f32, sense: Sense) -> Response {
     let rim = (1.0, theme::colors(ui).muted.gamma_multiply(0.5));
     ui.painter().rect(square, 3.0, color32(color), rim, StrokeKind::Inside);
     response
+}
+
+#[test]
+fn the_bar_of_an_area_with_no_room_can_be_clicked() {
+    let mut harness = egui_kittest::Harness::new_ui_state(
+        |ui, offset: &mut f32| {
+            let output = scroll_area(0.5).show(ui, |ui| ui.allocate_space(vec2(100.0, 500.0)));
+            *offset = output.state.clamped_offset().y;
+        },
+        0.0,
+    );
+    harness.run_steps(5);
+    let bar = egui_kittest::kittest::Queryable::get_by_role(&harness, Role::ScrollBar).rect();
+    let pos = bar.center_bottom() - vec2(0.0, 0.1);
+    harness.hover_at(pos);
+    harness.drag_at(pos);
+    harness.run_steps(3);
+    assert!(*harness.state() > 0.0);
 }

@@ -1,11 +1,11 @@
 //! What lies over the panels and the world: dialogs, windows that may stay open, and cards.
 
 use egui::{
-    Align2, Area, Button, Color32, Frame, Id, Key, Modal, Modifiers, Popup, ScrollArea, Stroke, Ui,
-    Window, vec2,
+    Align2, Area, Button, Color32, Frame, Id, Key, Modal, Modifiers, Popup, Stroke, Ui, Window,
+    vec2,
 };
 
-use super::{emphasized, skip_to_end};
+use super::{emphasized, scroll_area, skip_to_end};
 use crate::ui::theme;
 
 const WIDTH: f32 = 480.0;
@@ -54,7 +54,7 @@ pub fn dialog<'a>(
         ui.heading(title);
         ui.add_space(4.0);
         let height = (screen.height() - top - 130.0).max(40.0);
-        let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        let area = scroll_area(height);
         let buttons = area.show(ui, contents).inner;
         ui.add_space(8.0);
         let clicked = ui.horizontal(|ui| button_row(ui, &buttons)).inner;
@@ -123,7 +123,7 @@ pub fn side_window(
                 *is_open = false;
             }
         });
-        let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        let area = scroll_area(height);
         area.auto_shrink([false, true]).show(ui, contents);
     });
 }
