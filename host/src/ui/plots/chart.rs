@@ -37,7 +37,8 @@ impl<'a> Chart<'a> {
     fn span(&self) -> (f64, f64) {
         let first = self.samples.first().map_or(0.0, |sample| sample.generation as f64);
         let last = self.samples.last().map_or(0.0, |sample| sample.generation as f64);
-        (first, last.max(first + 10.0))
+        // Beyond 2^53, adding ten generations may change nothing, and an axis must have a length.
+        (first, last.max(first + 10.0).max(first * (1.0 + 1e-9)))
     }
 
     /// The marks that lie so close to a generation that the pointer may mean them.
@@ -213,4 +214,16 @@ fn brief(number: f64) -> String {
         1e6..1e9 => format!("{}M", rounded(number / 1e6)),
         _ => format!("{:e}", rounded(number)),
     }
+}
+
+#[test]
+fn one_sample_of_a_far_generation_has_an_axis() {
+    let samples = [Sample { generation: 1 << 62, ..Sample::default() }];
+    let chart = Chart { samples: &samples, cursor: None, marks: &[], is_logarithmic: false };
+    let (first, last) = chart.span();
+    assert!(first < last);
+    egui_kittest::Harness::new_ui(|ui| {
+        chart.show(ui, "counts", 100.0, &[]);
+    })
+    .run_steps(2);
 }
