@@ -205,3 +205,12 @@ fn isotropic_rules_see_across_the_seam_at_any_width() {
         }
     }
 }
+
+/// Beyond 2^19 cells, the shuffle draws ahead and the rule fetches ahead.
+#[test]
+fn random_order_in_a_world_beyond_the_cache_equals_the_naive_simulator() {
+    let mut grid = soup(1000, 700, true, 4, 1);
+    let mut simulation = setup_of("R1/T3/C3/NM", &grid).update(Update::Async).after(1);
+    grid.step_in_random_order(&|at, _| naive::cyclic(3, 3, 1, true, at), 9, 0);
+    assert!(live(&mut simulation) == grid.live());
+}
