@@ -216,9 +216,7 @@ fn the_frozen_plugin_still_runs() {
 #[test]
 fn the_frozen_rust_source_still_builds_and_runs() {
     let bench = Workbench::new();
-    bench.succeeds("new frozen");
-    std::fs::remove_dir_all(bench.path("presets/frozen")).unwrap();
-    bench.write("rules/frozen/src/lib.rs", include_str!("../plugins/frozen/frozen.rs"));
+    bench.add_rust_rule("frozen", include_str!("../plugins/frozen/frozen.rs"));
     acts_as_frozen(&bench);
 }
 

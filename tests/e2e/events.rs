@@ -16,9 +16,7 @@ fn one_rule_in_three_languages_has_the_cells_and_the_measures_of_a_naive_run() {
     let bench = Workbench::new();
     bench.write(&library_name("gas"), gas("NONE"));
     bench.write("rules/gas-formula.ca", include_str!("../plugins/gas.ca"));
-    bench.succeeds("new gas-rust");
-    std::fs::remove_dir_all(bench.path("presets/gas-rust")).unwrap();
-    bench.write("rules/gas-rust/src/lib.rs", include_str!("../plugins/gas.rs"));
+    bench.add_rust_rule("gas-rust", include_str!("../plugins/gas.rs"));
     let rules = ["gas-c", "gas-rust", "gas-formula"];
     for rule in rules {
         bench.succeeds(&format!("check {rule}"));

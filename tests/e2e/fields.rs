@@ -69,9 +69,7 @@ fn one_rule_in_three_languages_has_the_same_bits_on_any_processor_and_across_a_s
     let bench = bench_with_rules();
     let flags = ["-lm".into()];
     bench.write(&library_name("fields"), support::compile("tests/plugins/fields.c", &flags));
-    bench.succeeds("new fields-rust");
-    std::fs::remove_dir_all(bench.path("presets/fields-rust")).unwrap();
-    bench.write("rules/fields-rust/src/lib.rs", include_str!("../plugins/fields.rs"));
+    bench.add_rust_rule("fields-rust", include_str!("../plugins/fields.rs"));
     let rules = ["grazing", "fields-c", "fields-rust"];
     for rule in rules {
         bench.succeeds(&format!("check {rule}"));

@@ -32,9 +32,7 @@ fn another_language_makes_rules_of_its_files() {
 #[test]
 fn rules_in_c_and_rust_make_their_start_and_read_a_neighbors_chance() {
     let bench = with_language();
-    bench.succeeds("new seams");
-    std::fs::remove_dir_all(bench.path("presets/seams")).unwrap();
-    bench.write("rules/seams/src/lib.rs", include_str!("../plugins/seams.rs"));
+    bench.add_rust_rule("seams", include_str!("../plugins/seams.rs"));
     bench.succeeds("check seams");
     // With this seed, the first cell draws a 1, which the last sees only across a seam.
     let seed = (1..).find(|&seed| chance(seed, 0, -10, 2, 0) >> 31 == 1).unwrap();

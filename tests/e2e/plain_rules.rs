@@ -3,19 +3,7 @@
 use rulelab_sdk::chance;
 
 use crate::support::naive::{Grid, moved, soup};
-use crate::support::project;
 use crate::workbench::{Workbench, isas};
-
-fn install(bench: &Workbench, id: &str, file: &str) {
-    let source = std::fs::read(project("tests/plugins").join(file)).unwrap();
-    if file.ends_with(".c") {
-        bench.write(&format!("rules/{id}/{file}"), source);
-    } else {
-        bench.succeeds(&format!("new {id}"));
-        std::fs::remove_dir_all(bench.path(&format!("presets/{id}"))).unwrap();
-        bench.write(&format!("rules/{id}/src/lib.rs"), source);
-    }
-}
 
 /// With seed 5. `shift` is added to the place from which a cell's chance is drawn.
 fn step_contagion(grid: &mut Grid, generation: u64, range: i64, shape: u8, shift: i64) {
@@ -39,8 +27,8 @@ fn step_contagion(grid: &mut Grid, generation: u64, range: i64, shape: u8, shift
 #[test]
 fn a_chance_for_each_count_is_right_at_every_range_in_both_languages() {
     let bench = Workbench::new();
-    install(&bench, "contagion", "contagion.rs");
-    install(&bench, "contagion-c", "contagion.c");
+    bench.add_rust_rule("contagion", include_str!("../plugins/contagion.rs"));
+    bench.write("rules/contagion-c/contagion.c", include_str!("../plugins/contagion.c"));
     let start = soup(131, 19, true, 2, 1);
     bench.write("start.rle", start.rle());
     for (range, shape) in [(1, 0), (2, 0), (2, 1), (2, 2), (3, 0), (3, 1), (3, 2), (4, 0)] {
@@ -80,7 +68,7 @@ fn a_chance_for_each_count_is_right_at_every_range_in_both_languages() {
 #[test]
 fn nowak_and_may_with_loops_over_neighbors_equals_the_naive_simulator() {
     let bench = Workbench::new();
-    install(&bench, "dilemma", "dilemma.rs");
+    bench.add_rust_rule("dilemma", include_str!("../plugins/dilemma.rs"));
     let mut grid = soup(70, 33, true, 2, 1);
     // Too many defectors would soon be all that is left.
     for (cell, other) in grid.cells.iter_mut().zip(soup(70, 33, true, 8, 2).cells) {

@@ -29,6 +29,13 @@ impl Workbench {
         support::write(&self.path(name), contents);
     }
 
+    /// Makes a crate for a rule in Rust, with this source and without the template's presets.
+    pub fn add_rust_rule(&self, id: &str, source: &str) {
+        self.succeeds(&format!("new {id}"));
+        std::fs::remove_dir_all(self.path(&format!("presets/{id}"))).unwrap();
+        self.write(&format!("rules/{id}/src/lib.rs"), source);
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
