@@ -20,6 +20,8 @@ mod format;
 
 mod world;
 
+mod system;
+
 #[cfg(test)]
 #[path = "../../tests/support/mod.rs"]
 mod support;

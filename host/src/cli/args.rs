@@ -10,7 +10,7 @@ use clap::value_parser;
 
 use crate::catalog::{Located, Preset, Workbench};
 use crate::engine::{EngineChoice, Resources};
-use crate::format::AtomicFile;
+use crate::format;
 use crate::plugin::Isa;
 use crate::session::{Context, LaunchArgs};
 use crate::worker::Options;
@@ -71,7 +71,7 @@ pub struct UntilArg {
 /// Refuses an output that cannot be written, before the run rather than after it.
 pub fn check_writable(outputs: &[PathBuf]) -> Result<()> {
     for path in outputs {
-        AtomicFile::begin(path)?;
+        format::check_writable(path)?;
     }
     Ok(())
 }
@@ -192,6 +192,7 @@ impl GlobalArgs {
         Ok(Context {
             workbench: Workbench::locate(self.dir.as_deref().or(from_environment.as_deref()))?,
             options: Options {
+                library_folder: None,
                 resources,
                 in_process: self.in_process,
                 hang_timeout: self.hang_timeout,

@@ -25,6 +25,7 @@ use self::output::{tell, usage_error, warn};
 use crate::catalog::{Preset, Scan};
 use crate::format::apgcode;
 use crate::session::{Context, HeadlessRun, Probe, RuleRegistry, RunTemplate};
+use crate::system::console;
 use crate::worker;
 use crate::world::{Problem, Result, did_you_mean};
 
@@ -67,12 +68,12 @@ enum Command {
 /// Runs the program on this process's arguments. The status is 0, 1 for a bad file or rule, 2 for
 /// bad usage, or 130 after a signal to end.
 pub fn main() -> ExitCode {
-    let mut arguments = std::env::args_os().skip(1);
-    let result = match (arguments.next(), arguments.next()) {
-        (Some(flag), Some(folder)) if flag == worker::CHILD_FLAG => {
-            worker::run_child(folder.into()).map_err(Problem::new)
+    let result = match worker::serve_if_asked() {
+        Some(served) => served.map_err(Problem::new),
+        None => {
+            console::attach_to_parent();
+            dispatch(Cli::parse())
         }
-        _ => dispatch(Cli::parse()),
     };
     match result {
         Err(problem) => {
@@ -99,7 +100,7 @@ fn dispatch(cli: Cli) -> Result<()> {
     match cli.command {
         None => {
             check_is_no_command(cli.world.file.as_deref());
-            window::run(context, &cli.world, &cli.window)
+            window::run(context, &cli.world, &cli.window).inspect_err(window::alert_if_unseen)
         }
         Some(Command::Run(args)) => run::run(&context, &args),
         Some(Command::Sweep(args)) => sweep::run(&context, &args),

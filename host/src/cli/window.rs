@@ -8,8 +8,9 @@ use super::output::{fail_if_any, usage_error};
 use super::signals;
 use crate::catalog::{File, Lesson, Scan};
 use crate::session::{Clock, Context, LaunchArgs, Session};
+use crate::system::console;
 use crate::ui::{self, OpenLesson, Presentation, WindowOptions};
-use crate::world::Result;
+use crate::world::{Problem, Result};
 
 const USUAL_IDLE_LIMIT: Duration = Duration::from_secs(120);
 
@@ -64,4 +65,11 @@ fn lesson(context: &Context, world: &WorldArgs, args: &Args) -> Result<Option<Op
     }
     let scan = Scan::of(&context.workbench, None);
     OpenLesson::read(Lesson::find(name, &scan)?, &scan).map(Some)
+}
+
+/// After a double click there is no terminal that could tell why the window failed.
+pub fn alert_if_unseen(problem: &Problem) {
+    if console::is_error_stream_lost() {
+        ui::alert(&problem.to_string());
+    }
 }

@@ -92,7 +92,17 @@ impl AtomicFile {
     pub fn finish(self) -> io::Result<()> {
         let file = self.file.into_inner()?;
         file.as_file().sync_all()?;
-        file.persist(&self.target)?;
+        let draft = file.into_temp_path().keep()?;
+        if let Err(error) = fs::rename(&draft, &self.target) {
+            // The contents may be hours of work, so they stay under a name that can be found.
+            let visible = self.target.with_added_extension("unsaved");
+            let kept = if fs::rename(&draft, &visible).is_ok() { visible } else { draft };
+            let cause = cause_of(&error);
+            return Err(io::Error::other(format!(
+                "{cause}; the new contents are in {}",
+                kept.display()
+            )));
+        }
         // The new name survives a power cut only once its folder is on the disk, where that works.
         if let Some(folder) = self.target.parent()
             && let Ok(folder) = File::open(folder)
@@ -150,12 +160,49 @@ impl Write for LimitedWriter<'_> {
     }
 }
 
+/// Fails if the file could not be written now. It changes nothing.
+pub fn check_writable(path: &Path) -> Result<()> {
+    AtomicFile::begin(path)?;
+    // Windows cannot replace a file that a program such as Excel holds open.
+    #[cfg(windows)]
+    {
+        use std::os::windows::fs::OpenOptionsExt;
+        use windows_sys::Win32::Storage::FileSystem::DELETE;
+
+        if path.exists() {
+            let opened = File::options().access_mode(DELETE).open(path);
+            opened.map_err(|error| cannot_write(path, &error))?;
+        }
+    }
+    Ok(())
+}
+
 pub fn cannot_write(path: &Path, error: &io::Error) -> Problem {
-    let cause = match error.kind() {
+    let kept = if path.is_file() { "; the earlier file is unchanged" } else { "" };
+    Location::path(path).problem(format!("cannot write it: {}{kept}", cause_of(error)))
+}
+
+fn cause_of(error: &io::Error) -> String {
+    const SHARING_VIOLATION: i32 = 32;
+    if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) {
+        return "it is open in another program; close it there".into();
+    }
+    match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".into(),
         // Without the draft's name, which means nothing to the user.
-        _ => error.to_string().split(" at path ").take(1).collect::<String>(),
-    };
-    let kept = if path.is_file() { "; the earlier file is unchanged" } else { "" };
-    Location::path(path).problem(format!("cannot write it: {cause}{kept}"))
+        _ => error.to_string().split(" at path ").take(1).collect(),
+    }
+}
+
+#[test]
+fn contents_that_cannot_take_their_place_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let target = folder.path().join("result.csv");
+    let problem = write_atomically(&target, |out| {
+        fs::create_dir(&target)?;
+        out.write_all(b"a night's work")
+    });
+    crate::support::assert_says(&problem.unwrap_err().to_string(), "result.csv.unsaved");
+    assert_eq!(fs::read(folder.path().join("result.csv.unsaved")).unwrap(), b"a night's work");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }

@@ -31,8 +31,8 @@ mod text;
 
 pub use block_rule::block_rule_string;
 pub use file::{
-    AtomicFile, LimitedWriter, cannot_read, cannot_write, has_extension, read_limited,
-    write_atomically,
+    AtomicFile, LimitedWriter, cannot_read, cannot_write, check_writable, has_extension,
+    read_limited, write_atomically,
 };
 pub use grid::RuleString;
 pub use input::Input;

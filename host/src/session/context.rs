@@ -1,10 +1,11 @@
 //! What every part of the session is given.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::Console;
-use crate::catalog::{Source, Workbench};
+use crate::catalog::{Origin, Source, Workbench};
 use crate::engine::{EngineChoice, Resources};
 use crate::worker::Options;
 use crate::world::MemoryLimit;
@@ -46,9 +47,17 @@ impl Context {
 
     /// How to build and run this rule.
     pub fn options_for(&self, source: &Source) -> Options {
-        let Some(console) = self.console.clone() else { return self.options.clone() };
-        let name = source.name.clone();
-        Options { output: Arc::new(move |line| console.print(&name, line)), ..self.options.clone() }
+        let mut options = self.options.clone();
+        if let Origin::Library(path) = &source.origin
+            && let Ok(path) = std::path::absolute(path)
+        {
+            options.library_folder = path.parent().map(Path::to_owned);
+        }
+        if let Some(console) = self.console.clone() {
+            let name = source.name.clone();
+            options.output = Arc::new(move |line| console.print(&name, line));
+        }
+        options
     }
 
     /// For work that the user has not asked for. It shows no output, and no rule runs in this process.

@@ -33,5 +33,5 @@ mod widgets;
 
 pub use app::WindowOptions;
 pub use lesson::OpenLesson;
-pub use platform::{check_display, run};
+pub use platform::{alert, check_display, run};
 pub use presentation::Presentation;

@@ -4,7 +4,6 @@ use egui::{
     Color32, CornerRadius, FontDefinitions, FontFamily, FontId, Shadow, Stroke, Style, TextStyle,
     Theme, vec2,
 };
-use macroquad::miniquad::conf::Icon;
 
 pub struct Colors {
     /// What lies around the world.
@@ -167,23 +166,4 @@ fn set_colors(style: &mut Style, colors: &Colors) {
     }
     // An empty field or check box would otherwise be hard to tell from the panel.
     widgets.inactive.bg_stroke.color = colors.line;
-}
-
-pub fn icon() -> Icon {
-    Icon { small: spiral(), medium: spiral(), big: spiral() }
-}
-
-/// A square RGBA picture of a three-armed spiral.
-fn spiral<const BYTES: usize>() -> [u8; BYTES] {
-    const ARMS: [[u8; 4]; 3] =
-        [[0xe6, 0x9f, 0x00, 0xff], [0x56, 0xb4, 0xe9, 0xff], [0x00, 0x9e, 0x73, 0xff]];
-    let side = (BYTES / 4).isqrt();
-    let from_center = |pixel: usize| (pixel as f32 + 0.5) / side as f32 - 0.5;
-    let mut bytes = [0; BYTES];
-    for (index, pixel) in bytes.chunks_exact_mut(4).enumerate() {
-        let (x, y) = (from_center(index % side), from_center(index / side));
-        let turns = y.atan2(x) / std::f32::consts::TAU + 2.5 * x.hypot(y) + 1.0;
-        pixel.copy_from_slice(&ARMS[(3.0 * turns) as usize % 3]);
-    }
-    bytes
 }

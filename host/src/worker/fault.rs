@@ -95,7 +95,9 @@ impl Display for Fault {
             #[cfg(unix)]
             Cause::Signal(signal) => write!(f, "the rule {}{place}", describe_signal(*signal)),
             // Windows reports a crash as a status with the top bit set.
-            Cause::Exit(code @ ..0) => write!(f, "the rule crashed (code {code:#x}){place}"),
+            Cause::Exit(code @ ..0) => {
+                write!(f, "the rule {}{place}", describe_exception(*code as u32))
+            }
             Cause::Exit(code) => write!(f, "the rule exited with status {code}{place}"),
             Cause::NoAnswer => write!(f, "the rule stopped answering{place}"),
         }
@@ -111,5 +113,16 @@ fn describe_signal(signal: i32) -> String {
         libc::SIGFPE => "crashed (division by zero)".into(),
         libc::SIGILL | libc::SIGTRAP => "crashed (illegal instruction)".into(),
         _ => format!("was ended by signal {signal}"),
+    }
+}
+
+fn describe_exception(code: u32) -> String {
+    match code {
+        0xc000_0005 => "crashed (segmentation fault)".into(),
+        0xc000_001d => "crashed (illegal instruction)".into(),
+        0xc000_0094 => "crashed (division by zero)".into(),
+        0xc000_00fd => "crashed (stack overflow)".into(),
+        0xc000_0409 => "aborted".into(),
+        _ => format!("crashed (code {code:#x})"),
     }
 }

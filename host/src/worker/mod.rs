@@ -5,25 +5,23 @@
 
 mod child;
 mod fault;
+mod files;
 mod frames;
 mod instruments;
 mod message;
 mod pace;
-mod process;
 pub mod request;
 mod selection;
 mod server;
+mod shared_beacon;
 mod subprocess;
 mod supervisor;
 mod watch;
 
-pub use child::{CHILD_FLAG, run_child};
+pub use child::serve_if_asked;
 pub use fault::{Cause, Fault};
 pub use message::{
     Advanced, CaptureRequest, Contents, EarlyEnd, Event, Message, Motion, Status, Tempo,
 };
-pub use process::InputSockets;
-#[cfg(unix)]
-pub use process::{TERMINATION_SIGNALS, is_signal_ignored};
 pub use supervisor::{Options, Worker};
 pub use watch::{Judging, Rows, Sampling, Until, Watch};

@@ -3,20 +3,30 @@
 use std::io::{self, BufRead, BufReader, BufWriter, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use crossbeam_channel::{Receiver, Sender};
 
 use super::child::CHILD_FLAG;
+use super::files::WorkerFiles;
 use super::message::Setup;
-use super::process::spawn_shielded;
 use super::{Event, Message, message};
+use crate::system::signals::spawn_shielded;
 
 /// Longer lines are passed on in pieces, so that endless output with no line break fills no memory.
 const LONGEST_LINE: u64 = 2000;
 /// How long to wait for the last printed lines of a process that has ended.
 const OUTPUT_PATIENCE: Duration = Duration::from_millis(200);
+
+/// The variable that lists the folders in which the system looks for libraries.
+const LIBRARY_SEARCH_PATH: &str = if cfg!(windows) {
+    "PATH"
+} else if cfg!(target_os = "macos") {
+    "DYLD_LIBRARY_PATH"
+} else {
+    "LD_LIBRARY_PATH"
+};
 
 /// Dropping it kills the process.
 pub struct Subprocess {
@@ -27,13 +37,14 @@ pub struct Subprocess {
 
 impl Subprocess {
     pub fn spawn(
-        folder: &Path,
+        files: &WorkerFiles,
+        library_folder: Option<&Path>,
         setup: Setup,
         messages: Receiver<Message>,
         events: Sender<Event>,
         print: impl Fn(&str) + Send + 'static,
     ) -> io::Result<Self> {
-        let mut child = spawn_shielded(&mut command(folder)?)?;
+        let mut child = spawn_shielded(&mut command(files, library_folder)?)?;
         let (Some(input), Some(output), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -90,20 +101,24 @@ impl Drop for Subprocess {
     }
 }
 
-fn command(folder: &Path) -> io::Result<Command> {
+fn command(files: &WorkerFiles, library_folder: Option<&Path>) -> io::Result<Command> {
     let mut command = Command::new(own_executable()?);
-    command.arg(CHILD_FLAG).arg(folder);
+    command.arg(CHILD_FLAG).arg(&files.library).arg(files.beacon());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // With glibc, this gives large blocks huge pages, which are far cheaper to touch and to miss.
-    if std::env::var_os("GLIBC_TUNABLES").is_none() {
+    if env::var_os("GLIBC_TUNABLES").is_none() {
         command.env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
     }
-    // The terminal's signals are for the host. The worker sees its pipe close, and removes its files.
-    #[cfg(unix)]
-    {
-        use std::os::unix::process::CommandExt;
-        command.process_group(0).arg0("rulelab");
+    // The worker loads a copy of the library, so the system would not look beside the original.
+    if let Some(folder) = library_folder {
+        let searched = env::var_os(LIBRARY_SEARCH_PATH).unwrap_or_default();
+        let searched = env::split_paths(&searched).filter(|path| !path.as_os_str().is_empty());
+        if let Ok(paths) = env::join_paths(searched.chain([folder.to_owned()])) {
+            command.env(LIBRARY_SEARCH_PATH, paths);
+        }
     }
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::arg0(&mut command, "rulelab");
     Ok(command)
 }
 
@@ -113,7 +128,7 @@ fn own_executable() -> io::Result<PathBuf> {
     if cfg!(target_os = "linux") && running.exists() {
         Ok(running.into())
     } else {
-        std::env::current_exe()
+        env::current_exe()
     }
 }
 

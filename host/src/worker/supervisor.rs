@@ -1,16 +1,16 @@
 //! The host's handle on a worker: starts it, talks to it, and notices when it dies or hangs.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{io, thread};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Select, Sender};
-use tempfile::TempDir;
 
-use super::child::{beacon_path, library_path};
+use super::files::WorkerFiles;
 use super::message::Setup;
-use super::process::SharedBeacon;
 use super::request::Request;
+use super::shared_beacon::SharedBeacon;
 use super::subprocess::Subprocess;
 use super::{Advanced, Cause, Contents, Event, Fault, Message, Motion, server};
 use crate::engine::Resources;
@@ -33,6 +33,8 @@ pub struct Options {
     pub in_process: bool,
     /// How long one call into the rule may take.
     pub hang_timeout: Duration,
+    /// Where the libraries that the rule's own library needs may lie.
+    pub library_folder: Option<PathBuf>,
     /// Receives each line that a rule prints.
     pub output: Arc<dyn Fn(&str) + Send + Sync>,
 }
@@ -46,11 +48,11 @@ pub struct Worker {
     beacon: SharedBeacon,
     hang_timeout: Duration,
     call_timer: CallTimer,
-    _folder: TempDir,
+    _files: WorkerFiles,
 }
 
 impl Worker {
-    /// Starts a worker on a private copy of `library`, and waits for it to load. With a `script`,
+    /// Starts a worker on a copy of `library`, and waits for it to load. With a `script`,
     /// the library is the language that runs it.
     pub fn start(
         library: &[u8],
@@ -70,19 +72,15 @@ impl Worker {
     }
 
     fn spawn(library: &[u8], script: Option<&Script>, options: &Options) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("rulelab-").tempdir()?;
-        let library_copy = library_path(folder.path());
-        fs::write(&library_copy, library)?;
-        let beacon = SharedBeacon::open(&beacon_path(folder.path()))?;
+        let files = WorkerFiles::create(library)?;
+        let beacon = SharedBeacon::open(files.beacon())?;
         let (messages, inbox) = crossbeam_channel::unbounded();
         let (outbox, events) = crossbeam_channel::bounded(MOST_WAITING_EVENTS);
         let setup = Setup { resources: options.resources, script: script.cloned() };
         let process = if options.in_process {
             // The library is never unloaded, and it may use its beacon for as long.
-            let beacon = Box::leak(Box::new(SharedBeacon::open(&beacon_path(folder.path()))?));
+            let beacon = Box::leak(Box::new(SharedBeacon::open(files.beacon())?));
+            let library_copy = files.library.clone();
             thread::spawn(move || {
                 server::serve(&library_copy, beacon.get(), setup, &inbox, &mut |event| {
                     let _ = outbox.send(event);
@@ -92,7 +90,14 @@ impl Worker {
         } else {
             let output = options.output.clone();
             let print = move |line: &str| output(line);
-            Some(Subprocess::spawn(folder.path(), setup, inbox, outbox, print)?)
+            Some(Subprocess::spawn(
+                &files,
+                options.library_folder.as_deref(),
+                setup,
+                inbox,
+                outbox,
+                print,
+            )?)
         };
         Ok(Self {
             messages,
@@ -101,7 +106,7 @@ impl Worker {
             beacon,
             hang_timeout: options.hang_timeout,
             call_timer: CallTimer::new(Instant::now()),
-            _folder: folder,
+            _files: files,
         })
     }
 

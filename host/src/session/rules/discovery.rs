@@ -7,7 +7,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::catalog::{Source, Workbench};
+use crate::catalog::{Origin, Source, Workbench};
+use crate::format::read_limited;
 use crate::session::Context;
 use crate::session::job::catch_panic;
 use crate::worker::{Contents, Options, Worker};
@@ -15,6 +16,8 @@ use crate::world::{Location, Problem, Result, Syntax};
 
 /// Each worker takes three descriptors, of which a process may have as few as 256.
 const MOST_AT_ONCE: usize = 64;
+/// A larger library is not searched for the names of others.
+const LARGEST_CALLER_MIB: u64 = 64;
 
 /// Clones share their findings.
 #[derive(Clone, Default)]
@@ -72,15 +75,18 @@ impl LibraryInspector {
             let inspector = self.clone();
             let context = context.clone();
             let source = source.clone();
-            thread::spawn(move || inspector.inspect_one(&context, &source));
+            let neighbors =
+                sources.iter().filter(|other| other.name != source.name).cloned().collect();
+            thread::spawn(move || inspector.inspect_one(&context, &source, neighbors));
         }
     }
 
-    fn inspect_one(&self, context: &Context, source: &Source) {
+    fn inspect_one(&self, context: &Context, source: &Source, neighbors: Vec<Source>) {
         let is_crowded = |state: &mut State| state.running >= MOST_AT_ONCE;
         let turn = self.0.inspection_ended.wait_while(self.state(), is_crowded);
         turn.unwrap_or_else(PoisonError::into_inner).running += 1;
         let result = catch_panic(|| contents_of(context, source));
+        let is_needed = result.is_err() && neighbors.iter().any(|other| needs(other, source));
         let mut state = self.state();
         state.running -= 1;
         state.finished += 1;
@@ -99,6 +105,8 @@ impl LibraryInspector {
                     }
                     info.inspection = Inspection::Loaded;
                 }
+                // A library that another one calls need not be a rule itself.
+                Err(_) if is_needed && info.id.is_none() => info.inspection = Inspection::Loaded,
                 Err(problem) => info.inspection = Inspection::Failed(problem),
             }
         }
@@ -153,6 +161,17 @@ fn contents_of(context: &Context, source: &Source) -> Result<Contents> {
             Err(location.problem(fault))
         }
     }
+}
+
+/// Whether one ready library names another. Every system's format ends such names with a zero.
+fn needs(caller: &Source, callee: &Source) -> bool {
+    let (Origin::Library(caller), Origin::Library(callee)) = (&caller.origin, &callee.origin)
+    else {
+        return false;
+    };
+    let name = callee.file_name().unwrap_or_default().as_encoded_bytes();
+    let bytes = read_limited(caller, LARGEST_CALLER_MIB).unwrap_or_default();
+    bytes.split(|&byte| byte == 0 || byte == b'/').any(|word| word == name)
 }
 
 fn hang_marker(context: &Context, source: &Source) -> PathBuf {

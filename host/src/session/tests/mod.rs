@@ -54,6 +54,7 @@ pub fn session_with(rule: &str, files: &[(&str, &[u8])]) -> (Session, tempfile::
 fn context_in(folder: &Path) -> Context {
     let memory = MemoryLimit { mib: 500 };
     let options = Options {
+        library_folder: None,
         resources: Resources { engine: EngineChoice::Auto, threads: 2, isa: Isa::best(), memory },
         in_process: false,
         hang_timeout: Duration::from_secs(2),

@@ -1,10 +1,10 @@
 //! Opens a file in the user's own editor.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::{env, thread};
+use std::{io, thread};
 
+use crate::system::programs::{self, command, command_in};
 use crate::world::{Location, Problem, Result};
 
 pub struct ExternalEditor {
@@ -46,14 +46,20 @@ fn launch(path: &Path) -> Result<()> {
         return Ok(());
     }
     let cause = "no editor would open this file; open it yourself in any text editor";
-    open::that(&path).map_err(|_| Location::path(&path).problem(cause))
+    open_in_default_editor(&path).map_err(|_| Location::path(&path).problem(cause))
 }
 
-/// The command line that an environment variable holds.
-fn command_in(variable: &str) -> Option<Command> {
-    let words = shlex::split(&env::var(variable).ok()?)?;
-    let (program, arguments) = words.split_first()?;
-    let mut command = Command::new(program);
-    command.args(arguments);
-    Some(command)
+/// Windows and macOS know no program for our extensions, but each has a plain text editor.
+fn open_in_default_editor(path: &Path) -> io::Result<()> {
+    if cfg!(not(any(windows, target_os = "macos"))) {
+        return open::that(path);
+    }
+    let mut editor = if cfg!(windows) {
+        command(programs::find("code").unwrap_or_else(|| "notepad".into()))
+    } else {
+        let mut open = command("/usr/bin/open");
+        open.arg("-t");
+        open
+    };
+    if editor.arg(path).status()?.success() { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
 }

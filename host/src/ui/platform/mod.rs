@@ -7,10 +7,12 @@ mod backdrop;
 mod clipboard;
 mod frame;
 mod gui;
+mod icon;
 mod input;
 #[cfg(target_os = "macos")]
 mod macos;
 mod painter;
+mod wait;
 mod window;
 #[cfg(windows)]
 mod windows;
@@ -18,7 +20,7 @@ mod windows;
 mod x11;
 
 pub use input::POINTS_PER_NOTCH;
-pub use window::{check_display, run};
+pub use window::{alert, check_display, run};
 
 /// The window systems, which report the same input in different ways.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -13,13 +13,14 @@ use macroquad::prelude::next_frame;
 use super::backdrop::Backdrop;
 use super::frame::WindowFrame;
 use super::gui::Gui;
+use super::icon::icon;
+use super::wait::InputWaiter;
 use super::{WindowSystem, is_set};
 use crate::session::Session;
 use crate::ui::actions::Action;
 use crate::ui::app::{App, WindowOptions};
 use crate::ui::dialogs::Quit;
 use crate::ui::{layout, theme};
-use crate::worker::InputSockets;
 use crate::world::{Problem, Result};
 
 const FRAME: Duration = Duration::from_micros(16_000);
@@ -33,6 +34,9 @@ const TITLE: &str = "rulelab";
 /// In points, until the user has chosen another.
 const FIRST_SIZE: [f32; 2] = [1540.0, 930.0];
 
+/// The most that the first window takes each way, which leaves room for its frame.
+const SHARE_OF_SCREEN: f32 = 0.92;
+
 /// The window's first title on X11, by which `x11::Frame::find` finds it.
 fn unique_title() -> String {
     format!("{TITLE} {}", std::process::id())
@@ -42,6 +46,12 @@ fn no_window(cause: &str) -> Problem {
     Problem::new(format!(
         "cannot open a window: {cause}\nWithout one, use `rulelab run`, as in `rulelab run --steps 100 --out world.png`."
     ))
+}
+
+/// Shows an error in a dialog of the system's, and waits until it is closed.
+pub fn alert(message: &str) {
+    let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+    dialog.set_title(TITLE).set_description(message).show();
 }
 
 pub fn check_display() -> Result<()> {
@@ -63,9 +73,14 @@ pub fn run(
     #[cfg(target_os = "linux")]
     let x11_screen = super::x11::Screen::connect();
     #[cfg(target_os = "linux")]
-    let screen = x11_screen.as_ref().map_or(size, |screen| screen.pixels);
-    #[cfg(not(target_os = "linux"))]
-    let screen = size;
+    let size = x11_screen.as_ref().map_or(size, |screen| size.min(screen.pixels.into()));
+    #[cfg(windows)]
+    let size = {
+        let (free_pixels, scale) = super::windows::free_area_and_scale();
+        (size * scale).min(SHARE_OF_SCREEN * free_pixels)
+    };
+    #[cfg(target_os = "macos")]
+    let size = super::macos::free_area().map_or(size, |free| size.min(SHARE_OF_SCREEN * free));
     let system = WindowSystem::current();
     // Without an X server, miniquad panics before it gets to its own fallback.
     let linux_backend = match system {
@@ -74,10 +89,10 @@ pub fn run(
     };
     let conf = Conf {
         window_title: if system == WindowSystem::X11 { unique_title() } else { TITLE.into() },
-        window_width: size[0].min(screen[0]) as i32,
-        window_height: size[1].min(screen[1]) as i32,
+        window_width: size.x as i32,
+        window_height: size.y as i32,
         high_dpi: true,
-        icon: Some(theme::icon()),
+        icon: icon(),
         platform: Platform { linux_backend, linux_wm_class: "rulelab", ..Platform::default() },
         ..Conf::default()
     };
@@ -106,19 +121,22 @@ pub fn run(
     match opened {
         Ok(()) => Ok(unsaved.try_recv().unwrap_or_default()),
         Err(panic) if OPENED.load(Relaxed) => panic::resume_unwind(panic),
+        Err(_) if cfg!(windows) => {
+            Err(no_window("the graphics driver has no OpenGL; install the one from its maker"))
+        }
         Err(_) => Err(no_window("the display does not answer, or OpenGL is not installed")),
     }
 }
 
 /// In points.
-fn wanted_size(app: &App) -> [f32; 2] {
+fn wanted_size(app: &App) -> egui::Vec2 {
     let size = app.preferences.size.map_or(FIRST_SIZE, |size| size.map(|side| side as f32));
-    egui::Vec2::from(size).max(layout::SMALLEST_WINDOW).into()
+    egui::Vec2::from(size).max(layout::SMALLEST_WINDOW)
 }
 
 async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
     // This comes first, so that it finds none of our own connections to the display.
-    let sockets = InputSockets::find();
+    let waiter = InputWaiter::new();
     let mut gui = Gui::new().expect("OpenGL compiles the painter's shaders");
     OPENED.store(true, Relaxed);
     let (drop_sender, dropped) = mpsc::channel();
@@ -129,7 +147,10 @@ async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
         suit_screen(&mut gui, wanted_size(app)).await;
     }
     #[cfg(windows)]
-    super::windows::intercept_messages(drop_sender.clone());
+    {
+        super::windows::intercept_messages(drop_sender.clone());
+        super::windows::center_window();
+    }
     frame.limit_size();
     // The loop must end by itself, so that the worlds are autosaved and the workers' files removed.
     macroquad::input::prevent_quit();
@@ -161,7 +182,7 @@ async fn frames(app: &mut App, is_interrupted: fn() -> bool) {
         }
         frames_owed = frames_owed.saturating_sub(1);
         if frames_owed == 0 && last_input.elapsed() > LINGER && !gui.wants_repaint() {
-            wait_for_change(app, &sockets, &dropped, is_interrupted);
+            wait_for_change(app, &waiter, &dropped, is_interrupted);
             // A new card takes egui a frame to measure, and input takes one to arrive. A running
             // world brings more frames anyway.
             let running = app.session.experiment().is_some_and(|experiment| experiment.is_running);
@@ -201,17 +222,16 @@ fn listen_to_x11(gui: &mut Gui, dropped_files: Sender<PathBuf>) -> Option<super:
 
 /// On X11 the first size is in pixels, whatever the display's scale.
 #[cfg(target_os = "linux")]
-async fn suit_screen(gui: &mut Gui, size: [f32; 2]) {
+async fn suit_screen(gui: &mut Gui, size: egui::Vec2) {
     use macroquad::miniquad::window::{dpi_scale, screen_size, set_window_size};
     if dpi_scale() <= 1.0 {
         return;
     }
     let Some(screen) = super::x11::Screen::connect().map(|screen| screen.pixels) else { return };
-    // Leave room for the title bar and for the desktop's bars.
-    let [width, height] = [0, 1].map(|axis| (size[axis] * dpi_scale()).min(0.92 * screen[axis]));
+    let size = (size * dpi_scale()).min(SHARE_OF_SCREEN * egui::Vec2::from(screen));
     let started = Instant::now();
     let first_size = screen_size();
-    set_window_size(width as u32, height as u32);
+    set_window_size(size.x as u32, size.y as u32);
     // The first view is framed for the size that it will have.
     while screen_size() == first_size && started.elapsed() < LINGER {
         gui.gather_input();
@@ -243,19 +263,19 @@ fn open_dropped_files(app: &mut App, dropped: &Receiver<PathBuf>) -> bool {
 /// Waits until there is something new to draw.
 fn wait_for_change(
     app: &mut App,
-    sockets: &InputSockets,
+    waiter: &InputWaiter,
     dropped: &Receiver<PathBuf>,
     is_interrupted: fn() -> bool,
 ) {
     let started = Instant::now();
     while !app.session.poll() && !is_interrupted() && !open_dropped_files(app, dropped) {
         let pause = if started.elapsed() < LINGER { FRAME / 8 } else { 4 * FRAME };
-        let patience = match sockets.wait(pause) {
+        let patience = match waiter.wait(pause) {
             Some(true) => return,
             // A kiosk has to notice that nobody is there.
             Some(false) if app.is_locked() => Duration::from_secs(1),
             Some(false) => Duration::from_secs(10),
-            // Without a socket to wait on, only drawing a frame reveals input.
+            // With no way to wait for it, only drawing a frame reveals input.
             None => {
                 thread::sleep(pause);
                 Duration::from_millis(100)

@@ -1,7 +1,7 @@
 //! What miniquad lacks on Windows. It does not capture the mouse, so it misses a release outside
 //! the window. It also never reports a dropped file, and aborts on a dropped folder. A window
 //! procedure of ours therefore sees each message before miniquad's does. Nor can miniquad change
-//! the title, or keep the window from getting too small.
+//! the title, fit the window to the screen, or keep it from getting too small.
 #![allow(unsafe_code)]
 
 use std::ffi::OsString;
@@ -10,16 +10,19 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::mpsc::Sender;
 
-use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
+use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, RECT, WPARAM};
 use windows_sys::Win32::Graphics::Gdi::WindowFromDC;
 use windows_sys::Win32::Graphics::OpenGL::wglGetCurrentDC;
+use windows_sys::Win32::UI::HiDpi::GetDpiForSystem;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{ReleaseCapture, SetCapture};
 use windows_sys::Win32::UI::Shell::{
     DefSubclassProc, DragFinish, DragQueryFileW, HDROP, SetWindowSubclass,
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::{
-    MINMAXINFO, SetWindowTextW, WM_DROPFILES, WM_GETMINMAXINFO, WM_LBUTTONDOWN, WM_LBUTTONUP,
-    WM_MBUTTONDOWN, WM_MBUTTONUP, WM_RBUTTONDOWN, WM_RBUTTONUP,
+    GetWindowRect, MINMAXINFO, SPI_GETWORKAREA, SWP_NOSIZE, SWP_NOZORDER, SetProcessDPIAware,
+    SetWindowPos, SetWindowTextW, SystemParametersInfoW, USER_DEFAULT_SCREEN_DPI, WM_DROPFILES,
+    WM_GETMINMAXINFO, WM_LBUTTONDOWN, WM_LBUTTONUP, WM_MBUTTONDOWN, WM_MBUTTONUP, WM_RBUTTONDOWN,
+    WM_RBUTTONUP,
 };
 
 /// The bits of a mouse message that stand for the left, right and middle buttons.
@@ -28,6 +31,48 @@ const BUTTONS_HELD: WPARAM = 0x01 | 0x02 | 0x10;
 static DROPPED_FILES: OnceLock<Sender<PathBuf>> = OnceLock::new();
 /// In pixels.
 static LEAST_SIZE: OnceLock<[f32; 2]> = OnceLock::new();
+
+/// The main screen's size in pixels without the taskbar, and its pixels per point.
+pub fn free_area_and_scale() -> (egui::Vec2, f32) {
+    // SAFETY: neither call has preconditions. Without the first, Windows reports a scale of 1.
+    let dpi = unsafe {
+        SetProcessDPIAware();
+        GetDpiForSystem()
+    };
+    let area = work_area();
+    let size = egui::vec2((area.right - area.left) as f32, (area.bottom - area.top) as f32);
+    (size, dpi as f32 / USER_DEFAULT_SCREEN_DPI as f32)
+}
+
+fn work_area() -> RECT {
+    let mut area = RECT { left: 0, top: 0, right: 1024, bottom: 768 };
+    // SAFETY: for this question, the call fills in a rectangle.
+    unsafe { SystemParametersInfoW(SPI_GETWORKAREA, 0, (&raw mut area).cast(), 0) };
+    area
+}
+
+/// Windows staggers new windows, which would push a large one off the screen. Call this on the
+/// window's thread, once the window is open.
+pub fn center_window() {
+    let area = work_area();
+    let mut frame = RECT::default();
+    // SAFETY: the rectangle is ours to fill in, and a null window only makes the calls fail.
+    unsafe {
+        let window = WindowFromDC(wglGetCurrentDC());
+        GetWindowRect(window, &mut frame);
+        let left = (area.left + area.right - (frame.right - frame.left)) / 2;
+        let top = (area.top + area.bottom - (frame.bottom - frame.top)) / 2;
+        SetWindowPos(
+            window,
+            std::ptr::null_mut(),
+            left,
+            top.max(area.top),
+            0,
+            0,
+            SWP_NOSIZE | SWP_NOZORDER,
+        );
+    }
+}
 
 pub fn set_least_size(size: [f32; 2]) {
     LEAST_SIZE.get_or_init(|| size);
