@@ -39,7 +39,8 @@ impl Watcher {
         let (wake, woken) = crossbeam_channel::bounded(1);
         let watcher = Self { workbench: workbench.clone(), shared, wake: wake.clone() };
         let shared = Arc::downgrade(&watcher.shared);
-        thread::spawn(move || watch(&workbench, &shared, Folders::new(wake), &woken));
+        let folders = Folders::new(&workbench, wake);
+        thread::spawn(move || watch(&workbench, &shared, folders, &woken));
         watcher
     }
 
@@ -121,28 +122,43 @@ struct Folders {
     /// `None` if the system has no watches left; the rescan still works.
     watcher: Option<RecommendedWatcher>,
     armed: BTreeSet<PathBuf>,
+    /// One watch on each of these covers all the folders below it.
+    trees: Vec<PathBuf>,
 }
 
 impl Folders {
-    fn new(wake: Sender<()>) -> Self {
+    fn new(workbench: &Workbench, wake: Sender<()>) -> Self {
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Our own reads are events too.
             if !event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_))) {
                 let _ = wake.try_send(());
             }
         });
-        Self { watcher: watcher.ok(), armed: BTreeSet::new() }
+        // Windows cannot rename a folder while one within it is watched.
+        let trees: &[&str] = if cfg!(windows) { &["rules", "presets"] } else { &[] };
+        let trees = trees.iter().map(|name| workbench.dir.join(name)).collect();
+        Self { watcher: watcher.ok(), armed: BTreeSet::new(), trees }
     }
 
     fn arm(&mut self, wanted: &BTreeSet<PathBuf>) {
         let Some(watcher) = &mut self.watcher else { return };
-        for gone in self.armed.difference(wanted) {
+        let is_within_tree = |folder: &PathBuf| {
+            self.trees.iter().any(|tree| folder.starts_with(tree) && folder != tree)
+        };
+        let mut wanted = wanted.clone();
+        wanted.retain(|folder| !is_within_tree(folder));
+        for gone in self.armed.difference(&wanted) {
             let _ = watcher.unwatch(gone);
         }
         // Each is watched anew, since a folder of the same name may be a new one.
-        for folder in wanted {
-            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+        for folder in &wanted {
+            let mode = if self.trees.contains(folder) {
+                RecursiveMode::Recursive
+            } else {
+                RecursiveMode::NonRecursive
+            };
+            let _ = watcher.watch(folder, mode);
         }
-        self.armed.clone_from(wanted);
+        self.armed = wanted;
     }
 }
