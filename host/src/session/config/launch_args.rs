@@ -335,7 +335,7 @@ pub fn default_rule_in(scan: &Scan) -> Result<Located<String>> {
 /// `name` is `RULE/NAME`, or a name under `rule`, under the default rule, or under just one rule.
 fn find_preset<'a>(scan: &'a Scan, name: &str, rule: Option<&str>) -> Result<&'a File> {
     let name = name.strip_suffix(".toml").unwrap_or(name);
-    match (name.split_once('/'), rule) {
+    match (name.split_once(['/', '\\']), rule) {
         (Some((folder, _)), Some(rule)) if folder != rule => {
             let name = quoted(name);
             Err(format!("{name} is a preset of `{folder}`, but the rule is `{rule}`").into())
