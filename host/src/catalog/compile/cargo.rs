@@ -12,6 +12,7 @@ use cargo_metadata::{Artifact, CompilerMessage, Message};
 
 use super::{Built, Compilation, dep_file, failure, read_library, run};
 use crate::catalog::{Source, Workbench};
+use crate::system::programs;
 use crate::world::{Location, Problem, Result};
 
 fn target_dir(workbench: &Workbench) -> PathBuf {
@@ -36,7 +37,14 @@ const VECTOR_FLAGS: [&str; 4] = [
 ];
 
 fn command() -> Command {
-    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    // A program that was started from an icon does not get the shell's `PATH`.
+    let rustups_own = || {
+        let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+        programs::find(home.or_else(|| Some(env::home_dir()?.join(".cargo")))?.join("bin/cargo"))
+    };
+    let cargo = env::var_os("CARGO").map(PathBuf::from);
+    let cargo = cargo.or_else(|| programs::find("cargo")).or_else(rustups_own);
+    programs::command(cargo.unwrap_or_else(|| "cargo".into()))
 }
 
 /// Fails if cargo cannot be run.
@@ -50,7 +58,9 @@ fn build_command(workbench: &Workbench, folder: &Path, flags: &[&str]) -> Comman
     let mut cargo = command();
     cargo.args(["rustc", "--lib", "--release", "--crate-type=cdylib", "--quiet"]);
     cargo.args(["--message-format=json", "--color=never", "--target-dir"]);
-    cargo.arg(target_dir(workbench)).arg("--").args(flags).current_dir(folder);
+    cargo.arg(target_dir(workbench)).current_dir(folder);
+    // A checkout's profile leaves the built-in rules unoptimized, to shorten the first build.
+    cargo.args(["--", "-Copt-level=3"]).args(flags);
     // The SDK's `export!` reads this variable, so a new value makes cargo compile the rule's own
     // crate whatever its files' times are.
     cargo.env("RULELAB_SOURCE_FINGERPRINT", format!("{:?}", SystemTime::now()));

@@ -6,6 +6,7 @@
 //! the library is not cached and the build is repeated.
 
 mod c;
+mod c_compiler;
 mod cache;
 mod cargo;
 mod dep_file;
