@@ -8,7 +8,8 @@ use std::error::Error;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
+use std::sync::Mutex;
+use std::{env, fs, thread};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -41,7 +42,7 @@ fn main() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let sdk = source_of("sdk")?;
     let sdk_library = out.join("librulelab_sdk.rlib");
-    run([rustc("sdk", &sdk, "rlib", &sdk_library)?])?;
+    run(vec![rustc("sdk", &sdk, "rlib", &sdk_library)?])?;
 
     let mut commands = Vec::new();
     let mut in_rust = |id: &str| -> Result<String> {
@@ -49,7 +50,10 @@ fn main() -> Result<()> {
         let library = out.join(format!("{id}.library"));
         let sdk_flag = format!("--extern=rulelab_sdk={}", sdk_library.display());
         let mut command = rustc(id, &source, "cdylib", &library)?;
-        command.args([&sdk_flag, "-Clto=fat", "-Cstrip=debuginfo"]);
+        command.args([&sdk_flag, "-Cstrip=debuginfo"]);
+        if is_optimized() {
+            command.arg("-Clto=fat");
+        }
         if is_check_only() {
             command.arg("--emit=metadata");
         }
@@ -95,6 +99,11 @@ fn is_check_only() -> bool {
     env::var_os("RULELAB_CHECK_ONLY").is_some()
 }
 
+/// The rules are fully optimized even in a debug build, unless the host is not optimized at all.
+fn is_optimized() -> bool {
+    env::var("OPT_LEVEL").is_ok_and(|level| level != "0")
+}
+
 /// An expression for one library.
 fn built_in(id: &str, language: &str, library: &Path, sources: &str, twin: &str) -> String {
     format!(
@@ -113,9 +122,14 @@ fn rustc(id: &str, source: &Path, crate_type: &str, output: &Path) -> Result<Com
         .arg(source.join("src/lib.rs"))
         .arg(format!("--crate-name=rulelab_{}", id.replace('-', "_")))
         .arg(format!("--remap-path-prefix={}=rules/{id}", source.display()))
-        .args(["--edition=2024", "--crate-type", crate_type, "-Copt-level=3", "-Ccodegen-units=1"])
+        .args(["--edition=2024", "--crate-type", crate_type])
         .args(["--cap-lints=allow", "--target", &env::var("TARGET")?, "-o"])
         .arg(output);
+    if is_optimized() {
+        command.args(["-Copt-level=3", "-Ccodegen-units=1"]);
+    }
+    // A build for another system finds its standard library and its linker through these.
+    command.args(env::var("CARGO_ENCODED_RUSTFLAGS")?.split_terminator('\x1f'));
     if let Ok(linker) = env::var("RUSTC_LINKER") {
         command.arg(format!("-Clinker={linker}"));
     }
@@ -139,20 +153,27 @@ fn c_compiler(source: &Path, include: &Path, output: &Path) -> Result<Command> {
 }
 
 /// Runs as many of the commands at once as Cargo has jobs.
-fn run(commands: impl IntoIterator<Item = Command>) -> Result<()> {
-    let mut commands = Vec::from_iter(commands);
-    let jobs = env::var("NUM_JOBS")?.parse()?;
-    for batch in commands.chunks_mut(jobs) {
-        let children: Vec<_> = batch.iter_mut().map(Command::spawn).collect();
-        for (child, command) in children.into_iter().zip(batch) {
+fn run(commands: Vec<Command>) -> Result<()> {
+    let jobs: usize = env::var("NUM_JOBS")?.parse()?;
+    let waiting = Mutex::new(commands.into_iter());
+    let next = || waiting.lock().ok()?.next();
+    let work = || -> std::result::Result<(), String> {
+        while let Some(mut command) = next() {
+            let status = command.status();
             let program = command.get_program().display();
-            let mut child = child.map_err(|error| format!("cannot run `{program}`: {error}"))?;
-            if !child.wait()?.success() {
-                return Err(format!("{command:?} failed").into());
+            if !status.map_err(|error| format!("cannot run `{program}`: {error}"))?.success() {
+                return Err(format!("{command:?} failed"));
             }
         }
-    }
-    Ok(())
+        Ok(())
+    };
+    thread::scope(|scope| {
+        let threads: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
+        for thread in threads {
+            thread.join().map_err(|_| "a thread of the build panicked")??;
+        }
+        Ok(())
+    })
 }
 
 /// An expression that lists each file at or under `places`, by its path from `root`, with its
