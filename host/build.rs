@@ -86,6 +86,7 @@ fn main() -> Result<()> {
     run(commands)?;
     writeln!(code, "];")?;
     writeln!(code, "pub static LATER_RULES: &[&str] = &{LATER_RUST_RULES:?};")?;
+    writeln!(code, "pub const SDK_VERSION: &str = {:?};", env::var("DEP_RULELAB_SDK_VERSION")?)?;
     writeln!(code, "pub static SDK: Files = {};", embed(&sdk, &["src", "include"])?)?;
     writeln!(code, "pub static SCRIPTS: Files = {};", embed(&root, &SCRIPTS)?)?;
     writeln!(code, "pub static PRESETS: Files = {};", embed(&root, &["presets"])?)?;

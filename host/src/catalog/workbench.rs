@@ -189,7 +189,7 @@ impl Workbench {
         if folder.join("Cargo.toml").exists() && !folder.join(SDK_MARKER).exists() {
             return Ok(folder);
         }
-        let version = env!("CARGO_PKG_VERSION");
+        let version = embedded::SDK_VERSION;
         let manifest = format!(
             "[package]\nname = \"rulelab-sdk\"\nversion = \"{version}\"\nedition = \"2024\"\n"
         );
