@@ -25,6 +25,7 @@ mod plane;
 mod presets;
 mod promises;
 mod saving;
+mod screen;
 mod signals;
 mod simulation;
 #[path = "../support/mod.rs"]
