@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::document::{self, Item, Located, Table};
-use super::{Brush, File, Stamp, Workbench, appearance, brush, fill, measures, stamps};
+use super::{Brush, File, Stamp, appearance, brush, built_in_file, fill, measures, stamps};
 use crate::format::decode;
 use crate::world::{
     Advice, Appearance, Description, Field, Fill, Location, Observable, Palette, ParamKind,
@@ -167,7 +167,7 @@ impl Slider {
 
 /// Whoever writes a file with nothing but measures expects them to be added to a built-in's controls.
 fn replaced_by_measures(file: &File, root: Table) -> Option<Problem> {
-    Workbench::built_in(&file.name)?;
+    built_in_file(&file.name)?;
     let [only] = root.items()[..] else { return None };
     (only.key == "measure").then(|| {
         only.problem(format!(

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Workbench;
+use super::embedded::built_in_file;
 use crate::format::{Input, Pattern, cannot_read, has_extension, read_limited};
 use crate::world::{Location, MemoryLimit, Result};
 
@@ -60,7 +60,7 @@ impl File {
         if path.exists() {
             return Some(Self::at(path, name.into()));
         }
-        Some(Self::built_in(name, Workbench::built_in(name)?))
+        Some(Self::built_in(name, built_in_file(name)?))
     }
 
     /// Whether writing to `path`, which has this `name`, would replace it.
@@ -77,7 +77,7 @@ impl File {
 
     /// Whether it is neither a built-in nor an unchanged copy of one.
     pub fn is_users_own(&self) -> bool {
-        let built_in = Workbench::built_in(&self.name);
+        let built_in = built_in_file(&self.name);
         !matches!(&self.contents, Contents::Bytes(bytes) if Some(&**bytes) == built_in)
     }
 

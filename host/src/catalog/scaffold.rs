@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Editable, Language, Source, Workbench};
+use super::{Editable, Language, Source, Workbench, built_in_file};
 use crate::world::{Problem, Result, check_key, label_for};
 
 /// What a new rule is written in.
@@ -116,9 +116,8 @@ impl Draft {
         }
         let folders = [format!("rules/{id}"), format!("presets/{id}")];
         let is_on_disk = |name: &&String| workbench.dir.join(name).symlink_metadata().is_ok();
-        let is_built_in = |name: &&String| {
-            self.compiled_language.is_none() && Workbench::built_in(name).is_some()
-        };
+        let is_built_in =
+            |name: &&String| self.compiled_language.is_none() && built_in_file(name).is_some();
         let mut names = folders.iter().chain(self.files.iter().map(|(name, _)| name));
         match names.find(|name| is_on_disk(name) || is_built_in(name)) {
             Some(name) => Err(Problem::new(format!("{name} already exists; choose another id"))),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::compile::folder_fingerprint;
 use super::file::{fingerprint, stamp};
-use super::{Editable, File, Home, Scan, ScriptSource, Workbench, embedded, script};
+use super::{Editable, File, Home, Language, Scan, ScriptSource, Workbench, embedded, script};
 use crate::format::has_extension;
 
 /// How many levels of a rule's folder, or of a dependency's, are looked at.
@@ -35,12 +35,6 @@ pub enum Origin {
     },
     Library(PathBuf),
     Script(ScriptSource),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Rust,
-    C,
 }
 
 impl Source {

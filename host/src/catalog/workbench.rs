@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{File, Language, embedded};
+use super::File;
+use super::embedded::{self, built_in_file};
 use crate::format::write_atomically;
 use crate::world::{Location, Problem, Result};
 
@@ -93,24 +94,6 @@ impl Workbench {
         self.dir.join("autosave")
     }
 
-    /// The contents of the built-in file whose path within a workbench would be `name`.
-    pub fn built_in(name: &str) -> Option<&'static [u8]> {
-        let find = |files: embedded::Files, wanted: &str| {
-            files.iter().find(|(name, _)| *name == wanted).map(|(_, bytes)| *bytes)
-        };
-        let Some(in_rules) = name.strip_prefix("rules/") else {
-            return find(embedded::PRESETS, name);
-        };
-        if let Some(script) = find(embedded::SCRIPTS, name) {
-            return Some(script);
-        }
-        // Only a rule in C can be copied out, since a rule in Rust is embedded without its manifest.
-        let (id, file) = in_rules.split_once('/')?;
-        let rule =
-            embedded::RULES.iter().find(|rule| rule.id == id && rule.language == Language::C)?;
-        find(rule.sources, file)
-    }
-
     /// Whether Windows reserves this lowercase name in every folder.
     pub fn is_device(stem: &str) -> bool {
         let numbered = stem.strip_suffix(|last: char| last.is_ascii_digit());
@@ -137,7 +120,7 @@ impl Workbench {
 
     /// The file with this name from the workbench folder on.
     pub fn editable(&self, name: &str) -> Editable {
-        let built_in = Self::built_in(name).unwrap_or_default();
+        let built_in = built_in_file(name).unwrap_or_default();
         Editable { name: name.to_owned(), path: self.dir.join(name), built_in }
     }
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::catalog::{
-    File, Lesson, Located, NearbyFiles, Openable, Preset, Scan, Source, Workbench, default_rule,
-    is_later_built_in,
+    File, Lesson, Located, NearbyFiles, Openable, Preset, Scan, Source, built_in_file,
+    default_rule, is_later_built_in,
 };
 use crate::format::{Pattern, RuleString};
 use crate::session::rules::Rule;
@@ -351,7 +351,7 @@ fn find_preset_of_any_rule<'a>(scan: &'a Scan, name: &str) -> Result<&'a File> {
     // A name that meant one preset in the first release still means that one.
     let is_older = |&(rule, file): &(&str, &File)| {
         let is_later = is_later_built_in(rule) || LATER_PRESETS.contains(&file.name.as_str());
-        !is_later || Workbench::built_in(&file.name).is_none()
+        !is_later || built_in_file(&file.name).is_none()
     };
     if matches.iter().any(is_older) {
         matches.retain(is_older);

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::catalog::{File, Files, NearbyFiles, Scan, Workbench, golly_rule_folders};
+use crate::catalog::{
+    File, Files, NearbyFiles, Scan, Workbench, built_in_file, golly_rule_folders,
+};
 use crate::format::read_limited;
 use crate::world::{Description, Location, MemoryLimit, Params, Problem, Value, quoted};
 
@@ -159,7 +161,7 @@ impl<'a> FileFinder<'a> {
     }
 
     fn built_in(&self, file: &str) -> Option<&'static [u8]> {
-        Workbench::built_in(&self.built_in_name(file))
+        built_in_file(&self.built_in_name(file))
     }
 
     fn built_in_name(&self, file: &str) -> String {

@@ -2,7 +2,7 @@
 
 use egui::{Id, TextEdit, Ui, vec2};
 
-use crate::catalog::Workbench;
+use crate::catalog::built_in_file;
 use crate::session::{ExperimentState, PresetDetails, SaveCommand, Session};
 use crate::ui::widgets::{
     Answer, Buttons, dialog, focus_and_select, note, row, text_field, warning,
@@ -20,8 +20,7 @@ pub struct PresetForm {
 impl PresetForm {
     pub fn new(experiment: &ExperimentState) -> Self {
         // A built-in preset is replaced only if the user types its title.
-        let own =
-            experiment.preset().filter(|preset| Workbench::built_in(&preset.file.name).is_none());
+        let own = experiment.preset().filter(|preset| built_in_file(&preset.file.name).is_none());
         Self {
             title: own.map_or_else(|| unused_title(experiment), |preset| preset.title()),
             about: own.and_then(|preset| preset.preset.about.clone()),
@@ -39,8 +38,8 @@ impl PresetForm {
             self.title_field(ui);
             let name = experiment.preset_file_name(&self.title);
             details = self.details(ui, &experiment, &name);
-            let exists = Workbench::built_in(&name).is_some()
-                || session.workbench().dir.join(&name).exists();
+            let exists =
+                built_in_file(&name).is_some() || session.workbench().dir.join(&name).exists();
             ui.label(note(match (details.with_cells, exists) {
                 (true, _) => "It will resume this very world.",
                 (false, true) => {
