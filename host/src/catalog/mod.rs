@@ -25,6 +25,7 @@ mod scan;
 mod script;
 mod source;
 mod stamps;
+mod walk;
 mod watch;
 mod workbench;
 

@@ -1,10 +1,11 @@
 //! One look at the workbench folder. Two scans are equal unless something that matters changed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::preset::pattern_path;
+use super::walk::{WatchedFolders, walk, watch_around};
 use super::{File, Source, Workbench, embedded};
 use crate::format::apgcode;
 
@@ -19,7 +20,7 @@ pub struct Scan {
     /// All other files, which a preset or a file parameter may name.
     pub data: BTreeMap<PathBuf, File>,
     /// The folders in which a change would change this scan.
-    pub(super) folders: BTreeSet<PathBuf>,
+    pub(super) folders: WatchedFolders,
 }
 
 impl Scan {
@@ -38,7 +39,7 @@ impl Scan {
     /// Looks at the workbench folder, and at the `followed` files too.
     pub fn of<'a>(workbench: &Workbench, followed: impl IntoIterator<Item = &'a Path>) -> Self {
         let mut scan = Self::built_in();
-        for path in scan.walk(&workbench.dir.join("presets"), 3) {
+        for path in walk(&workbench.dir.join("presets"), 3, &mut scan.folders) {
             let file = File::at(&path, workbench.name_of(&path));
             if file.is_toml() {
                 scan.toml.insert(file.name.clone(), file);
@@ -49,12 +50,14 @@ impl Scan {
         for path in followed {
             scan.follow(path);
         }
-        scan.sources = Source::find_all(workbench, &mut scan);
+        let (sources, others) = Source::find_all(workbench, &mut scan.folders);
+        scan.sources = sources;
+        scan.data.extend(others.into_iter().filter_map(|file| Some((file.path.clone()?, file))));
         scan
     }
 
     fn follow(&mut self, path: &Path) {
-        self.watch_around(path);
+        watch_around(path, &mut self.folders);
         // A preset of the workbench keeps its one name, however its path is spelled.
         let listed = fs::canonicalize(path).ok().and_then(|real| {
             let real_path_of = |file: &File| fs::canonicalize(file.path.as_ref()?).ok();
@@ -70,7 +73,7 @@ impl Scan {
         if file.is_small()
             && let Some(pattern) = pattern_path(&file)
         {
-            self.watch_around(&pattern);
+            watch_around(&pattern, &mut self.folders);
             self.data.insert(pattern.clone(), File::at(&pattern, String::new()));
         }
         self.followed.insert(path.to_owned(), file);
@@ -127,40 +130,6 @@ impl Scan {
             data: settled(scans.map(|scan| &scan.data)),
             sources: ordered,
             folders: later.folders.clone(),
-        }
-    }
-
-    /// The files under `root`, without editors' litter and build output. Notes what to watch.
-    pub(super) fn walk(&mut self, root: &Path, depth: usize) -> Vec<PathBuf> {
-        self.watch_around(root);
-        let wanted = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            let litter =
-                name.starts_with(['.', '#', '~']) || name.ends_with('~') || name == "Cargo.lock";
-            entry.depth() == 0 || !(litter || entry.path().join("CACHEDIR.TAG").exists())
-        };
-        let entries =
-            walkdir::WalkDir::new(root).follow_links(true).max_depth(depth).sort_by_file_name();
-        let mut files = Vec::new();
-        for entry in entries.into_iter().filter_entry(wanted).flatten() {
-            if entry.path_is_symlink() {
-                self.watch_around(entry.path());
-            }
-            if entry.file_type().is_dir() {
-                self.folders.insert(entry.into_path());
-            } else if entry.file_type().is_file() {
-                files.push(entry.into_path());
-            }
-        }
-        files
-    }
-
-    /// Watches the nearest folder above `path` that exists, and the one where a link leads.
-    pub(super) fn watch_around(&mut self, path: &Path) {
-        for path in [std::path::absolute(path), fs::canonicalize(path)].into_iter().flatten() {
-            if let Some(folder) = path.ancestors().skip(1).find(|folder| folder.is_dir()) {
-                self.folders.insert(folder.to_owned());
-            }
         }
     }
 }

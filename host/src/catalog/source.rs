@@ -5,11 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::compile::folder_fingerprint;
 use super::file::{fingerprint, stamp};
-use super::{Editable, File, Home, Language, Scan, ScriptSource, Workbench, embedded, script};
+use super::walk::{FOLDER_DEPTH, WatchedFolders, walk};
+use super::{Editable, File, Home, Language, ScriptSource, Workbench, embedded, script};
 use crate::format::has_extension;
-
-/// How many levels of a rule's folder, or of a dependency's, are looked at.
-pub(super) const FOLDER_DEPTH: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -38,13 +36,16 @@ pub enum Origin {
 }
 
 impl Source {
-    /// Lists the built-ins, then what is in `rules/`. Other files there go into `scan.data`.
-    pub(super) fn find_all(workbench: &Workbench, scan: &mut Scan) -> Vec<Self> {
+    /// Lists the built-ins, then what is in `rules/`. Also returns the other files there.
+    pub(super) fn find_all(
+        workbench: &Workbench,
+        watched: &mut WatchedFolders,
+    ) -> (Vec<Self>, Vec<File>) {
         let rules = workbench.dir.join("rules");
         let mut sources = Self::built_in();
         let mut folders: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
         let mut others = Vec::new();
-        for path in scan.walk(&rules, FOLDER_DEPTH + 1) {
+        for path in walk(&rules, FOLDER_DEPTH + 1, watched) {
             match path.ancestors().find(|above| above.parent() == Some(&rules)) {
                 Some(folder) if folder != path => {
                     folders.entry(folder.to_owned()).or_default().push(path);
@@ -56,7 +57,6 @@ impl Source {
             }
         }
         sources.extend(script::find_all(&mut others));
-        scan.data.extend(others.into_iter().filter_map(|file| Some((file.path.clone()?, file))));
         folders.remove(&rules.join("sdk"));
         for (_, language) in embedded::LANGUAGES {
             // A checkout holds the language's source, which is no rule.
@@ -65,9 +65,9 @@ impl Source {
             });
         }
         for (path, files) in folders {
-            sources.extend(Self::folder(workbench, path, files, scan));
+            sources.extend(Self::folder(workbench, path, files, watched));
         }
-        sources
+        (sources, others)
     }
 
     fn built_in() -> Vec<Self> {
@@ -91,16 +91,16 @@ impl Source {
     /// A source folder anywhere, for `rulelab check PATH`.
     pub fn folder_at(workbench: &Workbench, path: &Path) -> Option<Self> {
         let path = std::fs::canonicalize(path).ok()?;
-        let mut scan = Scan::default();
-        let files = scan.walk(&path, FOLDER_DEPTH);
-        Self::folder(workbench, path, files, &mut scan)
+        let mut watched = WatchedFolders::new();
+        let files = walk(&path, FOLDER_DEPTH, &mut watched);
+        Self::folder(workbench, path, files, &mut watched)
     }
 
     fn folder(
         workbench: &Workbench,
         path: PathBuf,
         files: Vec<PathBuf>,
-        scan: &mut Scan,
+        watched: &mut WatchedFolders,
     ) -> Option<Self> {
         let id = path.file_name()?.to_string_lossy().into_owned();
         let language = if files.contains(&path.join("Cargo.toml")) {
@@ -119,7 +119,7 @@ impl Source {
         Some(match unchanged {
             Some(index) => Self { name, id, origin: Origin::BuiltIn(index), fingerprint: 0 },
             None => {
-                let fingerprint = folder_fingerprint(workbench, &path, scan);
+                let fingerprint = folder_fingerprint(workbench, &path, watched);
                 Self { name, id, origin: Origin::Folder { path, language, files }, fingerprint }
             }
         })
@@ -203,6 +203,7 @@ fn is_copy_of(rule: &embedded::BuiltIn, folder: &Path, files: &[PathBuf]) -> boo
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::catalog::Scan;
 
     #[test]
     fn the_built_in_c_rule_can_be_copied_out_for_editing() {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::c_compiler::CCompiler;
 use super::{Built, Compilation, failure, read_library, run};
-use crate::catalog::source::FOLDER_DEPTH;
-use crate::catalog::{Scan, Workbench};
+use crate::catalog::Workbench;
+use crate::catalog::walk::{FOLDER_DEPTH, WatchedFolders, walk};
 use crate::format::has_extension;
 use crate::world::{Advice, Result};
 
@@ -18,7 +18,7 @@ pub fn compile(workbench: &Workbench, folder: &Path, sdk: &Path) -> Result<Compi
     let scratch =
         tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
     let library = scratch.path().join(format!("rule.{DLL_EXTENSION}"));
-    let mut sources = Scan::default().walk(folder, FOLDER_DEPTH);
+    let mut sources = walk(folder, FOLDER_DEPTH, &mut WatchedFolders::new());
     sources.retain(|file| has_extension(file, &["c"]));
 
     // With relative names, the compiler's messages read like ours.

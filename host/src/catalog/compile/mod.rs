@@ -24,7 +24,8 @@ use object::{FileKind, Object, ObjectSection};
 
 use self::cache::{BuildCache, LastBuild};
 use self::snapshot::Snapshot;
-use super::{Language, Origin, Scan, Source, Workbench, embedded};
+use super::walk::WatchedFolders;
+use super::{Language, Origin, Source, Workbench, embedded};
 use crate::format::read_limited;
 use crate::world::{Location, Problem, Result, Script, check_key};
 
@@ -93,22 +94,30 @@ impl Language {
     }
 }
 
-/// The [`Source::fingerprint`] of a rule's folder. Has `scan` watch the rule's dependencies.
-pub(super) fn folder_fingerprint(workbench: &Workbench, folder: &Path, scan: &mut Scan) -> u64 {
+/// The [`Source::fingerprint`] of a rule's folder. Its dependencies join `watched`.
+pub(super) fn folder_fingerprint(
+    workbench: &Workbench,
+    folder: &Path,
+    watched: &mut WatchedFolders,
+) -> u64 {
     let last = BuildCache::of(workbench, folder).last_build();
-    last.fingerprint_of(&Snapshot::take(folder, &last.dependencies(), scan))
+    last.fingerprint_of(&Snapshot::take(folder, &last.dependencies(), watched))
 }
 
 /// The library of the last build, if nothing has changed since.
 fn cached_library(workbench: &Workbench, folder: &Path) -> Option<Vec<u8>> {
     let cache = BuildCache::of(workbench, folder);
-    cache.library(&Snapshot::take(folder, &cache.last_build().dependencies(), &mut Scan::default()))
+    cache.library(&Snapshot::take(
+        folder,
+        &cache.last_build().dependencies(),
+        &mut WatchedFolders::new(),
+    ))
 }
 
 /// Builds the files as they are now, which may be later than the scan that found the folder.
 fn build_folder(workbench: &Workbench, folder: &Path, language: Language) -> Result<Built> {
     let cache = BuildCache::of(workbench, folder);
-    let look = |dependencies: &_| Snapshot::take(folder, dependencies, &mut Scan::default());
+    let look = |dependencies: &_| Snapshot::take(folder, dependencies, &mut WatchedFolders::new());
     // A rule that is already built neither waits for other builds nor writes to the workbench.
     if let Some(library) = cached_library(workbench, folder) {
         return Ok(Built::ready(library));

@@ -9,8 +9,8 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::file::fingerprint;
-use crate::catalog::source::FOLDER_DEPTH;
-use crate::catalog::{File, Scan, embedded, stamp};
+use crate::catalog::walk::{FOLDER_DEPTH, WatchedFolders, walk, watch_around};
+use crate::catalog::{File, embedded, stamp};
 
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
@@ -34,15 +34,19 @@ impl Default for Snapshot {
 
 impl Snapshot {
     /// Looks at the rule's folder and at its dependencies, each of which may be a file, a folder or
-    /// missing. Has `scan` watch them.
-    pub fn take(folder: &Path, dependencies: &BTreeSet<PathBuf>, scan: &mut Scan) -> Self {
+    /// missing. Adds their folders to `watched`.
+    pub fn take(
+        folder: &Path,
+        dependencies: &BTreeSet<PathBuf>,
+        watched: &mut WatchedFolders,
+    ) -> Self {
         let taken = SystemTime::now();
-        let mut paths = BTreeSet::from_iter(scan.walk(folder, FOLDER_DEPTH));
+        let mut paths = BTreeSet::from_iter(walk(folder, FOLDER_DEPTH, watched));
         for path in dependencies {
             if path.is_dir() {
-                paths.extend(scan.walk(path, FOLDER_DEPTH));
+                paths.extend(walk(path, FOLDER_DEPTH, watched));
             } else {
-                scan.watch_around(path);
+                watch_around(path, watched);
                 paths.insert(path.clone());
             }
         }
