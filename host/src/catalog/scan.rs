@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::find::all_sources;
 use super::preset::pattern_path;
 use super::walk::{WatchedFolders, walk, watch_around};
 use super::{File, Source, Workbench, embedded};
@@ -50,7 +51,7 @@ impl Scan {
         for path in followed {
             scan.follow(path);
         }
-        let (sources, others) = Source::find_all(workbench, &mut scan.folders);
+        let (sources, others) = all_sources(workbench, &mut scan.folders);
         scan.sources = sources;
         scan.data.extend(others.into_iter().filter_map(|file| Some((file.path.clone()?, file))));
         scan

@@ -1,13 +1,15 @@
-//! Where a rule's library comes from.
+//! Where a rule comes from: a built-in library, a folder to build, a ready library or a script.
 
-use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::compile::folder_fingerprint;
 use super::file::{fingerprint, stamp};
-use super::walk::{FOLDER_DEPTH, WatchedFolders, walk};
-use super::{Editable, File, Home, Language, ScriptSource, Workbench, embedded, script};
-use crate::format::has_extension;
+use super::{Editable, File, Language, Workbench, embedded, id_from};
+use crate::format::{decode, has_extension};
+use crate::world::Result;
+
+/// A language may have a lower limit of its own.
+pub(super) const MAX_SCRIPT_MIB: u64 = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -35,94 +37,41 @@ pub enum Origin {
     Script(ScriptSource),
 }
 
+/// A rule that is one text file, which the plugin of a language runs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScriptSource {
+    pub file: File,
+    pub language: LanguagePlugin,
+    pub home: Home,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Home {
+    /// An unchanged copy in the workbench counts too.
+    BuiltIn,
+    Workbench,
+    /// A file outside `rules/`, which has been opened by its path.
+    Elsewhere,
+    /// In a saved world, perhaps with its controls.
+    Carried {
+        controls: Option<File>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LanguagePlugin {
+    /// Without the dot.
+    pub extension: String,
+    pub source: Box<Source>,
+}
+
 impl Source {
-    /// Lists the built-ins, then what is in `rules/`. Also returns the other files there.
-    pub(super) fn find_all(
-        workbench: &Workbench,
-        watched: &mut WatchedFolders,
-    ) -> (Vec<Self>, Vec<File>) {
-        let rules = workbench.dir.join("rules");
-        let mut sources = Self::built_in();
-        let mut folders: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
-        let mut others = Vec::new();
-        for path in walk(&rules, FOLDER_DEPTH + 1, watched) {
-            match path.ancestors().find(|above| above.parent() == Some(&rules)) {
-                Some(folder) if folder != path => {
-                    folders.entry(folder.to_owned()).or_default().push(path);
-                }
-                _ if Self::is_library(&path) => {
-                    sources.push(Self::library(&path, workbench.name_of(&path)));
-                }
-                _ => others.push(File::at(&path, workbench.name_of(&path))),
-            }
-        }
-        sources.extend(script::find_all(&mut others));
-        folders.remove(&rules.join("sdk"));
-        for (_, language) in embedded::LANGUAGES {
-            // A checkout holds the language's source, which is no rule.
-            folders.retain(|path, files| {
-                !path.ends_with(language.id) || !is_copy_of(language, path, files)
-            });
-        }
-        for (path, files) in folders {
-            sources.extend(Self::folder(workbench, path, files, watched));
-        }
-        (sources, others)
-    }
-
-    fn built_in() -> Vec<Self> {
-        let source = |(index, rule): (usize, &embedded::BuiltIn)| Self {
-            name: format!("the built-in rule `{}`", rule.id),
-            id: Some(rule.id.to_owned()),
-            origin: Origin::BuiltIn(index),
-            fingerprint: 0,
-        };
-        embedded::RULES.iter().enumerate().map(source).collect()
-    }
-
     pub fn is_library(path: &Path) -> bool {
         has_extension(path, &["so", "dylib", "dll"])
     }
 
     pub fn library(path: &Path, name: String) -> Self {
         Self { name, id: None, origin: Origin::Library(path.to_owned()), fingerprint: stamp(path) }
-    }
-
-    /// A source folder anywhere, for `rulelab check PATH`.
-    pub fn folder_at(workbench: &Workbench, path: &Path) -> Option<Self> {
-        let path = std::fs::canonicalize(path).ok()?;
-        let mut watched = WatchedFolders::new();
-        let files = walk(&path, FOLDER_DEPTH, &mut watched);
-        Self::folder(workbench, path, files, &mut watched)
-    }
-
-    fn folder(
-        workbench: &Workbench,
-        path: PathBuf,
-        files: Vec<PathBuf>,
-        watched: &mut WatchedFolders,
-    ) -> Option<Self> {
-        let id = path.file_name()?.to_string_lossy().into_owned();
-        let language = if files.contains(&path.join("Cargo.toml")) {
-            Language::Rust
-        } else if files.iter().any(|file| has_extension(file, &["c"])) {
-            Language::C
-        } else {
-            return None;
-        };
-        // A built-in's unchanged source needs no build: the embedded library serves.
-        let unchanged = embedded::RULES.iter().position(|rule| {
-            rule.id == id && rule.language == language && is_copy_of(rule, &path, &files)
-        });
-        let name = workbench.name_of(&path);
-        let id = Some(id);
-        Some(match unchanged {
-            Some(index) => Self { name, id, origin: Origin::BuiltIn(index), fingerprint: 0 },
-            None => {
-                let fingerprint = folder_fingerprint(workbench, &path, watched);
-                Self { name, id, origin: Origin::Folder { path, language, files }, fingerprint }
-            }
-        })
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -179,48 +128,62 @@ impl Source {
     }
 }
 
+impl LanguagePlugin {
+    pub fn built_in() -> Vec<Self> {
+        let mut languages = Vec::new();
+        for (index, (extension, plugin)) in embedded::LANGUAGES.iter().enumerate() {
+            let source = Source {
+                name: format!("the built-in language `{}`", plugin.id),
+                id: None,
+                origin: Origin::BuiltInLanguage(index),
+                fingerprint: 0,
+            };
+            languages.push(Self { extension: (*extension).into(), source: Box::new(source) });
+        }
+        languages
+    }
+
+    pub fn claims(&self, name: impl AsRef<Path>) -> bool {
+        has_extension(name.as_ref(), &[&self.extension])
+    }
+
+    /// The rule that `file` holds, with an id made from its name.
+    pub fn rule_in(&self, file: File, home: Home) -> Source {
+        self.rule_with_id(file.stem().to_owned(), file, home)
+    }
+
+    pub fn rule_with_id(&self, name: String, file: File, home: Home) -> Source {
+        let contents =
+            if file.is_small() { fingerprint(file.bytes().ok()) } else { fingerprint(&file) };
+        Source {
+            name: file.name.clone(),
+            id: Some(id_from(&name)),
+            fingerprint: fingerprint((contents, self.source.fingerprint)),
+            origin: Origin::Script(ScriptSource { file, language: self.clone(), home }),
+        }
+    }
+}
+
+impl ScriptSource {
+    pub fn text(&self) -> Result<String> {
+        Ok(decode(&self.file.bytes_within(MAX_SCRIPT_MIB)?).into_owned())
+    }
+
+    /// Whether it is no rule of the workbench, though one there may have the same id.
+    pub fn is_guest(&self) -> bool {
+        matches!(self.home, Home::Elsewhere | Home::Carried { .. })
+    }
+
+    pub fn is_at(&self, path: &Path) -> bool {
+        let own = self.file.path.as_ref().and_then(|own| fs::canonicalize(own).ok());
+        own.is_some() && own == fs::canonicalize(path).ok()
+    }
+}
+
 /// The built-ins that came after the first release give way to whatever users had under their names.
 pub fn is_later_built_in(id: &str) -> bool {
     embedded::LATER_RULES.contains(&id)
         || embedded::SCRIPTS
             .iter()
             .any(|(name, _)| Path::new(name).file_stem() == Some(id.as_ref()))
-}
-
-/// Whether building `folder`, which holds `files`, would compile just what `rule` was built from.
-fn is_copy_of(rule: &embedded::BuiltIn, folder: &Path, files: &[PathBuf]) -> bool {
-    // Every C file in a folder is compiled, so one more of them makes another library.
-    let c_files = files.iter().filter(|file| has_extension(file, &["c"])).count();
-    if rule.language == Language::C && c_files != rule.sources.len() {
-        return false;
-    }
-    rule.sources.iter().all(|&(name, original)| {
-        let copy = File::at(&folder.join(name), name.into());
-        copy.bytes().is_ok_and(|bytes| *bytes == *original)
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::catalog::Scan;
-
-    #[test]
-    fn the_built_in_c_rule_can_be_copied_out_for_editing() {
-        let folder = tempfile::tempdir().unwrap();
-        let workbench = Workbench { dir: folder.path().to_owned() };
-        let last_source = || {
-            let mut sources = Scan::of(&workbench, None).sources.into_iter();
-            sources.rfind(|source| source.id.as_deref() == Some("wireworld")).unwrap()
-        };
-        let built_in = last_source();
-        let copy = built_in.main_file(&workbench).unwrap().on_disk().unwrap();
-        let original = crate::support::project("rules/wireworld/wireworld.c");
-        assert_eq!(std::fs::read(copy).unwrap(), std::fs::read(original).unwrap());
-
-        let copied = last_source();
-        assert_eq!(copied.name, "rules/wireworld");
-        assert_eq!(copied.main_file(&workbench), built_in.main_file(&workbench));
-        assert_eq!((copied.origin, copied.fingerprint), (built_in.origin, built_in.fingerprint));
-    }
 }

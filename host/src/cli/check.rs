@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::output::{print, tell, warn};
-use crate::catalog::{Controls, File, Lesson, Preset, Scan, Source, default_rule};
+use crate::catalog::{
+    Controls, File, Lesson, Preset, Scan, Source, default_rule, source_in_folder,
+};
 use crate::engine::Conformance;
 use crate::session::{
     Context, FileFinder, LaunchArgs, LibraryInspector, PresetStore, Probe, RuleRegistry, RunConfig,
@@ -115,7 +117,7 @@ impl Checker<'_> {
                 None => self.report_file(&name, &rules, file, path),
             };
         }
-        if let Some(source) = Source::folder_at(&self.context.workbench, path) {
+        if let Some(source) = source_in_folder(&self.context.workbench, path) {
             return self.check_rule(&name, &source, Scope::RuleAlone);
         }
         if path.is_dir() {
@@ -156,7 +158,7 @@ impl Checker<'_> {
         }
         let whole = std::path::absolute(path).ok()?;
         let mut folders = whole.ancestors().skip(1).take(3);
-        folders.find_map(|folder| Source::folder_at(&self.context.workbench, folder))
+        folders.find_map(|folder| source_in_folder(&self.context.workbench, folder))
     }
 
     fn check_file(&self, rules: &RuleRegistry, file: &File, path: &Path) -> Result<()> {
