@@ -5,7 +5,8 @@ use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 
 use super::c_compiler::CCompiler;
-use super::{Built, Compilation, failure, read_library, run};
+use super::compiler::{Compilation, failure, run};
+use super::library::{Built, read_library};
 use crate::catalog::Workbench;
 use crate::catalog::walk::{FOLDER_DEPTH, WatchedFolders, walk};
 use crate::format::has_extension;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::read_library;
+use super::library::read_library;
 use super::snapshot::Snapshot;
 use crate::catalog::file::fingerprint;
 use crate::catalog::{Source, Workbench};

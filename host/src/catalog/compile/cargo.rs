@@ -10,7 +10,9 @@ use std::{env, fs};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, CompilerMessage, Message};
 
-use super::{Built, Compilation, dep_file, failure, read_library, run};
+use super::compiler::{Compilation, failure, run};
+use super::dep_file;
+use super::library::{Built, read_library};
 use crate::catalog::{Source, Workbench};
 use crate::system::programs;
 use crate::world::{Location, Problem, Result};

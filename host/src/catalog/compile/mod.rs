@@ -9,50 +9,25 @@ mod c;
 mod c_compiler;
 mod cache;
 mod cargo;
+mod compiler;
 mod dep_file;
+mod library;
 mod snapshot;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
-use std::collections::BTreeSet;
-use std::io;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
-
-use object::{FileKind, Object, ObjectSection};
+use std::path::Path;
 
 use self::cache::{BuildCache, LastBuild};
+use self::compiler::Compilation;
+use self::library::{Built, read_library};
 use self::snapshot::Snapshot;
 use super::walk::WatchedFolders;
 use super::{Language, Origin, Source, Workbench, embedded};
-use crate::format::read_limited;
-use crate::world::{Location, Problem, Result, Script, check_key};
+use crate::world::{Location, Result, Script, check_key};
 
-const MAX_LIBRARY_MIB: u64 = 512;
 /// If the files keep changing for this many builds, the last result is used but not cached.
 const MAX_ATTEMPTS: usize = 3;
-
-pub struct Built {
-    pub library: Cow<'static, [u8]>,
-    /// What to run, if the library is a language.
-    pub script: Option<Script>,
-    /// The compiler's warnings, if it ran.
-    pub warnings: String,
-}
-
-impl Built {
-    fn ready(library: impl Into<Cow<'static, [u8]>>) -> Self {
-        Self { library: library.into(), script: None, warnings: String::new() }
-    }
-}
-
-/// What came of running a compiler once.
-struct Compilation {
-    result: Result<Built>,
-    /// The files and folders that it read. After a failure, also those that it may have looked for.
-    dependencies: BTreeSet<PathBuf>,
-}
 
 impl Source {
     pub fn build(&self, workbench: &Workbench) -> Result<Built> {
@@ -164,44 +139,5 @@ fn build_folder(workbench: &Workbench, folder: &Path, language: Language) -> Res
         if held_still || attempts == MAX_ATTEMPTS {
             return result;
         }
-    }
-}
-
-fn run(command: &mut Command, remedy: &str) -> Result<Output, String> {
-    command.stdin(Stdio::null()).output().map_err(|error| {
-        let program = command.get_program().display();
-        match error.kind() {
-            io::ErrorKind::NotFound => {
-                format!("building it needs `{program}`, which was not found; {remedy}")
-            }
-            _ => format!("cannot run `{program}`: {error}"),
-        }
-    })
-}
-
-/// A problem whose headline is the first error, with the compiler's whole output below it.
-fn failure(first_error: Option<Problem>, log: &str) -> Problem {
-    let headline = first_error.unwrap_or_else(|| Problem::new("the build failed"));
-    Problem { cause: format!("{}\n\n{}", headline.cause, log.trim_end()), ..headline }
-}
-
-/// Reads a library, and refuses a damaged one by name: the system's loader would just crash.
-fn read_library(path: &Path) -> Result<Vec<u8>, String> {
-    let bytes =
-        read_limited(path, MAX_LIBRARY_MIB).map_err(|error| format!("cannot read it: {error}"))?;
-    match FileKind::parse(&*bytes) {
-        _ if bytes.is_empty() => Err("it is empty: cut short, or not written yet".into()),
-        Ok(FileKind::MachOFat32 | FileKind::MachOFat64) => Ok(bytes),
-        Err(_) if !bytes.starts_with(b"\x7fELF") && !bytes.starts_with(b"MZ") => {
-            Err("it is not a dynamic library".into())
-        }
-        _ => match object::File::parse(&*bytes) {
-            // A writer that sizes the file first leaves zeros where the section table will be.
-            Ok(file) if file.sections().map(|section| section.size()).max() == Some(0) => {
-                Err("it is half written: its end holds only zeros".into())
-            }
-            Ok(_) => Ok(bytes),
-            Err(error) => Err(format!("it is cut short or half written ({error})")),
-        },
     }
 }
