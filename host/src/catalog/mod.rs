@@ -31,6 +31,7 @@ mod watch;
 mod workbench;
 
 pub use brush::Brush;
+pub use compile::{check_compiler, needs_compiling};
 pub use controls::{Controls, Slider};
 pub use copy::{controls_for_copy, copy_source};
 pub use document::Located;

@@ -2,7 +2,7 @@
 
 use super::output::{print, tell};
 use super::scan_workbench;
-use crate::catalog::{NewRule, Scan, Template, scaffold};
+use crate::catalog::{NewRule, Scan, Template, check_compiler, scaffold};
 use crate::session::{Context, HeadlessRun, LaunchArgs, RuleRegistry, copy_rule};
 use crate::world::{Content, Location, Result};
 
@@ -29,7 +29,7 @@ pub fn run(context: &Context, Args { id, lang, from }: &Args) -> Result<()> {
     }
     tell(format!("Start it with `rulelab --rule {id}`, then edit the first file and save."));
     if from.is_none()
-        && let Some(Err(cause)) = lang.compiled_language().map(|language| language.check_compiler())
+        && let Some(Err(cause)) = lang.compiled_language().map(check_compiler)
     {
         tell(format!("note: {cause}. A formula needs no compiler: use --lang formula."));
     }

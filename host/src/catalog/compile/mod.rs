@@ -52,20 +52,18 @@ impl Source {
             }
         }
     }
-
-    /// Whether [`Self::build`] would have to run a compiler.
-    pub fn needs_compiling(&self, workbench: &Workbench) -> bool {
-        matches!(&self.origin, Origin::Folder { path, .. } if cached_library(workbench, path).is_none())
-    }
 }
 
-impl Language {
-    /// Fails, saying what to install, if its compiler cannot be run. It takes a moment.
-    pub fn check_compiler(self) -> Result<(), String> {
-        match self {
-            Self::Rust => cargo::check_installed(),
-            Self::C => c::check_installed(),
-        }
+/// Whether [`Source::build`] would have to run a compiler.
+pub fn needs_compiling(source: &Source, workbench: &Workbench) -> bool {
+    matches!(&source.origin, Origin::Folder { path, .. } if cached_library(workbench, path).is_none())
+}
+
+/// Fails, saying what to install, if the language's compiler cannot be run. It takes a moment.
+pub fn check_compiler(language: Language) -> Result<(), String> {
+    match language {
+        Language::Rust => cargo::check_installed(),
+        Language::C => c::check_installed(),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Probe;
-use crate::catalog::Source;
+use crate::catalog::{Source, needs_compiling};
 use crate::session::Context;
 use crate::session::job::Job;
 
@@ -53,7 +53,7 @@ impl RuleTitles {
 }
 
 fn read_title(context: &Context, source: &Source) -> Option<String> {
-    if source.needs_compiling(&context.workbench) {
+    if needs_compiling(source, &context.workbench) {
         return None;
     }
     Some(Probe::load(context, source).ok()?.rule.description.title.clone())

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use super::Export;
-use crate::catalog::{Draft, NewRule, SavedPreset, controls_for_copy, copy_source, id_from};
+use crate::catalog::{
+    Draft, NewRule, SavedPreset, check_compiler, controls_for_copy, copy_source, id_from,
+};
 use crate::format::decode;
 use crate::session::{Context, Probe, RuleRegistry};
 use crate::worker::request::WithDefaults;
@@ -23,8 +25,7 @@ pub fn copy_rule(
         None => draft_with_free_id(context, rules, export)?,
     };
     if let Some(language) = draft.compiled_language {
-        language
-            .check_compiler()
+        check_compiler(language)
             .map_err(|cause| format!("the rule was not copied, since {cause}"))?;
     }
     let preset = draft.preset.clone().unwrap_or_default();

@@ -5,7 +5,7 @@ use std::thread;
 
 use egui::Ui;
 
-use crate::catalog::{Language, Template};
+use crate::catalog::{Language, Template, check_compiler};
 use crate::session::{Command, Session};
 use crate::ui::advice::in_window_words;
 use crate::ui::widgets::{Answer, Buttons, choice, dialog, row, text_field, warning};
@@ -25,7 +25,7 @@ impl NewRule {
         let missing_compilers = Arc::new(OnceLock::new());
         let answer = missing_compilers.clone();
         thread::spawn(move || {
-            let missing = |language: Language| Some((language, language.check_compiler().err()?));
+            let missing = |language: Language| Some((language, check_compiler(language).err()?));
             answer.get_or_init(|| {
                 [Language::Rust, Language::C].into_iter().filter_map(missing).collect()
             });
