@@ -43,6 +43,11 @@ impl Lesson {
         file.is_toml() && document::peek(file, |root| root.get("page").map(drop)).is_some()
     }
 
+    /// The files of the workbench's lessons.
+    pub fn files(scan: &Scan) -> impl Iterator<Item = &File> {
+        scan.files_beside_presets().filter(|file| Self::is_in(file))
+    }
+
     /// The file of the workbench's lesson with this name, or else the file at this path.
     pub fn find(name: &Path, scan: &Scan) -> Result<File> {
         let text = name.to_string_lossy();
@@ -52,7 +57,7 @@ impl Lesson {
         let stem = text.strip_suffix(".toml").unwrap_or(&text);
         let found = scan.files_beside_presets().find(|file| file.stem() == stem);
         found.cloned().ok_or_else(|| {
-            let hint = did_you_mean(stem, scan.lessons().map(File::stem));
+            let hint = did_you_mean(stem, Self::files(scan).map(File::stem));
             format!("there is no lesson or file {}; {hint}", quoted(&text)).into()
         })
     }
@@ -81,12 +86,6 @@ impl Lesson {
                 pages,
             })
         })
-    }
-}
-
-impl Scan {
-    pub fn lessons(&self) -> impl Iterator<Item = &File> {
-        self.files_beside_presets().filter(|file| Lesson::is_in(file))
     }
 }
 

@@ -7,11 +7,10 @@ use std::sync::Arc;
 use base64::Engine;
 
 use super::document::{self, Item, Located, Table};
-use super::{File, Label, Scan, appearance, labels};
+use super::{File, Label, appearance, labels};
 use crate::format::{Pattern, has_extension};
 use crate::world::{
-    Appearance, Edges, Location, MemoryLimit, Palette, Result, Size, Speed, Update, did_you_mean,
-    quoted,
+    Appearance, Edges, Location, MemoryLimit, Palette, Result, Size, Speed, Update, quoted,
 };
 
 /// The contents of the files that parameters name, by file name.
@@ -254,13 +253,4 @@ pub fn default_rule(file: Option<&File>) -> Result<Option<Located<String>>> {
         document::read(file, &["default_rule"], |root| root.optional("default_rule", Item::located))
     };
     file.map_or(Ok(None), read)
-}
-
-impl Scan {
-    pub fn preset(&self, rule: &str, name: &str) -> Result<&File, String> {
-        self.presets_of(rule).find(|file| file.stem() == name).ok_or_else(|| {
-            let hint = did_you_mean(name, self.presets_of(rule).map(File::stem));
-            format!("the rule `{rule}` has no preset {}; {hint}", quoted(name))
-        })
-    }
 }

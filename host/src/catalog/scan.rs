@@ -9,6 +9,7 @@ use super::preset::pattern_path;
 use super::walk::{WatchedFolders, walk, watch_around};
 use super::{File, Source, Workbench, embedded};
 use crate::format::apgcode;
+use crate::world::{did_you_mean, quoted};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scan {
@@ -111,6 +112,13 @@ impl Scan {
 
     pub fn presets_of(&self, rule: &str) -> impl Iterator<Item = &File> {
         self.presets().filter(move |&(id, _)| id == rule).map(|(_, file)| file)
+    }
+
+    pub fn preset(&self, rule: &str, name: &str) -> Result<&File, String> {
+        self.presets_of(rule).find(|file| file.stem() == name).ok_or_else(|| {
+            let hint = did_you_mean(name, self.presets_of(rule).map(File::stem));
+            format!("the rule `{rule}` has no preset {}; {hint}", quoted(name))
+        })
     }
 
     /// This scan with the changes on which two later ones agree. A file that differs between

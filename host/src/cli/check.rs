@@ -77,8 +77,9 @@ impl Checker<'_> {
         let rules = RuleRegistry::complete(self.context, &self.scan);
         let mut problems = rules.problems.clone();
         problems.extend(check_settings(&rules, self.scan.settings()).err());
-        problems
-            .extend(self.scan.lessons().filter_map(|file| Lesson::parse(file, &self.scan).err()));
+        problems.extend(
+            Lesson::files(&self.scan).filter_map(|file| Lesson::parse(file, &self.scan).err()),
+        );
         let mut folders: Vec<&str> = self.scan.presets().map(|(rule, _)| rule).collect();
         folders.dedup();
         for folder in folders {

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::output::{json_value, print, warn};
 use super::scan_workbench;
+use crate::catalog::Lesson;
 use crate::catalog::{File, Scan, Source};
 use crate::session::{Context, FileFinder, PresetStore, Probe};
 use crate::world::{Description, Param, ParamKind, Result};
@@ -54,7 +55,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     for listing in &listings {
         listing.print()?;
     }
-    let lessons: Vec<&str> = scan.lessons().map(File::stem).collect();
+    let lessons: Vec<&str> = Lesson::files(&scan).map(File::stem).collect();
     print(format!("Lessons: {}", lessons.join(", ")))?;
     let missing = if context.workbench.dir.exists() {
         ""

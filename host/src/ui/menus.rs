@@ -7,6 +7,7 @@ use super::actions::Action;
 use super::app::App;
 use super::live_files::LiveFiles;
 use super::widgets::{named, note, scroll_area};
+use crate::catalog::Lesson;
 use crate::catalog::{Editable, Heading, Openable, Theme};
 use crate::format::Output;
 use crate::session::Direction;
@@ -266,7 +267,7 @@ fn help_menu(ui: &mut Ui, app: &mut App) {
     items(ui, app, &[("About this rule", Action::About), ("Keys and mouse", Action::Keys)]);
     ui.separator();
     ui.label(note("       Lessons"));
-    for file in app.session.state().scan.lessons() {
+    for file in Lesson::files(&app.session.state().scan) {
         let title = Heading::of(file).title.unwrap_or_else(|| label_for(file.stem()));
         if plain_item(ui, &title, "", false, true) {
             app.start_lesson(file.clone());

@@ -105,7 +105,7 @@ impl WorkbenchCards {
                 cards.presets.push(card);
             }
         }
-        for file in scan.lessons() {
+        for file in Lesson::files(scan) {
             let card = cards.noted(lesson_card(file, scan, &cards.presets), file.is_users_own());
             cards.lessons.push(card);
         }
