@@ -26,6 +26,7 @@ mod scaffold;
 mod scan;
 mod source;
 mod stamps;
+mod toml_editor;
 mod walk;
 mod watch;
 mod workbench;

@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use base64::Engine;
 use clap::ValueEnum;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table};
+use toml_edit::{Array, InlineTable};
 
-use super::document::{self, Gap, Limit, Outline};
-use super::{CarriedModel, File, Files, Label, labels};
-use crate::format::{LimitedWriter, Pattern, Text, array_text, decode};
+use super::document::{self, Gap};
+use super::toml_editor::TomlEditor;
+use super::{CarriedModel, File, Files, Label};
+use crate::format::{LimitedWriter, Pattern, Text, decode};
 use crate::world::{
     Appearance, Cells, Color, Location, MemoryLimit, Palette, Result, Speed, Value, WorldSettings,
 };
@@ -111,8 +112,8 @@ impl SavedPreset {
         let [old_marker, new_marker] =
             [(); 2].map(|()| format!("{:032x}\n", rand::random::<u128>()));
         let (editor, old_cells) = match &old {
-            Some(old) => Editor::open(old, &old_marker),
-            None => (Editor::default(), None),
+            Some(old) => TomlEditor::open(old, &old_marker),
+            None => (TomlEditor::default(), None),
         };
         let text = self.edit(editor, &new_marker);
 
@@ -131,7 +132,7 @@ impl SavedPreset {
     }
 
     /// The file's text, with `marker` in the place of any new cells.
-    fn edit(&self, mut file: Editor, marker: &str) -> String {
+    fn edit(&self, mut file: TomlEditor, marker: &str) -> String {
         let WorldSettings { params, size, edges, update } = &self.settings;
         let Viewpoint { cell_pixels, center, follow } = self.viewpoint;
         let speed =
@@ -139,7 +140,7 @@ impl SavedPreset {
         // Labels go with the cells that they name, so a file that keeps its own keeps both.
         let has_labels = match self.cells {
             Some(_) => !self.labels.is_empty(),
-            None => file.document.contains_key("label"),
+            None => file.has_key("label"),
         };
         // The lowest format that can hold it, so that older releases open all that they can.
         let is_format_2 = self.needs_format_2 || self.model.is_some() || has_labels;
@@ -159,7 +160,7 @@ impl SavedPreset {
         if self.pin == Pin::AsBefore {
             kept.push("button");
         }
-        update_table(file.document.as_table_mut(), root, &kept, &mut file.orphans);
+        file.root(root, &kept);
         let world: [Entry; 4] = [
             ("size", Some(list([size.width(), size.height()].map(|side| side as i64)))),
             ("cell_pixels", cell_pixels.filter(|&pixels| pixels >= 0.001).map(number)),
@@ -214,7 +215,7 @@ impl SavedPreset {
             ]
         });
         file.section("model", model, &[]);
-        format!("{}\n{}", file.document.to_string().trim(), file.orphans)
+        file.into_text()
     }
 }
 
@@ -229,161 +230,6 @@ fn copy_cells(gap: &Gap, out: &mut dyn Write) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-#[derive(Default)]
-struct Editor {
-    document: DocumentMut,
-    /// The comments of keys that are gone. They move to the end.
-    orphans: String,
-}
-
-impl Editor {
-    /// Starts from `old`, with `marker` in the place of the cells if they can stay in the file.
-    /// Of a broken file, only the comments are kept.
-    fn open<'a>(old: &Text<'a>, marker: &str) -> (Self, Option<Gap<'a>>) {
-        if let Ok(Outline { mut text, gap }) = Outline::read(old, Limit::Fixed) {
-            if let Some(gap) = &gap {
-                text.insert_str(gap.offset, marker);
-            }
-            if let Ok(document) = text.parse() {
-                return (Self { document, orphans: String::new() }, gap);
-            }
-        }
-        let mut editor = Self::default();
-        let mut lines = old.lines();
-        while let Ok(Some(line)) = lines.next_line() {
-            if let Some(comment) = comment_in(line.raw) {
-                editor.orphans += &comment.replace(char::is_control, " ");
-                editor.orphans.push('\n');
-            }
-        }
-        (editor, None)
-    }
-
-    fn set_labels(&mut self, new: &[Label]) {
-        let root = self.document.as_table_mut();
-        let old = root.get("label").and_then(Item::as_array_of_tables);
-        if old.is_some_and(|old| labels::are_written_in(new, old)) {
-            return;
-        }
-        remove(root, "label", &mut self.orphans);
-        if !new.is_empty() {
-            root.insert("label", Item::ArrayOfTables(labels::write(new)));
-        }
-    }
-
-    /// Makes `[name]` hold `entries`, and of its old keys only those that are `kept`.
-    fn section<'a>(
-        &mut self,
-        name: &str,
-        entries: impl IntoIterator<Item = (&'a str, Option<toml_edit::Value>)>,
-        kept: &[&str],
-    ) {
-        let root = self.document.as_table_mut();
-        if !root.get(name).is_some_and(Item::is_table) {
-            // An inline table becomes a section, which can hold long text and comments.
-            let old = remove(root, name, &mut self.orphans).and_then(|old| old.into_table().ok());
-            root.insert(name, old.unwrap_or_default().into());
-        }
-        let Some(table) = root.get_mut(name).and_then(Item::as_table_mut) else { return };
-        update_table(table, entries, kept, &mut self.orphans);
-        if table.is_empty() {
-            remove(root, name, &mut self.orphans);
-        }
-    }
-}
-
-fn update_table<'a>(
-    table: &mut Table,
-    entries: impl IntoIterator<Item = (&'a str, Option<toml_edit::Value>)>,
-    kept: &[&str],
-    orphans: &mut String,
-) {
-    let mut gone: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
-    gone.retain(|key| !kept.contains(&&**key));
-    for (key, mut new) in entries.into_iter().filter_map(|(key, value)| Some((key, value?))) {
-        gone.retain(|other| other != key);
-        match table.get_mut(key).and_then(Item::as_value_mut) {
-            Some(old) if same(old, &new) => {}
-            Some(old) => {
-                *new.decor_mut() = std::mem::take(old.decor_mut());
-                comments_of(old, orphans);
-                *old = new;
-            }
-            None => {
-                remove(table, key, orphans);
-                table.insert(key, new.into());
-            }
-        }
-    }
-    for key in &gone {
-        remove(table, key, orphans);
-    }
-}
-
-/// Whether a value may stay as its author spelled it.
-fn same(a: &toml_edit::Value, b: &toml_edit::Value) -> bool {
-    use toml_edit::Value::{Array, Boolean, Float, Integer, String};
-    match (a, b) {
-        (String(a), String(b)) => a.value() == b.value(),
-        (Integer(a), Integer(b)) => a.value() == b.value(),
-        (Float(a), Float(b)) => a.value() == b.value(),
-        (Boolean(a), Boolean(b)) => a.value() == b.value(),
-        (Array(a), Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
-        _ => false,
-    }
-}
-
-fn remove(table: &mut Table, key: &str, orphans: &mut String) -> Option<Item> {
-    let (key, mut item) = table.remove_entry(key)?;
-    keep_comments(key.leaf_decor().prefix(), orphans);
-    match &mut item {
-        Item::Value(value) => comments_of(value, orphans),
-        Item::Table(inner) => empty(inner, orphans),
-        Item::ArrayOfTables(all) => {
-            for inner in all.iter_mut() {
-                empty(inner, orphans);
-            }
-        }
-        Item::None => {}
-    }
-    Some(item)
-}
-
-fn empty(table: &mut Table, orphans: &mut String) {
-    keep_comments(table.decor().prefix(), orphans);
-    keep_comments(table.decor().suffix(), orphans);
-    update_table(table, [], &[], orphans);
-}
-
-fn comments_of(value: &toml_edit::Value, orphans: &mut String) {
-    keep_comments(value.decor().prefix(), orphans);
-    if let Some(array) = value.as_array() {
-        for member in array {
-            comments_of(member, orphans);
-        }
-        keep_comments(Some(array.trailing()), orphans);
-    }
-    keep_comments(value.decor().suffix(), orphans);
-}
-
-fn keep_comments(space: Option<&toml_edit::RawString>, orphans: &mut String) {
-    let lines = space.and_then(|space| space.as_str()).unwrap_or_default().lines().map(str::trim);
-    orphans.extend(lines.filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]));
-}
-
-/// The comment on a line of a broken file, as far as one line can tell.
-fn comment_in(line: &str) -> Option<&str> {
-    let unquoted = |&at: &usize| {
-        ['"', '\''].iter().all(|&quote| line[..at].matches(quote).count().is_multiple_of(2))
-    };
-    let comment = &line[line.match_indices('#').map(|(at, _)| at).find(unquoted)?..];
-    if comment.starts_with("#CXRLE") || array_text::is_header(comment) {
-        None
-    } else {
-        Some(comment)
-    }
 }
 
 fn list(values: impl IntoIterator<Item = impl Into<toml_edit::Value>>) -> toml_edit::Value {
