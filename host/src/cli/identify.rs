@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::args::WorldArgs;
 use super::output::{print, usage_error};
-use super::{Started, start_run};
+use super::start::{Started, start_run};
 use crate::session::{Context, SETTLING_LIMIT, identify};
 use crate::world::{Identification, Object, Problem, Result};
 

@@ -6,7 +6,7 @@ use std::thread;
 use serde_json::{Value as Json, json};
 
 use super::output::{json_value, print, warn};
-use super::scan_workbench;
+use super::start::scan_workbench;
 use crate::catalog::Lesson;
 use crate::catalog::{File, Scan, Source};
 use crate::session::{Context, FileFinder, PresetStore, Probe};

@@ -12,6 +12,7 @@ mod output;
 mod progress;
 mod run;
 mod signals;
+mod start;
 mod sweep;
 mod window;
 
@@ -20,11 +21,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::args::WorldArgs;
-use self::output::{tell, usage_error, warn};
-use crate::catalog::{Preset, Scan};
+use self::output::{tell, usage_error};
 use crate::format::apgcode;
-use crate::session::{Context, HeadlessRun, Probe, RuleRegistry, RunTemplate};
 use crate::system::console;
 use crate::worker;
 use crate::world::{Problem, Result, did_you_mean};
@@ -126,31 +124,4 @@ fn check_is_no_command(file: Option<&Path>) {
         let hint = did_you_mean(&word.to_string_lossy(), commands);
         usage_error(format!("`{}` is neither a file nor a command; {hint}", word.display()));
     }
-}
-
-/// The workbench's files and its rules. Unusable libraries are mentioned, and stop nothing.
-fn scan_workbench(context: &Context, opened: Option<&Path>) -> (Scan, RuleRegistry) {
-    let scan = Scan::of(&context.workbench, opened);
-    let rules = RuleRegistry::complete(context, &scan);
-    warn(&rules.problems);
-    (scan, rules)
-}
-
-/// A run without a window, and what it takes to start more like it.
-struct Started {
-    run: HeadlessRun,
-    rules: RuleRegistry,
-    template: RunTemplate,
-    probe: Probe,
-}
-
-/// Starts the world that the flags describe, and prints its warnings.
-fn start_run(context: &Context, world: &WorldArgs) -> Result<Started> {
-    let launch_args = world.launch_args()?;
-    let (scan, rules) = scan_workbench(context, launch_args.file.as_deref());
-    let (template, mut probe) = RunTemplate::new(context, &scan, &rules, &launch_args)?;
-    warn(&template.warnings());
-    let run = template.start(&mut probe, &Preset::default())?;
-    warn(&run.warnings());
-    Ok(Started { run, rules, template, probe })
 }

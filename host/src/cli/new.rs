@@ -1,7 +1,7 @@
 //! `rulelab new`
 
 use super::output::{print, tell};
-use super::scan_workbench;
+use super::start::scan_workbench;
 use crate::catalog::{NewRule, Scan, Template, check_compiler, scaffold};
 use crate::session::{Context, HeadlessRun, LaunchArgs, RuleRegistry, copy_rule};
 use crate::world::{Content, Location, Result};

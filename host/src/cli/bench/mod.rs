@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use self::diagnosis::{Code, Findings, diagnose};
 use super::output::print;
-use super::scan_workbench;
+use super::start::scan_workbench;
 use crate::catalog::{File, Located, Origin, Preset, Scan, Source};
 use crate::engine::{EngineChoice, Resources};
 use crate::format::{decode, has_extension};

@@ -13,7 +13,7 @@ use super::args::{UntilArg, WorldArgs, check_writable};
 use super::output::{fail_if_any, print, tell, usage_error, warn};
 use super::progress::Progress;
 use super::signals::{self, is_interrupted};
-use super::{Started, start_run};
+use super::start::{Started, start_run};
 use crate::catalog::{File, Preset, SavedPreset};
 use crate::format::picture::{self, Crop};
 use crate::format::{Format, Output, write_atomically};
