@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use clap::Command;
 use clap::builder::PossibleValuesParser;
-use clap::{Command, CommandFactory};
 
-use super::Cli;
 use super::output::print;
 use crate::catalog::Scan;
 use crate::session::Context;
@@ -17,7 +16,8 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<()> {
+/// `program` describes the whole command line.
+pub fn run(context: &Context, args: &Args, program: Command) -> Result<()> {
     // Only names are read, since this runs whenever a shell starts.
     let scan = Scan::of(&context.workbench, None);
     let rules = words(scan.sources.iter().filter_map(|source| source.id.as_deref()));
@@ -27,9 +27,8 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
             .mut_arg("rule", |arg| arg.value_parser(rules.clone()))
             .mut_arg("preset", |arg| arg.value_parser(presets.clone()))
     };
-    let mut command = with_names(Cli::command())
-        .mut_subcommand("run", with_names)
-        .mut_subcommand("sweep", with_names);
+    let mut command =
+        with_names(program).mut_subcommand("run", with_names).mut_subcommand("sweep", with_names);
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "rulelab", &mut script);
     print(String::from_utf8_lossy(&script).trim_end())

@@ -103,7 +103,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Run(args)) => run::run(&context, &args),
         Some(Command::Sweep(args)) => sweep::run(&context, &args),
         Some(Command::Identify(args)) => identify::run(&context, &args),
-        Some(Command::Completions(args)) => completions::run(&context, &args),
+        Some(Command::Completions(args)) => completions::run(&context, &args, Cli::command()),
         Some(Command::List(args)) => list::run(&context, &args),
         Some(Command::Init) => init::run(&context),
         Some(Command::New(args)) => new::run(&context, &args),
