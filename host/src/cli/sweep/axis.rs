@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 
-use super::MOST_RUNS;
+use super::options::MOST_RUNS;
 use crate::catalog::{Located, Preset};
 use crate::cli::output::warn;
 use crate::world::{Description, Location, ParamKind, Size, Update, did_you_mean, quoted};

@@ -1,7 +1,7 @@
 //! Which runs a sweep consists of.
 
 use super::axis::Axis;
-use super::{Args, MOST_RUNS};
+use super::options::{Args, MOST_RUNS};
 use crate::catalog::Preset;
 use crate::cli::output::usage_error;
 use crate::session::{RunTemplate, Trial};
