@@ -4,13 +4,14 @@ use super::app::App;
 use super::canvas::Canvas;
 use super::dialogs::{Identify, LimitsForm, NewRule, PresetForm};
 use super::presentation::Presentation;
-use super::toolbar::{TOP_SPEED, speed_of};
 use crate::catalog::{Preferences, Preset};
 use crate::format::Output;
 use crate::session::{Command, Direction, EditCommand, ExperimentState, PlaybackCommand, Session};
-use crate::world::{Transform, fresh_seed};
+use crate::world::{Speed, Transform, fresh_seed};
 
 const TEXT_STEP: f64 = 0.1;
+/// The speed slider's right end, which stands for no limit.
+pub const TOP_SPEED: f64 = 2000.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -281,4 +282,9 @@ fn toggle_grid(app: &mut App) {
 fn scale_text(scale: f64, app: &mut App) {
     let scale = (scale * 100.0).round() / 100.0;
     app.preferences.text_scale = scale.clamp(Preferences::SMALLEST_TEXT, Preferences::LARGEST_TEXT);
+}
+
+/// The speed that this many steps a second stand for on the slider.
+pub fn speed_of(rate: f64) -> Speed {
+    if rate >= TOP_SPEED { Speed::UNLIMITED } else { Speed(rate.round().max(1.0)) }
 }

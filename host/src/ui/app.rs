@@ -13,7 +13,6 @@ use super::lesson::OpenLesson;
 use super::output::OutputPane;
 use super::presentation::Presentation;
 use super::remembered::Remembered;
-use super::sidebar::Tab;
 use crate::catalog::{File, Lesson, Openable, Preferences};
 use crate::session::{
     Card, Command, EditCommand, Effect, ExperimentState, NoticeKind, OpenRequest, PlaybackCommand,
@@ -26,6 +25,16 @@ use crate::world::Problem;
 pub struct WindowOptions {
     pub presentation: Option<Presentation>,
     pub lesson: Option<OpenLesson>,
+}
+
+/// Which tab the sidebar shows.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tab {
+    #[default]
+    Controls,
+    Tools,
+    World,
+    Colors,
 }
 
 pub struct App {

@@ -2,20 +2,13 @@
 
 use egui::{Align, Button, Layout, Slider, SliderClamping, Ui, vec2};
 
-use super::actions::Action;
+use super::actions::{Action, TOP_SPEED, speed_of};
 use super::app::App;
 use super::widgets::{emphasized, grouped, note, skip_to_end};
 use crate::session::PlaybackCommand;
 use crate::world::Speed;
 
 const SPEED_WIDTH: f32 = 200.0;
-/// The slider's right end, which stands for no limit.
-pub const TOP_SPEED: f64 = 2000.0;
-
-/// The speed that this many steps a second stand for on the slider.
-pub fn speed_of(rate: f64) -> Speed {
-    if rate >= TOP_SPEED { Speed::UNLIMITED } else { Speed(rate.round().max(1.0)) }
-}
 
 pub fn show(ui: &mut Ui, app: &mut App) {
     let experiment = app.session.experiment();

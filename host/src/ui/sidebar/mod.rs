@@ -13,17 +13,8 @@ mod world;
 use egui::{Frame, Margin, ScrollArea, Ui};
 
 use self::params::Audience;
-use super::app::App;
+use super::app::{App, Tab};
 use super::widgets::{grouped, note, scroll_to_focus, tabs};
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tab {
-    #[default]
-    Controls,
-    Tools,
-    World,
-    Colors,
-}
 
 const TABS: [(Tab, &str); 4] = [
     (Tab::Controls, "Controls"),
