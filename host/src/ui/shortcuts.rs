@@ -1,74 +1,13 @@
-//! Which key performs which action, and the buttons that name those keys.
+//! Turns the keys that are pressed into actions.
 
-use egui::{Button, Event, Key, Modifiers, Popup, TextWrapMode, Ui};
+use egui::{Event, Key, Modifiers, Popup};
 
-use super::actions::Action;
+use super::actions::{Action, KEYS};
 use super::app::App;
-use super::widgets::{named, with_help};
-use crate::format::Output;
 use crate::session::{Command, Direction, OpenRequest};
-use crate::world::Transform;
 
 /// How far an arrow key pans, in points.
 const PAN_STEP: f32 = 60.0;
-
-/// Single characters are matched as typed, so that they hold on every keyboard layout. On macOS,
-/// Ctrl stands for the Command key.
-pub const KEYS: [(&str, Action, &str); 49] = [
-    ("Space", Action::RunOrPause, "Run or pause; stop a long step"),
-    ("N", Action::Step, "Take one step"),
-    ("M", Action::StepBack, "Take one step back"),
-    ("R", Action::Restart, "Restart with the same seed and settings"),
-    ("X", Action::Randomize, "Fill the world at random, with a new seed"),
-    ("C", Action::Clear, "Clear the world"),
-    (",", Action::Slower, "Slower"),
-    (".", Action::Faster, "Faster"),
-    ("<", Action::ShorterSteps, "Halve the generations in a step"),
-    (">", Action::LongerSteps, "Double the generations in a step"),
-    ("+", Action::ZoomIn, "Zoom in"),
-    ("-", Action::ZoomOut, "Zoom out"),
-    ("F", Action::Fit, "Fit the world or the pattern in the window"),
-    ("G", Action::Follow, "Keep the pattern in view as it moves or grows"),
-    ("[", Action::Smaller, "Smaller brush"),
-    ("]", Action::Larger, "Larger brush"),
-    ("I", Action::Pick, "Paint with the state or the value under the pointer"),
-    ("S", Action::Select, "Select instead of painting; drag a selection to move it"),
-    ("Ctrl+A", Action::SelectAll, "Select everything"),
-    ("Ctrl+X", Action::Cut, "Cut the selection, as pattern text"),
-    ("Ctrl+C", Action::Copy, "Copy the selection, as pattern text"),
-    ("Ctrl+V", Action::Paste, "Paste pattern text, then click to place it"),
-    ("Delete", Action::Delete, "Clear the selection"),
-    ("B", Action::Fill, "Fill the selection with what the brush paints"),
-    ("Z", Action::FillAtRandom, "Fill the selection at random"),
-    ("W", Action::Identify, "What is the selection, or the world? Counts its objects"),
-    ("T", Action::Transform(Transform::Clockwise), "Rotate the selection or the paste clockwise"),
-    ("L", Action::Transform(Transform::LeftRight), "Flip it left to right"),
-    ("U", Action::Transform(Transform::UpDown), "Flip it upside down"),
-    ("Ctrl+Z", Action::History(Direction::Undo), "Undo, back to the generation of the edit"),
-    ("Ctrl+Y", Action::History(Direction::Redo), "Redo"),
-    ("Ctrl+O", Action::Open, "Open a pattern or a preset"),
-    (
-        "Ctrl+S",
-        Action::SaveAs(Output::World),
-        "Save the world, a pattern or a picture; in the editor, apply",
-    ),
-    ("Ctrl+D", Action::SavePreset, "Save the settings as a preset"),
-    ("Ctrl+G", Action::Gallery, "The gallery of rules, presets and patterns"),
-    ("PageDown", Action::Turn(1), "The next step of the lesson, or the gallery's next card"),
-    ("PageUp", Action::Turn(-1), "The one before"),
-    ("F5", Action::Present, "Present: the full screen, with large text and few controls"),
-    ("F11", Action::FullScreen, "Full screen"),
-    ("Ctrl++", Action::LargerText, "Larger text"),
-    ("Ctrl+-", Action::SmallerText, "Smaller text"),
-    ("Ctrl+0", Action::NormalText, "Text of the normal size"),
-    ("#", Action::Grid, "Hide or show the lines between cells, when zoomed in"),
-    ("P", Action::Panel, "Hide or show the panel"),
-    ("O", Action::Instruments, "Hide or show the timeline and the plots"),
-    ("A", Action::About, "About the rule and the pattern"),
-    ("?", Action::Keys, "Keys and mouse"),
-    ("F1", Action::Keys, "The same"),
-    ("Ctrl+Q", Action::Quit, "Quit"),
-];
 
 /// Input that is no single action, for the list of keys that the window shows.
 pub const OTHER_INPUT: [(&str, &str); 8] = [
@@ -221,46 +160,5 @@ fn nudge((dx, dy): (i64, i64), app: &mut App) {
         canvas.selection.shift(None, (dx, dy), &experiment, session);
     } else {
         canvas.camera.pan(egui::vec2(dx as f32, dy as f32) * -PAN_STEP);
-    }
-}
-
-impl Action {
-    /// Whether its key means nothing to a text field.
-    fn works_while_typing(self) -> bool {
-        matches!(
-            self,
-            Self::Quit
-                | Self::Open
-                | Self::Gallery
-                | Self::Present
-                | Self::FullScreen
-                | Self::LargerText
-                | Self::SmallerText
-                | Self::NormalText
-                | Self::Keys
-        )
-    }
-
-    pub fn key(self) -> Option<&'static str> {
-        KEYS.iter().find(|(_, action, _)| *action == self).map(|&(key, ..)| key)
-    }
-
-    /// The tooltip for this action's button, which names its key.
-    pub fn help(self) -> String {
-        let entry = KEYS.iter().find(|(_, action, _)| *action == self);
-        entry.map_or(String::new(), |(name, _, help)| format!("{help} ({name})"))
-    }
-
-    /// Adds its button, and carries it out on a click. `name` is for screen readers and tests.
-    pub fn button(self, ui: &mut Ui, app: &mut App, name: &str, button: Button) {
-        let button = button.selected(self.is_on(app) == Some(true));
-        let response = named(ui.add_enabled(self.is_enabled(app), button), name);
-        if with_help(response, &self.help()).clicked() {
-            self.perform(app);
-        }
-    }
-
-    pub fn text_button(self, ui: &mut Ui, app: &mut App, label: &str) {
-        self.button(ui, app, label, Button::new(label).wrap_mode(TextWrapMode::Extend));
     }
 }

@@ -4,7 +4,8 @@ use egui::{Grid, RichText, Ui};
 
 use crate::catalog::Workbench;
 use crate::session::ExperimentState;
-use crate::ui::shortcuts::{KEYS, OTHER_INPUT};
+use crate::ui::actions::KEYS;
+use crate::ui::shortcuts::OTHER_INPUT;
 use crate::ui::theme;
 use crate::ui::widgets::{color32, note, section, state_name};
 
