@@ -8,7 +8,7 @@ use super::app::App;
 use super::presentation::Presentation;
 use super::widgets::show_focus;
 use super::{
-    dialogs, gallery, instruments, menus, messages, offers, shortcuts, sidebar, status, theme,
+    dialog_layer, gallery, instruments, menus, messages, offers, shortcuts, sidebar, status, theme,
     toolbar,
 };
 use crate::catalog::Theme;
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         show_panels(ui, app);
         show_world(ui, app);
     }
-    dialogs::show(context, app);
+    dialog_layer::show(context, app);
     show_focus(context);
     if !context.input(|input| input.pointer.any_down()) {
         for canvas in app.canvases.values_mut() {

@@ -2,12 +2,12 @@
 
 use egui::{Grid, RichText, Ui};
 
+use super::actions::KEYS;
+use super::shortcuts::OTHER_INPUT;
+use super::theme;
+use super::widgets::{color32, note, section, state_name};
 use crate::catalog::Workbench;
 use crate::session::ExperimentState;
-use crate::ui::actions::KEYS;
-use crate::ui::shortcuts::OTHER_INPUT;
-use crate::ui::theme;
-use crate::ui::widgets::{color32, note, section, state_name};
 
 const KEY_COLUMN_WIDTH: f32 = 120.0;
 
