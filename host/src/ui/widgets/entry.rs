@@ -3,7 +3,7 @@
 use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Key, TextEdit, Ui, vec2};
 
-use super::{row, warning};
+use super::labels::{row, warning};
 
 pub fn text_field(text: &mut String) -> TextEdit<'_> {
     TextEdit::singleline(text).margin(vec2(6.0, 4.0))

@@ -5,7 +5,8 @@ use egui::{
     vec2,
 };
 
-use super::{emphasized, scroll_area, skip_to_end};
+use super::buttons::{emphasized, skip_to_end};
+use super::navigation::scroll_area;
 use crate::ui::theme;
 
 const WIDTH: f32 = 480.0;
