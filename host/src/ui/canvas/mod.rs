@@ -17,7 +17,8 @@ use self::camera::Camera;
 use self::close_up::{CloseUp, GRID_FROM_ZOOM};
 use self::coloring::Ages;
 pub use self::coloring::Coloring;
-use self::pointer::Drag;
+use self::overlay::Overlay;
+use self::pointer::{Drag, Pointer};
 pub use self::scene::Scene;
 use self::selection::Selection;
 use crate::catalog::{Brush, Viewpoint};
@@ -165,7 +166,18 @@ impl Canvas {
         if self.picked.is_some_and(|state| usize::from(state) >= experiment.traits.states.len()) {
             self.picked = None;
         }
-        self.follow_pointer(ui, experiment, session);
+        let brush = self.brush(experiment);
+        let mut pointer = Pointer {
+            drag: &mut self.drag,
+            camera: &mut self.camera,
+            selection: &mut self.selection,
+            wants_menu: &mut self.wants_menu,
+            remark: &mut self.remark,
+            brush: &brush,
+            experiment,
+            session,
+        };
+        pointer.follow(ui);
         // The bounds come with a frame, so until the next one they may be those of the old pattern.
         let is_outdated = Arc::ptr_eq(&self.frame_before_framing, &experiment.frame);
         let bounds = experiment.status.world.bounds.filter(|_| !is_outdated);
@@ -188,7 +200,16 @@ impl Canvas {
             self.close_up.draw(&painter, self.camera, &scene, experiment, shows_grid);
             scene.placement = None;
         }
-        self.draw_overlay(&painter, experiment, shows_grid);
+        let overlay = Overlay {
+            camera: self.camera,
+            selection: &self.selection,
+            drag: self.drag.as_ref(),
+            hovered: self.hovered,
+            brush_radius: brush.radius,
+            shows_grid,
+            shows_labels: !self.hides_labels,
+        };
+        overlay.draw(&painter, experiment);
         color_bar::show(ui, response.rect, experiment, self.inspected.as_ref());
         scene
     }
@@ -249,10 +270,6 @@ impl Canvas {
             }
         }
         viewpoint
-    }
-
-    fn is_selected(&self, (x, y): (i64, i64)) -> bool {
-        self.selection.area.is_some_and(|area| area.contains(Rect::new(x, y, 1, 1)))
     }
 
     /// Points the camera as a preset or an opened file asks.

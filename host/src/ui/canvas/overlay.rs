@@ -4,47 +4,56 @@ use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, CursorIcon, FontId, Painter, Shape, Stroke, Vec2, vec2};
 
-use super::Canvas;
 use super::camera::Camera;
 use super::close_up::{corners_around, grid_color};
 use super::pointer::Drag;
+use super::selection::Selection;
 use crate::session::ExperimentState;
 use crate::world::{Lattice, Rect};
 
 /// A longer label wraps, in points.
 const LABEL_WIDTH: f32 = 260.0;
 
-impl Canvas {
-    pub(super) fn draw_overlay(
-        &self,
-        painter: &Painter,
-        experiment: &ExperimentState,
-        shows_grid: bool,
-    ) {
+/// What the overlay shows in one frame.
+pub struct Overlay<'a> {
+    pub camera: Camera,
+    pub selection: &'a Selection,
+    pub drag: Option<&'a Drag>,
+    pub hovered: Option<(i64, i64)>,
+    pub brush_radius: u32,
+    pub shows_grid: bool,
+    pub shows_labels: bool,
+}
+
+impl Overlay<'_> {
+    pub fn draw(&self, painter: &Painter, experiment: &ExperimentState) {
         let world = experiment.settings.extent();
         if let Some(corners) = self.camera.outline_of(world) {
             let stroke = Stroke::new(1.0, Color32::GRAY.gamma_multiply(0.6));
             painter.add(Shape::closed_line(corners.into(), stroke));
         }
-        if shows_grid && self.camera.lattice == Lattice::Square {
+        if self.shows_grid && self.camera.lattice == Lattice::Square {
             self.draw_grid(painter, world);
         }
-        if !self.hides_labels {
+        if self.shows_labels {
             self.draw_labels(painter, experiment);
         }
         let dragged = match self.drag {
-            Some(Drag::Move { by, .. }) => by,
+            Some(&Drag::Move { by, .. }) => by,
             _ => (0, 0),
         };
         self.selection.draw(painter, self.camera, self.hovered, dragged, experiment);
         if self.selection.floating.is_none()
             && let Some(cell) = self.hovered
         {
-            let cursor =
-                if self.is_selected(cell) { CursorIcon::Move } else { CursorIcon::Crosshair };
+            let cursor = if self.selection.contains(cell) {
+                CursorIcon::Move
+            } else {
+                CursorIcon::Crosshair
+            };
             painter.ctx().set_cursor_icon(cursor);
             if !self.selection.active {
-                self.draw_brush(painter, cell, self.brush(experiment).radius);
+                self.draw_brush(painter, cell, self.brush_radius);
             }
         }
     }

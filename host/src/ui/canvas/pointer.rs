@@ -2,7 +2,8 @@
 
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 
-use super::Canvas;
+use super::camera::Camera;
+use super::selection::Selection;
 use crate::catalog::Brush;
 use crate::session::{EditCommand, ExperimentState, Gesture, Session};
 use crate::ui::platform::POINTS_PER_NOTCH;
@@ -34,14 +35,21 @@ pub enum Drag {
     },
 }
 
-impl Canvas {
+/// All that the pointer reads and changes during one frame.
+pub struct Pointer<'a> {
+    pub drag: &'a mut Option<Drag>,
+    pub camera: &'a mut Camera,
+    pub selection: &'a mut Selection,
+    pub wants_menu: &'a mut bool,
+    pub remark: &'a mut Option<&'static str>,
+    pub brush: &'a Brush,
+    pub experiment: &'a ExperimentState,
+    pub session: &'a mut Session,
+}
+
+impl Pointer<'_> {
     /// Goes through the events one by one: a fast stroke, or a whole click, fits in one frame.
-    pub(super) fn follow_pointer(
-        &mut self,
-        ui: &Ui,
-        experiment: &ExperimentState,
-        session: &mut Session,
-    ) {
+    pub fn follow(&mut self, ui: &Ui) {
         let events = ui.input(|input| input.events.clone());
         let now = ui.input(|input| input.time);
         let pointer = ui.input(|input| input.pointer.latest_pos());
@@ -56,21 +64,21 @@ impl Canvas {
             match event {
                 Event::PointerButton { pressed: false, .. } => match self.drag.take() {
                     Some(Drag::Move { by, .. }) if by != (0, 0) => {
-                        self.selection.shift(None, by, experiment, session);
+                        self.selection.shift(None, by, self.experiment, self.session);
                     }
-                    Some(Drag::MenuOrPan(_)) => self.wants_menu = true,
+                    Some(Drag::MenuOrPan(_)) => *self.wants_menu = true,
                     _ => {}
                 },
                 Event::PointerButton { pos, button, modifiers, .. } if is_on_world(pos) => {
-                    self.drag = match button {
+                    *self.drag = match button {
                         PointerButton::Primary if !modifiers.shift => {
-                            self.press(self.camera.cell_at(pos), now, experiment, session)
+                            self.press(self.camera.cell_at(pos), now)
                         }
                         PointerButton::Secondary => Some(Drag::MenuOrPan(pos)),
                         _ => Some(Drag::Pan(pos)),
                     };
                 }
-                Event::PointerMoved(pos) => self.drag_to(pos, experiment, session),
+                Event::PointerMoved(pos) => self.drag_to(pos),
                 Event::MouseWheel { unit, delta, .. }
                     if let Some(pos) = pointer.filter(|&pos| is_on_world(pos)) =>
                 {
@@ -83,73 +91,66 @@ impl Canvas {
                 _ => {}
             }
         }
-        let sprays = self.brush(experiment).radius > 0;
-        if let (Some(Drag::Paint { seed, since, .. }), Some(pos)) = (&mut self.drag, pointer)
+        let sprays = self.brush.radius > 0;
+        if let (Some(Drag::Paint { seed, since, .. }), Some(pos)) = (&mut *self.drag, pointer)
             && sprays
             && now - *since > SPRAY_PASS
         {
             *seed = fresh_seed();
             *since = now;
-            self.paint_to(self.camera.cell_at(pos), experiment, session);
+            self.paint_to(self.camera.cell_at(pos));
         }
     }
 
-    fn press(
-        &mut self,
-        cell: (i64, i64),
-        now: f64,
-        experiment: &ExperimentState,
-        session: &mut Session,
-    ) -> Option<Drag> {
-        if session.state().is_opening {
+    fn press(&mut self, cell: (i64, i64), now: f64) -> Option<Drag> {
+        if self.session.state().is_opening {
             // The click was meant for the world that is about to go.
             None
         } else if self.selection.floating.is_some() {
-            self.selection.place(cell, experiment, session);
+            self.selection.place(cell, self.experiment, self.session);
             None
-        } else if self.is_selected(cell) {
+        } else if self.selection.contains(cell) {
             Some(Drag::Move { from: cell, by: (0, 0) })
         } else if self.selection.active {
             self.selection.area = None;
             Some(Drag::Select(cell))
-        } else if self.camera.zoom < FARTHEST_PAINTING && experiment.settings.edges.is_endless() {
+        } else if self.camera.zoom < FARTHEST_PAINTING
+            && self.experiment.settings.edges.is_endless()
+        {
             // A stray click would drop a cell, unseen, into a huge machine.
-            self.remark = Some("Zoom in to paint.");
+            *self.remark = Some("Zoom in to paint.");
             None
         } else {
             let seed = fresh_seed();
             let gesture = Gesture::begin();
-            session.send(paint_command(&self.brush(experiment), cell, cell, seed, gesture));
+            self.session.send(paint_command(self.brush, cell, cell, seed, gesture));
             Some(Drag::Paint { last: cell, seed, since: now, gesture })
         }
     }
 
     /// Continues the stroke to `cell`.
-    fn paint_to(&mut self, cell: (i64, i64), experiment: &ExperimentState, session: &mut Session) {
-        let brush = self.brush(experiment);
-        if let Some(Drag::Paint { last, seed, gesture, .. }) = &mut self.drag {
-            session.send(paint_command(&brush, *last, cell, *seed, *gesture));
+    fn paint_to(&mut self, cell: (i64, i64)) {
+        if let Some(Drag::Paint { last, seed, gesture, .. }) = self.drag {
+            self.session.send(paint_command(self.brush, *last, cell, *seed, *gesture));
             *last = cell;
         }
     }
 
-    fn drag_to(&mut self, point: Pos2, experiment: &ExperimentState, session: &mut Session) {
+    fn drag_to(&mut self, point: Pos2) {
         let cell = self.camera.cell_at(point);
-        match &mut self.drag {
+        match self.drag {
             Some(Drag::MenuOrPan(start)) if start.distance(point) > CLICK_DISTANCE => {
                 self.camera.pan(point - *start);
-                self.drag = Some(Drag::Pan(point));
+                *self.drag = Some(Drag::Pan(point));
             }
             Some(Drag::Pan(last)) => {
                 self.camera.pan(point - *last);
                 *last = point;
             }
-            Some(Drag::Paint { last, .. }) if *last != cell => {
-                self.paint_to(cell, experiment, session)
-            }
+            Some(Drag::Paint { last, .. }) if *last != cell => self.paint_to(cell),
             Some(Drag::Select((x, y))) => {
                 let spanned = Rect::new(*x, *y, 1, 1).union(Rect::new(cell.0, cell.1, 1, 1));
-                self.selection.area = spanned.intersection(experiment.settings.extent());
+                self.selection.area = spanned.intersection(self.experiment.settings.extent());
             }
             Some(Drag::Move { from, by }) => *by = (cell.0 - from.0, cell.1 - from.1),
             _ => {}

@@ -35,6 +35,10 @@ impl Floating {
 }
 
 impl Selection {
+    pub fn contains(&self, (x, y): (i64, i64)) -> bool {
+        self.area.is_some_and(|area| area.contains(Rect::new(x, y, 1, 1)))
+    }
+
     pub fn place(&mut self, cell: (i64, i64), experiment: &ExperimentState, session: &mut Session) {
         if let Some(floating) = self.floating.take() {
             let (dx, dy) = floating.offset(cell);
