@@ -6,15 +6,16 @@ use std::time::{Duration, Instant};
 
 use super::preset_follower::PresetFollower;
 use super::runner::{Runner, RunnerEvent};
+use super::source_follower::{Followed, follow_defaults, follow_source};
 use super::workspace::Workspace;
 use super::world_editor::WorldEditor;
 use super::{
     EditCommand, Effect, ExperimentState, NoticeKind, PlaybackCommand, RefusedText, Viewport,
 };
-use crate::catalog::{Home, Located, Pin, Preset, Source, Viewpoint};
+use crate::catalog::{Located, Pin, Preset, Viewpoint};
 use crate::format::{Pattern, RuleString};
 use crate::session::history::{UndoPoint, UndoScope};
-use crate::session::rules::{HotReload, ReloadProgress};
+use crate::session::rules::HotReload;
 use crate::session::save::{Autosaver, EncoderStatus, Recording};
 use crate::session::{Context, Export, PresetStore, RunConfig, SettingsChange};
 use crate::worker::request::{CopyArea, Parse, RandomRule, Render, TakeCensus, TakeSnapshot};
@@ -535,7 +536,12 @@ impl Experiment {
     pub fn follow_files(&mut self, workspace: &Workspace) -> bool {
         let revision_before = self.runner().timeline().version().revision;
         let warnings_before = self.file_warnings();
-        let mut changed = self.follow_source(workspace);
+        let followed =
+            follow_source(&mut self.reload, &mut self.editor, self.files.store(), workspace);
+        if let Followed::Adopted { old } = &followed {
+            self.resume_after_reload(&old.description);
+        }
+        let mut changed = !matches!(followed, Followed::Nothing);
         changed |= self.files.follow_named_files(&mut self.editor, workspace.scan());
         let refreshed = self.files.follow_presets(&mut self.editor, workspace);
         changed |= refreshed.is_some();
@@ -563,49 +569,6 @@ impl Experiment {
         rule.warnings().into_iter().chain(of_files).chain(overridden).collect()
     }
 
-    fn follow_source(&mut self, workspace: &Workspace) -> bool {
-        let id = self.runner().rule().id().to_owned();
-        if let Some(source) = self.newest_source(workspace)
-            && self.reload.follow(workspace.context(), &source)
-        {
-            return true;
-        }
-        match self.reload.poll() {
-            None => return false,
-            Some(ReloadProgress::Failed) => {}
-            // A rewritten library may hold another rule, which the registry will soon know.
-            Some(ReloadProgress::Built(probe)) if probe.rule.id() != id => {}
-            Some(ReloadProgress::Built(probe)) => {
-                let world = self.editor.runner_mut().world_for_trial();
-                self.reload.start_trial(probe, world, self.editor.fill());
-            }
-            Some(ReloadProgress::Passed(probe)) => {
-                let old = self.runner().rule().clone();
-                match self.editor.adopt_rule(probe) {
-                    Ok(()) => self.resume_after_reload(&old.description),
-                    Err(problem) => self.reload.fail(problem),
-                }
-            }
-        }
-        true
-    }
-
-    /// The rule's source as it is now, if it can still be found.
-    fn newest_source(&self, workspace: &Workspace) -> Option<Source> {
-        let rule = self.runner().rule();
-        match rule.source.script() {
-            Some(script) if script.home == Home::Elsewhere => {
-                let file = workspace.scan().followed(script.file.path.as_ref()?)?;
-                Some(script.language.rule_in(file.clone(), Home::Elsewhere))
-            }
-            Some(script) if script.is_guest() => {
-                let saved = self.presets().get(&self.editor.origin().preset.as_ref()?.file.name)?;
-                workspace.rules().carried(rule.id(), saved.preset.model.as_ref()?, &saved.file).ok()
-            }
-            _ => workspace.rules().source(rule.id()).cloned(),
-        }
-    }
-
     fn resume_after_reload(&mut self, old: &Description) {
         // The old version may have failed during the handover, which no longer matters.
         for event in self.editor.runner_mut().take_events() {
@@ -615,7 +578,7 @@ impl Experiment {
             self.playback = Playback::Running;
         }
         self.events.push(ExperimentEvent::Mended);
-        if let Err(problem) = self.editor.follow_defaults(old) {
+        if let Err(problem) = follow_defaults(&mut self.editor, old) {
             self.events.push(ExperimentEvent::Notice(NoticeKind::Warning, problem));
         }
     }

@@ -20,6 +20,7 @@ mod opener;
 mod preset_follower;
 mod runner;
 mod saver;
+mod source_follower;
 mod state;
 mod workspace;
 mod world_editor;

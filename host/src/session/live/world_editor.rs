@@ -18,8 +18,8 @@ use crate::session::{
 use crate::worker::Motion;
 use crate::worker::request::Render;
 use crate::world::{
-    Appearance, Description, Edges, Edit, Field, FieldSetting, Fill, Palette, Params, Problem,
-    Rect, Result, Speed, States, Stroke, Target, View, WorldSettings, fresh_seed,
+    Appearance, Edges, Edit, Field, FieldSetting, Fill, Palette, Params, Problem, Rect, Result,
+    Speed, States, Stroke, Target, View, WorldSettings, fresh_seed,
 };
 
 pub struct WorldEditor {
@@ -501,25 +501,6 @@ impl WorldEditor {
         self.runner.change_context(context)?;
         self.context = context.clone();
         Ok(())
-    }
-
-    /// Takes over the values and the order that a script has changed since its `old` version. Its
-    /// author has just written them, and expects to see their effect.
-    pub fn follow_defaults(&mut self, old: &Description) -> Result<()> {
-        let rule = self.runner.rule().clone();
-        if rule.script.is_none() {
-            return Ok(());
-        }
-        let mut change = SettingsChange::default();
-        for param in &rule.description.params {
-            if old.param(&param.key).is_ok_and(|was| was.default != param.default) {
-                change.params.insert(param.key.clone(), param.default.clone());
-            }
-        }
-        if rule.description.update != old.update {
-            change.update = Some(rule.description.update);
-        }
-        if change == SettingsChange::default() { Ok(()) } else { self.change_settings(change) }
     }
 
     /// Lets the run go on from the past. If that replaces its old future, Undo leads back there.
