@@ -1,10 +1,6 @@
 //! Squares of 64×64 cells: the unit in which sparse worlds are edited and converted.
 
-use super::{Rect, Run, Runs};
-
-/// Squares of every size meet at (0, `ORIGIN_Y`), as in Golly's macrocell files, so that such a
-/// file is used as it is.
-pub const ORIGIN_Y: i64 = 1;
+use super::{ORIGIN_Y, Rect, Run, Runs};
 
 /// Rows of states.
 pub type Block = [[u8; 64]; 64];

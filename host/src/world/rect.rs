@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::block::ORIGIN_Y;
+/// Squares of every size meet at (0, `ORIGIN_Y`), as in Golly's macrocell files, so that such a
+/// file is used as it is.
+pub const ORIGIN_Y: i64 = 1;
 
 /// A rectangle of cells. y points down; `right` and `bottom` are just outside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::block::{Block, EMPTY_BLOCK, Key, ORIGIN_Y};
-use super::{Census, Rect, Run};
+use super::block::{Block, EMPTY_BLOCK, Key};
+use super::{Census, ORIGIN_Y, Rect, Run};
 
 /// A node of level n is a square of 2^n cells a side. Leaves have level 3.
 pub const LEAF_LEVEL: u8 = 3;

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::block::ORIGIN_Y;
-use super::{Field, Layer, Rect};
+use super::{Field, Layer, ORIGIN_Y, Rect};
 
 /// A grid of samples. Each stands for a square of 2^`level` cells a side, aligned as blocks are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,8 +7,8 @@ use crate::engine::random::Filler;
 use crate::engine::region::Blocks;
 use crate::engine::{Machine, vector};
 use crate::plugin::Isa;
-use crate::world::block::{Block, EMPTY_BLOCK, Key, ORIGIN_Y};
-use crate::world::{Array, Cells, Census, Field, Frame, Layer, Rect, States, View};
+use crate::world::block::{Block, EMPTY_BLOCK, Key};
+use crate::world::{Array, Cells, Census, Field, Frame, Layer, ORIGIN_Y, Rect, States, View};
 
 /// Filling fewer cells than this is not worth waking other threads for.
 const WORTH_SHARING: usize = 1 << 22;

@@ -3,8 +3,7 @@
 use super::{Layout, Sheet};
 use crate::engine::vector;
 use crate::plugin::Isa;
-use crate::world::block::ORIGIN_Y;
-use crate::world::{Field, FieldValues, Frame, Rect};
+use crate::world::{Field, FieldValues, Frame, ORIGIN_Y, Rect};
 
 pub struct FieldSheet {
     pub field: Field,
