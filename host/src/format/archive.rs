@@ -10,6 +10,7 @@ use std::sync::Arc;
 use zip::ZipArchive;
 
 use super::array::{is_zip, npz};
+use super::file::MAX_FILE_MIB;
 use super::{Input, Pattern, Text, cannot_read, has_extension};
 use crate::world::{Location, MemoryLimit, Result, quoted};
 
@@ -125,8 +126,8 @@ impl<R: Read + Seek> Archive<'_, R> {
         let entry = entry.map_err(|error| location.problem(format!("cannot read it: {error}")))?;
         let size = entry.size();
         self.bytes = self.bytes.saturating_add(size);
-        if self.bytes > Pattern::MAX_MIB << 20 {
-            let limit = Pattern::MAX_MIB;
+        if self.bytes > MAX_FILE_MIB << 20 {
+            let limit = MAX_FILE_MIB;
             return Err(location.problem(format!("it unpacks to more than the limit, {limit} MiB")));
         }
         let fits = self.memory.check("unpacking it", self.bytes as usize);

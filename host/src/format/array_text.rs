@@ -17,28 +17,15 @@ use std::io::{self, Write};
 use rulelab_sdk::abi::MAX_FIELDS;
 
 use super::array::checked_size;
-use super::header::{after_tag, position, rule_after_tag};
+use super::header::{position, rule_after_tag};
 use super::notes::Notes;
+pub use super::recognize::is_arrays_header as is_header;
+use super::recognize::{ARRAYS_TAG, split_arrays_header};
 use super::{LimitedWriter, Pattern, RuleString, Text};
 use crate::world::{
     Array, Cells, Field, FieldValues, MemoryLimit, Rect, Result, STATE_NAME, Size, cell_bytes,
     quoted,
 };
-
-const TAG: &str = "#Arrays ";
-
-/// A comment of another format may start with the tag, but does not go on with a size.
-pub fn is_header(line: &str) -> bool {
-    split_header(line).is_some()
-}
-
-/// The width and the height, and what follows `at`.
-fn split_header(line: &str) -> Option<((i64, i64), Option<&str>)> {
-    let rest = after_tag(line, TAG)?;
-    let (size, corner) =
-        rest.split_once(" at ").map_or((rest, None), |(size, at)| (size, Some(at)));
-    Some((Size::split(size).ok()?, corner))
-}
 
 pub fn parse(text: &Text) -> Result<Pattern> {
     let mut notes = Notes::new(text);
@@ -67,7 +54,7 @@ pub fn parse(text: &Text) -> Result<Pattern> {
                 None => notes.add_tagged_comment(comment),
             },
             (Some(reader), None) => reader.add_line(content),
-            (None, None) => Err(format!("expected a first line like `{TAG}20x10`")),
+            (None, None) => Err(format!("expected a first line like `{ARRAYS_TAG}20x10`")),
         };
         read.map_err(|cause| text.location(line.number).problem(cause))?;
     }
@@ -86,7 +73,7 @@ struct Reader {
 
 impl Reader {
     fn new(header: &str, memory: MemoryLimit) -> Result<Self, String> {
-        let ((width, height), corner) = split_header(header).unwrap_or_default();
+        let ((width, height), corner) = split_arrays_header(header).unwrap_or_default();
         let size = Size::new(width, height)?;
         let rect = match corner.map(position).transpose()? {
             Some((left, top)) => Rect::new(left, top, width as u64, height as u64),
@@ -193,7 +180,7 @@ fn parse_run(word: &str) -> Result<(usize, f32), String> {
 pub fn write(array: &Array, rule: Option<&RuleString>, out: &mut dyn Write) -> io::Result<()> {
     let out = &mut LimitedWriter::new(out);
     let rect = array.rect;
-    writeln!(out, "{TAG}{}x{} at {},{}", rect.width(), rect.height(), rect.left, rect.top)?;
+    writeln!(out, "{ARRAYS_TAG}{}x{} at {},{}", rect.width(), rect.height(), rect.left, rect.top)?;
     if let Some(rule) = rule {
         writeln!(out, "#R {rule}")?;
     }

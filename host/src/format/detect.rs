@@ -1,24 +1,9 @@
-//! Tells a pattern's format by its content, and cells from prose.
+//! Tells a pattern's format by its content.
 
 use super::notes::Notes;
-use super::{Text, apgcode, array_text, header, plain, rle};
+use super::recognize::{Detected, format_of_tag, is_rle_header, is_row};
+use super::{Text, apgcode, header, plain, rle};
 use crate::world::Result;
-
-pub enum Detected {
-    /// With the number of the header's line, if it has one.
-    Rle {
-        header: Option<usize>,
-    },
-    Apgcode,
-    /// Cells with fields.
-    Arrays,
-    Macrocell,
-    MCell,
-    /// Life 1.05 or 1.06.
-    Life,
-    /// Plaintext or dblife.
-    Drawing,
-}
 
 /// What the lines of a text have shown. *Data* is any line but blank ones and comments.
 #[derive(Default)]
@@ -74,11 +59,11 @@ impl Survey {
             self.has_drawing_comment |= self.data_lines == 0;
             self.has_rle_marks = self.rows < self.data_lines && line == "!";
         } else if !line.is_empty() {
-            if plain::is_row(line) {
+            if is_row(line) {
                 self.rows += 1;
                 self.first_data_is_row |= self.data_lines == 0;
             } else {
-                self.has_rle_marks = line.contains(['$', '!']) || rle::is_header(line);
+                self.has_rle_marks = line.contains(['$', '!']) || is_rle_header(line);
             }
             self.data_lines += 1;
         }
@@ -110,55 +95,4 @@ fn declared_format(text: &Text) -> Result<Option<Detected>> {
         notes.count(content).map_err(|cause| text.location(line.number).problem(cause))?;
     }
     Ok(None)
-}
-
-pub fn format_of_tag(line: &str) -> Option<Detected> {
-    let starts_with = |tag| header::after_tag(line, tag).is_some();
-    if starts_with("[M1]") || starts_with("[M2]") {
-        Some(Detected::Macrocell)
-    } else if starts_with("#MCell") || starts_with("#L ") {
-        Some(Detected::MCell)
-    } else if starts_with("#Life 1.0") {
-        Some(Detected::Life)
-    } else if array_text::is_header(line) {
-        Some(Detected::Arrays)
-    } else {
-        None
-    }
-}
-
-/// Whether a line, or a part of one, could be a piece of a pattern rather than prose.
-pub fn may_be_cells(text: &str) -> bool {
-    let text = text.trim();
-    if text.starts_with('#') {
-        return format_of_tag(text).is_some();
-    }
-    let mut words = text.split(|symbol: char| symbol.is_whitespace() || "[]`=,;:".contains(symbol));
-    format_of_tag(text).is_some()
-        || (rle::is_header(text) && text.matches('=').count() > 1)
-        || is_two_state_rle(text)
-        || is_multistate_rle(text)
-        || is_row_of_drawing(text)
-        || words.any(|word| word.contains('$') && is_two_state_rle(word))
-}
-
-fn is_two_state_rle(text: &str) -> bool {
-    text.contains('o')
-        && text.chars().all(|symbol| matches!(symbol, '0'..='9' | 'b' | 'o' | '$' | '!' | ' '))
-}
-
-/// A word in capitals is prose, unless it has a `$`, or a count or a dead cell before a letter.
-fn is_multistate_rle(text: &str) -> bool {
-    let is_symbol = |symbol| matches!(symbol, '0'..='9' | 'A'..='X' | 'p'..='y' | '.' | '$' | '!');
-    let is_run = |pair: &[u8]| {
-        matches!(pair, [b'0'..=b'9' | b'.' | b'$', b'A'..=b'X'] | [b'A'..=b'X', b'$'])
-    };
-    text.chars().all(is_symbol) && text.as_bytes().windows(2).any(is_run)
-}
-
-/// A line of nothing but stars or dots is an ornament. The `$` is for a macrocell's leaves.
-fn is_row_of_drawing(text: &str) -> bool {
-    let has_live_cell =
-        text.contains('O') || (text.contains(['.', '$']) && text.contains(['*', 'o', 'X', 'x']));
-    has_live_cell && text.split('$').all(plain::is_row)
 }

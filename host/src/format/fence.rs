@@ -1,8 +1,8 @@
 //! Finds the part of a forum's post that is marked as code.
 
-use super::detect::may_be_cells;
 use super::lines::Line;
 use super::notes::skipped;
+use super::recognize::may_be_cells;
 use super::{Position, Text};
 use crate::world::{Problem, Result};
 

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::Pattern;
 use crate::world::{Location, Problem, Result};
+
+/// The limit for a file, and for what it decompresses to.
+pub const MAX_FILE_MIB: u64 = 1024;
 
 /// Reads a file, or refuses it without reading if it is larger than `limit_mib`.
 pub fn read_limited(path: &Path, limit_mib: u64) -> io::Result<Vec<u8>> {
@@ -130,7 +132,7 @@ impl Seek for AtomicFile {
 }
 
 pub(super) fn too_large_to_open() -> io::Error {
-    io::Error::other(format!("it would be larger than rulelab opens, {} MiB", Pattern::MAX_MIB))
+    io::Error::other(format!("it would be larger than rulelab opens, {} MiB", MAX_FILE_MIB))
 }
 
 /// Refuses to write a file that would be too large to open again.
@@ -149,7 +151,7 @@ impl Write for LimitedWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.out.write(bytes)?;
         self.length += written as u64;
-        if self.length > Pattern::MAX_MIB << 20 {
+        if self.length > MAX_FILE_MIB << 20 {
             return Err(too_large_to_open());
         }
         Ok(written)

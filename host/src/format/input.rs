@@ -7,11 +7,10 @@ use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
-use super::Pattern;
-use super::file::too_large;
+use super::file::{MAX_FILE_MIB, too_large};
 use crate::world::MemoryLimit;
 
-const MAX_BYTES: u64 = Pattern::MAX_MIB << 20;
+const MAX_BYTES: u64 = MAX_FILE_MIB << 20;
 
 pub enum Input<'a> {
     Bytes(Cow<'a, [u8]>),
@@ -25,7 +24,7 @@ impl Input<'_> {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if metadata.len() > MAX_BYTES {
-            return Err(too_large(Pattern::MAX_MIB));
+            return Err(too_large(MAX_FILE_MIB));
         }
         if metadata.is_file() {
             return Ok(Self::File(file));
@@ -34,7 +33,7 @@ impl Input<'_> {
         let mut bytes = Vec::new();
         file.take(MAX_BYTES.min(memory.bytes() as u64) + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > MAX_BYTES {
-            return Err(too_large(Pattern::MAX_MIB));
+            return Err(too_large(MAX_FILE_MIB));
         }
         memory.check("holding it", bytes.len()).map_err(io::Error::other)?;
         Ok(Self::Bytes(bytes.into()))
@@ -101,7 +100,7 @@ impl<R: Read> Read for GzipReader<R> {
         })?;
         self.length += count as u64;
         if self.length > MAX_BYTES {
-            let limit = Pattern::MAX_MIB;
+            let limit = MAX_FILE_MIB;
             let cause = format!("it decompresses to more than the limit, {limit} MiB");
             return Err(io::Error::other(cause));
         }

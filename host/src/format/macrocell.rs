@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::detect::format_of_tag;
 use super::header::{after_tag, generation, rule_after_tag, write_comments};
 use super::notes::Notes;
+use super::recognize::format_of_tag;
 use super::{Pattern, Text};
 use crate::world::tree::{LEAF_LEVEL, Leaf, root_rect};
 use crate::world::{Cells, Result, Run, Tree, TreeBuilder, quoted};

@@ -22,6 +22,7 @@ mod output;
 mod pattern;
 pub mod picture;
 mod plain;
+mod recognize;
 mod rle;
 mod rle_body;
 pub mod table;

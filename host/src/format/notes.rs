@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::detect::may_be_cells;
+use super::recognize::may_be_cells;
 use super::{Pattern, Text};
 use crate::world::{Cells, Location, Problem, quoted};
 

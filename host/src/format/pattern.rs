@@ -6,7 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::collector::{self, Collector};
-use super::detect::{Detected, detect};
+use super::detect::detect;
+use super::file::MAX_FILE_MIB;
+use super::recognize::Detected;
 use super::{
     Input, LimitedWriter, RuleString, Text, apgcode, archive, array, array_text, cannot_read,
     fence, macrocell, mcell, plain, rle,
@@ -50,8 +52,7 @@ pub enum Format {
 impl Pattern {
     pub const EXTENSIONS: [&str; 9] =
         ["rle", "mc", "cells", "lif", "life", "mcl", "gz", "zip", "txt"];
-    /// For a file, and for what it decompresses to.
-    pub const MAX_MIB: u64 = 1024;
+    pub const MAX_MIB: u64 = MAX_FILE_MIB;
 
     pub fn new(cells: Arc<Cells>, location: &Location) -> Self {
         Self {

@@ -7,25 +7,13 @@ use super::collector::Collector;
 use super::header::{after_tag, position, rule_after_tag, within_reach, write_comments};
 use super::lines::Line;
 use super::notes::Notes;
+use super::recognize::state_of;
 use super::rle_body::MAX_ALIVE;
 use super::{Pattern, Text, has_extension};
 use crate::world::{Rect, Result, Run, quoted};
 
 /// A plaintext file spells out its empty cells too.
 const MAX_WRITTEN_AREA: u128 = 1 << 28;
-
-/// Whether `line` could be a row of a drawing.
-pub(super) fn is_row(line: &str) -> bool {
-    line.chars().all(|symbol| state_of(symbol).is_some())
-}
-
-fn state_of(symbol: char) -> Option<u8> {
-    match symbol {
-        '.' | ' ' => Some(0),
-        'O' | 'o' | '*' | 'X' | 'x' => Some(1),
-        _ => None,
-    }
-}
 
 fn no_cell(symbol: char) -> String {
     format!("{} is no cell; expected `.`, and `O` or `*`", quoted(&symbol.to_string()))

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::header::{self, REACH, after_tag, rule_after_tag};
 use super::notes::Notes;
+use super::recognize::is_rle_header;
 use super::rle_body::{Body, Letters, MAX_ALIVE, MAX_ALIVE_IN_ROW, Progress, TOO_MANY};
 use super::{Pattern, Text, collector, decode};
 use crate::world::{Rect, Result};
@@ -49,7 +50,7 @@ pub(super) fn parse(text: &Text, header: Option<usize>) -> Result<Pattern> {
 pub(super) fn find_header(text: &Text) -> Result<Option<usize>> {
     let mut lines = text.lines();
     while let Some(line) = lines.next_line()? {
-        if is_header(line.trimmed()) {
+        if is_rle_header(line.trimmed()) {
             return Ok(Some(line.number));
         }
         if ends_a_body(line.trimmed()) {
@@ -64,10 +65,6 @@ fn ends_a_body(line: &str) -> bool {
     line.ends_with('!')
         && line.contains('o')
         && line.bytes().all(|byte| byte.is_ascii_digit() || b"bo$!.".contains(&byte))
-}
-
-pub(super) fn is_header(line: &str) -> bool {
-    line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
 const RULE_TAG: &str = "@RULE ";

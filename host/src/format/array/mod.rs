@@ -5,10 +5,12 @@
 pub mod npy;
 pub mod npz;
 mod png;
+mod size;
 
 use std::io::Read;
 use std::sync::Arc;
 
+pub(super) use self::size::checked_size;
 use super::{Input, Pattern, Text, cannot_read};
 use crate::world::{Cells, Location, MemoryLimit, Result, Size};
 
@@ -51,19 +53,6 @@ pub fn kind_by_name(name: &str) -> Option<&'static str> {
     let found =
         kinds.into_iter().find(|(extension, _)| super::has_extension(name.as_ref(), &[extension]));
     found.map(|(_, kind)| kind)
-}
-
-/// Refuses a size past the limits, before anything is allocated for it.
-pub(super) fn checked_size(
-    width: u64,
-    height: u64,
-    cell_bytes: usize,
-    memory: MemoryLimit,
-) -> Result<Size, String> {
-    let [width, height] = [width, height].map(|side| i64::try_from(side).unwrap_or(i64::MAX));
-    let size = Size::new(width, height)?;
-    memory.check(format_args!("a {size} array"), cell_bytes * size.cells())?;
-    Ok(size)
 }
 
 /// Refuses rows of plain numbers, as numpy's `savetxt` and spreadsheets write them.

@@ -5,7 +5,7 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 
-use super::checked_size;
+use super::size::checked_size;
 use crate::world::{Array, Cells, MemoryLimit, Rect, Size, quoted};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";

@@ -7,8 +7,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::npy::{self, Header};
-use crate::format::Pattern;
-use crate::format::file::too_large_to_open;
+use crate::format::file::{MAX_FILE_MIB, too_large_to_open};
 use crate::world::{
     Array, Cells, Field, FieldValues, MemoryLimit, Rect, STATE_NAME, Size, cell_bytes, quoted,
 };
@@ -91,7 +90,7 @@ pub fn write(cells: &Cells, area: Rect, out: impl Write + Seek) -> io::Result<()
     let bytes =
         area.width() * area.height() + fields.iter().map(|field| field.bytes() as u64).sum::<u64>();
     // Room is left for the headers.
-    if bytes + (64 << 10) > Pattern::MAX_MIB << 20 {
+    if bytes + (64 << 10) > MAX_FILE_MIB << 20 {
         return Err(too_large_to_open());
     }
     // As in numpy.savez, since real numbers hardly compress.

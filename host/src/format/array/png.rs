@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 
 use png::{BitDepth, ColorType, Decoder, DecodingError, Limits};
 
-use super::checked_size;
+use super::size::checked_size;
 use crate::world::{Array, MemoryLimit};
 
 pub(super) const MAGIC: &[u8] = b"\x89PNG";
