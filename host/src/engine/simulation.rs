@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::builder::{Carryover, SpaceBuilder};
 use super::editor::Editor;
 use super::finite::{Board, FieldSheet};
+use super::refusal::Refusal;
 use super::space::Space;
 use super::step::{StepContext, StepError, StepGoal};
 use super::{Machine, quantities};
@@ -71,29 +72,6 @@ pub struct Summary {
     /// Of the population, on the plane only.
     pub bounds: Option<Rect>,
     pub engine: String,
-}
-
-/// Why an edit changed nothing.
-#[derive(Serialize, Deserialize, Debug)]
-pub enum Refusal {
-    Because(String),
-    /// It would lose this many cells, and the user has not agreed.
-    WouldDrop(u128),
-}
-
-impl std::fmt::Display for Refusal {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Because(cause) => f.write_str(cause),
-            Self::WouldDrop(cells) => write!(f, "{cells} cells would lie outside the world"),
-        }
-    }
-}
-
-impl From<String> for Refusal {
-    fn from(cause: String) -> Self {
-        Self::Because(cause)
-    }
 }
 
 impl Simulation {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::BUDGET;
 use super::sample::suitable_size;
+use super::support::BUDGET;
 use crate::engine::{EngineChoice, Machine, Resources, Simulation, StepError, StepGoal};
 use crate::plugin::{Instance, Isa, Plugin};
 use crate::world::{Content, Edges, Fill, MemoryLimit, Params, StateStyle, World, WorldSettings};

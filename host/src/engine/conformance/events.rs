@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::require;
 use super::sample::{finite_edges, suitable_size};
+use super::support::require;
 use crate::engine::bytes::check_states;
 use crate::engine::bytes::finite::draws::EventDrawer;
 use crate::engine::finite::Layout;

@@ -1,7 +1,7 @@
 //! Tests a rule's measures.
 
-use super::require;
 use super::sample::{Sample, random_values};
+use super::support::require;
 use crate::engine::random::{Purpose, Random};
 use crate::plugin::{Instance, Isa, Moment, Rows, Totals};
 

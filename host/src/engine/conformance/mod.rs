@@ -5,19 +5,19 @@ mod events;
 mod measures;
 mod sample;
 mod steps;
+mod support;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+use self::support::{BUDGET, require};
 use super::bytes::{NotFinite, check_states};
 use crate::plugin::{Instance, Isa, Moment, Plugin};
 use crate::world::{Edges, Grid, Params, Parsed, Size, Value};
 
 const ROUNDS: u64 = 12;
-/// A slow rule gets fewer rounds.
-const BUDGET: Duration = Duration::from_millis(300);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Conformance {
@@ -58,10 +58,6 @@ pub fn check(plugin: &Arc<Plugin>, params: &Params) -> Result<Conformance, Strin
         Ok(digest) => Conformance::Passed(digest),
         Err(fault) => Conformance::Failed(fault),
     })
-}
-
-fn require(holds: bool, fault: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(fault.into()) }
 }
 
 fn digest(rule: &Instance) -> Result<u64, String> {

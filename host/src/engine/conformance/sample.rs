@@ -2,7 +2,7 @@
 
 use rulelab_sdk::abi::MAX_FIELDS;
 
-use super::require;
+use super::support::require;
 use crate::engine::bytes::check_states;
 use crate::engine::random::{Purpose, Random};
 use crate::engine::vector;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::sample::{NextCell, Sample, finite_edges, suitable_size};
-use super::{BUDGET, require};
+use super::support::{BUDGET, require};
 
 use crate::engine::bytes::finite::asynchronous::step_sites;
 use crate::engine::random::{Purpose, Random};

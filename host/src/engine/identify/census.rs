@@ -3,9 +3,10 @@
 use foldhash::HashMap;
 
 use super::figure::Figure;
+use super::lab::Lab;
+use super::limits::{LONGEST_PERIOD, MOST_POPULATION};
 use super::objects::{Found, may_meet, objects_in, stays_within};
 use super::separate::separate;
-use super::{LONGEST_PERIOD, Lab, MOST_POPULATION};
 use crate::engine::Simulation;
 use crate::world::{Edges, Object, ObjectCensus, Seams, World, greatest_common_divisor};
 

@@ -1,6 +1,6 @@
 //! A few cells, which evolve alone on the plane.
 
-use super::Lab;
+use super::lab::Lab;
 use crate::engine::bytes::{check_states, step_in_pieces};
 use crate::plugin::{FieldBuffers, Moment, Rows};
 use crate::world::{Cells, Rect, Run};

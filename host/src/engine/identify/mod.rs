@@ -3,6 +3,7 @@
 mod census;
 mod figure;
 mod lab;
+mod limits;
 mod objects;
 mod separate;
 
@@ -11,13 +12,10 @@ use std::sync::Arc;
 
 use self::figure::Figure;
 use self::lab::Lab;
+use self::limits::{LONGEST_PERIOD, MOST_POPULATION};
 use super::{Machine, Simulation};
 use crate::plugin::Plugin;
 use crate::world::{Edges, Identification, Object, ObjectKind, World};
-
-const LONGEST_PERIOD: u64 = 4096;
-/// No more live cells than this are looked at one by one.
-const MOST_POPULATION: u128 = 200_000;
 
 /// A gun must be seen to fire this many times, after its ships have had the time to leave it.
 const SHOTS: u64 = 4;

@@ -1,7 +1,7 @@
 //! The objects that a periodic group of cells consists of, and whether they will ever meet.
 
-use super::Lab;
 use super::figure::{Cycle, Figure};
+use super::lab::Lab;
 use super::separate::{is_in_one_piece, separate};
 use crate::world::{Grid, Object, Rect};
 

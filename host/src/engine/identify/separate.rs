@@ -8,8 +8,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Lab;
 use super::figure::Figure;
+use super::lab::Lab;
 use crate::engine::Simulation;
 use crate::world::Grid;
 
