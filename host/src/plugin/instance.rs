@@ -12,7 +12,7 @@ use super::rule::{Create, missing};
 use super::text::{checked, with_buffer, with_large_buffer};
 use super::value::with_values;
 use super::{
-    Call, EventBatch, EventPlan, Isa, Plugin, Quantities, Totals, background, measures, needs,
+    Call, EventBatch, EventPlan, Isa, Plugin, Quantities, Rows, Totals, background, measures, needs,
 };
 use crate::world::{
     Background, BaseRule, Color, Edges, Grid, Icon, Lattice, Params, Size, StateStyle, Traits,
@@ -35,14 +35,6 @@ struct Handle {
 
 // SAFETY: the ABI makes an instance immutable, and lets any thread make the calls on cells.
 unsafe impl Sync for Handle {}
-
-/// Rows within a buffer: row `n` starts at `cells[first + n * stride]`.
-#[derive(Clone, Copy)]
-pub struct Rows<T> {
-    pub cells: T,
-    pub first: usize,
-    pub stride: usize,
-}
 
 impl Instance {
     pub fn new(plugin: &Arc<Plugin>, params: &Params) -> Result<Self, String> {
