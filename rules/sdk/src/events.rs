@@ -4,8 +4,7 @@ use std::cell::OnceCell;
 
 use crate::board::Board;
 use crate::cell::{Cell, Patch};
-use crate::chance::Place;
-use crate::{Probability, Rule};
+use crate::chance::{Place, Probability};
 
 /// How often a rule's events happen, and between which cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,17 +21,17 @@ impl Events {
     }
 }
 
-/// One event, for [`Rule::react`]. It changes nothing unless the rule says so.
+/// One event, for [`Rule::react`](crate::Rule::react). It changes nothing unless the rule says so.
 pub struct Event<'a> {
-    list: &'a EventList<'a>,
-    index: usize,
-    neighbors: &'a [[i32; 2]],
-    range: usize,
+    pub(crate) list: &'a EventList<'a>,
+    pub(crate) index: usize,
+    pub(crate) neighbors: &'a [[i32; 2]],
+    pub(crate) range: usize,
     /// The two cells' states, before the event and after it.
-    before: [u8; 2],
-    after: [u8; 2],
+    pub(crate) before: [u8; 2],
+    pub(crate) after: [u8; 2],
     /// The cells around one that lies near an edge.
-    square: OnceCell<Vec<u8>>,
+    pub(crate) square: OnceCell<Vec<u8>>,
 }
 
 impl Event<'_> {
@@ -155,22 +154,5 @@ impl<'a> EventList<'a> {
     #[inline(always)]
     pub fn place_of(&self, event: usize) -> Place {
         self.board.place.in_event(self.first_number + event as u64)
-    }
-
-    /// Carries out each event with [`Rule::react`].
-    pub(crate) fn react<R: Rule>(&mut self, rule: &R, neighbors: &[[i32; 2]]) {
-        let range = usize::from(rule.shape().range);
-        for (index, (&own, &other)) in self.own.iter().zip(self.other).enumerate() {
-            let [own, other] = [own as usize, other as usize];
-            let before = [self.board.cells[own], self.board.cells[other]];
-            let square = OnceCell::new();
-            let mut event =
-                Event { list: self, index, neighbors, range, before, after: before, square };
-            rule.react(&mut event);
-            let after = event.after;
-            // In this order, what is meant for a missing neighbor is overwritten.
-            self.board.cells[other] = after[1];
-            self.board.cells[own] = after[0];
-        }
     }
 }

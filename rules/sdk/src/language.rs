@@ -12,7 +12,7 @@ pub use crate::chance::Place;
 pub use crate::events::EventList;
 pub use crate::sites::Sites;
 pub use crate::start::StartRow;
-use crate::{Events, Field, Measures, Needs, Param, Rect, Shape, Totals, Values};
+use crate::{Events, Field, Measures, Needs, Param, Rect, Shape, Totals, Values, abi};
 
 /// One file in the language, compiled. A panic in any method is caught and shown as an error.
 pub trait Language: Sized + 'static {
@@ -82,7 +82,7 @@ pub trait Instance: Send + Sync + 'static {
     /// Updates the listed cells in place and in order, each to what [`step`](Self::step) would make
     /// of it at that moment. By default it calls `step` for each.
     fn update(&self, sites: &mut Sites) -> Result<(), String> {
-        sites.step_each(self)
+        step_each(sites, self)
     }
 
     /// An instance that has events gets [`apply`](Self::apply) instead of `step` and `update`.
@@ -146,6 +146,40 @@ macro_rules! export_language {
             $crate::glue::language_table::<$language>()
         }
     };
+}
+
+/// Updates each listed cell through a rectangle of its own.
+fn step_each(sites: &mut Sites, instance: &(impl Instance + ?Sized)) -> Result<(), String> {
+    let board = &mut sites.board;
+    let range = usize::from(instance.shape().range);
+    let side = 2 * range + 1;
+    let src_stride = 64 + 2 * range;
+    let mut square = Vec::new();
+    let mut src = vec![0; side * src_stride];
+    let mut dst = [0; 64];
+    for &[column, row] in sites.list {
+        let (column, row) = (column as usize, row as usize);
+        board.copy_square(column, row, range, &mut square);
+        for (line, cells) in src.chunks_mut(src_stride).zip(square.chunks(side)) {
+            line[..side].copy_from_slice(cells);
+        }
+        instance.step(&mut Rect {
+            src: &src,
+            src_stride,
+            dst: &mut dst,
+            dst_stride: 64,
+            src_fields: &[],
+            dst_fields: Vec::new(),
+            width: 1,
+            height: 1,
+            range,
+            place: board.place.offset(column, row),
+            world: board.world,
+            isa: abi::ISA_BASELINE,
+        })?;
+        board.cells[row * board.stride + column] = dst[0];
+    }
+    Ok(())
 }
 
 #[cfg(test)]

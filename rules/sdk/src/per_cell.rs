@@ -1,7 +1,11 @@
 //! Runs a [`Rule`] through the interface that a language's instances have.
 
+use std::cell::OnceCell;
+
 use crate::language::{EventList, Instance, Sites, StartRow};
-use crate::{Events, Field, Measures, Needs, Rect, Rule, Shape, StartCell, Totals, abi, rect};
+use crate::{
+    Event, Events, Field, Measures, Needs, Rect, Rule, Shape, StartCell, Totals, abi, rect,
+};
 
 /// A rule, which speaks of one cell, as an instance, which computes many.
 pub(crate) struct PerCell<R> {
@@ -65,7 +69,7 @@ impl<R: Rule> Instance for PerCell<R> {
 
     fn apply(&self, list: &mut EventList) -> Result<(), String> {
         let events = self.events.as_ref().ok_or("the rule has no events")?;
-        list.react(&self.rule, &events.neighbors);
+        react(list, &self.rule, &events.neighbors);
         Ok(())
     }
 
@@ -123,6 +127,22 @@ impl<R: Rule> Instance for PerCell<R> {
 
     fn state_icon(&self, state: u8) -> Option<crate::Icon> {
         self.rule.state_icon(state)
+    }
+}
+
+/// Carries out each event with [`Rule::react`].
+fn react<R: Rule>(list: &mut EventList, rule: &R, neighbors: &[[i32; 2]]) {
+    let range = usize::from(rule.shape().range);
+    for (index, (&own, &other)) in list.own.iter().zip(list.other).enumerate() {
+        let [own, other] = [own as usize, other as usize];
+        let before = [list.board.cells[own], list.board.cells[other]];
+        let square = OnceCell::new();
+        let mut event = Event { list, index, neighbors, range, before, after: before, square };
+        rule.react(&mut event);
+        let after = event.after;
+        // In this order, what is meant for a missing neighbor is overwritten.
+        list.board.cells[other] = after[1];
+        list.board.cells[own] = after[0];
     }
 }
 

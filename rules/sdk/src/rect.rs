@@ -4,9 +4,8 @@ mod fields;
 mod windows;
 
 pub(crate) use self::fields::MAX_KERNELS;
-use crate::cell::{Cell, Patch};
+use crate::cell::{Cell, FieldPatch, Patch};
 use crate::chance::Place;
-use crate::field::FieldPatch;
 use crate::{Rule, World, abi};
 
 const LANES: usize = 64;

@@ -5,8 +5,7 @@ use std::array::from_fn;
 use crate::board::Board;
 use crate::cell::{Cell, Patch};
 use crate::chance::Place;
-use crate::language::Instance;
-use crate::{Rect, Rule, World, abi};
+use crate::{Rule, World};
 
 const LANES: usize = 32;
 /// A larger world does not fit in the cache of most cores.
@@ -29,40 +28,6 @@ impl<'a> Sites<'a> {
     #[inline(always)]
     pub fn board(&mut self) -> &mut Board<'a> {
         &mut self.board
-    }
-
-    /// Updates each listed cell through a rectangle of its own.
-    pub(crate) fn step_each(&mut self, instance: &(impl Instance + ?Sized)) -> Result<(), String> {
-        let board = &mut self.board;
-        let range = usize::from(instance.shape().range);
-        let side = 2 * range + 1;
-        let src_stride = 64 + 2 * range;
-        let mut square = Vec::new();
-        let mut src = vec![0; side * src_stride];
-        let mut dst = [0; 64];
-        for &[column, row] in self.list {
-            let (column, row) = (column as usize, row as usize);
-            board.copy_square(column, row, range, &mut square);
-            for (line, cells) in src.chunks_mut(src_stride).zip(square.chunks(side)) {
-                line[..side].copy_from_slice(cells);
-            }
-            instance.step(&mut Rect {
-                src: &src,
-                src_stride,
-                dst: &mut dst,
-                dst_stride: 64,
-                src_fields: &[],
-                dst_fields: Vec::new(),
-                width: 1,
-                height: 1,
-                range,
-                place: board.place.offset(column, row),
-                world: board.world,
-                isa: abi::ISA_BASELINE,
-            })?;
-            board.cells[row * board.stride + column] = dst[0];
-        }
-        Ok(())
     }
 
     /// Updates each listed cell with [`Rule::next`].

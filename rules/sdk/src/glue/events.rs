@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::slice;
 
-use super::instance::{borrow, unbox};
+use super::boxed::{borrow, unbox};
 use super::text::guard;
 use crate::abi::Growable;
 use crate::language::{Board, EventList, Instance, Place};

@@ -3,9 +3,9 @@
 use std::ffi::{CStr, c_char, c_void};
 use std::{ptr, slice};
 
-use super::instance;
 use super::params::{declare, read_values};
 use super::text::{answer, guard, leak, leak_text, note_panics};
+use super::{boxed, instance};
 use crate::abi::Growable;
 use crate::language::Language;
 use crate::{Param, abi};
@@ -32,7 +32,7 @@ unsafe extern "C" fn plugin_extension<L: Language>(name: *const c_char) -> *cons
         file_extension: leak_text(L::FILE_EXTENSION),
         compile: Some(compile::<L>),
         create: Some(create::<L>),
-        destroy: Some(instance::destroy::<L::Instance>),
+        destroy: Some(boxed::destroy::<L::Instance>),
         step: Some(instance::step::<L::Instance>),
         extension: Some(program_extension::<L>),
         with_defaults: Some(with_defaults::<L>),
@@ -94,7 +94,7 @@ unsafe extern "C" fn create<L: Language>(
     unsafe {
         guard(error, || {
             let Handle { program, params } = &*handle.cast::<Handle<L>>();
-            instance::hand_over(program.create(&read_values(params, values))?, instance, shape)?;
+            boxed::hand_over(program.create(&read_values(params, values))?, instance, shape)?;
             Ok(abi::OK)
         })
     }

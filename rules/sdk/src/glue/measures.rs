@@ -1,34 +1,14 @@
 //! The extension "measures".
 
-use std::ffi::{CString, c_char, c_void};
-use std::{ptr, slice};
+use std::ffi::c_void;
+use std::slice;
 
-use super::instance::{Boxed, unbox, with_rect};
-use super::text::{c_string, guard};
+use super::boxed::{Boxed, unbox};
+use super::rect::with_rect;
+use super::text::guard;
 use crate::abi::Growable;
 use crate::language::Instance;
-use crate::{Measures, Rect, Totals, abi};
-
-/// An instance's measures, in the form that the host reads.
-pub struct DeclaredMeasures {
-    names: Vec<CString>,
-    /// One for each name, then null.
-    pointers: Vec<*const c_char>,
-    quantities: usize,
-    range: u16,
-}
-
-impl DeclaredMeasures {
-    pub fn new(measures: Measures, rule_range: u16) -> Self {
-        let names: Vec<CString> = measures.names.iter().map(|name| c_string(name)).collect();
-        Self {
-            pointers: names.iter().map(|name| name.as_ptr()).chain([ptr::null()]).collect(),
-            names,
-            quantities: measures.quantities,
-            range: measures.range.unwrap_or(rule_range).max(1),
-        }
-    }
-}
+use crate::{Rect, Totals, abi};
 
 pub fn table<I: Instance>() -> abi::Measures {
     abi::Measures {

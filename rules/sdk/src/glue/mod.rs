@@ -3,12 +3,15 @@
 //!
 //! Every function here relies on the host keeping the promises of `include/rulelab.h`.
 
+mod boxed;
+mod declared;
 mod events;
 mod fields;
 mod instance;
 mod language;
 mod measures;
 mod params;
+mod rect;
 mod rule;
 mod text;
 

@@ -3,7 +3,8 @@
 use std::ffi::{CStr, c_char, c_void};
 use std::panic::{self, AssertUnwindSafe};
 
-use super::instance::{self, borrow};
+use super::boxed::{self, borrow};
+use super::instance;
 use super::params::{declare, read_values};
 use super::text::{answer, c_string, guard, leak, leak_text, note_panics};
 use crate::abi::Growable;
@@ -22,7 +23,7 @@ pub fn table<R: Rule>() -> *const abi::Table {
         params: params.as_ptr(),
         param_count: params.len(),
         create: Some(create::<R>),
-        destroy: Some(instance::destroy::<PerCell<R>>),
+        destroy: Some(boxed::destroy::<PerCell<R>>),
         step: Some(instance::step::<PerCell<R>>),
         extension: Some(extension::<R>),
         ..Default::default()
@@ -39,7 +40,7 @@ unsafe extern "C" fn create<R: Rule>(
     unsafe {
         guard(error, || {
             let rule = R::new(&read_values(R::PARAMS, values))?;
-            instance::hand_over(PerCell::new(rule)?, instance, shape)?;
+            boxed::hand_over(PerCell::new(rule)?, instance, shape)?;
             Ok(abi::OK)
         })
     }

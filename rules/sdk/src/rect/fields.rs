@@ -1,9 +1,8 @@
 //! A rectangle's fields, and the row loop of a rule that has some.
 
 use super::{LANES, Rect, each_lane};
-use crate::cell::{Cell, Patch};
+use crate::cell::{Cell, FieldPatch, Loaded, Patch};
 use crate::chance::Place;
-use crate::field::{FieldPatch, Loaded};
 use crate::{Kernel, Rule, World, abi};
 
 const MAX_FIELDS: usize = abi::MAX_FIELDS as usize;
