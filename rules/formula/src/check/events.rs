@@ -1,7 +1,8 @@
 //! Checks events.
 
 use super::expression::Checker;
-use super::{Change, Event, Model, Reads, from_state};
+use super::model::{Change, Event, Model, Reads};
+use super::states::from_state;
 use crate::error::{Position, Result};
 use crate::syntax::{self, Expr};
 

@@ -1,12 +1,12 @@
-//! Checks fields, kernels, and the calls that read them in the cells around.
+//! Checks the statements about fields and kernels.
 
 use rulelab_sdk::Edges;
 
-use super::expression::{Checker, Typed};
+use super::expression::Checker;
+use super::model::{Field, Kernel, Model, Reads, Term, TermKind, Variable};
 use super::scope::Meaning;
-use super::{Field, Kernel, Member, Model, Reads, Stencil, Term, TermKind, Type, Variable};
-use crate::error::{Position, Result, did_you_mean};
-use crate::syntax::{self, Call, Expr, ExprKind, Name, Need, Statement, StatementKind};
+use crate::error::{Result, did_you_mean};
+use crate::syntax::{self, Expr, Name, Need, Statement, StatementKind};
 
 /// A field with no `next` and no `start` yet.
 pub fn declare(checker: Checker, written: &syntax::Field) -> Result<Field> {
@@ -87,42 +87,6 @@ pub fn kernel(checker: Checker, name: &Name, weight: &Expr, radius: &Expr) -> Re
 
 fn mentions_r(expr: &Expr) -> bool {
     expr.as_name() == Some("r") || expr.kind.operands().into_iter().any(mentions_r)
-}
-
-/// `laplacian(NAME)` or `KERNEL(NAME)`.
-pub fn stencil(checker: Checker, stencil: Stencil, call: &Call, at: Position) -> Result<Typed> {
-    let function = &call.function;
-    let [argument] = &call.arguments[..] else {
-        return Err(at.error(format!("`{function}` takes one field or `let`: `{function}(heat)`")));
-    };
-    let term = checker.term(argument)?;
-    let member = match (&argument.kind, term.kind) {
-        (ExprKind::Name(_), TermKind::Member(member)) => member,
-        _ => {
-            return Err(argument.position.error(format!(
-                "`{function}` takes the name of a field or a `let`; \
-                 write `let value = …`, and then `{function}(value)`"
-            )));
-        }
-    };
-    let mut reads = Reads::CELLS | term.reads.without(Reads::PLACE);
-    if stencil != Stencil::Laplacian {
-        reads = reads | Reads::PARAMS;
-    }
-    refuse_distance(checker, member, argument.position)?;
-    Ok((TermKind::Stencil(stencil, member), Type::Real, reads))
-}
-
-/// A `let` that reads `r` belongs to no cell.
-pub fn refuse_distance(checker: Checker, member: Member, position: Position) -> Result<()> {
-    if let Member::Let(index) = member
-        && checker.scope.lets[index].reads.any_of(Reads::DISTANCE)
-    {
-        return Err(position.error(
-            "this `let` reads `r`, the distance in a kernel, so it stands only in a kernel's weights",
-        ));
-    }
-    Ok(())
 }
 
 /// Fields need a finite world, in which all cells change at once.

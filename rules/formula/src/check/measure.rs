@@ -3,8 +3,8 @@
 use rulelab_sdk::abi;
 
 use super::expression::Checker;
+use super::model::{Model, Reads, Term};
 use super::scope::Meaning;
-use super::{Model, Reads, Term};
 use crate::error::Result;
 use crate::syntax::{Expr, Name};
 

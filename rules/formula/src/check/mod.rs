@@ -1,24 +1,26 @@
 //! Resolves a formula's names and checks its types, before any parameter has a value.
 
-mod call;
 mod events;
 mod expression;
 mod fields;
+mod functions;
 mod measure;
 mod model;
 mod needs;
 mod order;
 mod scope;
 mod search;
+mod states;
 
 pub use model::*;
 
 use self::expression::Checker;
 use self::scope::{Meaning, Scope};
-use crate::error::{Position, Result, did_you_mean, nearest};
+use self::states::from_state;
+use crate::error::{Position, Result, did_you_mean};
 use crate::limits;
 use crate::neighborhood::Shape;
-use crate::syntax::{Expr, ExprKind, Name, Need, Operator, Statement, StatementKind};
+use crate::syntax::{Expr, Name, Need, Statement, StatementKind};
 
 pub fn check(statements: &[Statement]) -> Result<Model> {
     refuse_repeats(statements)?;
@@ -215,50 +217,6 @@ fn start(checker: Checker, value: &Expr, position: Position) -> Result<Term> {
         ));
     }
     Ok(start)
-}
-
-/// `None` for `any`.
-fn from_state(checker: Checker, from: &Expr) -> Result<Option<Term>> {
-    if let Some(name) = from.as_name()
-        && checker.scope.meaning(name).is_none()
-    {
-        if name == "any" {
-            return Ok(None);
-        }
-        if nearest(name, ["any"]).is_some() || matches!(name, "_" | "all" | "else") {
-            return Err(from.position.error(format!("unknown name `{name}`; did you mean `any`?")));
-        }
-    }
-    if let Some(name) = from.as_name()
-        && let Some(Meaning::Field(_)) = checker.scope.meaning(name)
-    {
-        let message =
-            format!("`{name}` is a field, and `->` changes states; write `next {name} = …`");
-        return Err(from.position.error(message));
-    }
-    if adds_states(checker, from) {
-        return Err(from.position.error(
-            "this would add the numbers of two states; for two cells that react, \
-             write it like `a, b -> c, empty rate 1`",
-        ));
-    }
-    let state = checker.term(from)?;
-    if state.of_type != Type::Whole || !state.reads.only(Reads::PARAMS) {
-        return Err(from.position.error(
-            "before `->` stands one state, or `any`; put a test after it, as in `any -> 0 if self > 3`",
-        ));
-    }
-    Ok(Some(state))
-}
-
-/// Whether it is like `a + b` with the names of two states, which a chemist would mean as a pair.
-fn adds_states(checker: Checker, sum: &Expr) -> bool {
-    let ExprKind::Binary(Operator::Add, left, right) = &sum.kind else { return false };
-    let is_state = |part: &Expr| {
-        let meaning = part.as_name().and_then(|name| checker.scope.meaning(name));
-        matches!(meaning, Some(Meaning::State(_)))
-    };
-    is_state(right) && (is_state(left) || adds_states(checker, left))
 }
 
 fn neighbors(checker: Checker, shape: &Name, range: Option<&Expr>) -> Result<Neighbors> {

@@ -3,7 +3,8 @@
 use rulelab_sdk::Edges;
 
 use super::expression::Checker;
-use super::{Term, adds_states};
+use super::model::Term;
+use super::states::adds_states;
 use crate::error::Result;
 use crate::syntax::{Expr, Need, Statement, StatementKind};
 

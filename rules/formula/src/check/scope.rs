@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Param, Term, Variable};
+use super::functions::FUNCTIONS;
+use super::model::{Param, Term, Variable};
 use crate::error::{Error, Position, Result, nearest};
 use crate::syntax::{Name, ParamKind};
 
@@ -102,7 +103,7 @@ impl Scope {
             self.defined.values().any(|(meaning, _)| matches!(meaning, Meaning::State(_)));
         let has_fields =
             self.defined.values().any(|(meaning, _)| matches!(meaning, Meaning::Field(_)));
-        let advice = if super::call::FUNCTIONS.contains(&name) {
+        let advice = if FUNCTIONS.contains(&name) {
             format!("it is a function, so write `{name}(…)`")
         } else if self.measure_names.iter().any(|measure| measure == name) {
             "no expression can read a measure, so write its `total` or `mean` again".into()

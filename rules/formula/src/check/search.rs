@@ -1,6 +1,6 @@
 //! Looks for one kind of term anywhere in a model.
 
-use super::{Model, Term, TermKind};
+use super::model::{Model, Term, TermKind};
 
 impl Model {
     /// Whether any part of what the cells compute passes `test`.
