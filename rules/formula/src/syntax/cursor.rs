@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::Name;
 use super::token::{Token, TokenKind};
+use super::tree::Name;
 use crate::error::{Error, Position, Result, nearest};
 
 pub struct Cursor<'a> {
@@ -88,6 +88,19 @@ impl<'a> Cursor<'a> {
         }
         let token = self.advance();
         Ok(Name { text: token.text.to_owned(), position: token.position })
+    }
+
+    /// One name or more, with commas between them.
+    /// One or more names with commas between them. `wanted` describes one for a message.
+    pub fn names(&mut self, wanted: &str) -> Result<Vec<Name>> {
+        let mut names = vec![self.name(wanted)?];
+        while self.accept(",") {
+            names.push(self.name(wanted)?);
+        }
+        if self.is_at("-") {
+            return Err(self.error("a name cannot hold `-`; write `_`"));
+        }
+        Ok(names)
     }
 
     pub fn error(&self, message: impl Display) -> Error {

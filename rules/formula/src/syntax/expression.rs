@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::token::TokenKind;
-use super::{Call, Expr, ExprKind, Operator, Span};
+use super::tree::{Call, Expr, ExprKind, Name, Operator, Span};
 use crate::error::{Position, Result};
 use crate::limits;
 
@@ -72,7 +72,7 @@ fn membership(cursor: &mut Cursor, value: Box<Expr>) -> Result<ExprKind> {
         let forms = "a range such as `2..3`, a list such as `{2, 5}`, or a set parameter";
         return Err(first.low.position.error(format!("`in` needs {forms}")));
     };
-    Ok(ExprKind::InSet(value, super::Name { text, position }))
+    Ok(ExprKind::InSet(value, Name { text, position }))
 }
 
 fn span(cursor: &mut Cursor) -> Result<Span<Expr>> {

@@ -1,8 +1,9 @@
 //! Reads what follows `field`, `next`, `kernel` and `start`.
 
 use super::cursor::Cursor;
+use super::expression;
 use super::token::TokenKind;
-use super::{Field, Name, StatementKind, expression};
+use super::tree::{Field, Name, StatementKind};
 use crate::error::Result;
 
 const FIELD_FORM: &str = "field heat = 0.0 in 0.0..1.0";

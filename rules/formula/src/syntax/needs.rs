@@ -3,7 +3,8 @@
 use rulelab_sdk::Edges;
 
 use super::cursor::Cursor;
-use super::{Expr, Need, expression};
+use super::expression;
+use super::tree::{Expr, Need};
 use crate::error::Result;
 
 pub fn parse(cursor: &mut Cursor) -> Result<Need<Expr>> {

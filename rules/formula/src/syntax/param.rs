@@ -2,9 +2,8 @@
 
 use super::cursor::Cursor;
 use super::expression::braced_list;
-use super::statement::names;
 use super::token::TokenKind;
-use super::{Name, ParamKind, StatementKind};
+use super::tree::{Name, ParamKind, StatementKind};
 use crate::error::{Position, Result, did_you_mean};
 use crate::limits;
 
@@ -134,7 +133,7 @@ fn choice(cursor: &mut Cursor) -> Result<ParamKind> {
     let chosen = cursor.name("a choice")?;
     cursor.expect("of", CHOICE_FORM)?;
     let mut options: Vec<String> = Vec::new();
-    for option in names(cursor, "a choice")? {
+    for option in cursor.names("a choice")? {
         check_key("choice", &option)?;
         if options.contains(&option.text) {
             return Err(option

@@ -2,7 +2,8 @@
 
 use super::cursor::Cursor;
 use super::token::TokenKind;
-use super::{Name, Statement, StatementKind, expression, field, needs, param, transition};
+use super::tree::{Statement, StatementKind};
+use super::{expression, field, needs, param, transition};
 use crate::error::{Error, Result, nearest};
 
 const KEYWORDS: [&str; 13] = [
@@ -101,26 +102,14 @@ fn states(cursor: &mut Cursor) -> Result<StatementKind> {
     let starts_with_name = cursor.peek().kind == TokenKind::Word && !cursor.is_at("if");
     let second = cursor.peek_ahead(1);
     if starts_with_name && second.text == "," {
-        return Ok(StatementKind::States { count: None, names: names(cursor, "a state's name")? });
+        return Ok(StatementKind::States { count: None, names: cursor.names("a state's name")? });
     }
     if starts_with_name && second.kind == TokenKind::Word && second.text != "named" {
         return Err(second.position.error("put commas between the names: `states dead, alive`"));
     }
     let count = Some(expression::parse(cursor)?);
-    let names = if cursor.accept("named") { names(cursor, "a state's name")? } else { Vec::new() };
+    let names = if cursor.accept("named") { cursor.names("a state's name")? } else { Vec::new() };
     Ok(StatementKind::States { count, names })
-}
-
-/// One or more names with commas between them. `wanted` describes one for a message.
-pub fn names(cursor: &mut Cursor, wanted: &str) -> Result<Vec<Name>> {
-    let mut names = vec![cursor.name(wanted)?];
-    while cursor.accept(",") {
-        names.push(cursor.name(wanted)?);
-    }
-    if cursor.is_at("-") {
-        return Err(cursor.error("a name cannot hold `-`; write `_`"));
-    }
-    Ok(names)
 }
 
 fn color(cursor: &mut Cursor) -> Result<StatementKind> {

@@ -1,7 +1,8 @@
 //! Reads a line with an arrow: a transition, or with `rate` an event.
 
 use super::cursor::Cursor;
-use super::{Change, Expr, StatementKind, expression};
+use super::expression;
+use super::tree::{Change, Expr, StatementKind};
 use crate::error::Result;
 
 const TRANSITION: &str = "dead -> alive if count(alive) == 3";
