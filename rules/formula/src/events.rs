@@ -7,7 +7,7 @@ use crate::check::Model;
 use crate::error::Result;
 use crate::graph::{Input, Value};
 use crate::limits;
-use crate::lower::{Lowering, Setting, too_large};
+use crate::lower::{Lowering, Setting};
 use crate::pair_table::PairTable;
 use crate::run::{Outputs, Program};
 use crate::schedule::Schedule;
@@ -48,7 +48,7 @@ impl EventRule {
             None => {
                 let outputs = Outputs::of_event(lowering.merge(&events));
                 if lowering.graph.node_count() > limits::OPERATIONS {
-                    return Err(too_large(position));
+                    return Err(limits::too_large(position));
                 }
                 let program =
                     Program::new(&lowering.graph, outputs, lowering.faults.clone(), position)?;

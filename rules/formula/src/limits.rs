@@ -1,5 +1,7 @@
 //! How large a formula may be. These bound the time and the memory that any text can cost.
 
+use crate::error::{Error, Position};
+
 pub const TEXT_BYTES: usize = 128 << 10;
 pub const NAME_LENGTH: usize = 64;
 pub const STATEMENTS: usize = 1000;
@@ -32,3 +34,11 @@ pub const READS: usize = 100_000;
 pub const LAYERS: usize = 256;
 /// The working memory of one thread.
 pub const SCRATCH_BYTES: usize = 128 << 20;
+
+pub fn too_large(position: Position) -> Error {
+    position.error(format!(
+        "the formula is too large: a cell may take {} operations and read {} neighbors; \
+         use a smaller range, or name what each neighbor computes with `let`",
+        OPERATIONS, READS
+    ))
+}

@@ -5,7 +5,8 @@ use rulelab_sdk::{Measures, Rect, Totals};
 use crate::check::Model;
 use crate::error::Result;
 use crate::graph::{Calculation, Input, Value};
-use crate::lower::{Lowering, Outcome, Setting, too_large};
+use crate::limits;
+use crate::lower::{Lowering, Outcome, Setting};
 use crate::neighborhood::Offset;
 use crate::run::{Outputs, Program};
 
@@ -40,7 +41,7 @@ impl MeasureSet {
         for (_, term) in &model.measures {
             let Outcome { value, fault } = lowering.lower(term)?;
             let calculation = Calculation::new(&lowering.graph, [value, fault]);
-            set.calculations.push(calculation.ok_or_else(|| too_large(term.position))?);
+            set.calculations.push(calculation.ok_or_else(|| limits::too_large(term.position))?);
         }
         for outcome in lowering.totals.clone() {
             let [in_empty_space] = lowering.in_empty_space([outcome.value]);

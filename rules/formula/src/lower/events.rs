@@ -3,7 +3,7 @@
 use rulelab_sdk::abi;
 
 use super::Lowering;
-use super::term::Context;
+use super::context::Context;
 use crate::check::{Change, Event};
 use crate::error::Result;
 use crate::graph::{Binary, Bounds, Input, NodeId};

@@ -4,9 +4,8 @@
 //! raise no error. So a fault is a value like any other: a code that is 0 if all is well, and that
 //! is chosen along with the branch. Where bounds prove it to be 0, it costs nothing.
 
-use super::Lowering;
 use crate::error::{Error, Position};
-use crate::graph::{Binary, NodeId};
+use crate::graph::NodeId;
 
 /// A value, and the code of the fault in computing it.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,61 +61,5 @@ impl Fault {
                 count - 1
             ),
         })
-    }
-}
-
-impl Lowering<'_> {
-    pub(super) fn faultless(&mut self, value: NodeId) -> Outcome {
-        Outcome { value, fault: self.graph.whole(0) }
-    }
-
-    /// The outcome of an operation that cannot fail itself.
-    pub(super) fn derived(&mut self, value: NodeId, operands: &[Outcome]) -> Outcome {
-        let mut fault = self.graph.whole(0);
-        for operand in operands {
-            fault = self.first_fault(fault, operand.fault);
-        }
-        Outcome { value, fault }
-    }
-
-    /// Adds a fault that happens if `condition` holds.
-    pub(super) fn failing_if(
-        &mut self,
-        outcome: Outcome,
-        condition: NodeId,
-        fault: Fault,
-    ) -> Outcome {
-        if self.graph.is_zero(condition) {
-            return outcome;
-        }
-        let index = self.faults.iter().position(|known| *known == fault).unwrap_or_else(|| {
-            self.faults.push(fault);
-            self.faults.len() - 1
-        });
-        let [code, none] = [index as i64 + 1, 0].map(|code| self.graph.whole(code));
-        let own = self.graph.select(condition, code, none);
-        Outcome { fault: self.first_fault(outcome.fault, own), ..outcome }
-    }
-
-    /// Takes only the chosen branch's fault.
-    pub(super) fn choose(
-        &mut self,
-        condition: Outcome,
-        first: Outcome,
-        second: Outcome,
-    ) -> Outcome {
-        let value = self.graph.select(condition.value, first.value, second.value);
-        let fault = self.graph.select(condition.value, first.fault, second.fault);
-        Outcome { value, fault: self.first_fault(condition.fault, fault) }
-    }
-
-    /// The earlier fault is the likely cause of the later one.
-    pub fn first_fault(&mut self, earlier: NodeId, later: NodeId) -> NodeId {
-        if self.graph.is_zero(later) {
-            return earlier;
-        }
-        let none = self.graph.whole(0);
-        let is_fine = self.graph.binary(Binary::Equal, earlier, none);
-        self.graph.select(is_fine, later, earlier)
     }
 }

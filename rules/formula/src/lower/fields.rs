@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rulelab_sdk::{Field, Kernel, KernelError};
 
-use super::term::Context;
+use super::context::Context;
 use super::{Lowering, Outcome};
 use crate::check::{self, Aggregate, Member, Stencil, Term, Type};
 use crate::error::{Position, Result};

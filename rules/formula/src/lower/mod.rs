@@ -1,6 +1,7 @@
 //! Turns a model into a graph, for one set of values of its parameters.
 
 mod arithmetic;
+mod context;
 mod events;
 mod fault;
 mod fields;
@@ -9,32 +10,17 @@ mod term;
 
 use std::rc::Rc;
 
+pub use context::Setting;
 pub use events::{LoweredEvent, Rewrite};
 pub use fault::{Fault, Outcome};
 
+use self::context::Context;
 use self::fault::FaultKind;
-use self::term::Context;
 use crate::check::{Model, Reads, Term, Transition};
-use crate::error::{Error, Position, Result};
+use crate::error::Result;
 use crate::graph::{Binary, Bounds, Graph, Input, NodeId, Unary, Value, Weights};
 use crate::limits;
 use crate::neighborhood::Offset;
-
-/// What is known about where and when the cells are.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Setting {
-    Anywhere,
-    /// The position and the generation are below [`Setting::NEAR`], so 32-bit lanes hold them.
-    NearOrigin,
-    /// The same, and there is no dead edge.
-    NearOriginWithoutEdges,
-    /// A world is being made.
-    Start,
-}
-
-impl Setting {
-    pub const NEAR: i64 = 1 << 28;
-}
 
 /// What a cell becomes.
 #[derive(Clone, Copy)]
@@ -210,13 +196,48 @@ impl<'a> Lowering<'a> {
     fn own_state(&mut self) -> NodeId {
         self.graph.input(Input::State, Bounds::Whole(0, i64::from(self.state_count) - 1))
     }
-}
 
-pub fn too_large(position: Position) -> Error {
-    position.error(format!(
-        "the formula is too large: a cell may take {} operations and read {} neighbors; \
-         use a smaller range, or name what each neighbor computes with `let`",
-        limits::OPERATIONS,
-        limits::READS
-    ))
+    fn faultless(&mut self, value: NodeId) -> Outcome {
+        Outcome { value, fault: self.graph.whole(0) }
+    }
+
+    /// The outcome of an operation that cannot fail itself.
+    fn derived(&mut self, value: NodeId, operands: &[Outcome]) -> Outcome {
+        let mut fault = self.graph.whole(0);
+        for operand in operands {
+            fault = self.first_fault(fault, operand.fault);
+        }
+        Outcome { value, fault }
+    }
+
+    /// Adds a fault that happens if `condition` holds.
+    fn failing_if(&mut self, outcome: Outcome, condition: NodeId, fault: Fault) -> Outcome {
+        if self.graph.is_zero(condition) {
+            return outcome;
+        }
+        let index = self.faults.iter().position(|known| *known == fault).unwrap_or_else(|| {
+            self.faults.push(fault);
+            self.faults.len() - 1
+        });
+        let [code, none] = [index as i64 + 1, 0].map(|code| self.graph.whole(code));
+        let own = self.graph.select(condition, code, none);
+        Outcome { fault: self.first_fault(outcome.fault, own), ..outcome }
+    }
+
+    /// Takes only the chosen branch's fault.
+    fn choose(&mut self, condition: Outcome, first: Outcome, second: Outcome) -> Outcome {
+        let value = self.graph.select(condition.value, first.value, second.value);
+        let fault = self.graph.select(condition.value, first.fault, second.fault);
+        Outcome { value, fault: self.first_fault(condition.fault, fault) }
+    }
+
+    /// The earlier fault is the likely cause of the later one.
+    pub fn first_fault(&mut self, earlier: NodeId, later: NodeId) -> NodeId {
+        if self.graph.is_zero(later) {
+            return earlier;
+        }
+        let none = self.graph.whole(0);
+        let is_fine = self.graph.binary(Binary::Equal, earlier, none);
+        self.graph.select(is_fine, later, earlier)
+    }
 }

@@ -1,7 +1,7 @@
 //! Lowers what reads other cells.
 
-use super::term::Context;
-use super::{Lowering, Outcome, Setting, too_large};
+use super::context::Context;
+use super::{Lowering, Outcome, Setting};
 use crate::check::{Aggregate, Cell, Member, Reads, Term};
 use crate::error::{Position, Result};
 use crate::graph::{Binary, Bounds, Input, NodeId, Value};
@@ -168,7 +168,7 @@ impl Lowering<'_> {
     /// Going over a neighborhood takes time even where it adds only one node.
     fn visit_neighbors(&mut self, position: Position) -> Result<()> {
         if self.offsets.len() > limits::READS {
-            return Err(too_large(position));
+            return Err(limits::too_large(position));
         }
         self.terms_visited += self.offsets.len();
         self.visit(position)

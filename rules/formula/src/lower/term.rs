@@ -1,27 +1,14 @@
 //! Lowers one term.
 
+use super::context::Context;
 use super::fault::{Fault, FaultKind};
-use super::{Lowering, Outcome, Setting, too_large};
+use super::{Lowering, Outcome, Setting};
 use crate::check::{Member, Term, TermKind, Type, Variable};
 use crate::error::{Position, Result};
 use crate::graph::{Binary, Bounds, Input, NodeId, Unary, Value};
 use crate::limits;
 use crate::neighborhood::Offset;
 use crate::syntax::{Operator, Span};
-
-/// What `other` means.
-#[derive(Clone, Copy)]
-pub enum Context {
-    /// It does not occur.
-    Cell,
-    /// The neighbor at this offset.
-    Neighbor(Offset),
-    /// The same for the second cell of an event. Draws do not depend on which one that is.
-    Partner(Offset),
-    /// The cell itself. A term that reads nothing but `other` is computed once in each cell, and
-    /// read from there by all that have it as a neighbor.
-    InNeighbor,
-}
 
 impl Lowering<'_> {
     /// The host adds with 64-bit reals, which hold every whole number up to this.
@@ -114,7 +101,7 @@ impl Lowering<'_> {
         self.terms_visited += 1;
         let is_too_large = self.terms_visited > limits::TERMS_VISITED
             || self.graph.node_count() > limits::OPERATIONS;
-        if is_too_large { Err(too_large(position)) } else { Ok(()) }
+        if is_too_large { Err(limits::too_large(position)) } else { Ok(()) }
     }
 
     /// Makes the term's value real if `of_type` is.

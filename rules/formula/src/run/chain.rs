@@ -2,15 +2,9 @@
 
 use std::array;
 
-use super::layout::LANES;
-use super::vector::{self, InstructionSet};
+use super::vector::{self, Block, InstructionSet, VECTORS};
 use crate::graph::Binary::{Add, Divide, Max, Min, Multiply, Subtract};
 use crate::tape::Link;
-
-/// The vectors in a block. They fill half of AVX2's registers.
-const VECTORS: usize = LANES / 8;
-
-pub type Block = [[f32; 8]; VECTORS];
 
 /// The `match` stands outside the loops over a block, so that each is a few instructions in a row.
 ///

@@ -2,10 +2,10 @@
 
 use rulelab_sdk::language::EventList;
 
+use super::Program;
 use super::fields::TileFields;
 use super::layout::{Cells, EventInputs, Layout};
 use super::sites::{PENDING, copy_to_lane};
-use super::{Program, vector};
 use crate::error::Result;
 use crate::schedule::Schedule;
 
@@ -35,7 +35,7 @@ impl Program {
                 }
                 let cells = Cells::Sites { list: &batch.sites, capacity, events: &batch.inputs };
                 let layout = Layout { cells, range, place, world };
-                vector::run(machine, &self.tape, &layout, &mut TileFields::default(), list.isa());
+                machine.run(&self.tape, &layout, &mut TileFields::default(), list.isa());
                 let lanes = layout.first()..layout.first() + batch.sites.len();
                 self.check_faults(machine, &layout, lanes.clone())?;
                 let [applies, own, other] = [0, 1, 2].map(|value| self.bytes(machine, value));

@@ -6,7 +6,7 @@ use super::buffer::{Buffer, Element, with_values};
 use super::fields::TileFields;
 use super::layout::Layout;
 use super::strip::{Scratch, Strip};
-use super::vector::InstructionSet;
+use super::vector::{Baseline, InstructionSet, wide_within};
 use crate::neighborhood::Offset;
 use crate::tape::{Slot, Stage, Tape};
 
@@ -50,7 +50,15 @@ impl Machine {
         }
     }
 
-    pub fn run(
+    /// Runs a tape with the widest instructions that both `isa` and the processor allow.
+    pub fn run(&mut self, tape: &Tape, layout: &Layout, fields: &mut TileFields, isa: u32) {
+        match wide_within(isa) {
+            Some(wide) => self.run_with(tape, layout, fields, wide),
+            None => self.run_with(tape, layout, fields, Baseline),
+        }
+    }
+
+    fn run_with(
         &mut self,
         tape: &Tape,
         layout: &Layout,

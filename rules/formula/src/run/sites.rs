@@ -7,9 +7,9 @@
 use rulelab_sdk::abi;
 use rulelab_sdk::language::{Board, Sites};
 
+use super::Program;
 use super::fields::TileFields;
 use super::layout::{Cells, Layout};
-use super::{Program, vector};
 use crate::error::Result;
 
 /// Marks a cell of the batch in the world, until its result replaces it. A cell that really is in
@@ -43,13 +43,7 @@ impl Program {
                 };
                 let (batch, rest) = waiting.split_at(count);
                 let layout = layout_of(batch);
-                vector::run(
-                    machine,
-                    &self.tape,
-                    &layout,
-                    &mut TileFields::default(),
-                    abi::ISA_AVX2,
-                );
+                machine.run(&self.tape, &layout, &mut TileFields::default(), abi::ISA_AVX2);
                 let states =
                     self.states(machine, &layout, layout.first()..layout.first() + count)?;
                 let cells = board.cells();

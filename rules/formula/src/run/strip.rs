@@ -6,11 +6,10 @@ use std::ptr;
 use rulelab_sdk::Kernel;
 
 use super::buffer::{Buffer, Element, with_values};
-use super::chain::{self, Block};
 use super::fields::Sources;
 use super::layout::Layout;
-use super::vector::InstructionSet;
-use super::{inputs, loops};
+use super::vector::{Block, InstructionSet};
+use super::{chain, inputs, loops};
 use crate::graph::{Input, Unary};
 use crate::neighborhood::Offset;
 use crate::tape::{Action, Instruction, MOST_OPERANDS, Slot};

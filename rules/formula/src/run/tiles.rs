@@ -5,11 +5,11 @@ use std::ops::Range;
 use rulelab_sdk::language::Place;
 use rulelab_sdk::{Rect, World, abi};
 
+use super::Program;
 use super::buffer::{Buffer, Element, with_values};
 use super::fields::{Sources, TileFields};
 use super::layout::{Cells, LANES, Layout};
 use super::machine::Machine;
-use super::{Program, vector};
 use crate::error::Result;
 
 /// What all layers of a tile may take together, unless the range needs more.
@@ -33,7 +33,7 @@ impl Program {
                 let isa = rect.isa();
                 let sources = Sources::of(rect, tile.left, tile.top);
                 let output = Some((&mut *rect, [tile.left, tile.top]));
-                vector::run(machine, &self.tape, &layout, &mut TileFields { sources, output }, isa);
+                machine.run(&self.tape, &layout, &mut TileFields { sources, output }, isa);
                 for row in 0..tile.height {
                     let indices = self.row_of(tile, &layout, row);
                     self.check_faults(machine, &layout, indices.clone())?;
@@ -55,7 +55,7 @@ impl Program {
                 let layout = self.prepare_tile(machine, rect, tile);
                 let sources = Sources::of(rect, tile.left, tile.top);
                 let fields = &mut TileFields { sources, output: None };
-                vector::run(machine, &self.tape, &layout, fields, rect.isa());
+                machine.run(&self.tape, &layout, fields, rect.isa());
                 for row in 0..tile.height {
                     let indices = self.row_of(tile, &layout, row);
                     let line =
@@ -130,7 +130,7 @@ impl Program {
         let indices = layout.first()..layout.first() + row.len();
         self.with_machine(|machine| {
             machine.prepare(&layout);
-            vector::run(machine, &self.tape, &layout, &mut TileFields::default(), abi::ISA_AVX2);
+            machine.run(&self.tape, &layout, &mut TileFields::default(), abi::ISA_AVX2);
             self.check_faults(machine, &layout, indices.clone())?;
             row.copy_from_slice(&T::slice(machine.layer(self.tape.results[0]))[indices]);
             Ok(())

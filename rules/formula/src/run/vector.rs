@@ -6,13 +6,14 @@
 
 use rulelab_sdk::abi;
 
-use super::chain::Block;
-use super::fields::TileFields;
-use super::layout::Layout;
+use super::layout::LANES;
 use super::loops;
-use super::machine::Machine;
 use crate::graph::{Binary, Value};
-use crate::tape::Tape;
+
+/// The vectors in a block. They fill half of AVX2's registers.
+pub const VECTORS: usize = LANES / 8;
+
+pub type Block = [[f32; 8]; VECTORS];
 
 /// An instruction set that this processor has.
 pub trait InstructionSet: Copy {
@@ -36,14 +37,6 @@ pub trait InstructionSet: Copy {
     fn operate(self, operation: Binary, left: Self::Reals, right: Self::Reals) -> Self::Reals;
 }
 
-/// Runs a tape with the widest instructions that both `isa` and the processor allow.
-pub fn run(machine: &mut Machine, tape: &Tape, layout: &Layout, fields: &mut TileFields, isa: u32) {
-    match wide_within(isa) {
-        Some(wide) => machine.run(tape, layout, fields, wide),
-        None => machine.run(tape, layout, fields, Baseline),
-    }
-}
-
 /// Starts loading the block at `address` into the cache. It need not be valid.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
@@ -56,7 +49,8 @@ pub fn prefetch(address: *const Block) {
     }
 }
 
-/// The same for any `body`, which must be `#[inline(always)]`.
+/// Runs `body` with the widest instructions that both `isa` and the processor allow. It must be
+/// `#[inline(always)]`.
 #[inline(always)]
 pub fn compiled_for(isa: u32, body: impl FnOnce()) {
     match wide_within(isa) {
@@ -65,7 +59,8 @@ pub fn compiled_for(isa: u32, body: impl FnOnce()) {
     }
 }
 
-fn wide_within(isa: u32) -> Option<impl InstructionSet> {
+/// The wide instruction set, if both `isa` and the processor allow it.
+pub fn wide_within(isa: u32) -> Option<impl InstructionSet> {
     #[cfg(target_arch = "x86_64")]
     let wide = avx2::Avx2::detect();
     #[cfg(not(target_arch = "x86_64"))]
@@ -74,7 +69,7 @@ fn wide_within(isa: u32) -> Option<impl InstructionSet> {
 }
 
 #[derive(Clone, Copy)]
-struct Baseline;
+pub struct Baseline;
 
 impl InstructionSet for Baseline {
     const ISA: u32 = abi::ISA_BASELINE;

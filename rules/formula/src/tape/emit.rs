@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::chain::{Chain, Link};
+use super::chain::Chain;
 use super::plan::Plan;
-use super::{Action, Instruction, Lane, Slot};
+use super::{Action, Instruction, Lane, Link, Slot};
 use crate::graph::{Binary, Bounds, Graph, Input, NodeId, Op, Table, Unary, Value};
 use crate::neighborhood::Offset;
 

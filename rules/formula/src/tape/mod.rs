@@ -6,27 +6,27 @@
 //! hold one strip, and stay in the processor's first cache. Fields are read and written where the
 //! host keeps them.
 
+mod area;
 mod chain;
 mod emit;
+mod instruction;
 mod lane;
+mod link;
 mod plan;
 mod registers;
 
-use std::sync::Arc;
-
-use rulelab_sdk::Kernel;
-
-pub use chain::{Link, MOST_OPERANDS};
+pub use area::Area;
+pub use chain::MOST_OPERANDS;
+pub use instruction::{Action, Instruction, Slot};
 pub use lane::Lane;
+pub use link::Link;
 pub use registers::Register;
 
 use self::emit::{Emitter, Output};
 use self::plan::Plan;
-use crate::check::Aggregate;
 use crate::error::{Position, Result};
-use crate::graph::{Binary, Graph, Input, NodeId, Unary, Value};
+use crate::graph::{Binary, Graph, Input, NodeId, Unary};
 use crate::limits;
-use crate::lower::too_large;
 use crate::neighborhood::Offset;
 
 /// What all registers together may take, so that they leave half of the first cache to the layers.
@@ -59,53 +59,6 @@ pub struct Stage {
     pub instructions: Vec<Instruction>,
 }
 
-/// All offsets from one corner to the other.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Area {
-    pub top_left: Offset,
-    pub bottom_right: Offset,
-}
-
-#[derive(Debug)]
-pub struct Instruction {
-    pub action: Action,
-    pub operands: Vec<Slot>,
-    pub output: Slot,
-}
-
-/// Where a strip of values is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Slot {
-    Register(usize),
-    /// A layer, seen from this far away.
-    Layer(usize, Offset),
-    /// A field's present values, seen from this far away.
-    Field(usize, Offset),
-    /// A field's next values, which no instruction reads.
-    NextField(usize),
-}
-
-#[derive(Debug)]
-pub enum Action {
-    Fill(Value),
-    Input(Input),
-    /// Copies its operand into the output's lane.
-    Convert,
-    Unary(Unary),
-    Binary(Binary),
-    /// Arithmetic on reals, from its first operand on. Only this can write a field.
-    Chain(Vec<Link>),
-    Select,
-    /// Its operand is a byte that indexes these values.
-    Lookup(Vec<Value>),
-    /// Its operand is a layer or a field.
-    Fold(Aggregate, Vec<Offset>),
-    /// Its operand is a layer or a field.
-    WeightedMean(Arc<Kernel>),
-    /// Its operands are the counted layer and the target.
-    CountEqual(Vec<Offset>),
-}
-
 impl Tape {
     pub const STATES: usize = 0;
 
@@ -119,7 +72,7 @@ impl Tape {
     ) -> Result<Self> {
         let mut nodes: Vec<NodeId> = results.iter().map(|&(node, _)| node).collect();
         nodes.extend(next_fields);
-        let plan = Plan::new(graph, &nodes).ok_or_else(|| too_large(position))?;
+        let plan = Plan::new(graph, &nodes).ok_or_else(|| limits::too_large(position))?;
         let mut tape = Self {
             layers: plan.layers.iter().map(|layer| layer.lane).collect(),
             registers: Vec::new(),
@@ -157,7 +110,7 @@ impl Tape {
         }
         tape.add_stage(Emitter::new(graph, &plan, None), &outputs, Area::default());
         if tape.reads() > limits::READS || tape.least_scratch_bytes() > limits::SCRATCH_BYTES {
-            return Err(too_large(position));
+            return Err(limits::too_large(position));
         }
         Ok(tape)
     }

@@ -165,15 +165,6 @@ impl Plan {
     }
 }
 
-impl Area {
-    fn include(&mut self, other: Self, shift: Offset) {
-        self.top_left.dx = self.top_left.dx.min(other.top_left.dx + shift.dx);
-        self.top_left.dy = self.top_left.dy.min(other.top_left.dy + shift.dy);
-        self.bottom_right.dx = self.bottom_right.dx.max(other.bottom_right.dx + shift.dx);
-        self.bottom_right.dy = self.bottom_right.dy.max(other.bottom_right.dy + shift.dy);
-    }
-}
-
 /// The node that `reader` reads in other cells, and the lane that it needs it in.
 fn remote_operand(graph: &Graph, reader: NodeId) -> Option<(NodeId, Lane)> {
     let node = graph[reader].op.remote_operand()?;
