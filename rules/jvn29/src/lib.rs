@@ -6,28 +6,15 @@
 #![forbid(unsafe_code)]
 
 mod looks;
+mod states;
 
 use std::hint::select_unpredictable as select;
 
 use rulelab_sdk::{Cell, Icon, Rule, Shape, Values};
 
-const GROUND: u8 = 0;
-/// The first of the eight states of a cell under construction.
-const SENSITIZED: u8 = 1;
-/// An arrow's state is its kind, plus its direction, plus `EXCITED` if it holds a pulse.
-const ORDINARY: u8 = 9;
-const SPECIAL: u8 = 17;
-const EXCITED: u8 = 4;
-/// A confluent cell's state is this, plus `CHARGED` and `FIRING` as they apply.
-const CONFLUENT: u8 = 25;
-/// It will fire in the next generation.
-const CHARGED: u8 = 1;
-const FIRING: u8 = 2;
-
-const EAST: u8 = 0;
-const NORTH: u8 = 1;
-const WEST: u8 = 2;
-const SOUTH: u8 = 3;
+use self::states::{
+    CHARGED, CONFLUENT, EAST, EXCITED, FIRING, GROUND, NORTH, ORDINARY, SOUTH, SPECIAL, WEST,
+};
 
 struct VonNeumann;
 

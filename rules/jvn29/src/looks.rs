@@ -2,7 +2,7 @@
 
 use rulelab_sdk::Icon;
 
-use crate::{CONFLUENT, EAST, EXCITED, GROUND, NORTH, ORDINARY, SENSITIZED, SPECIAL, WEST};
+use crate::states::{CONFLUENT, EAST, EXCITED, GROUND, NORTH, ORDINARY, SENSITIZED, SPECIAL, WEST};
 
 /// A hue for each kind, a shade for each direction, and a bright tint for a pulse.
 #[rustfmt::skip]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rulelab_sdk::Icon;
 
-use super::Fault;
+use super::fault::Fault;
 use super::text::{Section, number, quoted};
 
 /// A line of a picture without its quotes, and its number.

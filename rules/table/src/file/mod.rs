@@ -1,5 +1,6 @@
 //! Reads a `.rule` file, in the format that Golly's Help describes.
 
+mod fault;
 mod icons;
 mod looks;
 mod matcher;
@@ -12,6 +13,7 @@ mod variables;
 
 use rulelab_sdk::Icon;
 
+pub use self::fault::Fault;
 use self::matcher::Matcher;
 use self::text::Section;
 use self::tree::Tree;
@@ -31,12 +33,6 @@ pub struct RuleFile {
 enum Logic {
     Table(Matcher),
     Tree(Tree),
-}
-
-/// What is wrong with a file, and what would work.
-pub struct Fault {
-    pub line: usize,
-    pub cause: String,
 }
 
 impl RuleFile {

@@ -1,7 +1,7 @@
 //! Finds lines that may be meant as transitions, but stand where they have no effect. Golly accepts
 //! such files, so they get a warning and still run.
 
-use super::Fault;
+use super::fault::Fault;
 use super::text::{Section, numbered_lines, words};
 use super::transition::entry_words;
 use super::variables::{Variables, state};

@@ -1,6 +1,6 @@
 //! `@TABLE`: three settings, then variables and transitions.
 
-use super::Fault;
+use super::fault::Fault;
 use super::matcher::Matcher;
 use super::strays::Syntax;
 use super::text::{Section, number, quoted, setting, words};

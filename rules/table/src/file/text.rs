@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Fault;
+use super::fault::Fault;
 
 /// Characters that the format ignores anywhere, since no editor shows them. Joining files and
 /// pasting from web pages leaves them in the middle of a text.

@@ -1,7 +1,7 @@
 //! `@TREE`: a decision tree that asks for one cell's state at each level, with equal branches
 //! shared.
 
-use super::Fault;
+use super::fault::Fault;
 use super::text::{Section, number, quoted, setting, words};
 use crate::neighborhood::{
     CENTER, Cells, E, MOORE, N, NE, NW, Neighborhood, S, SE, SW, VON_NEUMANN, W,
