@@ -5,10 +5,13 @@
 //! states, a cell that does not survive passes through the dying states, as in `life`.
 #![forbid(unsafe_code)]
 
+mod definition;
 mod notation;
 
-use rulelab_sdk::isotropic::{Block, CENTER, Conditions, HEXAGON, Map, PLACES};
+use rulelab_sdk::isotropic::{Block, HEXAGON, PLACES};
 use rulelab_sdk::{Cell, Measures, Param, Rect, Rule, Shape, Totals, Values};
+
+use self::definition::Definition;
 
 const DEAD: u8 = 0;
 const ALIVE: u8 = 1;
@@ -18,21 +21,6 @@ struct Isotropic {
     /// For each [`Block`], whether its center is born or survives.
     lives: [bool; 512],
     last_state: u8,
-}
-
-enum Definition {
-    Hensel { birth: Conditions, survival: Conditions },
-    Map(Map),
-}
-
-impl Definition {
-    fn lives(&self, block: Block) -> bool {
-        match self {
-            Self::Hensel { birth, .. } if block & CENTER == 0 => birth.hold_in(block),
-            Self::Hensel { survival, .. } => survival.hold_in(block),
-            Self::Map(map) => map.lives(block),
-        }
-    }
 }
 
 impl Isotropic {
@@ -137,7 +125,7 @@ impl Rule for Isotropic {
     }
 
     fn notation(&self) -> Option<String> {
-        Some(notation::format(self))
+        Some(notation::format(&self.definition, self.last_state))
     }
 
     fn random_notation(seed: u64) -> Option<String> {

@@ -4,7 +4,7 @@
 use rulelab_sdk::isotropic::{Conditions, Map};
 use rulelab_sdk::{Values, chance};
 
-use super::{Definition, Isotropic};
+use super::definition::Definition;
 
 /// Hensel's letters for up to four neighbors.
 const LETTERS: [&str; 5] = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"];
@@ -89,8 +89,8 @@ fn states(text: &str) -> Result<i64, String> {
     count.ok_or_else(|| "the number of states must be from 2 to 256".into())
 }
 
-pub fn format(rule: &Isotropic) -> String {
-    match (&rule.definition, u16::from(rule.last_state) + 1) {
+pub fn format(definition: &Definition, last_state: u8) -> String {
+    match (definition, u16::from(last_state) + 1) {
         (Definition::Hensel { birth, survival }, 2) => format!("B{birth}/S{survival}"),
         (Definition::Hensel { birth, survival }, states) => format!("{survival}/{birth}/{states}"),
         (Definition::Map(map), 2) => format!("MAP{map}"),
@@ -119,7 +119,13 @@ pub fn random(seed: u64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Isotropic;
+    use rulelab_sdk::Rule;
     use rulelab_sdk::testing::create;
+
+    fn notation_of(values: Values) -> String {
+        create::<Isotropic>(values).unwrap().notation().unwrap()
+    }
 
     #[test]
     fn reads_every_spelling() {
@@ -148,7 +154,7 @@ mod tests {
             ("MAPAAD/12", "MAPAAD/12"),
             ("MAPAAD/12/12", "MAPAAD/12/12"),
         ] {
-            assert_eq!(format(&create(parse(text).unwrap().unwrap()).unwrap()), canonical);
+            assert_eq!(notation_of(parse(text).unwrap().unwrap()), canonical);
         }
     }
 

@@ -85,7 +85,7 @@ impl Rule for Life {
     }
 
     fn notation(&self) -> Option<String> {
-        Some(notation::format(self))
+        Some(notation::format(self.birth, self.survival, self.last_state, self.neighborhood))
     }
 
     fn random_notation(seed: u64) -> Option<String> {

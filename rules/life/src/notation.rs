@@ -5,8 +5,6 @@ use std::ops::RangeInclusive;
 
 use rulelab_sdk::{Neighborhood, Set, Values, chance};
 
-use crate::Life;
-
 const NEIGHBORHOODS: [(Neighborhood, &str, &str, u8); 3] = [
     // With its parameter key, its suffix and its number of neighbors.
     (Neighborhood::VonNeumann, "von-neumann", "V", 4),
@@ -90,15 +88,15 @@ fn counts(digits: &str, most: u8) -> Result<Set, String> {
     }
 }
 
-pub fn format(rule: &Life) -> String {
-    let own = NEIGHBORHOODS.iter().find(|(neighborhood, ..)| *neighborhood == rule.neighborhood);
+pub fn format(birth: Set, survival: Set, last_state: u8, neighborhood: Neighborhood) -> String {
+    let own = NEIGHBORHOODS.iter().find(|(known, ..)| *known == neighborhood);
     let (suffix, most) = own.map_or(("", 8), |&(_, _, suffix, most)| (suffix, most));
     // Counts that cannot occur are left out, since Golly refuses them.
     let digits = |set: Set| -> String {
         set.members().filter(|&count| count <= most).map(|count| count.to_string()).collect()
     };
-    let (birth, survival) = (digits(rule.birth), digits(rule.survival));
-    match u16::from(rule.last_state) + 1 {
+    let (birth, survival) = (digits(birth), digits(survival));
+    match u16::from(last_state) + 1 {
         2 => format!("B{birth}/S{survival}{suffix}"),
         states => format!("{survival}/{birth}/{states}{suffix}"),
     }
@@ -116,7 +114,13 @@ pub fn random(seed: u64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Life;
+    use rulelab_sdk::Rule;
     use rulelab_sdk::testing::create;
+
+    fn notation_of(values: Values) -> String {
+        create::<Life>(values).unwrap().notation().unwrap()
+    }
 
     #[test]
     fn reads_every_spelling() {
@@ -137,7 +141,7 @@ mod tests {
             ("b2/s34h", "B2/S34H"),
             ("13/2/256V", "13/2/256V"),
         ] {
-            assert_eq!(format(&create(parse(text).unwrap().unwrap()).unwrap()), canonical);
+            assert_eq!(notation_of(parse(text).unwrap().unwrap()), canonical);
         }
     }
 

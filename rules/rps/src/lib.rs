@@ -68,7 +68,13 @@ impl Rule for RockPaperScissors {
 
     #[inline(always)]
     fn step(&self, rect: &mut Rect) {
-        if self.range == 1 { rect.each_cell(self) } else { wide::step(self, rect) }
+        if self.range == 1 {
+            rect.each_cell(self);
+        } else {
+            let Self { colors, neighborhood, range, .. } = *self;
+            let rivals = wide::Rivals { colors, neighborhood, range };
+            wide::step(rivals, rect, |state, count| self.outcome(state, count));
+        }
     }
 
     fn measures(&self) -> Measures {
@@ -97,7 +103,7 @@ impl Rule for RockPaperScissors {
     }
 
     fn notation(&self) -> Option<String> {
-        Some(notation::format(self))
+        Some(notation::format(self.range, self.threshold, self.colors, self.neighborhood))
     }
 }
 

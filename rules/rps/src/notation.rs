@@ -2,8 +2,6 @@
 
 use rulelab_sdk::{Neighborhood, Values};
 
-use crate::RockPaperScissors;
-
 pub fn parse(text: &str) -> Option<Result<Values, String>> {
     let text = text.to_ascii_uppercase().replace(' ', "");
     let fields: Vec<&str> = text.split('/').collect();
@@ -28,20 +26,22 @@ pub fn parse(text: &str) -> Option<Result<Values, String>> {
     }))
 }
 
-pub fn format(rule: &RockPaperScissors) -> String {
-    let shape = if rule.neighborhood == Neighborhood::Moore { 'M' } else { 'N' };
-    format!("R{}/T{}/C{}/N{shape}", rule.range, rule.threshold, rule.colors)
+pub fn format(range: u16, threshold: u8, colors: u8, neighborhood: Neighborhood) -> String {
+    let shape = if neighborhood == Neighborhood::Moore { 'M' } else { 'N' };
+    format!("R{range}/T{threshold}/C{colors}/N{shape}")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::RockPaperScissors;
+    use rulelab_sdk::Rule;
     use rulelab_sdk::testing::create;
 
     #[test]
     fn tells_its_own_strings_from_wrong_ones_and_others() {
-        let rule = create(parse("r2/t5/c8/nn").unwrap().unwrap()).unwrap();
-        assert_eq!(format(&rule), "R2/T5/C8/NN");
+        let rule: RockPaperScissors = create(parse("r2/t5/c8/nn").unwrap().unwrap()).unwrap();
+        assert_eq!(rule.notation().unwrap(), "R2/T5/C8/NN");
         for wrong in ["R1/T3", "R1/T3/C3", "R1/T3/C3/NX", "R1/Tx/C3/NM", "R1/T3/C3/NM/GH"] {
             assert!(parse(wrong).unwrap().is_err(), "{wrong}");
         }

@@ -1,31 +1,38 @@
-//! The same rule at ranges above 1. Looking at every neighbor would cost the square of the range,
+//! Counts rivals at ranges above 1. Looking at every neighbor would cost the square of the range,
 //! so neighboring cells share their counts.
 //!
 //! Each color is counted by itself, 64 columns at a time. With many colors and a short range it is
 //! cheaper to compare each cell with every neighbor after all, and the cheaper way is taken.
 
-use rulelab_sdk::{Neighborhood, Rect};
-
-use crate::RockPaperScissors;
+use rulelab_sdk::{Neighborhood, Rect, next_in_cycle};
 
 const LANES: usize = 64;
 
+/// What a cell counts: the neighbors within `range` that have the next of the `colors`.
+#[derive(Clone, Copy)]
+pub struct Rivals {
+    pub colors: u8,
+    pub neighborhood: Neighborhood,
+    pub range: u16,
+}
+
+/// `outcome` says what a cell becomes, given its state and its number of rivals.
 #[inline(always)]
-pub fn step(rule: &RockPaperScissors, rect: &mut Rect) {
-    let range = i32::from(rule.range);
+pub fn step(rivals: Rivals, rect: &mut Rect, outcome: impl Fn(u8, u8) -> u8) {
+    let range = i32::from(rivals.range);
     let offsets: Vec<(i32, i32)> = (-range..=range)
         .flat_map(|dy| (-range..=range).map(move |dx| (dx, dy)))
-        .filter(|&(dx, dy)| rule.neighborhood.contains(dx, dy, range))
+        .filter(|&(dx, dy)| rivals.neighborhood.contains(dx, dy, range))
         .collect();
     // What one step down adds to the neighborhood, and what it takes away: a row, or a chevron.
     let reach =
-        |dx: i32| if rule.neighborhood == Neighborhood::Moore { range } else { range - dx.abs() };
+        |dx: i32| if rivals.neighborhood == Neighborhood::Moore { range } else { range - dx.abs() };
     let lower: Vec<_> = (-range..=range).map(|dx| (dx, reach(dx))).collect();
     let upper: Vec<_> = (-range..=range).map(|dx| (dx, -reach(dx))).collect();
-    if offsets.len() <= usize::from(rule.colors) * (2 * lower.len() + SLIDING_OVERHEAD) {
-        compare_all(rule, rect, &offsets);
+    if offsets.len() <= usize::from(rivals.colors) * (2 * lower.len() + SLIDING_OVERHEAD) {
+        compare_all(rivals, rect, &offsets, outcome);
     } else {
-        slide(rule, rect, &offsets, &lower, &upper);
+        slide(rivals, rect, &offsets, &lower, &upper, outcome);
     }
 }
 
@@ -33,17 +40,22 @@ pub fn step(rule: &RockPaperScissors, rect: &mut Rect) {
 const SLIDING_OVERHEAD: usize = 8;
 
 #[inline(always)]
-fn compare_all(rule: &RockPaperScissors, rect: &mut Rect, offsets: &[(i32, i32)]) {
+fn compare_all(
+    rivals: Rivals,
+    rect: &mut Rect,
+    offsets: &[(i32, i32)],
+    outcome: impl Fn(u8, u8) -> u8,
+) {
     let mut neighbors = Vec::new();
     for row in 0..rect.height() {
         gather(rect, row, offsets, &mut neighbors);
         for (chunk, states) in rect.source(row, 0, 0).as_chunks::<LANES>().0.iter().enumerate() {
-            let mut rivals = [0; LANES];
+            let mut wanted = [0; LANES];
             for lane in 0..LANES {
-                rivals[lane] = rule.rival(states[lane]);
+                wanted[lane] = next_in_cycle(states[lane], rivals.colors);
             }
-            let counts = count(&neighbors, chunk, &rivals);
-            finish(rule, states, &counts, &mut rect.output(row)[chunk * LANES..]);
+            let counts = count(&neighbors, chunk, &wanted);
+            finish(&outcome, states, &counts, &mut rect.output(row)[chunk * LANES..]);
         }
     }
 }
@@ -51,13 +63,14 @@ fn compare_all(rule: &RockPaperScissors, rect: &mut Rect, offsets: &[(i32, i32)]
 /// Keeps each color's count around each cell of a row, and updates it from one row to the next.
 #[inline(always)]
 fn slide(
-    rule: &RockPaperScissors,
+    rivals: Rivals,
     rect: &mut Rect,
     offsets: &[(i32, i32)],
     lower: &[(i32, i32)],
     upper: &[(i32, i32)],
+    outcome: impl Fn(u8, u8) -> u8,
 ) {
-    let colors = usize::from(rule.colors);
+    let colors = usize::from(rivals.colors);
     let mut totals = vec![[0u16; LANES]; rect.padded_width() / LANES * colors];
     // The totals include the cell itself, which is never its own rival.
     let whole: Vec<_> = offsets.iter().copied().chain([(0, 0)]).collect();
@@ -66,7 +79,7 @@ fn slide(
         gather(rect, row, if row == 0 { &whole } else { lower }, &mut entering);
         for (chunk, states) in rect.source(row, 0, 0).as_chunks::<LANES>().0.iter().enumerate() {
             let mut counts = [0; LANES];
-            for (color, totals) in (1..=rule.colors).zip(&mut totals[chunk * colors..]) {
+            for (color, totals) in (1..=rivals.colors).zip(&mut totals[chunk * colors..]) {
                 // In parts, so that no count reaches its limit of 255.
                 for part in entering.chunks(254) {
                     let gained = count(part, chunk, &[color; LANES]);
@@ -77,11 +90,12 @@ fn slide(
                 let lost = count(&leaving, chunk, &[color; LANES]);
                 for lane in 0..LANES {
                     totals[lane] -= u16::from(lost[lane]);
-                    let is_rival = u8::from(rule.rival(states[lane]) == color).wrapping_neg();
+                    let is_rival = u8::from(next_in_cycle(states[lane], rivals.colors) == color)
+                        .wrapping_neg();
                     counts[lane] |= totals[lane].min(255) as u8 & is_rival;
                 }
             }
-            finish(rule, states, &counts, &mut rect.output(row)[chunk * LANES..]);
+            finish(&outcome, states, &counts, &mut rect.output(row)[chunk * LANES..]);
         }
         gather(rect, row, upper, &mut leaving);
     }
@@ -112,8 +126,13 @@ fn count(rows: &[&[[u8; LANES]]], chunk: usize, wanted: &[u8; LANES]) -> [u8; LA
 }
 
 #[inline(always)]
-fn finish(rule: &RockPaperScissors, states: &[u8; LANES], counts: &[u8; LANES], output: &mut [u8]) {
+fn finish(
+    outcome: &impl Fn(u8, u8) -> u8,
+    states: &[u8; LANES],
+    counts: &[u8; LANES],
+    output: &mut [u8],
+) {
     for (lane, next) in output[..LANES].iter_mut().enumerate() {
-        *next = rule.outcome(states[lane], counts[lane]);
+        *next = outcome(states[lane], counts[lane]);
     }
 }

@@ -14,24 +14,9 @@ mod rps;
 mod world;
 
 use format::{Format, Pattern};
-use rulelab_sdk::{Neighborhood, Set};
 use world::{Color, Location, MemoryLimit, ParamKind, Size, States, WorldSettings};
 
 const MEMORY: MemoryLimit = MemoryLimit { mib: 1024 };
-
-// What the notations' writers expect beside them.
-struct Life {
-    birth: Set,
-    survival: Set,
-    last_state: u8,
-    neighborhood: Neighborhood,
-}
-struct RockPaperScissors {
-    colors: u8,
-    threshold: u8,
-    neighborhood: Neighborhood,
-    range: u16,
-}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(text) = str::from_utf8(bytes) {
