@@ -7,50 +7,26 @@
 
 mod counts;
 mod custom;
+mod limits;
 mod live;
 mod neighborhood;
 mod notation;
 mod outline;
 mod sliding;
-
-use std::ops::RangeInclusive;
+mod states;
+mod transition;
 
 use counts::Counts;
 use custom::Custom;
+use limits::{COUNTS, MAX_RANGE};
 use neighborhood::{Definition, Neighborhood};
 use outline::Outline;
 use rulelab_sdk::{Cell, Measures, Param, Rect, Rule, Shape, Totals, Values};
-
-const DEAD: u8 = 0;
-const ALIVE: u8 = 1;
-
-const MAX_RANGE: i64 = 500;
-const COUNTS: RangeInclusive<i64> = 0..=(2 * MAX_RANGE + 1).pow(2);
+use states::{ALIVE, DEAD};
+use transition::Transition;
 
 struct LargerThanLife {
-    neighborhood: Neighborhood,
-    count_self: bool,
-    /// Both are about the neighborhood's total, which a live middle cell always adds to.
-    birth: Counts,
-    survival: Counts,
-    last_state: u8,
-}
-
-impl LargerThanLife {
-    fn lives(&self, state: u8, total: u32) -> bool {
-        if state == ALIVE { self.survival.contains(total) } else { self.birth.contains(total) }
-    }
-
-    #[inline(always)]
-    fn outcome(&self, state: u8, lives: bool) -> u8 {
-        if lives & (state <= ALIVE) {
-            ALIVE
-        } else if state == DEAD || state == self.last_state {
-            DEAD
-        } else {
-            state + 1
-        }
-    }
+    transition: Transition,
 }
 
 impl Rule for LargerThanLife {
@@ -92,35 +68,39 @@ impl Rule for LargerThanLife {
         };
         // A weighted neighborhood gives the middle a weight of its own.
         let count_self = values.bool("count_self")? || neighborhood.is_weighted();
-        Ok(Self {
+        let transition = Transition {
             neighborhood,
             count_self,
             birth: counts("birth")?,
             survival: counts("survival")?.plus((!count_self).into()),
             last_state: (states - 1) as u8,
-        })
+        };
+        Ok(Self { transition })
     }
 
     fn shape(&self) -> Shape {
-        let in_empty_space = self.neighborhood.total(u32::MAX, |_, _| DEAD);
-        Shape::new(u16::from(self.last_state) + 1)
-            .range(self.neighborhood.range as u16)
-            .work(self.neighborhood.work() as u64)
-            .hexagonal(self.neighborhood.is_hexagonal())
+        let transition = &self.transition;
+        let in_empty_space = transition.neighborhood.total(u32::MAX, |_, _| DEAD);
+        Shape::new(u16::from(transition.last_state) + 1)
+            .range(transition.neighborhood.range as u16)
+            .work(transition.neighborhood.work() as u64)
+            .hexagonal(transition.neighborhood.is_hexagonal())
             .pure(true)
-            .quiescent(!self.lives(DEAD, in_empty_space))
+            .quiescent(!transition.lives(DEAD, in_empty_space))
     }
 
     fn next(&self, cell: &Cell) -> u8 {
+        let transition = &self.transition;
         // More live cells than this change nothing, so counting may stop.
-        let too_many = self.birth.highest().max(self.survival.highest()).unwrap_or(0) + 1;
-        let total = self.neighborhood.total(too_many, |dx, dy| cell.at(dx, dy));
-        self.outcome(cell.state(), self.lives(cell.state(), total))
+        let too_many =
+            transition.birth.highest().max(transition.survival.highest()).unwrap_or(0) + 1;
+        let total = transition.neighborhood.total(too_many, |dx, dy| cell.at(dx, dy));
+        transition.outcome(cell.state(), transition.lives(cell.state(), total))
     }
 
     #[inline(always)]
     fn step(&self, rect: &mut Rect) {
-        sliding::step(self, rect);
+        sliding::step(&self.transition, rect);
     }
 
     fn measures(&self) -> Measures {
@@ -149,7 +129,7 @@ impl Rule for LargerThanLife {
     }
 
     fn notation(&self) -> Option<String> {
-        Some(notation::format(self))
+        Some(notation::format(&self.transition))
     }
 
     fn random_notation(seed: u64) -> Option<String> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rulelab_sdk::Rect;
 
-use super::ALIVE;
+use super::states::ALIVE;
 
 /// Loops go in pieces of this many cells, which become vector code without a tail.
 pub const LANES: usize = 64;

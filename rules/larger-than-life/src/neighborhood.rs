@@ -1,8 +1,8 @@
 //! Which cells lie within range, and the cheapest way to add them up.
 
-use super::ALIVE;
 use super::custom::Custom;
 use super::outline::Outline;
+use super::states::ALIVE;
 
 pub enum Definition {
     Named(Outline),

@@ -12,9 +12,10 @@ use rulelab_sdk::{Values, chance};
 
 use super::counts::Counts;
 use super::custom::{Custom, TRIANGULAR};
+use super::limits::{COUNTS, MAX_RANGE};
 use super::neighborhood::{Definition, Neighborhood};
 use super::outline::Outline;
-use super::{COUNTS, LargerThanLife, MAX_RANGE};
+use super::transition::Transition;
 
 const EXAMPLE: &str = "R5,C0,M1,S34..58,B34..45,NM";
 const HROT_EXAMPLE: &str = "R5,C2,S33-57,B34-45,NM";
@@ -138,7 +139,7 @@ fn number(
     })
 }
 
-pub fn format(rule: &LargerThanLife) -> String {
+pub fn format(rule: &Transition) -> String {
     match (&rule.neighborhood.definition, rule.survival.intervals(), rule.birth.intervals()) {
         // Every Golly reads these.
         (
@@ -150,7 +151,7 @@ pub fn format(rule: &LargerThanLife) -> String {
     }
 }
 
-fn with_intervals(rule: &LargerThanLife, outline: Outline) -> String {
+fn with_intervals(rule: &Transition, outline: Outline) -> String {
     let states = if rule.last_state == 1 { 0 } else { u16::from(rule.last_state) + 1 };
     // Golly refuses counts that cannot occur, and empty intervals.
     let size = rule.neighborhood.most();
@@ -172,7 +173,7 @@ fn with_intervals(rule: &LargerThanLife, outline: Outline) -> String {
     format!("R{range},C{states},M{middle},S{s_min}..{s_max},B{b_min}..{b_max},N{symbol}")
 }
 
-fn with_lists(rule: &LargerThanLife) -> String {
+fn with_lists(rule: &Transition) -> String {
     let neighborhood = &rule.neighborhood;
     let own = u32::from(!neighborhood.is_weighted());
     let survival = rule.survival.counted_from(own..=neighborhood.most());
@@ -201,7 +202,13 @@ pub fn random(seed: u64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::LargerThanLife;
+    use rulelab_sdk::Rule;
     use rulelab_sdk::testing::create;
+
+    fn notation_of(values: Values) -> String {
+        create::<LargerThanLife>(values).unwrap().notation().unwrap()
+    }
 
     #[test]
     fn reads_every_spelling() {
@@ -219,7 +226,7 @@ mod tests {
             ("R1,C3,S0-2,B9,NW202013213,01A", "R1,C3,S0-2,B9,NW202013213,01a"),
             ("R1,C2,S40,B72,NW0810080a850a081008", "R1,C2,S40,B72,NW0810080a850a081008"),
         ] {
-            assert_eq!(format(&create(parse(text).unwrap().unwrap()).unwrap()), canonical);
+            assert_eq!(notation_of(parse(text).unwrap().unwrap()), canonical);
         }
     }
 
@@ -231,7 +238,7 @@ mod tests {
             ("survival_min", 4, "R1,C0,M1,S0..0,B3..3,NM"),
             ("birth_max", 2, "R1,C0,M1,S3..4,B9..9,NM"),
         ] {
-            assert_eq!(format(&create(life().with(key, count)).unwrap()), written);
+            assert_eq!(notation_of(life().with(key, count)), written);
         }
     }
 

@@ -13,10 +13,11 @@ use rulelab_sdk::Rect;
 use super::live::{LANES, Lines, Live};
 use super::neighborhood::{Cells, Definition, Run, Weight};
 use super::outline::Outline;
-use super::{ALIVE, DEAD, LargerThanLife};
+use super::states::{ALIVE, DEAD};
+use super::transition::Transition;
 
 #[inline(always)]
-pub fn step(rule: &LargerThanLife, rect: &mut Rect) {
+pub fn step(rule: &Transition, rect: &mut Rect) {
     let neighborhood = &rule.neighborhood;
     let live = &mut Live::new(rect, neighborhood.range, neighborhood.state_weights());
     match (&neighborhood.definition, &neighborhood.cells) {
@@ -29,7 +30,7 @@ pub fn step(rule: &LargerThanLife, rect: &mut Rect) {
 
 /// Column sums slide down, and a sum of those slides to the right.
 #[inline(always)]
-fn squares(rule: &LargerThanLife, live: &mut Live, rect: &mut Rect) {
+fn squares(rule: &Transition, live: &mut Live, rect: &mut Rect) {
     let (range, side, width) = (live.range, 2 * live.range as usize + 1, rect.padded_width());
     let (mut columns, mut totals) = (Lines::new(live, 0), vec![0; width]);
     // What a total gains with one step to the right, and with four. Zeros lead in.
@@ -78,7 +79,7 @@ fn combine<const N: usize>(out: &mut [i16], inputs: [&[i16]; N], how: impl Fn([i
 
 /// A step down gains the two lower edges of the new diamond, and loses the upper ones of the old.
 #[inline(always)]
-fn diamonds(rule: &LargerThanLife, live: &mut Live, rect: &mut Rect) {
+fn diamonds(rule: &Transition, live: &mut Live, rect: &mut Rect) {
     let (range, width) = (live.range, rect.padded_width());
     let [mut lower_left, mut lower_right, mut upper_left, mut upper_right] =
         [1, -1, -1, 1].map(|slope| Lines::new(live, slope));
@@ -104,7 +105,7 @@ fn diamonds(rule: &LargerThanLife, live: &mut Live, rect: &mut Rect) {
 
 /// A `step` down gains the lowest cell of each run, and loses the one before its highest.
 #[inline(always)]
-fn in_runs(rule: &LargerThanLife, runs: &[Run], step: usize, live: &mut Live, rect: &mut Rect) {
+fn in_runs(rule: &Transition, runs: &[Run], step: usize, live: &mut Live, rect: &mut Rect) {
     let mut latest_totals = vec![vec![0u32; rect.padded_width()]; step];
     let mut ends = Vec::new();
     for y in live.centers() {
@@ -138,7 +139,7 @@ fn in_runs(rule: &LargerThanLife, runs: &[Run], step: usize, live: &mut Live, re
 
 /// Adds up each total afresh.
 #[inline(always)]
-fn weighted(rule: &LargerThanLife, cells: &[Weight], live: &mut Live, rect: &mut Rect) {
+fn weighted(rule: &Transition, cells: &[Weight], live: &mut Live, rect: &mut Rect) {
     // The sum of this many products fits in 16 bits.
     const PART: usize = i16::MAX as usize / (127 * 15);
     let mut totals = vec![0u32; rect.padded_width()];
@@ -177,7 +178,7 @@ type Span = (u32, u32);
 
 /// Writes row `y` from its totals.
 #[inline(always)]
-fn finish(rule: &LargerThanLife, rect: &mut Rect, y: i32, totals: &[u32]) {
+fn finish(rule: &Transition, rect: &mut Rect, y: i32, totals: &[u32]) {
     let span = |intervals: &[RangeInclusive<u32>], index: usize| -> Span {
         intervals.get(index).map_or((0, 0), |own| (*own.start(), own.end() + 1 - own.start()))
     };
@@ -232,7 +233,7 @@ fn within(
 }
 
 #[inline(always)]
-fn outcomes(rule: &LargerThanLife, &states: &[u8; LANES], lives: &[u8; LANES]) -> [u8; LANES] {
+fn outcomes(rule: &Transition, &states: &[u8; LANES], lives: &[u8; LANES]) -> [u8; LANES] {
     let mut outcomes = [0; LANES];
     for lane in 0..LANES {
         outcomes[lane] = rule.outcome(states[lane], lives[lane] != 0);
