@@ -2,29 +2,31 @@
 
 use rulelab_sdk::isotropic::PLACES;
 
-use super::{Instance, Isa, Moment, Rows};
+use super::Rows;
 use crate::format::block_rule_string;
 use crate::world::{Background, Traits};
 
+/// Computes one cell with the rule, given the cells around it.
+type StepCell<'a> = &'a dyn Fn(Rows<&[u8]>, Rows<&mut [u8]>) -> Result<(), String>;
+
 /// `None` unless the rule fills empty space. The convention is Golly's, so it holds only for a rule
 /// that is named by a string.
-pub(super) fn find(rule: &Instance) -> Option<Background> {
-    let Traits { pure, quiescent, may_fail, range, .. } = rule.traits;
-    let is_plain = pure && !may_fail && rule.states() == 2 && rule.traits.fields.is_empty();
-    if quiescent || !is_plain || rule.traits.notation.is_none() || !lives(rule, |_, _| false)? {
+pub(super) fn find(traits: &Traits, step: StepCell) -> Option<Background> {
+    let Traits { pure, quiescent, may_fail, range, .. } = *traits;
+    let is_plain = pure && !may_fail && traits.states.len() == 2 && traits.fields.is_empty();
+    if quiescent || !is_plain || traits.notation.is_none() || !lives(step, range, |_, _| false)? {
         return None;
     }
-    if !lives(rule, |_, _| true)? {
+    if !lives(step, range, |_, _| true)? {
         return Some(Background::Flashing);
     }
-    let complement = if range == 1 { complement(rule) } else { None };
+    let complement = if range == 1 { complement(step) } else { None };
     Some(Background::Alive { complement })
 }
 
 /// Whether a cell lives in the next generation, given which of its neighbors are alive. `None` if
 /// the rule fails, which its first step will report.
-fn lives(rule: &Instance, is_alive: impl Fn(i32, i32) -> bool) -> Option<bool> {
-    let range = rule.traits.range;
+fn lives(step: StepCell, range: usize, is_alive: impl Fn(i32, i32) -> bool) -> Option<bool> {
     let stride = 64 + 2 * range;
     let mut cells = vec![0; (2 * range + 1) * stride];
     for (dy, row) in (-(range as i32)..).zip(cells.chunks_mut(stride)) {
@@ -35,18 +37,19 @@ fn lives(rule: &Instance, is_alive: impl Fn(i32, i32) -> bool) -> Option<bool> {
     let mut next = [0; 64];
     let src = Rows { cells: &cells[..], first: range * (stride + 1), stride };
     let dst = Rows { cells: &mut next[..], first: 0, stride: 64 };
-    rule.step(src, dst, (1, 1), Moment::default(), Isa::Scalar).ok()?;
+    step(src, dst).ok()?;
     Some(next[0] == 1)
 }
 
-fn complement(rule: &Instance) -> Option<String> {
+/// The rule must have range 1.
+fn complement(step: StepCell) -> Option<String> {
     let mut outcomes = [false; 512];
     for (block, outcome) in outcomes.iter_mut().enumerate() {
         let is_dead = |dx, dy| {
             let place = PLACES.iter().position(|&place| place == (dx, dy));
             place.is_some_and(|place| block >> (8 - place) & 1 == 0)
         };
-        *outcome = !lives(rule, is_dead)?;
+        *outcome = !lives(step, 1, is_dead)?;
     }
     Some(block_rule_string(&outcomes))
 }

@@ -40,7 +40,7 @@ impl Instance {
     pub fn new(plugin: &Arc<Plugin>, params: &Params) -> Result<Self, String> {
         let mut pointer = ptr::null_mut();
         let mut shape = abi::Shape::default();
-        with_values(plugin, params, |values| {
+        with_values(&plugin.description, plugin.abi_minor, params, |values| {
             // SAFETY: there is one value for each parameter, and all arguments outlive the call.
             let create = |error| unsafe {
                 match plugin.create {
@@ -109,7 +109,9 @@ impl Instance {
             background: None,
         };
         let mut instance = Self { handle, traits, events, quantities, hidden_background: None };
-        instance.traits.background = background::find(&instance);
+        instance.traits.background = background::find(&instance.traits, &|src, dst| {
+            instance.step(src, dst, (1, 1), Moment::default(), Isa::Scalar)
+        });
         // A start that fails is a start all the same, and says why when it is used.
         let one_cell = Moment::of_world(Grid { size: Size::new(1, 1)?, edges: Edges::Wrap }, 0, 0);
         let mut values: Vec<f32> = instance.traits.fields.iter().map(|field| field.rest).collect();

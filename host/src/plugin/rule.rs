@@ -149,11 +149,12 @@ impl Plugin {
         };
         let order =
             if settings.update == Update::Async { abi::ORDER_ASYNC } else { abi::ORDER_SYNC };
-        let (status, written) = with_values(self, &settings.params, |values| {
-            // SAFETY: there is one value for each parameter, and all arguments outlive the call.
-            let call = |text| unsafe { write(handle, values, order, text) };
-            self.beacon.during(Call::Create, || with_large_buffer(call))
-        });
+        let (status, written) =
+            with_values(&self.description, self.abi_minor, &settings.params, |values| {
+                // SAFETY: there is one value for each parameter, and all arguments outlive the call.
+                let call = |text| unsafe { write(handle, values, order, text) };
+                self.beacon.during(Call::Create, || with_large_buffer(call))
+            });
         if status == abi::OK { Some(written) } else { None }
     }
 

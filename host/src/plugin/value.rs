@@ -5,22 +5,22 @@ use std::ptr;
 
 use rulelab_sdk::abi;
 
-use super::Plugin;
 use super::text::c_string;
 use crate::format::decode;
-use crate::world::{Param, ParamKind, Params, Value};
+use crate::world::{Description, Param, ParamKind, Params, Value};
 
 /// Calls `body` with one value for each of the rule's parameters, in their order.
 pub fn with_values<T>(
-    plugin: &Plugin,
+    description: &Description,
+    abi_minor: u16,
     params: &Params,
     body: impl FnOnce(*const *const abi::Value) -> T,
 ) -> T {
     // The header promises a rule that values lie within their limits, and `adapt` clamps them.
-    let params = plugin.description.adapt(params);
+    let params = description.adapt(params);
     let mut owned_values = Vec::new();
-    for param in &plugin.description.params {
-        owned_values.push(OwnedValue::new(param, &params[&param.key], plugin.abi_minor));
+    for param in &description.params {
+        owned_values.push(OwnedValue::new(param, &params[&param.key], abi_minor));
     }
     let values: Vec<abi::Value> = owned_values.iter().map(OwnedValue::as_abi).collect();
     let pointers: Vec<*const abi::Value> = values.iter().map(ptr::from_ref).collect();
