@@ -4,14 +4,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::figure::{Cycle, Figure};
+use super::figure::Figure;
 use crate::engine::{Machine, Simulation, StepError, StepGoal};
-use crate::format::apgcode;
 use crate::plugin::{Instance, Plugin};
-use crate::world::{Content, Edges, Fill, Object, ObjectKind, Update, World, WorldSettings};
-
-/// Finding an object's code takes all its phases at once, each in eight orientations.
-const MOST_CELLS_IN_A_CODE: usize = 1 << 18;
+use crate::world::{Content, Edges, Fill, Update, World, WorldSettings};
 
 pub struct Lab {
     plugin: Arc<Plugin>,
@@ -61,6 +57,11 @@ impl Lab {
         self.start(&self.alone(figure))
     }
 
+    /// The next generation of `figure`, alone on the plane. `None` if it is too wide.
+    pub fn next(&self, figure: &Figure) -> Result<Option<Figure>, String> {
+        figure.next(&self.rule, self.machine.resources.isa)
+    }
+
     pub fn advance(&self, world: &mut Simulation, mut generations: u64) -> Result<(), String> {
         while generations > 0 {
             let deadline = Instant::now() + Duration::from_millis(100);
@@ -70,18 +71,5 @@ impl Lab {
             }
         }
         Ok(())
-    }
-
-    pub fn object_of(&self, cycle: &Cycle) -> Result<Object, String> {
-        let period = cycle.period;
-        let kind = ObjectKind::of(period, cycle.by);
-        let mut apgcode = None;
-        if self.rule.states() == 2 && cycle.cells <= MOST_CELLS_IN_A_CODE {
-            let positions = |form: &Figure| form.cells().map(|(position, _)| position).collect();
-            let forms = Vec::from_iter(cycle.forms(self)?.iter().map(positions));
-            apgcode = apgcode::encode(kind, period, &forms);
-        }
-        let name = apgcode.as_deref().and_then(apgcode::name_of).map(String::from);
-        Ok(Object { kind, period, apgcode, name })
     }
 }

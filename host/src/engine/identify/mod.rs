@@ -1,6 +1,7 @@
 //! Tells what a pattern is: a still life, an oscillator, a spaceship or a gun, or what it leaves.
 
 mod census;
+mod cycle;
 mod figure;
 mod lab;
 mod limits;
@@ -10,6 +11,7 @@ mod separate;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use self::cycle::Cycle;
 use self::figure::Figure;
 use self::lab::Lab;
 use self::limits::{LONGEST_PERIOD, MOST_POPULATION};
@@ -74,8 +76,8 @@ fn classify(lab: &Lab, figure: &Figure) -> Result<Option<Object>, String> {
             && let Some(by) = figure.moved_to(&Figure::of(&world.cells()))
         {
             // A pattern that is too wide to step as one figure gets no code.
-            return match figure.cycle(lab, period)? {
-                Some(cycle) => lab.object_of(&cycle).map(Some),
+            return match Cycle::of(lab, figure, period)? {
+                Some(cycle) => cycle.object(lab).map(Some),
                 None => Ok(Some(unnamed(ObjectKind::of(period, by), period))),
             };
         }

@@ -1,6 +1,7 @@
 //! The objects that a periodic group of cells consists of, and whether they will ever meet.
 
-use super::figure::{Cycle, Figure};
+use super::cycle::Cycle;
+use super::figure::Figure;
 use super::lab::Lab;
 use super::separate::{is_in_one_piece, separate};
 use crate::world::{Grid, Object, Rect};
@@ -15,7 +16,7 @@ pub struct Found {
 
 impl Found {
     fn of(lab: &Lab, cycle: &Cycle) -> Result<Self, String> {
-        Ok(Self { object: lab.object_of(cycle)?, bounds: cycle.bounds, by: cycle.by })
+        Ok(Self { object: cycle.object(lab)?, bounds: cycle.bounds, by: cycle.by })
     }
 
     pub fn velocity(&self) -> [f64; 2] {
@@ -26,7 +27,7 @@ impl Found {
 /// `None` unless `figure` repeats within the `longest` period. It is one object, unless it falls
 /// into parts that each repeat and move alike. A gun and its eater do not.
 pub fn objects_in(lab: &Lab, figure: &Figure, longest: u64) -> Result<Option<Vec<Found>>, String> {
-    let Some(cycle) = figure.cycle(lab, longest)? else { return Ok(None) };
+    let Some(cycle) = Cycle::of(lab, figure, longest)? else { return Ok(None) };
     let whole = Found::of(lab, &cycle)?;
     if is_in_one_piece(figure) {
         return Ok(Some(vec![whole]));
@@ -36,7 +37,7 @@ pub fn objects_in(lab: &Lab, figure: &Figure, longest: u64) -> Result<Option<Vec
     for group in groups.unwrap_or_default() {
         // The groups are those of one period later.
         let group = group.moved((-cycle.by.0, -cycle.by.1));
-        match group.cycle(lab, cycle.period)?.map(|own| Found::of(lab, &own)).transpose()? {
+        match Cycle::of(lab, &group, cycle.period)?.map(|own| Found::of(lab, &own)).transpose()? {
             Some(part) if part.velocity() == whole.velocity() => parts.push(part),
             _ => return Ok(Some(vec![whole])),
         }

@@ -77,7 +77,7 @@ fn step_groups(
     loop {
         let mut next = Vec::new();
         for group in &groups {
-            let Some(stepped) = group.next(lab)? else { return Ok(None) };
+            let Some(stepped) = lab.next(group)? else { return Ok(None) };
             let within_world = stepped.cells().filter(|&((x, y), _)| grid.locate(x, y).is_some());
             next.push(Figure::new(within_world));
         }
