@@ -20,10 +20,7 @@ pub struct Rivals {
 #[inline(always)]
 pub fn step(rivals: Rivals, rect: &mut Rect, outcome: impl Fn(u8, u8) -> u8) {
     let range = i32::from(rivals.range);
-    let offsets: Vec<(i32, i32)> = (-range..=range)
-        .flat_map(|dy| (-range..=range).map(move |dx| (dx, dy)))
-        .filter(|&(dx, dy)| rivals.neighborhood.contains(dx, dy, range))
-        .collect();
+    let offsets = rivals.neighborhood.offsets(range);
     // What one step down adds to the neighborhood, and what it takes away: a row, or a chevron.
     let reach =
         |dx: i32| if rivals.neighborhood == Neighborhood::Moore { range } else { range - dx.abs() };
