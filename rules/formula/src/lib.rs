@@ -102,41 +102,26 @@ impl Language for Formula {
         "in",
         "of",
     ];
-    const BUILT_INS: &[&str] = &[
-        "self",
-        "other",
-        "x",
-        "y",
-        "dx",
-        "dy",
-        "generation",
-        "width",
-        "height",
-        "true",
-        "false",
-        "count",
-        "sum",
-        "highest",
-        "lowest",
-        "at",
-        "pick",
-        "chance",
-        "random",
-        "min",
-        "max",
-        "abs",
-        "floor",
-        "div",
-        "clamp",
-        "sqrt",
-        "exp",
-        "log",
-        "sin",
-        "cos",
-        "total",
-        "mean",
-        "laplacian",
-    ];
+    const BUILT_INS: &[&str] = &{
+        const VALUES: [&str; 11] = [
+            "self",
+            "other",
+            "x",
+            "y",
+            "dx",
+            "dy",
+            "generation",
+            "width",
+            "height",
+            "true",
+            "false",
+        ];
+        let mut all = [""; VALUES.len() + check::FUNCTIONS.len()];
+        let (values, functions) = all.split_at_mut(VALUES.len());
+        values.copy_from_slice(&VALUES);
+        functions.copy_from_slice(&check::FUNCTIONS);
+        all
+    };
     const REFERENCE: &str = include_str!("reference.txt");
 
     type Instance = FormulaInstance;

@@ -12,6 +12,7 @@ mod scope;
 mod search;
 mod states;
 
+pub use functions::FUNCTIONS;
 pub use model::*;
 
 use self::expression::Checker;

@@ -1,6 +1,7 @@
 //! Looks for one kind of term anywhere in a model.
 
 use super::model::{Model, Term, TermKind};
+use crate::syntax::Span;
 
 impl Model {
     /// Whether any part of what the cells compute passes `test`.
@@ -52,10 +53,7 @@ impl TermKind {
             Self::Binary(_, left, right) => vec![left, right],
             Self::InSpans(value, spans) => {
                 let mut operands = vec![&**value];
-                for span in spans {
-                    operands.push(&span.low);
-                    operands.extend(&span.high);
-                }
+                operands.extend(spans.iter().flat_map(Span::ends));
                 operands
             }
             Self::If(parts) => parts.iter().collect(),

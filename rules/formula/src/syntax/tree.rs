@@ -161,6 +161,13 @@ pub struct Span<T> {
     pub high: Option<T>,
 }
 
+impl<T> Span<T> {
+    /// The low end, and the high one if there is one.
+    pub fn ends(&self) -> impl Iterator<Item = &T> {
+        std::iter::once(&self.low).chain(&self.high)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,
@@ -191,10 +198,7 @@ impl ExprKind {
             Self::Binary(_, left, right) => vec![left, right],
             Self::InSpans(value, spans) => {
                 let mut operands = vec![&**value];
-                for span in spans {
-                    operands.push(&span.low);
-                    operands.extend(&span.high);
-                }
+                operands.extend(spans.iter().flat_map(Span::ends));
                 operands
             }
             Self::If(parts) => parts.iter().collect(),
