@@ -55,7 +55,7 @@ static void describe_fields(const void *instance, rulelab_field_list *list) {
 
 static void describe_needs(const void *instance, rulelab_need_list *list) {
     (void)instance;
-    list->edges = FAULT == NEEDS_THE_PLANE ? RULELAB_ON_PLANE : 0;
+    list->edge_mask = FAULT == NEEDS_THE_PLANE ? RULELAB_ON_PLANE : 0;
     list->abilities = "fields";
 }
 

@@ -24,7 +24,7 @@ static int32_t create(const rulelab_value *const *values, void **instance, rulel
 
 static void describe_needs(const void *instance, rulelab_need_list *list) {
     (void)instance;
-    list->orders = FAULT == NO_WORLD ? RULELAB_IN_SYNC : 0;
+    list->order_mask = FAULT == NO_WORLD ? RULELAB_IN_SYNC : 0;
     list->height_multiple = 3;
     list->abilities = FAULT == UNKNOWN_ABILITY ? "events teleport" : "events measures";
     for (int state = EMPTY; state <= GLUE; state++) {

@@ -430,7 +430,7 @@ impl Handle {
                 "the icon of state {state} has the side {side}; it must be 1 to {most}"
             ));
         }
-        let pixels = icon.pixels.as_flattened()[..side * side].iter();
+        let pixels = icon.pixels.0[..side * side].iter();
         let pixels = pixels.flat_map(|argb| argb.rotate_left(8).to_be_bytes()).collect();
         Ok(Some(Icon { side, is_tinted: icon.is_tinted != 0, pixels }))
     }

@@ -36,9 +36,9 @@ pub(super) unsafe fn read(
         ));
     }
     let mut orders =
-        allowed(list.orders, [(abi::IN_SYNC, Update::Sync), (abi::IN_ASYNC, Update::Async)]);
+        allowed(list.order_mask, [(abi::IN_SYNC, Update::Sync), (abi::IN_ASYNC, Update::Async)]);
     let mut edges = allowed(
-        list.edges,
+        list.edge_mask,
         [
             (abi::ON_WRAP, Edges::Wrap),
             (abi::ON_DEAD, Edges::Dead),
@@ -75,7 +75,7 @@ pub(super) unsafe fn read(
     let sees_edges = flags & abi::SEES_EDGES != 0;
     Ok(Needs {
         orders,
-        takes_seams: is_free && list.edges == 0,
+        takes_seams: is_free && list.edge_mask == 0,
         takes_tubes: is_pure_on_plane && edges.contains(&Edges::Wrap),
         takes_strips: is_pure_on_plane && edges.contains(&Edges::Dead) && !sees_edges,
         edges,

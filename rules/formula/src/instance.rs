@@ -113,7 +113,7 @@ impl Instance for FormulaInstance {
     }
 
     fn needs(&self) -> Needs {
-        self.needs
+        self.needs.clone()
     }
 
     fn measures(&self) -> Measures {

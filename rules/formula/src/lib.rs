@@ -39,8 +39,8 @@ mod tests;
 mod transitions;
 mod warnings;
 
-use rulelab_sdk::Values;
 use rulelab_sdk::language::{Description, Language};
+use rulelab_sdk::{Order, Values};
 
 use self::check::Model;
 use self::error::Error;
@@ -136,7 +136,7 @@ impl Language for Formula {
         description.title = header.title;
         description.about = header.about;
         description.params = self.model.params.iter().map(params::declare).collect();
-        description.starts_asynchronous = self.model.starts_asynchronous;
+        description.order = if self.model.starts_asynchronous { Order::Async } else { Order::Sync };
         description.warnings =
             self.warnings.iter().map(|warning| warning.in_file(&self.name)).collect();
         description
@@ -151,8 +151,8 @@ impl Language for Formula {
             .map_err(|error| error.in_file(&self.name))
     }
 
-    fn with_defaults(&self, values: &Values, is_asynchronous: bool) -> Option<String> {
-        rewrite::with_defaults(&self.text, values, is_asynchronous)
+    fn with_defaults(&self, values: &Values, order: Order) -> Option<String> {
+        rewrite::with_defaults(&self.text, values, order == Order::Async)
     }
 }
 

@@ -21,7 +21,10 @@
  *              threads at once, with the same instance.
  *   Lifetime   The library is never unloaded. To reload it, the host starts a
  *              new process.
- *   Output     What a rule prints appears in the host's window or terminal.
+ *   Output     What a rule prints appears in the host's window or terminal. A
+ *              rule with a C runtime of its own must call fflush.
+ *   Names      Those that start with rulelab_ or RULELAB_ are this header's.
+ *              Any with "internal" in it may change.
  */
 #ifndef RULELAB_H
 #define RULELAB_H
@@ -103,9 +106,10 @@ typedef struct rulelab_param {
      * Finite; for an integer, whole and within 2^53 of zero. */
     double min;
     double max;
-    /* A choice's 1 to 256 keys, spelled like `key`, then NULL. Otherwise NULL. */
+    /* A choice's 1 to 256 different keys, spelled like `key`, then NULL.
+     * Otherwise NULL. */
     const char *const *choices;
-    /* A file's extension without the dot. Otherwise NULL. */
+    /* A file's extension, without the dot and spelled like `key`. Otherwise NULL. */
     const char *extension;
 } rulelab_param;
 
@@ -229,7 +233,7 @@ typedef struct rulelab_rect {
     float *const *dst_fields;
 } rulelab_rect;
 
-/* NULL on the infinite plane, and under a host with ABI 1.0. */
+/* NULL in a world with no end, such as the plane, and under a host with ABI 1.0. */
 static inline const rulelab_world *rulelab_world_of(const rulelab_rect *rect) {
     return rect->size >= offsetof(rulelab_rect, world) + sizeof(void *) ? rect->world : NULL;
 }
@@ -403,7 +407,8 @@ typedef struct rulelab_start {
     /* [any] Fills a row for Restart and Randomize, unless the user's files give
      * a fill, a density or a pattern. A cell's state must not depend on how the
      * host cuts the rows. RULELAB_NONE, for every row, if this instance has no
-     * start of its own. */
+     * start of its own. To learn that, the host asks for one cell after `create`,
+     * in the smallest world that suits the instance's "needs". */
     int32_t (*fill)(const void *instance, const rulelab_start_row *row, rulelab_text *error);
 } rulelab_start;
 
@@ -414,13 +419,15 @@ typedef struct rulelab_start {
 
 #define RULELAB_ON_WRAP 1U
 #define RULELAB_ON_DEAD 2U
+/* For a pure rule, this also admits endless tubes if RULELAB_ON_WRAP is there,
+ * and endless strips if RULELAB_ON_DEAD is and it does not see edges. */
 #define RULELAB_ON_PLANE 4U
 
 /* The host sets `size` and zeroes the rest. Zero asks for nothing. */
 typedef struct rulelab_need_list {
     uint32_t size;
-    uint32_t orders; /* the RULELAB_IN_ values that it can run in */
-    uint32_t edges;  /* the RULELAB_ON_ values that it can run on */
+    uint32_t order_mask; /* the RULELAB_IN_ values that it can run in, joined by | */
+    uint32_t edge_mask;  /* the RULELAB_ON_ values that it can run on, joined by | */
     /* The sides of a finite world must be multiples of these. */
     uint32_t width_multiple;
     uint32_t height_multiple;
@@ -526,11 +533,12 @@ static inline uint8_t rulelab_event_sees(const rulelab_event_list *list, size_t 
  * RULELAB_HAS(rulelab_shape, shape, work). */
 typedef struct rulelab_field {
     uint32_t size;
-    float rest; /* its value in an empty world, and beyond a dead edge */
+    float rest; /* its value in an empty world, and beyond a dead edge; finite */
     /* Users' files store values under this name, so never change it. Up to 64
-     * ASCII letters, digits and `_`, and not "state". */
+     * ASCII letters, digits and `_`; not "state", and not another field's. */
     const char *name;
-    /* The values that the colors span, with low < high. They clamp nothing. */
+    /* The values that the colors span, finite and with low < high. They clamp
+     * nothing. */
     float low;
     float high;
     /* The place to blame for a value that is not finite, like
@@ -563,10 +571,12 @@ typedef struct rulelab_measure_list {
      * from the number of cells in each state needs none, and is far faster. */
     uint32_t quantities;
     /* The measures' names, spelled like keys, then NULL. They become columns in
-     * users' tables, so never change one, and take none that a parameter or one
-     * of the host's columns has. They live as long as the instance. */
+     * users' tables, so never change one. Each differs from the others, from the
+     * parameters' keys, and from these: generation, population, activity, seed,
+     * outcome, period and state_N. That list will not grow. They live as long as
+     * the instance. */
     const char *const *names;
-    uint32_t range; /* how far a quantity looks; 0 for the rule's own range */
+    uint32_t range; /* how far a quantity looks, up to RULELAB_MAX_RANGE; 0 for the rule's */
 } rulelab_measure_list;
 
 typedef struct rulelab_totals {
@@ -629,7 +639,10 @@ typedef struct rulelab_program {
 
 typedef struct rulelab_language {
     uint32_t size;
-    const char *file_extension; /* without the dot; spelled like a key */
+    /* Without the dot, and spelled like a key. The host keeps these for itself:
+     * ca, toml, rle, mc, cells, lif, life, mcl, gz, zip, txt, npy, npz and png.
+     * That list will not grow: a language wins over whatever the host learns later. */
+    const char *file_extension;
 
     /* [main] Turns a file's text into a rule. Its id is the file's name. */
     int32_t (*compile)(const rulelab_source *source, rulelab_program *program,
@@ -668,7 +681,7 @@ static inline int32_t rulelab_kernel_reach(float radius) {
 
 /* For this header's own use. sqrtf(dx * dx + dy * dy) by Heron's method, so that
  * no rule has to link the math library. */
-static inline float rulelab_distance(int32_t dx, int32_t dy) {
+static inline float rulelab_internal_distance(int32_t dx, int32_t dy) {
     double square = ((double)dx * dx) + ((double)dy * dy);
     double root = square;
     int round;
@@ -696,7 +709,7 @@ static inline int32_t rulelab_kernel_weigh(float *weights, float radius,
     for (n = 0; n < side * side; n++) {
         int32_t dx = n / side;
         int32_t dy = n % side;
-        float r = rulelab_distance(dx, dy) / radius;
+        float r = rulelab_internal_distance(dx, dy) / radius;
         double mirror_images = (dx > 0 ? 2 : 1) * (dy > 0 ? 2 : 1);
         weights[n] = r < 1 ? weight(r, context) : 0;
         sum += mirror_images * weights[n];
@@ -712,8 +725,8 @@ static inline int32_t rulelab_kernel_weigh(float *weights, float radius,
 }
 
 /* For this header's own use. One column's part of rulelab_kernel_mean. */
-static inline float rulelab_kernel_column(const float *weights, ptrdiff_t reach,
-                                          const float *middle, ptrdiff_t stride) {
+static inline float rulelab_internal_column(const float *weights, ptrdiff_t reach,
+                                            const float *middle, ptrdiff_t stride) {
     float sum = 0;
     ptrdiff_t dy;
     for (dy = 0; dy <= reach; dy++) {
@@ -730,12 +743,12 @@ static inline float rulelab_kernel_column(const float *weights, ptrdiff_t reach,
  * `src_fields`. `stride` is its `src_stride`. */
 static inline float rulelab_kernel_mean(const float *weights, ptrdiff_t reach, const float *cell,
                                         ptrdiff_t stride) {
-    float mean = rulelab_kernel_column(weights, reach, cell, stride);
+    float mean = rulelab_internal_column(weights, reach, cell, stride);
     ptrdiff_t dx;
     for (dx = 1; dx <= reach; dx++) {
         const float *column = weights + (dx * (reach + 1));
-        mean += rulelab_kernel_column(column, reach, cell - dx, stride) +
-                rulelab_kernel_column(column, reach, cell + dx, stride);
+        mean += rulelab_internal_column(column, reach, cell - dx, stride) +
+                rulelab_internal_column(column, reach, cell + dx, stride);
     }
     return mean;
 }
@@ -815,14 +828,15 @@ static inline uint64_t rulelab_event_seed(const rulelab_event_list *list, size_t
  *   - Above range 1, read the neighbors before any `if` or `return`. From range 3
  *     on, put `#pragma GCC unroll 16` before each loop over them.
  *   - The instance points to a `my_rule` of at most 1024 bytes, and `self` may
- *     point to a copy. Keep a large table, or one of any length, behind a pointer.
+ *     point to a copy, so in C++ it should be trivially copyable. Keep a large
+ *     table, or one of any length, behind a pointer.
  *   - `next` is also called for up to 63 cells to the right of the rectangle,
  *     which may lie beyond the world. Their results are dropped.
  *   - If `next` uses floats, compile with -ffp-contract=off, as rulelab does, or
  *     the cells may differ between processors. */
 
 /* A cell and its surroundings. It never passes between host and plugin, so it
- * has no size. Its fields, and all names with "internal", may change. */
+ * has no size. Its fields may change. */
 typedef struct rulelab_cell {
     /* The 3 by 3 block. Vector code cannot load bytes under an `if`. */
     uint8_t block[9];
@@ -920,13 +934,13 @@ static inline rulelab_cell rulelab_internal_cell_at(const rulelab_rect *rect, pt
     }
 
 #define RULELAB_DEFINE_STEP(step, type, next)                                          \
-    RULELAB_INTERNAL_DEFINE_LOOP(step##_singly, type, next, 1)                         \
+    RULELAB_INTERNAL_DEFINE_LOOP(rulelab_internal_singly_##step, type, next, 1)        \
     RULELAB_INTERNAL_FLAT                                                              \
-    RULELAB_INTERNAL_DEFINE_LOOP(step##_baseline, type, next, 64)                      \
+    RULELAB_INTERNAL_DEFINE_LOOP(rulelab_internal_baseline_##step, type, next, 64)     \
     RULELAB_INTERNAL_FOR("avx2")                                                       \
-    RULELAB_INTERNAL_DEFINE_LOOP(step##_avx2, type, next, 64)                          \
+    RULELAB_INTERNAL_DEFINE_LOOP(rulelab_internal_avx2_##step, type, next, 64)         \
     RULELAB_INTERNAL_FOR("avx512f,avx512bw,avx512dq,avx512vl")                         \
-    RULELAB_INTERNAL_DEFINE_LOOP(step##_avx512, type, next, 64)                        \
+    RULELAB_INTERNAL_DEFINE_LOOP(rulelab_internal_avx512_##step, type, next, 64)       \
     static int32_t step(const void *instance, const rulelab_rect *rect,                \
                         rulelab_text *error) {                                         \
         (void)sizeof(char[sizeof(type) <= 1024 ? 1 : -1]); /* Is it too large? */      \
@@ -934,13 +948,13 @@ static inline rulelab_cell rulelab_internal_cell_at(const rulelab_rect *rect, pt
             return rulelab_fail(error, "RULELAB_DEFINE_STEP needs an instance");       \
         }                                                                              \
         if (!rulelab_internal_takes_lanes(rect)) {                                     \
-            step##_singly(instance, rect);                                             \
+            rulelab_internal_singly_##step(instance, rect);                            \
         } else if (rect->isa == RULELAB_ISA_AVX512) {                                  \
-            step##_avx512(instance, rect);                                             \
+            rulelab_internal_avx512_##step(instance, rect);                            \
         } else if (rect->isa == RULELAB_ISA_AVX2) {                                    \
-            step##_avx2(instance, rect);                                               \
+            rulelab_internal_avx2_##step(instance, rect);                              \
         } else {                                                                       \
-            step##_baseline(instance, rect);                                           \
+            rulelab_internal_baseline_##step(instance, rect);                          \
         }                                                                              \
         return RULELAB_OK;                                                             \
     }

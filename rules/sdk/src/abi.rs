@@ -279,7 +279,7 @@ sized_structs! {
     Icon {
         side: u32,
         is_tinted: u32,
-        pixels: [[u32; MAX_ICON_SIDE as usize]; MAX_ICON_SIDE as usize],
+        pixels: Pixels,
     }
     StartRow {
         width: u32,
@@ -295,8 +295,8 @@ sized_structs! {
         fill: Option<unsafe extern "C" fn(*const c_void, *const StartRow, *mut Text) -> i32>,
     }
     NeedList {
-        orders: u32,
-        edges: u32,
+        order_mask: u32,
+        edge_mask: u32,
         width_multiple: u32,
         height_multiple: u32,
         conserved: [u64; 4],
@@ -412,6 +412,17 @@ pub fn is_column_name(name: &str) -> bool {
     let is_count = name.strip_prefix("state_").is_some_and(|state| state.parse::<u8>().is_ok());
     is_count
         || matches!(name, "generation" | "population" | "activity" | "seed" | "outcome" | "period")
+}
+
+/// An icon's pixels, row by row, with `side` of them in each row.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug)]
+pub struct Pixels(pub [u32; (MAX_ICON_SIDE * MAX_ICON_SIDE) as usize]);
+
+impl Default for Pixels {
+    fn default() -> Self {
+        Self([0; _])
+    }
 }
 
 /// The widest `ISA_` value that this processor can run. For the host; no part of the ABI.

@@ -60,6 +60,7 @@ impl<'a> Board<'a> {
     /// Replaces `square` with the cells within `range` of a cell, row by row, with the world's edges
     /// applied.
     #[inline(never)]
+    #[doc(hidden)]
     pub fn copy_square(&self, column: usize, row: usize, range: usize, square: &mut Vec<u8>) {
         let around = |middle: usize| middle as i64 - range as i64..(middle + range + 1) as i64;
         square.clear();

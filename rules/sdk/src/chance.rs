@@ -128,6 +128,7 @@ impl Place {
     /// Fills `row` with the chance of this cell and of those to its right. The loop compiles to
     /// vector code.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn chance_along_row(self, stream: u32, row: &mut [u32]) {
         // Lanes add their index to 32 bits of x, which must not carry.
         if i64::from(self.x_low) + row.len() as i64 > i32::MAX.into() {

@@ -43,6 +43,7 @@ impl Field {
 
     /// What the host stores for a result: 0 if that is less than 2⁻¹²⁶ in magnitude.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn stored(value: f32) -> f32 {
         if value.abs() < f32::MIN_POSITIVE { 0.0 } else { value }
     }

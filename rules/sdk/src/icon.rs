@@ -53,7 +53,7 @@ impl Icon {
             is_tinted: self.is_tinted.into(),
             ..Default::default()
         };
-        icon.pixels.as_flattened_mut()[..self.pixels.len()].copy_from_slice(&self.pixels);
+        icon.pixels.0[..self.pixels.len()].copy_from_slice(&self.pixels);
         icon
     }
 }

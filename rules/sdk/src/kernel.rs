@@ -109,7 +109,7 @@ impl Kernel {
     }
 
     /// The weighted mean around one cell, given the value at each (dx, dy) from it. It asks only for
-    /// those within the radius. For many cells, [`mean_along_row`](Self::mean_along_row) is far faster.
+    /// those within the radius. For many cells, [`Cell::weighted_mean`](crate::Cell::weighted_mean) is far faster.
     ///
     /// Each column is added up from its middle outward, and then the columns are. Two values or two
     /// columns that mirror each other are added together first.

@@ -12,7 +12,7 @@ pub use crate::chance::Place;
 pub use crate::events::EventList;
 pub use crate::sites::Sites;
 pub use crate::start::StartRow;
-use crate::{Events, Field, Measures, Needs, Param, Rect, Shape, Totals, Values, abi};
+use crate::{Events, Field, Measures, Needs, Order, Param, Rect, Shape, Totals, Values, abi};
 
 /// One file in the language, compiled. A panic in any method is caught and shown as an error.
 pub trait Language: Sized + 'static {
@@ -44,7 +44,7 @@ pub trait Language: Sized + 'static {
     fn create(&self, values: &Values) -> Result<Self::Instance, String>;
 
     /// The file's text again, with these values and this order as its own, for a copy to start from.
-    fn with_defaults(&self, _values: &Values, _is_asynchronous: bool) -> Option<String> {
+    fn with_defaults(&self, _values: &Values, _order: Order) -> Option<String> {
         None
     }
 }
@@ -59,8 +59,8 @@ pub struct Description {
     pub about: String,
     /// What users can set.
     pub params: Vec<Param>,
-    /// Whether its worlds start in asynchronous order.
-    pub starts_asynchronous: bool,
+    /// The order that its worlds start in.
+    pub order: Order,
     /// Messages of one line each.
     pub warnings: Vec<String>,
 }

@@ -20,7 +20,7 @@ impl Measures {
         Self { quantities, ..self }
     }
 
-    /// Quantities look this far, rather than as far as the rule does.
+    /// Quantities look this far, from 1 to 500 cells, rather than as far as the rule does.
     pub fn range(self, range: u16) -> Self {
         Self { range: Some(range), ..self }
     }

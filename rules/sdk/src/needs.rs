@@ -6,13 +6,14 @@ use std::ptr;
 use crate::abi;
 
 /// The order in which cells are updated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Order {
     /// All cells at once.
-    Sync = abi::IN_SYNC as isize,
+    #[default]
+    Sync,
     /// One cell after another.
-    Async = abi::IN_ASYNC as isize,
+    Async,
 }
 
 /// What lies beyond a world's edge.
@@ -20,11 +21,11 @@ pub enum Order {
 #[non_exhaustive]
 pub enum Edges {
     /// Opposite edges meet.
-    Wrap = abi::ON_WRAP as isize,
+    Wrap,
     /// Every cell beyond the edge is in state 0.
-    Dead = abi::ON_DEAD as isize,
+    Dead,
     /// There is no edge.
-    Infinite = abi::ON_PLANE as isize,
+    Infinite,
 }
 
 /// What a rule asks of its worlds. The host offers no others. The default asks for nothing.
@@ -35,7 +36,7 @@ pub enum Edges {
 /// // A rule that turns blocks of 2×2 cells.
 /// Needs::default().order(Order::Sync).edges(&[Edges::Wrap]).size_multiple(2, 2).conserves([0, 1]);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Needs {
     orders: u32,
     edges: u32,
@@ -48,12 +49,24 @@ pub struct Needs {
 impl Needs {
     /// It runs only in this order.
     pub fn order(self, order: Order) -> Self {
-        Self { orders: order as u32, ..self }
+        let orders = match order {
+            Order::Sync => abi::IN_SYNC,
+            Order::Async => abi::IN_ASYNC,
+        };
+        Self { orders, ..self }
     }
 
     /// It runs only with one of these.
     pub fn edges(self, edges: &[Edges]) -> Self {
-        Self { edges: edges.iter().fold(0, |bits, &kind| bits | kind as u32), ..self }
+        let mut mask = 0;
+        for kind in edges {
+            mask |= match kind {
+                Edges::Wrap => abi::ON_WRAP,
+                Edges::Dead => abi::ON_DEAD,
+                Edges::Infinite => abi::ON_PLANE,
+            };
+        }
+        Self { edges: mask, ..self }
     }
 
     /// The sides of a finite world must be multiples of these.
@@ -76,11 +89,11 @@ impl Needs {
         Self { abilities: Some(names), ..self }
     }
 
-    pub(crate) fn in_abi(self) -> abi::NeedList {
-        let Self { orders, edges, width_multiple, height_multiple, conserved, abilities } = self;
+    pub(crate) fn in_abi(&self) -> abi::NeedList {
+        let Self { orders, edges, width_multiple, height_multiple, conserved, abilities } = *self;
         abi::NeedList {
-            orders,
-            edges,
+            order_mask: orders,
+            edge_mask: edges,
             width_multiple,
             height_multiple,
             conserved,

@@ -188,6 +188,7 @@ impl<'a> Rect<'a> {
 
     /// Where a cell of the rectangle lies in each of the [`field_planes`](Self::field_planes).
     #[inline(always)]
+    #[doc(hidden)]
     pub fn index(&self, column: usize, row: usize) -> usize {
         (row + self.range) * self.src_stride + self.range + column
     }

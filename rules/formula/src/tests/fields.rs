@@ -101,7 +101,10 @@ fn a_kernel_hides_a_function_and_one_that_is_ruled_out_may_be_unfit() {
 fn a_copy_keeps_its_order() {
     let formula = Formula::compile("a.ca", GRAY_SCOTT).unwrap();
     let values = Values::new().with("feed", 0.02).with("kill", 0.06);
-    assert_eq!(formula.with_defaults(&values, true), Some(GRAY_SCOTT.replace("0.04", "0.02")));
+    assert_eq!(
+        formula.with_defaults(&values, rulelab_sdk::Order::Async),
+        Some(GRAY_SCOTT.replace("0.04", "0.02"))
+    );
 }
 
 #[test]

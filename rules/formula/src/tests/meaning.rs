@@ -2,7 +2,7 @@
 
 use rulelab_sdk::language::{Instance, Language};
 use rulelab_sdk::testing::{self, Grid};
-use rulelab_sdk::{Values, chance};
+use rulelab_sdk::{Order, Values, chance};
 
 use super::{compile, grid};
 use crate::Formula;
@@ -83,7 +83,7 @@ fn the_top_comment_is_the_title_and_the_about_text() {
     let description = Formula::compile("a.ca", text).unwrap().describe();
     assert_eq!(description.title.as_deref(), Some("Vote"));
     assert_eq!(description.about, "One two.\n\nThree.");
-    assert!(description.starts_asynchronous);
+    assert_eq!(description.order, Order::Async);
 }
 
 #[test]

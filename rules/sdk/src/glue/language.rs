@@ -8,7 +8,7 @@ use super::text::{answer, guard, leak, leak_text, note_panics};
 use super::{boxed, instance};
 use crate::abi::Growable;
 use crate::language::Language;
-use crate::{Param, abi};
+use crate::{Order, Param, abi};
 
 /// Builds the plugin's table, which lives as long as the process. The host asks once.
 pub fn language_table<L: Language>() -> *const abi::Table {
@@ -66,9 +66,12 @@ unsafe extern "C" fn compile<L: Language>(
             let program = L::compile(&name, &String::from_utf8_lossy(text))?;
             let description = program.describe();
             let declared = description.params.iter().map(declare).collect::<Vec<_>>().leak();
-            let is_asynchronous = description.starts_asynchronous;
+            let order = match description.order {
+                Order::Sync => abi::ORDER_SYNC,
+                Order::Async => abi::ORDER_ASYNC,
+            };
             abi::Program {
-                order: if is_asynchronous { abi::ORDER_ASYNC } else { abi::ORDER_SYNC },
+                order,
                 handle: leak(Handle { program, params: description.params }).cast(),
                 title: description.title.as_deref().map_or(ptr::null(), leak_text),
                 about: leak_text(&description.about),
@@ -110,7 +113,12 @@ unsafe extern "C" fn with_defaults<L: Language>(
     unsafe {
         answer(text, || {
             let Handle { program, params } = &*handle.cast::<Handle<L>>();
-            program.with_defaults(&read_values(params, values), order == abi::ORDER_ASYNC)
+            let order = match order {
+                abi::ORDER_SYNC => Order::Sync,
+                abi::ORDER_ASYNC => Order::Async,
+                _ => return None,
+            };
+            program.with_defaults(&read_values(params, values), order)
         })
     }
 }

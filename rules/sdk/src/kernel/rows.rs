@@ -53,6 +53,7 @@ impl Kernel {
     ///
     /// # Panics
     /// If `values` lacks a cell within the kernel's reach of those.
+    #[doc(hidden)]
     pub fn mean_along_row(
         &self,
         values: &[f32],

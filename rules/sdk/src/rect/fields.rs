@@ -24,12 +24,14 @@ impl<'a> Rect<'a> {
 
     /// All values of each field, the halo's included. See [`index`](Self::index).
     #[inline(always)]
+    #[doc(hidden)]
     pub fn field_planes(&self) -> &'a [&'a [f32]] {
         self.src_fields
     }
 
     /// How far apart the rows are in each of the [`field_planes`](Self::field_planes).
     #[inline(always)]
+    #[doc(hidden)]
     pub fn stride(&self) -> usize {
         self.src_stride
     }
