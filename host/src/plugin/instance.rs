@@ -113,7 +113,10 @@ impl Instance {
             instance.step(src, dst, (1, 1), Moment::default(), Isa::Scalar)
         });
         // A start that fails is a start all the same, and says why when it is used.
-        let one_cell = Moment::of_world(Grid { size: Size::new(1, 1)?, edges: Edges::Wrap }, 0, 0);
+        let needs = &instance.traits.needs;
+        let smallest =
+            Grid { size: needs.size_near(Size::new(1, 1)?), edges: needs.edges_near(Edges::Wrap) };
+        let one_cell = Moment::of_world(smallest, 0, 0);
         let mut values: Vec<f32> = instance.traits.fields.iter().map(|field| field.rest).collect();
         let mut rows: Vec<&mut [f32]> = values.chunks_mut(1).collect();
         instance.traits.has_start =
