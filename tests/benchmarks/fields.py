@@ -26,7 +26,7 @@ GRAY_SCOTT = f"--rule gray-scott --set feed={FEED} --set kill={KILL} --edges wra
 # The default preset is one creature in an empty world, so this takes the soup, with one ring.
 LENIA = (
     "--preset lenia/restless-soup --set ring1=1 --set ring2=0 "
-    f"--set mu={MU} --set sigma={SIGMA} --set period={PERIOD} --edges wrap"
+    f"--set mu={MU} --set sigma={SIGMA} --set time_steps={PERIOD} --edges wrap"
 )
 CHECKED_STEPS = 20
 TOLERANCE = 1e-3

@@ -197,7 +197,9 @@ mod shared {
             bench.write("in.npz", npz(&[("a", npy_of_field(SIDE, &values))]));
             let params = &creature["params"];
             let mut options = String::from("in.npz --rule lenia");
-            for (ours, theirs) in [("radius", "R"), ("period", "T"), ("mu", "m"), ("sigma", "s")] {
+            for (ours, theirs) in
+                [("radius", "R"), ("time_steps", "T"), ("mu", "m"), ("sigma", "s")]
+            {
                 options += &format!(" --set {ours}={}", params[theirs]);
             }
             for (ring, height) in (1..).zip(params["b"].as_str().unwrap().split(',')) {
