@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 
 pub(super) use self::outline::{Gap, Limit, Outline};
 use super::File;
-use crate::format::{Input, Pattern, Text};
+use crate::format::{Input, Pattern, Text, parse_pattern};
 use crate::world::{
     Location, MemoryLimit, Palette, ParamKind, Problem, Rect, Result, Value, did_you_mean, quoted,
 };
@@ -209,10 +209,10 @@ impl<'a> Item<'a> {
         if let Some(gap) = self.source.gap
             && self.value.span().contains(&gap.offset)
         {
-            return Pattern::parse(&gap.cells);
+            return parse_pattern(&gap.cells);
         }
         let input = Input::Bytes(self.as_str()?.as_bytes().into());
-        Pattern::parse(&Text::of_utf8(&input, &self.text_location(), memory))
+        parse_pattern(&Text::of_utf8(&input, &self.text_location(), memory))
     }
 
     /// Where a string's first line stands: TOML drops a line break right after `"""`.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::embedded::built_in_file;
-use crate::format::{Input, Pattern, cannot_read, has_extension, read_limited};
+use crate::format::{Input, MAX_FILE_MIB, cannot_read, has_extension, read_limited};
 use crate::world::{Location, MemoryLimit, Result};
 
 /// Larger files are compared by time and size, and read only when needed.
@@ -101,7 +101,7 @@ impl File {
 
     /// All of it at once. For a pattern or a preset, use [`Self::open`].
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
-        self.bytes_within(Pattern::MAX_MIB)
+        self.bytes_within(MAX_FILE_MIB)
     }
 
     pub(super) fn bytes_within(&self, limit_mib: u64) -> Result<Cow<'_, [u8]>> {

@@ -8,7 +8,7 @@ use base64::Engine;
 
 use super::document::{self, Item, Located, Table};
 use super::{File, Label, appearance, labels};
-use crate::format::{Pattern, has_extension};
+use crate::format::{Pattern, has_extension, pattern_from_input, read_pattern};
 use crate::world::{
     Appearance, Edges, Location, MemoryLimit, Palette, Result, Size, Speed, Update, quoted,
 };
@@ -141,7 +141,7 @@ impl Preset {
                 .location()
                 .problem(format!("this is a script, which is not supported; {advice}")));
         }
-        let pattern = Pattern::from_input(file.open(memory)?, &file.location(), memory)?;
+        let pattern = pattern_from_input(file.open(memory)?, &file.location(), memory)?;
         Ok(Self {
             title: pattern.name.clone(),
             pattern: Some(Located { value: pattern, location: file.location() }),
@@ -230,7 +230,7 @@ fn pattern(
         }
         (Some(cells), None) => (cells, cells.pattern(memory)?),
         (None, Some((file, path))) => {
-            (file, Pattern::read(path, memory).map_err(|problem| file.problem(problem))?)
+            (file, read_pattern(path, memory).map_err(|problem| file.problem(problem))?)
         }
         (None, None) => return Ok(None),
     };

@@ -12,7 +12,7 @@ use toml_edit::{Array, InlineTable};
 use super::document::{self, Gap};
 use super::toml_editor::TomlEditor;
 use super::{CarriedModel, File, Files, Label};
-use crate::format::{LimitedWriter, Pattern, Text, decode};
+use crate::format::{LimitedWriter, Text, array_text, decode, write_bare_cells};
 use crate::world::{
     Appearance, Cells, Color, Location, MemoryLimit, Palette, Result, Speed, Value, WorldSettings,
 };
@@ -124,7 +124,7 @@ impl SavedPreset {
         };
         out.write_all(before.as_bytes())?;
         if let Some(saved) = &self.cells {
-            Pattern::write_bare(saved.cells.clone(), saved.states, out)?;
+            write_bare_cells(saved.cells.clone(), saved.states, out)?;
         } else if let Some(gap) = old_cells {
             copy_cells(&gap, out)?;
         }

@@ -11,7 +11,7 @@ use zip::ZipArchive;
 
 use super::array::{is_zip, npz};
 use super::file::MAX_FILE_MIB;
-use super::{Input, Pattern, Text, cannot_read, has_extension};
+use super::{Input, Pattern, Text, cannot_read, has_extension, parse_pattern};
 use crate::world::{Location, MemoryLimit, Result, quoted};
 
 const PATTERNS: [&str; 7] = ["rle", "mc", "cells", "lif", "life", "mcl", "gz"];
@@ -145,7 +145,7 @@ impl<R: Read + Seek> Archive<'_, R> {
         let location = self.location_of(&entry.1);
         let input = Input::Bytes(self.unpack(entry)?.into()).unpacked();
         let input = input.map_err(|error| cannot_read(&location, &error))?;
-        Pattern::parse(&Text::decode(&input, &location, self.memory)?)
+        parse_pattern(&Text::decode(&input, &location, self.memory)?)
     }
 
     fn empty_pattern(&self, rule_file: &str) -> Pattern {

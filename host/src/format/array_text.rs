@@ -221,10 +221,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::format::pattern_from_bytes;
     use crate::world::Location;
 
     fn read(text: &str) -> Result<Pattern> {
-        Pattern::from_bytes(text.as_bytes(), &Location::file("a"), MemoryLimit { mib: 10 })
+        pattern_from_bytes(text.as_bytes(), &Location::file("a"), MemoryLimit { mib: 10 })
     }
 
     proptest! {

@@ -1,18 +1,11 @@
 //! What a pattern file holds, whatever its format.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Arc;
 
+use super::RuleString;
+use super::array::npz;
 use super::collector::{self, Collector};
-use super::detect::detect;
-use super::file::MAX_FILE_MIB;
-use super::recognize::Detected;
-use super::{
-    Input, LimitedWriter, RuleString, Text, apgcode, archive, array, array_text, cannot_read,
-    fence, macrocell, mcell, plain, rle,
-};
 use crate::world::{
     Advice, Cells, Census, Edges, Field, Location, MemoryLimit, Problem, Rect, Result, Run, Size,
     TreeBuilder, WorldSettings,
@@ -41,18 +34,9 @@ pub struct Pattern {
     pub memory: MemoryLimit,
 }
 
-/// The formats that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Rle,
-    Macrocell,
-    Plaintext,
-}
-
 impl Pattern {
     pub const EXTENSIONS: [&str; 9] =
         ["rle", "mc", "cells", "lif", "life", "mcl", "gz", "zip", "txt"];
-    pub const MAX_MIB: u64 = MAX_FILE_MIB;
 
     pub fn new(cells: Arc<Cells>, location: &Location) -> Self {
         Self {
@@ -76,78 +60,6 @@ impl Pattern {
         Self::EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
     }
 
-    pub fn read(path: &Path, memory: MemoryLimit) -> Result<Self> {
-        let location = Location::path(path);
-        let input = Input::open(path, memory).map_err(|error| cannot_read(&location, &error))?;
-        Self::from_input(input, &location, memory)
-    }
-
-    pub fn from_bytes(bytes: &[u8], file: &Location, memory: MemoryLimit) -> Result<Self> {
-        Self::from_input(Input::Bytes(bytes.into()), file, memory)
-    }
-
-    pub fn from_input(input: Input, file: &Location, memory: MemoryLimit) -> Result<Self> {
-        let input = input.unpacked().map_err(|error| cannot_read(file, &error))?;
-        if let Some(pattern) = archive::read(&input, file, memory)? {
-            return Ok(pattern);
-        }
-        match array::read(&input, file, memory)? {
-            Some(pattern) => Ok(pattern),
-            None => Self::parse(&Text::decode(&input, file, memory)?),
-        }
-    }
-
-    /// Tells the format by the content.
-    pub fn parse(text: &Text) -> Result<Self> {
-        let (text, cells_outside) = fence::unfenced(text)?;
-        // What has no header may be a grid of numbers, for which there is a better message.
-        let explain = |problem| array::refuse_text_grid(&text).and(Err(problem));
-        let mut pattern = match detect(&text)? {
-            Detected::Rle { header: None } => rle::parse(&text, None).or_else(explain)?,
-            Detected::Rle { header } => rle::parse(&text, header)?,
-            Detected::Apgcode => apgcode::parse(&text)?,
-            Detected::Arrays => array_text::parse(&text)?,
-            Detected::Macrocell => macrocell::parse(&text)?,
-            Detected::MCell => mcell::parse(&text)?,
-            Detected::Life => plain::parse_life(&text)?,
-            Detected::Drawing => plain::parse_drawing(&text).or_else(explain)?,
-        };
-        pattern.warnings.extend(cells_outside);
-        Ok(pattern)
-    }
-
-    /// Writes the pattern for a rule that has this many `states`.
-    pub fn write(&self, format: Format, states: usize, out: &mut dyn Write) -> io::Result<()> {
-        let out = &mut LimitedWriter::new(out);
-        match format {
-            Format::Rle => rle::write(self, states, out),
-            Format::Macrocell => macrocell::write(self, states, out),
-            Format::Plaintext => plain::write_cells(self, out),
-        }
-    }
-
-    /// Writes only the cells and their position, in the format that suits them.
-    pub fn write_bare(cells: Arc<Cells>, states: usize, out: &mut dyn Write) -> io::Result<()> {
-        if let Some(array) = cells.with_fields() {
-            return array_text::write(array, None, out);
-        }
-        let format = if matches!(*cells, Cells::Array(_)) || Self::suits_rle(&cells) {
-            Format::Rle
-        } else {
-            Format::Macrocell
-        };
-        Self::new(cells, &Location::file("")).write(format, states, out)
-    }
-
-    fn suits_rle(cells: &Cells) -> bool {
-        let census = cells.census();
-        let near =
-            census.bounds.is_none_or(|bounds| Rect::centered(1 << 40, 1 << 40).contains(bounds));
-        // RLE takes about two bytes a cell, and a tree's text is smaller than the tree.
-        let terse = census.population() <= (cells.bytes() as u128).clamp(10_000, 1 << 22);
-        near && terse
-    }
-
     /// The cells for a rule with this many `states`, and these `fields`.
     pub fn cells_for(&self, states: usize, fields: &[Field]) -> Result<Arc<Cells>, String> {
         Ok(self.counted_cells_for(states, fields)?.0)
@@ -162,7 +74,7 @@ impl Pattern {
             if own.name == "arr_0" && Field::find(fields, &own.name).is_err() {
                 return Err(format!(
                     "its array `arr_0` has been given no name; {}",
-                    array::npz::SAVE_BY_NAME
+                    npz::SAVE_BY_NAME
                 ));
             }
             if fields.is_empty() {

@@ -1,10 +1,10 @@
 //! No reader drops text that may be cells without saying so.
 
-use super::Pattern;
+use super::{Pattern, pattern_from_bytes, read_pattern};
 use crate::world::{Location, MemoryLimit, Result};
 
 fn read(text: &str) -> Result<Pattern> {
-    Pattern::from_bytes(text.as_bytes(), &Location::file("a"), MemoryLimit { mib: 10 })
+    pattern_from_bytes(text.as_bytes(), &Location::file("a"), MemoryLimit { mib: 10 })
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn in_gollys_collection_only_a_second_pattern_or_a_script_gets_a_warning() {
     let mut warned = Vec::new();
     for entry in walkdir::WalkDir::new("/usr/share/golly/Patterns") {
         let entry = entry.unwrap();
-        let Ok(pattern) = Pattern::read(entry.path(), MemoryLimit { mib: 100 }) else { continue };
+        let Ok(pattern) = read_pattern(entry.path(), MemoryLimit { mib: 100 }) else { continue };
         opened += 1;
         if !pattern.warnings.is_empty() {
             warned.push(entry.file_name().to_owned());

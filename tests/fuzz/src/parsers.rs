@@ -13,7 +13,7 @@ mod rps;
 #[path = "../../../host/src/world/mod.rs"]
 mod world;
 
-use format::{Format, Pattern};
+use format::{Format, pattern_from_bytes, write_bare_cells, write_pattern};
 use world::{Color, Location, MemoryLimit, ParamKind, Size, States, WorldSettings};
 
 const MEMORY: MemoryLimit = MemoryLimit { mib: 1024 };
@@ -35,16 +35,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let _ = ParamKind::Set { min: 0, max: 63 }.parse("key", text);
     }
     let location = Location::file("input");
-    let Ok(mut pattern) = Pattern::from_bytes(bytes, &location, MEMORY) else { return };
+    let Ok(mut pattern) = pattern_from_bytes(bytes, &location, MEMORY) else { return };
     let _ = life::parse(&pattern.rule.rule);
     let _ = rps::parse(&pattern.rule.rule);
     let _ = pattern.place(&WorldSettings::default(), 2, &[]);
     if let Some(array) = pattern.cells.with_fields().filter(|array| array.bytes() < 1 << 16) {
         let mut written = Vec::new();
-        Pattern::write_bare(pattern.cells.clone(), 256, &mut written)
-            .expect("arrays can be written");
+        write_bare_cells(pattern.cells.clone(), 256, &mut written).expect("arrays can be written");
         let again =
-            Pattern::from_bytes(&written, &location, MEMORY).expect("what is written can be read");
+            pattern_from_bytes(&written, &location, MEMORY).expect("what is written can be read");
         assert_eq!(again.cells.with_fields(), Some(array));
     }
     let census = pattern.cells.census();
@@ -59,8 +58,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     for format in formats {
         let mut written = Vec::new();
-        if pattern.write(format, (census.highest_state() + 1).max(2), &mut written).is_ok() {
-            let again = Pattern::from_bytes(&written, &location, MEMORY)
+        if write_pattern(&pattern, format, (census.highest_state() + 1).max(2), &mut written)
+            .is_ok()
+        {
+            let again = pattern_from_bytes(&written, &location, MEMORY)
                 .expect("what is written can be read");
             assert_eq!(again.warnings, []);
             assert_eq!(again.cells.census().counts, census.counts);

@@ -9,7 +9,7 @@ use super::runner::Runner;
 use super::workspace::Workspace;
 use super::world_editor::WorldEditor;
 use crate::catalog::{File, Located, NearbyFiles, Scan};
-use crate::format::{Pattern, RuleString, array};
+use crate::format::{Pattern, RuleString, array, pattern_from_bytes, read_pattern};
 use crate::session::history::{InitialEdits, RunOrigin};
 use crate::session::save::text_under_rule;
 use crate::session::{Context, Export, LaunchArgs, Layers, PresetStore, RuleRegistry, RunConfig};
@@ -69,7 +69,7 @@ impl Opener {
     pub fn open(mut self, request: OpenRequest, target: Option<PasteTarget>) -> Result<Opened> {
         let experiment = match request {
             OpenRequest::File(path) if target.is_some() && self.is_array(&path) => {
-                let value = Pattern::read(&path, self.context.memory())?;
+                let value = read_pattern(&path, self.context.memory())?;
                 return Ok(Opened::Array(Box::new(Located {
                     value,
                     location: Location::path(&path),
@@ -129,7 +129,7 @@ impl Opener {
 
     fn paste(&self, text: String, target: Option<PasteTarget>) -> Result<Opened> {
         let location = Location::file(PASTED);
-        let mut pattern = Pattern::from_bytes(text.as_bytes(), &location, self.context.memory())?;
+        let mut pattern = pattern_from_bytes(text.as_bytes(), &location, self.context.memory())?;
         if pattern.cells.with_fields().is_none() && pattern.cells.census().bounds.is_none() {
             return Err(location.problem("it has no live cells"));
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::catalog::{CarriedModel, Controls, File, Pin, Preset, SavedCells, SavedPreset};
 use crate::format::array::{npy, npz};
 use crate::format::{
-    AtomicFile, Format, Output, Pattern, RuleString, cannot_write, write_atomically,
+    AtomicFile, Format, Output, Pattern, RuleString, cannot_write, write_atomically, write_pattern,
 };
 use crate::session::rules::{FileFinder, Rule, attached};
 use crate::session::{Context, Probe, RunConfig};
@@ -83,7 +83,9 @@ impl Export {
     }
 
     pub fn write_pattern(&self, format: Format, path: &Path) -> Result<()> {
-        write_atomically(path, |out| self.pattern().write(format, self.traits.states.len(), out))
+        write_atomically(path, |out| {
+            write_pattern(&self.pattern(), format, self.traits.states.len(), out)
+        })
     }
 
     pub fn write_npy(&self, path: &Path) -> Result<()> {

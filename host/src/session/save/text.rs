@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Export;
-use crate::format::{Format, Pattern, RuleString, array_text};
+use crate::format::{Format, Pattern, RuleString, array_text, write_pattern};
 use crate::world::{BaseRule, Problem, Result};
 
 /// A piece of a world, which has no grid or time of its own. It is RLE unless it has fields.
@@ -38,7 +38,7 @@ fn bare_text(pattern: Pattern, export: &Export, format: Format) -> Result<String
     let mut text = Vec::new();
     let written = match pattern.cells.with_fields() {
         Some(array) => array_text::write(array, Some(&pattern.rule), &mut text),
-        None => pattern.write(format, export.traits.states.len(), &mut text),
+        None => write_pattern(&pattern, format, export.traits.states.len(), &mut text),
     };
     written.map_err(Problem::new)?;
     String::from_utf8(text).map_err(Problem::new)

@@ -1,7 +1,7 @@
 //! Worlds with fields in a live session.
 
 use super::*;
-use crate::format::Pattern;
+use crate::format::read_pattern;
 use crate::world::{Appearance, Array, Cells, ColorMap, Layer};
 
 const HEAT: &str = "param leak = 0.125 in 0.0..1e30
@@ -30,7 +30,7 @@ impl Lab {
         self.effects.clear();
         self.save_as("now.npz");
         self.wait_for_save();
-        let pattern = Pattern::read(&self.path("now.npz"), MemoryLimit::UNLIMITED).unwrap();
+        let pattern = read_pattern(&self.path("now.npz"), MemoryLimit::UNLIMITED).unwrap();
         let Cells::Array(array) = &*pattern.cells else { panic!("it holds arrays") };
         array.clone()
     }
