@@ -65,7 +65,7 @@ impl File {
 
     /// Whether writing to `path`, which has this `name`, would replace it.
     pub fn is_at(&self, path: &Path, name: &str) -> bool {
-        let real = |path: &Path| fs::canonicalize(path).ok();
+        let real = |path: &Path| dunce::canonicalize(path).ok();
         (self.path.is_none() && self.name == name)
             || (real(path).is_some() && self.path.as_deref().and_then(real) == real(path))
     }

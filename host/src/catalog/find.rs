@@ -45,7 +45,7 @@ pub fn all_sources(
 
 /// A source folder anywhere, for `rulelab check PATH`.
 pub fn source_in_folder(workbench: &Workbench, path: &Path) -> Option<Source> {
-    let path = std::fs::canonicalize(path).ok()?;
+    let path = dunce::canonicalize(path).ok()?;
     let mut watched = WatchedFolders::new();
     let files = walk(&path, FOLDER_DEPTH, &mut watched);
     of_folder(workbench, path, files, &mut watched)

@@ -12,7 +12,7 @@ use toml_edit::{Array, InlineTable};
 use super::document::{self, Gap};
 use super::toml_editor::TomlEditor;
 use super::{CarriedModel, File, Files, Label};
-use crate::format::{LimitedWriter, Text, array_text, decode, write_bare_cells};
+use crate::format::{LimitedWriter, Text, decode, write_bare_cells};
 use crate::world::{
     Appearance, Cells, Color, Location, MemoryLimit, Palette, Result, Speed, Value, WorldSettings,
 };

@@ -1,7 +1,6 @@
 //! One look at the workbench folder. Two scans are equal unless something that matters changed.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::find::all_sources;
@@ -61,8 +60,8 @@ impl Scan {
     fn follow(&mut self, path: &Path) {
         watch_around(path, &mut self.folders);
         // A preset of the workbench keeps its one name, however its path is spelled.
-        let listed = fs::canonicalize(path).ok().and_then(|real| {
-            let real_path_of = |file: &File| fs::canonicalize(file.path.as_ref()?).ok();
+        let listed = dunce::canonicalize(path).ok().and_then(|real| {
+            let real_path_of = |file: &File| dunce::canonicalize(file.path.as_ref()?).ok();
             self.toml.values().find(|file| real_path_of(file).as_ref() == Some(&real))
         });
         let name = path.display().to_string();

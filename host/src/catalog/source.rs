@@ -1,6 +1,5 @@
 //! Where a rule comes from: a built-in library, a folder to build, a ready library or a script.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::file::{fingerprint, stamp};
@@ -175,8 +174,8 @@ impl ScriptSource {
     }
 
     pub fn is_at(&self, path: &Path) -> bool {
-        let own = self.file.path.as_ref().and_then(|own| fs::canonicalize(own).ok());
-        own.is_some() && own == fs::canonicalize(path).ok()
+        let own = self.file.path.as_ref().and_then(|own| dunce::canonicalize(own).ok());
+        own.is_some() && own == dunce::canonicalize(path).ok()
     }
 }
 

@@ -1,7 +1,6 @@
 //! Lists the files in a folder, and notes which folders must be watched to see them change.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 /// How many levels of a rule's folder, or of a dependency's, are looked at.
@@ -37,7 +36,7 @@ pub fn walk(root: &Path, depth: usize, watched: &mut WatchedFolders) -> Vec<Path
 
 /// Watches the nearest folder above `path` that exists, and the one where a link leads.
 pub fn watch_around(path: &Path, watched: &mut WatchedFolders) {
-    for path in [std::path::absolute(path), fs::canonicalize(path)].into_iter().flatten() {
+    for path in [std::path::absolute(path), dunce::canonicalize(path)].into_iter().flatten() {
         if let Some(folder) = path.ancestors().skip(1).find(|folder| folder.is_dir()) {
             watched.insert(folder.to_owned());
         }

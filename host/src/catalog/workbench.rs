@@ -157,10 +157,11 @@ impl Workbench {
 
     /// Whether builds write this file themselves, so that a change to it calls for no new build.
     pub(super) fn is_generated(&self, path: &Path) -> bool {
-        let Some(real) = path.ancestors().find_map(|path| fs::canonicalize(path).ok()) else {
+        let Some(real) = path.ancestors().find_map(|path| dunce::canonicalize(path).ok()) else {
             return false;
         };
-        let lies_in = |folder: &Path| fs::canonicalize(folder).is_ok_and(|f| real.starts_with(f));
+        let lies_in =
+            |folder: &Path| dunce::canonicalize(folder).is_ok_and(|f| real.starts_with(f));
         let sdk = self.dir.join("rules").join("sdk");
         lies_in(&self.cache()) || (lies_in(&sdk) && sdk.join(SDK_MARKER).exists())
     }

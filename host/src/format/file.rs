@@ -58,7 +58,7 @@ impl AtomicFile {
     pub fn begin(path: &Path) -> Result<Self> {
         let begin = || {
             // Through a symbolic link, not over it.
-            let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            let target = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
             let permissions = match fs::metadata(&target) {
                 _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
                     return Err(io::Error::other("it names a folder"));

@@ -228,7 +228,7 @@ fn package_files(workbench: &Workbench, package: &Path) -> PathBuf {
 }
 
 fn real_path(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// The value of every `path` key in a manifest, at any depth.

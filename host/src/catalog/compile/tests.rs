@@ -93,7 +93,7 @@ fn a_header_outside_the_folder_is_followed_and_watched() {
     assert_eq!(project.source(), first);
     assert_eq!(first.build(&project.workbench).unwrap().warnings, "");
     let watched = Scan::of(&project.workbench, None).folders;
-    assert!(watched.contains(&project.path("far away").canonicalize().unwrap()));
+    assert!(watched.contains(&dunce::canonicalize(project.path("far away")).unwrap()));
 
     for (from, to) in [("word-one", "word-two"), ("word-two", "word-one")] {
         project.replace("far away/word.h", from, to);
