@@ -6,7 +6,7 @@ use super::app::App;
 use super::canvas::Canvas;
 use super::dialogs::{Identify, LimitsForm, NewRule, PresetForm};
 use super::presentation::Presentation;
-use super::widgets::{named, with_help};
+use super::widgets::{named, with_help, with_system_keys};
 use crate::catalog::{Preferences, Preset};
 use crate::format::Output;
 use crate::session::{Command, Direction, EditCommand, ExperimentState, PlaybackCommand, Session};
@@ -346,7 +346,8 @@ impl Action {
     /// The tooltip for this action's button, which names its key.
     pub fn help(self) -> String {
         let entry = KEYS.iter().find(|(_, action, _)| *action == self);
-        entry.map_or(String::new(), |(name, _, help)| format!("{help} ({name})"))
+        entry
+            .map_or(String::new(), |(name, _, help)| format!("{help} ({})", with_system_keys(name)))
     }
 
     /// Adds its button, and carries it out on a click. `name` is for screen readers and tests.

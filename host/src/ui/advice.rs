@@ -6,7 +6,7 @@ const WORDS: [(Advice, &str); 9] = [
     (Advice::RaiseMemory, "raise it in Limits"),
     (Advice::RaiseHangTimeout, "give it more time in Limits"),
     (Advice::UseAutoEngine, "choose the automatic engine in Limits"),
-    (Advice::InstallCCompiler, "install a C compiler (gcc or clang)"),
+    (Advice::InstallCCompiler, "install a C compiler (gcc, clang or Visual Studio's)"),
     (Advice::CopyControls, "choose Edit controls in the Rule menu"),
     (Advice::ChooseRuleWithFields, "first switch to a rule that has them"),
     (Advice::OpenWithRule, "use the Rule menu to switch to"),

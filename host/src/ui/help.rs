@@ -1,11 +1,11 @@
 //! The contents of the two About windows and of the list of keys.
 
-use egui::{Grid, RichText, Ui};
+use egui::{Grid, OpenUrl, RichText, Ui};
 
 use super::actions::KEYS;
 use super::shortcuts::OTHER_INPUT;
 use super::theme;
-use super::widgets::{color32, note, section, state_name};
+use super::widgets::{color32, note, section, state_name, with_system_keys};
 use crate::catalog::Workbench;
 use crate::session::ExperimentState;
 
@@ -40,6 +40,11 @@ pub fn about_program(ui: &mut Ui, workbench: &Workbench) {
     ui.label(format!("Version {}. A workbench for cellular automata.", env!("CARGO_PKG_VERSION")));
     section(ui, "Your folder");
     ui.add(egui::Label::new(workbench.dir.display().to_string()).wrap().selectable(true));
+    if ui.button("Open the folder").clicked() {
+        // If this fails, the path above still tells where to look.
+        let _ = Workbench::make_folder(&workbench.dir);
+        ui.ctx().open_url(OpenUrl::new_tab(workbench.dir.display()));
+    }
     ui.label(note(
         "Your rules, presets and lessons go there. Save one, and the running world takes it in.",
     ));
@@ -49,7 +54,9 @@ pub fn keys(ui: &mut Ui) {
     let help_width = ui.available_width() - KEY_COLUMN_WIDTH;
     Grid::new("keys").min_row_height(21.0).spacing([18.0, 0.0]).show(ui, |ui| {
         for (key, help) in OTHER_INPUT.into_iter().chain(KEYS.map(|(key, _, help)| (key, help))) {
-            ui.label(RichText::new(key).monospace().color(theme::colors(ui).highlight));
+            ui.label(
+                RichText::new(with_system_keys(key)).monospace().color(theme::colors(ui).highlight),
+            );
             ui.vertical(|ui| {
                 ui.set_width(help_width);
                 ui.add(egui::Label::new(help).wrap());

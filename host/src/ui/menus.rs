@@ -6,7 +6,7 @@ use egui::{Align, Button, Id, Layout, Popup, PopupAnchor, PopupKind, SetOpenComm
 use super::actions::Action;
 use super::app::App;
 use super::live_files::LiveFiles;
-use super::widgets::{named, note, scroll_area};
+use super::widgets::{named, note, scroll_area, with_system_keys};
 use crate::catalog::Lesson;
 use crate::catalog::{Editable, Heading, Openable, Theme};
 use crate::format::Output;
@@ -83,7 +83,7 @@ fn indented(label: &str) -> String {
 fn items(ui: &mut Ui, app: &mut App, items: &[(&str, Action)]) {
     for &(label, action) in items {
         let is_checked = action.is_on(app) == Some(true);
-        let key = action.key().unwrap_or_default();
+        let key = &with_system_keys(action.key().unwrap_or_default());
         if plain_item(ui, label, key, is_checked, action.is_enabled(app)) {
             action.perform(app);
         }

@@ -32,9 +32,10 @@ pub fn handle(context: &egui::Context, app: &mut App) {
         let is_asking = app.dialogs.is_asking(&app.session);
         match event {
             Event::Key { key: Key::Q, pressed: true, modifiers, .. }
-                if modifiers.command && modifiers.shift =>
+                if (modifiers.ctrl || modifiers.command) && modifiers.shift =>
             {
-                // This is the way out of a kiosk, so it does not go by the actions' lock.
+                // This is the way out of a kiosk, so it does not go by the actions' lock. On macOS
+                // it takes Ctrl too, since the system logs out on Cmd+Shift+Q.
                 app.dialogs.quit.ask(&mut app.session, &app.editor);
             }
             Event::Key { key: Key::S, pressed: true, modifiers, .. }

@@ -5,6 +5,9 @@ use egui::{
     Theme, vec2,
 };
 
+/// How far egui scrolls for one notch of a wheel.
+pub const POINTS_PER_NOTCH: f32 = 40.0;
+
 pub struct Colors {
     /// What lies around the world.
     pub outside: Color32,

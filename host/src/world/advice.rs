@@ -26,7 +26,9 @@ impl Advice {
             Self::RaiseMemory => "raise it with --memory",
             Self::RaiseHangTimeout => "raise --hang-timeout",
             Self::UseAutoEngine => "use --engine auto",
-            Self::InstallCCompiler => "install a C compiler (gcc or clang), or name yours in CC",
+            Self::InstallCCompiler => {
+                "install a C compiler (gcc, clang or Visual Studio's), or name yours in CC"
+            }
             Self::CopyControls => "run `rulelab init`",
             Self::ChooseRuleWithFields => "choose one that has, as with --rule",
             Self::OpenWithRule => "open it with --rule",

@@ -6,7 +6,7 @@ use super::camera::Camera;
 use super::selection::Selection;
 use crate::catalog::Brush;
 use crate::session::{EditCommand, ExperimentState, Gesture, Session};
-use crate::ui::platform::POINTS_PER_NOTCH;
+use crate::ui::theme::POINTS_PER_NOTCH;
 use crate::world::{Rect, fresh_seed};
 
 /// A held spray makes a new pass this often, in seconds.

@@ -3,7 +3,7 @@
 use egui::{Grid, Label, RichText, Ui};
 
 use crate::ui::advice;
-use crate::ui::widgets::{grouped, note, warning};
+use crate::ui::widgets::{grouped, note, warning, with_system_keys};
 use crate::world::{Identification, ObjectCensus, Result};
 
 #[derive(Default)]
@@ -56,7 +56,10 @@ fn objects(ui: &mut Ui, census: &ObjectCensus) {
                 _ => code.to_owned(),
             };
             let link = ui.link(RichText::new(shown).monospace());
-            if link.on_hover_text("Copy it. Ctrl+V then places the object.").clicked() {
+            if link
+                .on_hover_text(with_system_keys("Copy it. Ctrl+V then places the object."))
+                .clicked()
+            {
                 ui.copy_text(code.to_owned());
             }
             ui.end_row();

@@ -12,7 +12,7 @@ use crate::catalog::{Editable, Workbench};
 use crate::session::{Command, Session};
 use crate::ui::advice::in_window_words;
 use crate::ui::theme;
-use crate::ui::widgets::{emphasized, note, toggle};
+use crate::ui::widgets::{emphasized, note, toggle, with_system_keys};
 use crate::world::{Problem, Result, Syntax};
 
 /// The draft is written once typing has paused for this many seconds.
@@ -125,7 +125,10 @@ impl Tab {
         let mut request = None;
         let is_unsaved = self.document.is_unsaved();
         let apply = ui.add_enabled(is_unsaved, emphasized("Apply"));
-        if apply.on_hover_text("Save the file, and run it on the same cells (Ctrl+S)").clicked() {
+        if apply
+            .on_hover_text(with_system_keys("Save the file, and run it on the same cells (Ctrl+S)"))
+            .clicked()
+        {
             self.apply(session)?;
         }
         if ui.button("Outside editor").on_hover_text("Open this file in your own editor.").clicked()
@@ -223,13 +226,13 @@ impl Tab {
                         self.go_to = place;
                     }
                 }
-                ui.label(note(if self.document.is_unsaved() {
+                ui.label(note(with_system_keys(if self.document.is_unsaved() {
                     "Not applied yet. Press Ctrl+S."
                 } else if is_refused {
                     "Saved. The last good version stays in force until this is mended."
                 } else {
                     "Change the text, and press Ctrl+S to see the effect."
-                }));
+                })));
             });
     }
 }

@@ -121,8 +121,12 @@ impl Gui {
         let output = self.context.run_ui(input, show);
 
         for command in &output.platform_output.commands {
-            if let OutputCommand::CopyText(text) = command {
-                self.clipboard.set_text(text);
+            match command {
+                OutputCommand::CopyText(text) => self.clipboard.set_text(text),
+                OutputCommand::OpenUrl(link) => {
+                    let _ = open::that_detached(&link.url);
+                }
+                _ => {}
             }
         }
         if output.platform_output.cursor_icon != self.cursor {

@@ -19,7 +19,6 @@ mod windows;
 #[cfg(target_os = "linux")]
 mod x11;
 
-pub use input::POINTS_PER_NOTCH;
 pub use window::{alert, check_display, run};
 
 /// The window systems, which report the same input in different ways.

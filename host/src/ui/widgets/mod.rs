@@ -16,4 +16,4 @@ pub use self::entry::{checked_row, entry, focus_and_select, text_field};
 pub use self::labels::{note, row, section, warning, with_help};
 pub use self::navigation::{scroll_area, scroll_to_focus, show_focus};
 pub use self::overlays::{Answer, Buttons, Clicks, button_row, card, dialog, side_window};
-pub use self::words::{counted, grouped, number_text, state_name};
+pub use self::words::{counted, grouped, number_text, state_name, with_system_keys};

@@ -36,3 +36,8 @@ pub fn number_text(number: f64) -> String {
 pub fn counted(count: u128, noun: &str) -> String {
     if count == 1 { format!("1 {noun}") } else { format!("{} {noun}s", grouped(count)) }
 }
+
+/// Text that names a key, such as "Ctrl+S", as it holds on this system.
+pub fn with_system_keys(text: &str) -> String {
+    if cfg!(target_os = "macos") { text.replace("Ctrl+", "Cmd+") } else { text.to_owned() }
+}

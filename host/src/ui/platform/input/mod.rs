@@ -18,9 +18,6 @@ use self::keys::Keystroke;
 pub use self::raw::{RawEvent, Recorder, X11Key};
 use super::WindowSystem;
 
-/// How far egui scrolls for one notch of a wheel.
-pub const POINTS_PER_NOTCH: f32 = 40.0;
-
 pub struct InputAdapter {
     system: WindowSystem,
     modifiers: Modifiers,

@@ -4,6 +4,7 @@ use egui::{pos2, vec2};
 
 use super::WindowSystem::{MacOs, Wayland, Windows, X11};
 use super::*;
+use crate::ui::theme::POINTS_PER_NOTCH;
 
 const PLAIN: KeyMods = KeyMods { shift: false, ctrl: false, alt: false, logo: false };
 const SHIFT: KeyMods = KeyMods { shift: true, ..PLAIN };
