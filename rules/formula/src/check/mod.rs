@@ -21,7 +21,7 @@ use self::states::from_state;
 use crate::error::{Position, Result, did_you_mean};
 use crate::limits;
 use crate::neighborhood::Shape;
-use crate::syntax::{Expr, Name, Need, Statement, StatementKind};
+use crate::syntax::{DRAWING_FUNCTIONS, Expr, Name, Need, Statement, StatementKind};
 
 pub fn check(statements: &[Statement]) -> Result<Model> {
     refuse_repeats(statements)?;
@@ -131,6 +131,12 @@ fn scope_of(statements: &[Statement]) -> Result<Scope> {
                 field_count += 1;
             }
             StatementKind::Kernel { name, .. } => {
+                // Draws are numbered before names are known, so a call of such a kernel would count.
+                if DRAWING_FUNCTIONS.contains(&name.text.as_str()) {
+                    let message =
+                        format!("a kernel cannot be named `{}`; choose another name", name.text);
+                    return Err(name.position.error(message));
+                }
                 scope.define(name, Meaning::Kernel(kernel_count))?;
                 kernel_count += 1;
             }

@@ -2,6 +2,7 @@
 
 use super::cursor::Cursor;
 use super::token::TokenKind;
+use super::tree::DRAWING_FUNCTIONS;
 use super::tree::{Call, Expr, ExprKind, Name, Operator, Span};
 use crate::error::{Position, Result};
 use crate::limits;
@@ -197,7 +198,7 @@ fn call(cursor: &mut Cursor) -> Result<Expr> {
         draw: cursor.draws,
         decimal_comma: None,
     };
-    if matches!(name.text, "chance" | "random" | "pick") {
+    if DRAWING_FUNCTIONS.contains(&name.text) {
         cursor.draws += 1;
         if cursor.draws > limits::DRAWS {
             let limit = limits::DRAWS;

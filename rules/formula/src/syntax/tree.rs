@@ -6,6 +6,10 @@ use rulelab_sdk::Edges;
 
 use crate::error::Position;
 
+/// Each call of one of these takes the next stream of chance. A later function that draws must take
+/// none where a kernel has its name, or older formulas would get other cells.
+pub const DRAWING_FUNCTIONS: [&str; 3] = ["chance", "random", "pick"];
+
 #[derive(Clone, Debug)]
 pub struct Name {
     pub text: String,

@@ -18,6 +18,7 @@ fn refusal(text: &str) -> String {
 #[test]
 fn each_usual_mistake_gets_its_column_and_a_suggestion() {
     for (marked, advice) in [
+        ("kernel |random = 1 within 3", "a kernel cannot be named `random`"),
         ("dead -> |alvie", "did you mean `alive`?"),
         ("dead -> |Alive", "did you mean `alive`?"),
         ("dead -> alive if |cuont(alive) == 3", "did you mean `count`?"),
