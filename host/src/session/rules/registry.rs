@@ -11,9 +11,13 @@ use crate::catalog::{
     CarriedModel, File, Home, LanguagePlugin, Located, NearbyFiles, Origin, Scan, Source,
     is_later_built_in,
 };
-use crate::format::{Pattern, decode};
+use crate::format::decode;
 use crate::session::Context;
 use crate::world::{Location, Problem, Result, check_key, did_you_mean, quoted};
+
+/// No language may claim these. The list must not grow, or it would disable a user's language.
+const RESERVED_EXTENSIONS: [&str; 13] =
+    ["toml", "rle", "mc", "cells", "lif", "life", "mcl", "gz", "zip", "txt", "npy", "npz", "png"];
 
 #[derive(Clone, Default)]
 pub struct RuleRegistry {
@@ -76,9 +80,7 @@ impl RuleRegistry {
     fn add_language(&mut self, extension: &str, source: &Source, scan: &Scan) {
         let owner = match self.languages.iter().find(|known| known.extension == extension) {
             Some(known) => Some(known.source.name.as_str()),
-            None if extension == "toml" || Pattern::has_extension(extension) => {
-                Some("rulelab itself")
-            }
+            None if RESERVED_EXTENSIONS.contains(&extension) => Some("rulelab itself"),
             None => None,
         };
         if let Some(owner) = owner {
