@@ -21,7 +21,7 @@ use crate::world::{
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct WorldArgs {
-    /// A pattern, an apgcode, a preset, a formula, a .rule file, or an array (.npy or .png)
+    /// A pattern, an apgcode, a preset, a formula, a .rule file, or an array (.npy, .npz or .png)
     pub file: Option<PathBuf>,
     /// A rule's id, or a rule string such as B36/S23
     #[arg(long, value_name = "ID|NOTATION")]

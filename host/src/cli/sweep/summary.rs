@@ -1,6 +1,7 @@
 //! The table with one row for each run.
 
 use super::design::Design;
+use crate::cli::output::tell;
 use crate::format::table::optional;
 use crate::session::{Ending, Measuring, Outcome};
 use crate::world::{Fate, Location, Observable, Result};
@@ -11,6 +12,14 @@ pub fn head(design: &Design, measuring: &Measuring) -> Result<Vec<String>> {
     let mut head: Vec<String> =
         design.key_columns().chain(OUTCOME_COLUMNS.map(Into::into)).collect();
     head.extend(measuring.columns.iter().map(Observable::name));
+    for axis in &design.axes {
+        if head.iter().filter(|column| **column == axis.key).count() > 1 {
+            tell(format!(
+                "warning: the table has two columns `{}`; the first is the parameter",
+                axis.key
+            ));
+        }
+    }
     for name in averaged(measuring).iter().map(Observable::name) {
         for column in [format!("mean_{name}"), format!("sd_{name}")] {
             if head.contains(&column) {

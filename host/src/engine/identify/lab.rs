@@ -29,8 +29,10 @@ impl Lab {
             Some("it has fields")
         } else if traits.background.is_some() && !(traits.pure && traits.quiescent) {
             Some("it gives birth in empty space")
-        } else if !traits.pure || settings.update != Update::Sync {
-            Some("its cells depend on chance, place, time or the order of updates")
+        } else if !traits.pure {
+            Some("its cells depend on chance, place or time")
+        } else if settings.update != Update::Sync {
+            Some("its cells are updated in random order, and not all at once (`sync`)")
         } else if !traits.quiescent || !traits.needs.allows(Edges::Infinite) {
             Some("it cannot run on the infinite plane")
         } else {
