@@ -9,7 +9,7 @@ use rulelab_sdk::chance;
 
 use crate::support::faults::faulty;
 use crate::support::naive::{self, soup};
-use crate::support::{assert_says, compile, library_name, project};
+use crate::support::{assert_says, c_compiler, compile, library_name, project};
 use crate::workbench::{Outcome, Workbench};
 
 fn size_of_field<S, F>(_: fn(&S) -> &F) -> usize {
@@ -46,7 +46,7 @@ fn expectations() -> Vec<(String, u64)> {
         "icon" Icon: size side is_tinted pixels;
         "start_row" StartRow: size width cells x y generation seed world fields;
         "start" Start: size fill;
-        "need_list" NeedList: size orders edges width_multiple height_multiple conserved abilities;
+        "need_list" NeedList: size order_mask edge_mask width_multiple height_multiple conserved abilities;
         "needs" Needs: size describe;
         "event_plan" EventPlan: size neighbor_count neighbors rate;
         "event_list" EventList: size isa cells stride world count own other neighbor bits first_number generation seed;
@@ -84,13 +84,13 @@ fn expectations() -> Vec<(String, u64)> {
     all
 }
 
-fn header_agrees(compiler: &str, standard: &str, file: &str) {
+fn header_agrees(compiler: Command, standard: &str, file: &str) {
     assert_in_c(compiler, standard, file, "rules/sdk/include", expectations());
 }
 
 /// Asserts that each C expression has its value, under the `rulelab.h` in the folder `include`.
 fn assert_in_c(
-    compiler: &str,
+    mut build: Command,
     standard: &str,
     file: &str,
     include: &str,
@@ -103,7 +103,6 @@ fn assert_in_c(
     }
     let bench = Workbench::new();
     bench.write(file, program + "return puts(\"done\") < 0; }\n");
-    let mut build = Command::new(compiler);
     build
         .args([standard, "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", "-I"])
         .arg(project(include));
@@ -113,13 +112,13 @@ fn assert_in_c(
 
 #[test]
 fn the_header_equals_the_rust_side_as_c99() {
-    header_agrees("cc", "-std=c99", "agree.c");
+    header_agrees(c_compiler(), "-std=c99", "agree.c");
 }
 
 #[test]
 #[ignore = "needs a C++ compiler"]
 fn the_header_equals_the_rust_side_as_cpp17() {
-    header_agrees("c++", "-std=c++17", "agree.cpp");
+    header_agrees(Command::new("c++"), "-std=c++17", "agree.cpp");
 }
 
 #[test]
@@ -143,17 +142,36 @@ fn the_least_sizes_are_those_of_the_released_header() {
         }
         expectations.push((format!("sizeof(rulelab_{name})"), size as u64));
     }
-    assert_in_c("cc", "-std=c99", "sizes.c", "tests/plugins/frozen", expectations);
+    assert_in_c(c_compiler(), "-std=c99", "sizes.c", "tests/plugins/frozen", expectations);
+}
+
+/// `frozen-1.1/layout.txt` lists the expressions of that version, each with its value.
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn the_structs_and_constants_of_abi_1_1_stay_as_they_were() {
+    let today = std::collections::HashMap::<String, u64>::from_iter(expectations());
+    let mut released = Vec::new();
+    for line in include_str!("../plugins/frozen-1.1/layout.txt").lines() {
+        let (expression, value) = line.split_once(" = ").unwrap();
+        let value: u64 = value.parse().unwrap();
+        if expression.starts_with("sizeof(rulelab_") || expression == "RULELAB_ABI_MINOR" {
+            assert!(today[expression] >= value, "{expression}");
+        } else {
+            assert_eq!(today[expression], value, "{expression}");
+        }
+        released.push((expression.to_owned(), value));
+    }
+    assert!(released.len() > 300);
+    assert_in_c(c_compiler(), "-std=c99", "layout.c", "tests/plugins/frozen-1.1", released);
 }
 
 /// A workbench with the rule `echo`, which prints what it gets for its file parameter.
 fn with_echo_rule(language: &str) -> Workbench {
     let bench = Workbench::new();
-    bench.succeeds(&format!("new echo --lang {language}"));
-    std::fs::remove_dir_all(bench.path("presets/echo")).unwrap();
-    match language {
-        "c" => bench.write("rules/echo/echo.c", include_str!("../plugins/echo.c")),
-        _ => bench.write("rules/echo/src/lib.rs", include_str!("../plugins/echo.rs")),
+    if language == "c" {
+        bench.write("rules/echo/echo.c", include_str!("../plugins/echo.c"));
+    } else {
+        bench.add_rust_rule("echo", include_str!("../plugins/echo.rs"));
     }
     bench
 }
@@ -191,7 +209,7 @@ fn plugins_built_today_run_on_the_structs_of_abi_1_0() {
             .map(walkdir::DirEntry::into_path)
             .find(|path| path.extension() == Some(std::env::consts::DLL_EXTENSION.as_ref()))
             .unwrap();
-        let mut build = Command::new("cc");
+        let mut build = c_compiler();
         build.arg(project("tests/plugins/old_host.c")).arg("-o").arg(bench.path("old_host"));
         assert_eq!(Outcome::of(build.arg("-ldl")).status, Some(0));
         let run = |contents: &str| {
@@ -266,4 +284,23 @@ fn a_plugin_from_a_later_minor_version_runs() {
         ),
         grid.live()
     );
+}
+
+#[test]
+fn a_ready_library_finds_one_that_lies_beside_it() {
+    let bench = Workbench::new();
+    let helper = library_name("libhelper");
+    bench.write("helper.c", "void not_defined_anywhere(void) {}");
+    bench.write(&helper, "");
+    let mut build = c_compiler();
+    build.arg("-shared").arg(bench.path("helper.c")).arg("-o").arg(bench.path(&helper));
+    assert!(build.status().unwrap().success());
+    let folder = format!("-L{}", bench.path("rules").display());
+    let flags = ["-DFAULT=MISSING_SYMBOL".into(), folder, "-lhelper".into()];
+    bench.write(&library_name("caller"), compile("tests/plugins/faulty.c", &flags));
+
+    let outcome = bench.run("run --rule faulty --steps 1");
+    assert_eq!((outcome.status, &*outcome.err), (Some(0), ""));
+    std::fs::remove_file(bench.path(&helper)).unwrap();
+    bench.fails("run --rule faulty --steps 1", "the system cannot load it");
 }

@@ -65,9 +65,7 @@ fn new_refuses_a_taken_or_invalid_id_and_overwrites_nothing() {
 #[test]
 fn only_a_stale_source_needs_a_compiler_and_a_missing_one_is_named() {
     let bench = Workbench::new();
-    let without_compilers = |line| {
-        Outcome::of(bench.command(line).env("PATH", "").env_remove("CARGO").env_remove("CC"))
-    };
+    let without_compilers = |line| bench.run_without_compilers(line);
     bench.succeeds("new in-rust");
     bench.succeeds("new in-c --lang c");
     assert_says(&without_compilers("run --rule in-rust --steps 1").err, "install Rust");

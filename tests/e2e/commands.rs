@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::assert_says;
-use crate::workbench::{Outcome, Workbench, isas};
+use crate::workbench::{Workbench, isas};
 
 #[test]
 fn json_has_the_promised_keys() {
@@ -128,7 +128,7 @@ fn bad_usage_is_status_2_and_bad_values_status_1() {
 fn without_a_display_it_points_to_run() {
     let bench = Workbench::new();
     bench.fails("", "rulelab run");
-    let outcome = Outcome::of(bench.command("").env("DISPLAY", ":9876"));
+    let outcome = crate::workbench::Outcome::of(bench.command("").env("DISPLAY", ":9876"));
     assert_eq!(outcome.status, Some(1));
     assert!(
         outcome.err.contains("rulelab run") && !outcome.err.contains("panicked"),

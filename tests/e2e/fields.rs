@@ -42,7 +42,7 @@ pub fn npy_of_field(height: usize, values: &[f32]) -> Vec<u8> {
 }
 
 /// Each array's values, as bytes.
-fn arrays_in(archive: &[u8]) -> BTreeMap<String, Vec<u8>> {
+pub fn arrays_in(archive: &[u8]) -> BTreeMap<String, Vec<u8>> {
     let mut archive = zip::ZipArchive::new(Cursor::new(archive)).unwrap();
     let mut arrays = BTreeMap::new();
     for index in 0..archive.len() {
@@ -90,23 +90,6 @@ fn one_rule_in_three_languages_has_the_same_bits_on_any_processor_and_across_a_s
             assert!(arrays(&bench, "saved.toml --steps 5") == expected, "{start}");
             let food = |measures: &serde_json::Value| measures["food"].as_f64().unwrap() as f32;
             assert_eq!(food(&bench.json("saved.toml --steps 5")["measures"]), food(measures));
-        }
-    }
-}
-
-/// These worlds, and the arrays that they reach, must never be written again.
-#[test]
-fn worlds_of_format_2_reach_their_bits() {
-    let bench = Workbench::new();
-    for name in ["gray-scott", "lenia", "slime-mold"] {
-        let read = |kind: &str| {
-            std::fs::read(support::project(&format!("tests/worlds/format-2/{name}.{kind}")))
-                .unwrap()
-        };
-        bench.write("world.toml", read("toml"));
-        for isa in isas() {
-            let reached = arrays(&bench, &format!("world.toml --steps 23 --isa {isa}"));
-            assert!(arrays_in(&reached) == arrays_in(&read("npz")), "{name} {isa}");
         }
     }
 }

@@ -1,12 +1,10 @@
 //! Formulas as rules: from files, in saved worlds, and beside what users had before.
 
-use std::process::Command;
-
 use crate::fields::arrays;
 use crate::manual::{listings, manual};
 use crate::support::formula::{Features, RandomFormula};
 use crate::support::{assert_says, replace_in};
-use crate::workbench::{Outcome, Workbench};
+use crate::workbench::Workbench;
 
 const LIFE: &str = "# My Life\nstates dead, alive\ndead -> alive if count(alive) == 3\n\
     alive -> dead if not count(alive) in 2..3\n";
@@ -187,10 +185,7 @@ fn a_built_in_formula_changes_nothing_that_users_had() {
 #[test]
 fn formulas_and_tables_are_started_and_copied_with_no_compiler() {
     let bench = Workbench::new();
-    let run = |line: &str| -> Outcome {
-        let mut command: Command = bench.command(line);
-        Outcome::of(command.env("PATH", "").env_remove("CARGO").env_remove("CC"))
-    };
+    let run = |line: &str| bench.run_without_compilers(line);
     for (id, how) in [
         ("a", "--lang formula"),
         ("b", "--lang table"),

@@ -10,6 +10,7 @@ mod field_models;
 mod fields;
 mod files;
 mod formulas;
+mod frozen;
 mod golly;
 mod grids;
 mod guides;

@@ -84,3 +84,9 @@ fn one_diode_passes_the_clock_and_the_other_stops_it() {
     let heads = frames[..12].iter().flatten().filter(|&(&(_, x), &state)| x == right && state == 1);
     assert_eq!(heads.map(|(&(y, _), _)| y < 0).collect::<Vec<_>>(), [true]);
 }
+
+#[test]
+fn a_preset_may_be_named_as_a_path_of_windows() {
+    let bench = Workbench::new();
+    assert_eq!(bench.json(r"--preset 'life\glider.toml' --steps 0")["population"], 5);
+}

@@ -1,10 +1,11 @@
 //! Saved worlds, tables and animations, and what becomes of them when things go wrong.
 
+#[cfg(unix)]
 use std::process::{Command, Stdio};
 
 use crate::support::naive::{self, Live, read_rle};
-use crate::support::{self, assert_says, gif_frames, library_name, wait_until};
-use crate::workbench::{Outcome, Workbench};
+use crate::support::{self, gif_frames, library_name, wait_until};
+use crate::workbench::Workbench;
 
 #[test]
 fn a_saved_world_resumes_exactly_for_every_rule_order_and_engine() {
@@ -196,14 +197,6 @@ fn with_old_outputs() -> (Workbench, String) {
     (bench, OUTPUTS.map(|name| format!(" --out {name}")).concat())
 }
 
-/// Whether a file that is being written has got to this size.
-fn has_draft(bench: &Workbench, bytes: u64) -> bool {
-    std::fs::read_dir(bench.path("")).unwrap().flatten().any(|entry| {
-        entry.file_name().to_string_lossy().starts_with(".rulelab-")
-            && entry.metadata().is_ok_and(|file| file.len() >= bytes)
-    })
-}
-
 #[test]
 #[cfg(unix)]
 fn a_full_disk_leaves_the_earlier_files_whole_and_says_so() {
@@ -222,10 +215,11 @@ fn a_full_disk_leaves_the_earlier_files_whole_and_says_so() {
         shell
             .args(["-c", "trap '' XFSZ; ulimit -f 3000; exec \"$@\"", "sh"])
             .arg(run.get_program());
-        let outcome = Outcome::of(shell.args(run.get_args()).current_dir(bench.path("")));
-        assert_says(&outcome.err, &format!("{name}: cannot write it: File too large"));
-        assert_says(&outcome.err, "the earlier file is unchanged");
-        assert!(outcome.status == Some(1) && bench.read(name) == "# old" && !has_draft(&bench, 0));
+        let outcome =
+            crate::workbench::Outcome::of(shell.args(run.get_args()).current_dir(bench.path("")));
+        support::assert_says(&outcome.err, &format!("{name}: cannot write it: File too large"));
+        support::assert_says(&outcome.err, "the earlier file is unchanged");
+        assert!(outcome.status == Some(1) && bench.read(name) == "# old" && !bench.has_draft(0));
     }
     assert_eq!(bench.read("b.csv").lines().count(), 11);
     bench.write("a.toml", "#one\ntitle = '#no' ## two\nbroken");
@@ -242,7 +236,7 @@ fn a_kill_during_a_save_leaves_the_earlier_files_whole() {
         let (bench, _) = with_old_outputs();
         let mut run =
             bench.command(&format!("run --rule R1/T1/C9/NM {options}{outputs}")).spawn().unwrap();
-        wait_until("it is writing", || has_draft(&bench, 1));
+        wait_until("it is writing", || bench.has_draft(1));
         run.kill().unwrap();
         run.wait().unwrap();
         assert_eq!(OUTPUTS.map(|name| bench.read(name)), ["# old"; 5]);
@@ -259,7 +253,7 @@ fn ctrl_c_ends_a_run_with_its_outputs_whole() {
         .stdout(Stdio::null())
         .spawn();
     let mut run = run.unwrap();
-    wait_until("it is writing", || has_draft(&bench, 1));
+    wait_until("it is writing", || bench.has_draft(1));
     Command::new("sh").arg("-c").arg(format!("kill -INT {}", run.id())).status().unwrap();
     assert_eq!(run.wait().unwrap().code(), Some(130));
     let generation = bench.json("a.toml --steps 0")["generation"].as_u64().unwrap() as usize;

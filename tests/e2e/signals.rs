@@ -14,12 +14,7 @@ fn start(bench: &Workbench, prelude: &str, line: &str) -> Child {
     shell.args(["-c", &format!("{prelude} exec \"$0\" \"$@\"")]);
     shell.arg(rulelab.get_program()).args(rulelab.get_args()).current_dir(bench.path(""));
     let child = shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    wait_until("rows are being written", || {
-        fs::read_dir(bench.path("")).unwrap().flatten().any(|entry| {
-            let is_draft = entry.file_name().to_string_lossy().starts_with(".rulelab-");
-            is_draft && entry.metadata().is_ok_and(|draft| draft.len() > 0)
-        })
-    });
+    wait_until("rows are being written", || bench.has_draft(1));
     child
 }
 

@@ -40,9 +40,22 @@ impl Workbench {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// `line` is split as a shell would split it.
+    /// Whether a file is being written, and has this many bytes so far.
+    pub fn has_draft(&self, bytes: u64) -> bool {
+        std::fs::read_dir(self.0.path()).unwrap().flatten().any(|entry| {
+            entry.file_name().to_string_lossy().starts_with(".rulelab-")
+                && entry.metadata().is_ok_and(|file| file.len() >= bytes)
+        })
+    }
+
+    /// `line` is split as a shell would split it. `RULELAB_UNDER_TEST` may name another build.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rulelab"));
+        let program = std::env::var_os("RULELAB_UNDER_TEST");
+        self.command_of(Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_rulelab").into())), line)
+    }
+
+    /// Like [`Self::command`], for another way to start rulelab.
+    pub fn command_of(&self, mut command: Command, line: &str) -> Command {
         command
             .current_dir(self.0.path())
             .args(shlex::split(line).unwrap())
@@ -52,6 +65,12 @@ impl Workbench {
         // No result may depend on whether Golly is installed.
         command.env("RULELAB_GOLLY", "");
         command
+    }
+
+    pub fn run_without_compilers(&self, line: &str) -> Outcome {
+        let mut command = self.command(line);
+        command.env("PATH", "").env("CARGO_HOME", self.path("no-cargo"));
+        Outcome::of(command.env_remove("CARGO").env_remove("CC"))
     }
 
     pub fn run(&self, line: &str) -> Outcome {

@@ -33,7 +33,8 @@ pub fn all() -> Vec<Fault> {
     let mut add =
         |library, shows, message: &str| all.push(Fault { library, shows, message: message.into() });
     for (fault, what) in [
-        ("ABORTS", "aborted"),
+        // The C runtime that GCC uses on Windows aborts by exiting.
+        ("ABORTS", if cfg!(windows) { "exited with status 3" } else { "aborted" }),
         ("SEGFAULTS", "crashed (segmentation fault)"),
         ("EXITS", "exited with status 0"),
         ("HANGS", "hung"),
@@ -61,7 +62,6 @@ pub fn all() -> Vec<Fault> {
     for (fault, shows, message) in [
         ("WRONG_VERSION", Shows::AtOnce, "built for ABI version 2.0"),
         ("BAD_DESCRIPTION", Shows::AtOnce, "the default of `spare` must be true or false"),
-        ("MISSING_SYMBOL", Shows::AtOnce, "not_defined_anywhere"),
         ("WRITES_OUTSIDE", Shows::OnlyInCheck, "writes outside its rectangle"),
         ("LEAVES_UNWRITTEN", Shows::OnlyInCheck, "unwritten"),
         ("VARIES_BY_CALL", Shows::OnlyInCheck, "vary between runs"),
@@ -74,6 +74,10 @@ pub fn all() -> Vec<Fault> {
         ("NOTATION_DRIFTS", Shows::OnlyInCheck, "does not round-trip"),
     ] {
         add(faulty(&[&format!("FAULT={fault}")]), shows, message);
+    }
+    // On Windows, such a library cannot be linked.
+    if cfg!(unix) {
+        add(faulty(&["FAULT=MISSING_SYMBOL"]), Shows::AtOnce, "not_defined_anywhere");
     }
     let good = faulty(&[]);
     let half = good[..good.len() / 2].to_vec();

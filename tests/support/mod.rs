@@ -30,19 +30,33 @@ pub fn library_name(stem: &str) -> String {
     format!("rules/{stem}.{}", std::env::consts::DLL_EXTENSION)
 }
 
+/// GCC or Clang, since the tests' plugins use their extensions.
+pub fn c_compiler() -> Command {
+    let usual = if cfg!(windows) { "gcc" } else { "cc" };
+    let line = std::env::var("CC").unwrap_or(usual.into());
+    let mut words = line.split_whitespace();
+    let mut compiler = Command::new(words.next().unwrap());
+    compiler.args(words);
+    compiler
+}
+
 /// The bytes of a library built from a C file of the project.
 pub fn compile(source: &str, flags: &[String]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    let output = folder.path().join("library");
-    let mut compiler = Command::new("cc");
+    let output = folder.path().join("library").with_extension(std::env::consts::DLL_EXTENSION);
+    let mut compiler = c_compiler();
     compiler
-        .args(["-shared", "-fPIC", "-O1", "-ffp-contract=off", "-I"])
+        .args(["-shared", "-O1", "-ffp-contract=off", "-I"])
         .arg(project("rules/sdk/include"))
+        .arg(project(source))
         .args(flags);
+    if cfg!(unix) {
+        compiler.arg("-fPIC");
+    }
     if cfg!(target_os = "macos") {
         compiler.args(["-undefined", "dynamic_lookup"]);
     }
-    assert!(compiler.arg(project(source)).arg("-o").arg(&output).status().unwrap().success());
+    assert!(compiler.arg("-o").arg(&output).status().unwrap().success());
     std::fs::read(output).unwrap()
 }
 

@@ -163,3 +163,13 @@ fn two_windows_keep_each_others_changes_and_a_broken_file_is_left_alone() {
     crate::support::assert_says(&problem.to_string(), "window.toml:1: ");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "theme = 'pink'");
 }
+
+#[test]
+fn the_settings_of_the_second_release_are_still_read() {
+    let dir = crate::support::project("tests/worlds/format-2/workbench");
+    let read = Preferences::read(&Workbench { dir }).unwrap();
+    let defaults = Preferences::default().entries();
+    for ((key, value), (_, default)) in read.entries().into_iter().zip(defaults) {
+        assert_ne!(value.to_string(), default.to_string(), "{key}");
+    }
+}
