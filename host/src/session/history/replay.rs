@@ -149,7 +149,7 @@ impl Replay<'_> {
         let world = snapshot(author, &mut author_worker)?;
         let checkpoint =
             adapted_checkpoint(self.context, self.rule, &mut worker, &world, self.fill)
-                .map_err(|problem| Failure::new(problem, world.generation))?;
+                .map_err(|failure| Failure { reached: world.generation, ..failure })?;
         let WorkerPosition { traits, .. } = start(self.rule, &mut worker, &checkpoint)?;
         if let Mode::Exact = mode {
             journal.truncate(generation);
@@ -256,12 +256,14 @@ fn adapted_checkpoint(
     worker: &mut Worker,
     world: &World,
     fill: &Fill,
-) -> Result<Checkpoint> {
-    let mut settings = rule.adapt(context, &world.settings)?;
+) -> Result<Checkpoint, Failure> {
+    let mut settings =
+        rule.adapt(context, &world.settings).map_err(|problem| Failure::new(problem, 0))?;
     // A version that has gained events can only run in random order, and that costs no cells.
     // If the rule refuses the parameters, starting the world will say so.
-    if let Ok(traits) =
-        worker.ask(Inspect(settings.params.clone())).map_err(|fault| rule.problem(fault))?
+    if let Ok(traits) = worker
+        .ask(Inspect(settings.params.clone()))
+        .map_err(|fault| Failure::of_fault(rule, fault))?
     {
         settings.update = traits.needs.order_near(settings.update);
     }
@@ -277,7 +279,8 @@ pub fn load_world(
     world: &World,
     fill: &Fill,
 ) -> Result<(Checkpoint, Traits)> {
-    let checkpoint = adapted_checkpoint(context, rule, worker, world, fill)?;
+    let checkpoint = adapted_checkpoint(context, rule, worker, world, fill)
+        .map_err(|failure| failure.problem)?;
     let WorkerPosition { traits, .. } =
         start(rule, worker, &checkpoint).map_err(|failure| failure.problem)?;
     Ok((checkpoint, traits))

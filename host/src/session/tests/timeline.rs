@@ -242,3 +242,29 @@ fn a_glider_that_will_meet_a_wall_is_no_spaceship() {
     lab.send(PlaybackCommand::SetSpeed(Speed(500.0)));
     assert_eq!(fate_of(&mut lab), Fate::Frozen);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_replay_of_an_older_versions_past_survives_a_killed_worker() {
+    use crate::session::history::Replay;
+    use crate::session::{HeadlessRun, LaunchArgs, RuleRegistry};
+
+    let folder = super::folder_with(&[]);
+    let context = super::context_in(folder.path());
+    let scan = crate::catalog::Scan::of(&context.workbench, None);
+    let rules = RuleRegistry::complete(&context, &scan);
+    let [old, new] = [(); 2].map(|()| {
+        let run = HeadlessRun::open(&context, &scan, &rules, &LaunchArgs::of_rule("life"));
+        run.unwrap().export().unwrap()
+    });
+    let fill = &old.controls.fill;
+    let journal = Journal::new(Checkpoint { world: old.world, fill: fill.clone(), rule: old.rule });
+    let worker = new.rule.start_worker(&context).unwrap();
+    let process = worker.process_id().unwrap().to_string();
+    assert!(
+        std::process::Command::new("kill").args(["-KILL", &process]).status().unwrap().success()
+    );
+
+    let replay = Replay { context: &context, rule: &new.rule, fill, journal: &journal, target: 2 };
+    assert_eq!(replay.run(Some(worker), None, &|| true).unwrap().generation, 2);
+}
