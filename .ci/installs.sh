@@ -17,8 +17,12 @@ try() {
     CARGO_NET_OFFLINE=true "${rulelab[@]}" check mine
 }
 
-# Debug builds, which reuse the dependencies that the tests compiled.
+# Debug builds, which reuse the dependencies that the tests compiled, and optimize nothing else.
 install=(cargo install --quiet --debug --target-dir "$project/target")
+for manifest in "$project"/Cargo.toml "$project"/rules/*/Cargo.toml; do
+    crate=$(sed -n 's/^name = "\(rulelab.*\)"/\1/p' "$manifest" | head -n 1)
+    [ -z "$crate" ] || install+=(--config "profile.dev.package.$crate.opt-level=0")
+done
 "${install[@]}" --locked --git "file://$project" --root from-git rulelab
 try from-git
 

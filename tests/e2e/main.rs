@@ -20,6 +20,7 @@ mod lifelike_families;
 mod manual;
 mod measures;
 mod models;
+mod packages;
 mod patterns;
 mod plain_rules;
 mod plane;
@@ -37,7 +38,9 @@ mod table_families;
 mod tables;
 mod todays_patterns;
 mod warnings;
+mod wayland;
 mod window;
+mod windows;
 mod workbench;
 
 /// Tests that run in the background or under `nohup` inherit ignored signals. rulelab would ignore
