@@ -33,8 +33,8 @@ pub fn all() -> Vec<Fault> {
     let mut add =
         |library, shows, message: &str| all.push(Fault { library, shows, message: message.into() });
     for (fault, what) in [
-        // The C runtime that GCC uses on Windows aborts by exiting.
-        ("ABORTS", if cfg!(windows) { "exited with status 3" } else { "aborted" }),
+        // On Windows it depends on the C runtime whether this is a crash or an exit.
+        ("ABORTS", if cfg!(windows) { "" } else { "aborted" }),
         ("SEGFAULTS", "crashed (segmentation fault)"),
         ("EXITS", "exited with status 0"),
         ("HANGS", "hung"),
@@ -44,11 +44,13 @@ pub fn all() -> Vec<Fault> {
             ("IN_CREATE", Shows::AtOnce, "in `create`"),
             ("AT_1000", Shows::AtGeneration1000, "at generation 1000"),
         ] {
-            add(
-                faulty(&[&format!("FAULT={fault}"), &format!("WHEN={when}")]),
-                shows,
-                &format!("{what} {place}"),
-            );
+            // The loader of Windows catches this itself.
+            let message = if cfg!(windows) && fault == "SEGFAULTS" && when == "AT_LOAD" {
+                "the system cannot load it".to_owned()
+            } else {
+                format!("{what} {place}")
+            };
+            add(faulty(&[&format!("FAULT={fault}"), &format!("WHEN={when}")]), shows, &message);
         }
     }
     add(faulty(&["FAULT=FAILS", "WHEN=IN_CREATE"]), Shows::AtOnce, "no thanks");

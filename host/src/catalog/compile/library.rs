@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use object::{FileKind, Object, ObjectSection};
+use object::{FileKind, Object, ObjectSection, ObjectSegment};
 
 use crate::format::read_limited;
 use crate::world::Script;
@@ -35,12 +35,25 @@ pub fn read_library(path: &Path) -> Result<Vec<u8>, String> {
             Err("it is not a dynamic library".into())
         }
         _ => match object::File::parse(&*bytes) {
-            // A writer that sizes the file first leaves zeros where the section table will be.
-            Ok(file) if file.sections().map(|section| section.size()).max() == Some(0) => {
-                Err("it is half written: its end holds only zeros".into())
+            Ok(file) => {
+                check_is_whole(&file)?;
+                Ok(bytes)
             }
-            Ok(_) => Ok(bytes),
             Err(error) => Err(format!("it is cut short or half written ({error})")),
         },
     }
+}
+
+/// Every format ends with something that the loader needs, and that is never all zeros. A writer
+/// that sizes the file first leaves zeros there.
+fn check_is_whole(file: &object::File) -> Result<(), &'static str> {
+    let stored = file.segments().filter(|segment| segment.file_range().1 > 0);
+    let last = stored.max_by_key(|segment| segment.file_range().0);
+    let last = last.map(|segment| segment.data()).transpose().map_err(|_| "it is cut short")?;
+    let has_blank_segment = last.is_some_and(|bytes| bytes.iter().all(|&byte| byte == 0));
+    let has_blank_sections = file.sections().map(|section| section.size()).max() == Some(0);
+    if has_blank_segment || has_blank_sections {
+        return Err("it is half written: its end holds only zeros");
+    }
+    Ok(())
 }
