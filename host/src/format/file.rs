@@ -11,6 +11,9 @@ use crate::world::{Location, Problem, Result};
 /// The limit for a file, and for what it decompresses to.
 pub const MAX_FILE_MIB: u64 = 1024;
 
+/// No common file system takes more characters in a name.
+const LONGEST_NAME: usize = 255;
+
 /// Reads a file, or refuses it without reading if it is larger than `limit_mib`.
 pub fn read_limited(path: &Path, limit_mib: u64) -> io::Result<Vec<u8>> {
     let limit = limit_mib << 20;
@@ -63,6 +66,12 @@ impl AtomicFile {
                 _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
                     return Err(io::Error::other("it names a folder"));
                 }
+                _ if target
+                    .file_name()
+                    .is_some_and(|name| name.to_string_lossy().chars().count() > LONGEST_NAME) =>
+                {
+                    return Err(io::Error::other("its name is too long"));
+                }
                 Ok(old) if !old.is_file() => {
                     return Err(io::Error::other("it is not a plain file"));
                 }
@@ -94,11 +103,12 @@ impl AtomicFile {
     pub fn finish(self) -> io::Result<()> {
         let file = self.file.into_inner()?;
         file.as_file().sync_all()?;
-        let draft = file.into_temp_path().keep()?;
+        let mut draft = file.into_temp_path();
+        draft.disable_cleanup(true);
         if let Err(error) = fs::rename(&draft, &self.target) {
             // The contents may be hours of work, so they stay under a name that can be found.
             let visible = self.target.with_added_extension("unsaved");
-            let kept = if fs::rename(&draft, &visible).is_ok() { visible } else { draft };
+            let kept = if fs::rename(&draft, &visible).is_ok() { &*visible } else { &*draft };
             let cause = cause_of(&error);
             return Err(io::Error::other(format!(
                 "{cause}; the new contents are in {}",
