@@ -14,8 +14,8 @@ use crate::session::job::catch_panic;
 use crate::worker::{Contents, Options, Worker};
 use crate::world::{Location, Problem, Result, Syntax};
 
-/// Each worker takes three descriptors, of which a process may have as few as 256.
-const MOST_AT_ONCE: usize = 64;
+/// Each worker takes up to five descriptors, of which a process may have as few as 256.
+const MOST_AT_ONCE: usize = 32;
 /// A larger library is not searched for the names of others.
 const LARGEST_CALLER_MIB: u64 = 64;
 
