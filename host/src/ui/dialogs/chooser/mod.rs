@@ -63,7 +63,7 @@ impl Chooser {
     fn folder(&self) -> PathBuf {
         match &self.last_folder {
             Some(folder) if folder.is_dir() => folder.clone(),
-            _ => std::env::current_dir().unwrap_or_else(|_| PathBuf::from("/")),
+            _ => paths::first_folder(),
         }
     }
 

@@ -9,6 +9,19 @@ pub struct Place {
     pub folder: PathBuf,
 }
 
+/// The working folder, unless a double click has made that the program's own or the root.
+pub fn first_folder() -> PathBuf {
+    let working = std::env::current_dir().unwrap_or_else(|_| PathBuf::from("/"));
+    let is_programs =
+        std::env::current_exe().is_ok_and(|program| program.parent() == Some(&working));
+    match UserDirs::new() {
+        Some(user) if is_programs || working.parent().is_none() => {
+            user.document_dir().unwrap_or(user.home_dir()).to_owned()
+        }
+        _ => working,
+    }
+}
+
 /// The user's usual folders, and then the drives.
 pub fn places() -> Vec<Place> {
     let mut places = Vec::new();

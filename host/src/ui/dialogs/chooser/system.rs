@@ -14,8 +14,9 @@ use crate::format::{Output, Pattern};
 /// Whether there is one. On Linux it takes a desktop portal or zenity, and rfd cannot tell the lack
 /// of both from a click on Cancel.
 pub fn is_there() -> bool {
+    // On macOS rfd would wait inside a frame, since miniquad runs no event loop of the system's.
     if !cfg!(target_os = "linux") {
-        return true;
+        return cfg!(windows);
     }
     let is_in_folders = |variable: &str, default: &str, file: &str| {
         let folders = env::var_os(variable).unwrap_or_else(|| default.into());
@@ -27,17 +28,14 @@ pub fn is_there() -> bool {
     has_portal || is_in_folders("PATH", "", "zenity")
 }
 
-/// The answer is `None` if the user cancels. Call this on the window's thread, as macOS demands.
+/// The answer is `None` if the user cancels.
 pub fn ask(purpose: Purpose, folder: &Path) -> Receiver<Option<PathBuf>> {
     let mut dialog = AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
     let choice: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match purpose {
         Purpose::Open => {
             let extensions = [&Pattern::EXTENSIONS[..], &OPENED_EXTENSIONS].concat();
             dialog = dialog.add_filter("Patterns, presets and rules", &extensions);
-            // On macOS all filters hold at once, and there is none for any file.
-            if !cfg!(target_os = "macos") {
-                dialog = dialog.add_filter("All files", &["*"]);
-            }
+            dialog = dialog.add_filter("All files", &["*"]);
             Box::pin(dialog.pick_file())
         }
         Purpose::Folder => Box::pin(dialog.pick_folder()),
