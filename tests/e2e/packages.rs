@@ -111,8 +111,9 @@ fn write_edit_and_reload(package: Package) {
     replace_in(&bench.path("rules/mine.ca"), "off -> on", "on -> new");
     wait_until("the formula is reloaded", || screen.count(GREEN) > 10_000);
 
-    screen.act("mousemove 900 400 key ctrl+q");
+    screen.act("mousemove 900 400 key ctrl+minus ctrl+q");
     window.wait_for_exit();
+    assert_says(&bench.read("window.toml"), "text_scale = 0.9");
 }
 
 #[test]

@@ -14,15 +14,18 @@ use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, RECT, WPARAM};
 use windows_sys::Win32::Graphics::Gdi::WindowFromDC;
 use windows_sys::Win32::Graphics::OpenGL::wglGetCurrentDC;
 use windows_sys::Win32::UI::HiDpi::GetDpiForSystem;
-use windows_sys::Win32::UI::Input::KeyboardAndMouse::{ReleaseCapture, SetCapture};
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
+    GetKeyState, ReleaseCapture, SetCapture, VIRTUAL_KEY, VK_0, VK_ADD, VK_CONTROL, VK_MENU,
+    VK_NUMPAD0, VK_OEM_MINUS, VK_OEM_PLUS, VK_SUBTRACT,
+};
 use windows_sys::Win32::UI::Shell::{
     DefSubclassProc, DragFinish, DragQueryFileW, HDROP, SetWindowSubclass,
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::{
-    GetWindowRect, MINMAXINFO, SPI_GETWORKAREA, SWP_NOSIZE, SWP_NOZORDER, SetProcessDPIAware,
-    SetWindowPos, SetWindowTextW, SystemParametersInfoW, USER_DEFAULT_SCREEN_DPI, WM_DROPFILES,
-    WM_GETMINMAXINFO, WM_LBUTTONDOWN, WM_LBUTTONUP, WM_MBUTTONDOWN, WM_MBUTTONUP, WM_RBUTTONDOWN,
-    WM_RBUTTONUP,
+    GetWindowRect, MINMAXINFO, PostMessageW, SPI_GETWORKAREA, SWP_NOSIZE, SWP_NOZORDER,
+    SetProcessDPIAware, SetWindowPos, SetWindowTextW, SystemParametersInfoW,
+    USER_DEFAULT_SCREEN_DPI, WM_CHAR, WM_DROPFILES, WM_GETMINMAXINFO, WM_KEYDOWN, WM_LBUTTONDOWN,
+    WM_LBUTTONUP, WM_MBUTTONDOWN, WM_MBUTTONUP, WM_RBUTTONDOWN, WM_RBUTTONUP,
 };
 
 /// The bits of a mouse message that stand for the left, right and middle buttons.
@@ -117,6 +120,10 @@ unsafe extern "system" fn window_procedure(
             limits.ptMinTrackSize.y = height as i32;
             return 0;
         }
+        WM_KEYDOWN if let Some(character) = missing_character(wparam as u16) => {
+            // SAFETY: the message carries only numbers.
+            unsafe { PostMessageW(window, WM_CHAR, character as WPARAM, lparam) };
+        }
         WM_DROPFILES => {
             // SAFETY: this message carries a list of files, which miniquad will now never see.
             let path = unsafe { take_first_path(wparam as HDROP) };
@@ -130,6 +137,19 @@ unsafe extern "system" fn window_procedure(
     }
     // SAFETY: the message goes on to miniquad unchanged.
     unsafe { DefSubclassProc(window, message, wparam, lparam) }
+}
+
+/// Shortcuts go by the character that a key types, but with Ctrl these keys type none.
+fn missing_character(key: VIRTUAL_KEY) -> Option<char> {
+    // SAFETY: the call has no preconditions.
+    let is_down = |key: VIRTUAL_KEY| unsafe { GetKeyState(key.into()) } < 0;
+    match key {
+        _ if !is_down(VK_CONTROL) || is_down(VK_MENU) => None,
+        VK_OEM_PLUS | VK_ADD => Some('+'),
+        VK_OEM_MINUS | VK_SUBTRACT => Some('-'),
+        VK_0 | VK_NUMPAD0 => Some('0'),
+        _ => None,
+    }
 }
 
 /// # Safety
