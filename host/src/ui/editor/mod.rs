@@ -4,6 +4,7 @@ mod document;
 mod draft;
 mod external;
 mod highlight;
+mod redo;
 mod tab;
 mod text_area;
 

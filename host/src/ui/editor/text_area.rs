@@ -9,7 +9,7 @@ use egui::{
     TextStyle, Ui, pos2, vec2,
 };
 
-use super::highlight;
+use super::{highlight, redo};
 use crate::ui::theme;
 use crate::world::Syntax;
 
@@ -54,6 +54,7 @@ impl TextArea<'_> {
             4.0,
             ui.visuals().extreme_bg_color,
         );
+        redo::restore_if_asked(ui, self.id, text);
         let area = ScrollArea::vertical().id_salt(self.id).auto_shrink(false);
         let shown = area.show(ui, |ui| {
             let margin = Margin { left: GUTTER_WIDTH, right: 8, top: 6, bottom: 6 };
@@ -78,6 +79,9 @@ impl TextArea<'_> {
                 output.response.request_focus();
                 output.state.cursor.set_char_range(Some(CCursorRange::one(cursor)));
                 output.state.clone().store(ui.ctx(), self.id);
+            }
+            if output.response.changed() {
+                redo::remember(ui, self.id, &output.state, text);
             }
             output.response.changed()
         });

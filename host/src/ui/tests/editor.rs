@@ -109,3 +109,16 @@ fn a_new_rule_is_a_formula_that_runs_at_once() {
     window.mentions("NEIGHBORS");
     assert_eq!(window.harness.state().session.state().problems, []);
 }
+
+#[test]
+fn redo_outlasts_a_move_of_the_cursor() {
+    let mut window = Window::editing();
+    let original = window.text();
+    window.replace_text("1 -> 0");
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.text(), original);
+    window.press(Modifiers::COMMAND, Key::End);
+    window.press(Modifiers::NONE, Key::ArrowUp);
+    window.press(Modifiers::COMMAND, Key::Y);
+    assert_eq!(window.text(), "1 -> 0");
+}
