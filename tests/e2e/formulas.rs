@@ -293,3 +293,10 @@ fn a_color_that_a_palette_replaces_gets_a_warning() {
     bench.write("rules/mine.ca", bench.read("rules/mine.ca") + "color rock = \"#ff0000\"\n");
     assert_says(&bench.run("run --rule mine --steps 0").err, "replaces colors that are given here");
 }
+
+#[test]
+fn a_formula_that_notepad_has_renamed_gets_a_hint() {
+    let bench = Workbench::new();
+    bench.write("model.ca.txt", "states dead, alive\nany -> alive");
+    bench.fails("run model.ca.txt --steps 1", "If this is a `.ca` file, take `.txt` off its name");
+}

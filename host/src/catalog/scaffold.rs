@@ -115,7 +115,7 @@ impl Draft {
             return Err(Problem::new(format!("there is already a rule `{id}`; choose another id")));
         }
         let folders = [format!("rules/{id}"), format!("presets/{id}")];
-        let is_on_disk = |name: &&String| workbench.dir.join(name).symlink_metadata().is_ok();
+        let is_on_disk = |name: &&String| workbench.path_of(name).symlink_metadata().is_ok();
         let is_built_in =
             |name: &&String| self.compiled_language.is_none() && built_in_file(name).is_some();
         let mut names = folders.iter().chain(self.files.iter().map(|(name, _)| name));
@@ -137,8 +137,8 @@ impl Draft {
         Ok(NewRule {
             id: self.id,
             source: workbench.editable(&self.files[0].0),
-            files: self.files.iter().map(|(name, _)| workbench.dir.join(name)).collect(),
-            preset: self.preset.map(|name| workbench.dir.join(name)),
+            files: self.files.iter().map(|(name, _)| workbench.path_of(name)).collect(),
+            preset: self.preset.map(|name| workbench.path_of(&name)),
         })
     }
 }

@@ -100,6 +100,11 @@ impl Workbench {
         matches!(stem, "con" | "prn" | "aux" | "nul") || matches!(numbered, Some("com" | "lpt"))
     }
 
+    /// The path of the file with this name, with the system's own separators.
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        self.dir.join(name).components().collect()
+    }
+
     /// How messages name a file: from the workbench folder on, if it lies there.
     pub fn name_of(&self, path: &Path) -> String {
         match path.strip_prefix(&self.dir) {
@@ -121,7 +126,7 @@ impl Workbench {
     /// The file with this name from the workbench folder on.
     pub fn editable(&self, name: &str) -> Editable {
         let built_in = built_in_file(name).unwrap_or_default();
-        Editable { name: name.to_owned(), path: self.dir.join(name), built_in }
+        Editable { name: name.to_owned(), path: self.path_of(name), built_in }
     }
 
     /// Like [`Self::editable`], for a file that may lie anywhere.

@@ -27,7 +27,8 @@ pub fn run(context: &Context, Args { id, lang, from }: &Args) -> Result<()> {
     for path in &new.files {
         print(path.display())?;
     }
-    tell(format!("Start it with `rulelab --rule {id}`, then edit the first file and save."));
+    let which = if new.files.len() == 1 { "that" } else { "the first" };
+    tell(format!("Start it with `rulelab --rule {id}`, then edit {which} file and save."));
     if from.is_none()
         && let Some(Err(cause)) = lang.compiled_language().map(check_compiler)
     {

@@ -274,7 +274,8 @@ impl Layers {
 
 pub(super) fn read_preset_or_pattern(file: &File, memory: MemoryLimit) -> Result<Preset> {
     if !file.is_toml() {
-        return Preset::of_pattern(file, memory);
+        return Preset::of_pattern(file, memory)
+            .map_err(|problem| with_notepad_hint(problem, file));
     }
     let preset = Preset::parse(file, memory);
     if preset.is_err() && Lesson::is_in(file) {
@@ -283,6 +284,18 @@ pub(super) fn read_preset_or_pattern(file: &File, memory: MemoryLimit) -> Result
             .problem("this is a lesson, and not one world; open it in the window"));
     }
     preset
+}
+
+/// Notepad adds `.txt` to a name like `model.ca`, and Explorer hides that.
+fn with_notepad_hint(mut problem: Problem, file: &File) -> Problem {
+    if let Some(name) = file.name.strip_suffix(".txt")
+        && let Some(extension) =
+            Path::new(name).extension().and_then(|extension| extension.to_str())
+        && !Pattern::has_extension(extension)
+    {
+        problem.cause += &format!("\nIf this is a `.{extension}` file, take `.txt` off its name.");
+    }
+    problem
 }
 
 /// A file that some rule takes as a parameter stands for that rule, running it.

@@ -11,6 +11,8 @@ use crate::ui::advice::in_window_words;
 use crate::ui::widgets::{Answer, Buttons, choice, dialog, row, text_field, warning};
 use crate::world::Problem;
 
+const SUGGESTED_ID: &str = "my-rule";
+
 pub struct NewRule {
     id: String,
     template: Template,
@@ -45,6 +47,12 @@ impl NewRule {
         self.focused = false;
     }
 
+    /// A name like "My Spirals" stands for `my-spirals`.
+    fn chosen_id(&self) -> String {
+        let words: Vec<&str> = self.id.split_whitespace().collect();
+        if words.is_empty() { SUGGESTED_ID.into() } else { words.join("-").to_ascii_lowercase() }
+    }
+
     /// Returns whether it was canceled. Otherwise it stays open until the session has made the rule.
     pub fn show(&mut self, context: &egui::Context, session: &mut Session) -> bool {
         let answer = dialog(context, "Start a new rule", |ui| {
@@ -52,7 +60,7 @@ impl NewRule {
             Buttons::new("Create")
         });
         if answer == Some(Answer::Confirm) {
-            session.send(Command::NewRule { id: self.id.trim().into(), template: self.template });
+            session.send(Command::NewRule { id: self.chosen_id(), template: self.template });
         }
         answer == Some(Answer::Cancel)
     }
@@ -61,9 +69,10 @@ impl NewRule {
 fn fields(ui: &mut Ui, form: &mut NewRule) {
     ui.label("You get a small working rule to change. Each time you save its source, the window runs the new version on the same world.");
     ui.add_space(4.0);
-    let field = row(ui, "Id", "Lowercase letters, digits, - and _.", |ui, label| {
-        ui.add(text_field(&mut form.id).hint_text("my-rule")).labelled_by(label)
-    });
+    let field =
+        row(ui, "Id", "Its name in files and commands: letters, digits, - and _.", |ui, label| {
+            ui.add(text_field(&mut form.id).hint_text(SUGGESTED_ID)).labelled_by(label)
+        });
     if !form.focused && ui.is_visible() {
         form.focused = true;
         field.request_focus();
