@@ -25,5 +25,5 @@ add_documents "$stage/$name" aarch64-apple-darwin
 
 # This signature names nobody, so macOS asks before the first start. Without one, it refuses.
 codesign --force --sign - "$app"
-ditto -c -k --keepParent "$stage/$name" "$output/$name.zip"
+ditto -c -k --norsrc --keepParent "$stage/$name" "$output/$name.zip"
 checksum "$name.zip"

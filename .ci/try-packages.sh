@@ -2,6 +2,9 @@
 # Usage: .ci/try-packages.sh DIR
 # Unpacks what package.sh wrote into DIR, and tests it: on an old glibc, and under Wine.
 set -euo pipefail
+# With random addresses, the heap of Debian's Wine now and then lands where Windows must have a page
+# of its own, and that process fails to start.
+[ -n "${HAS_FIXED_ADDRESSES:-}" ] || HAS_FIXED_ADDRESSES=1 exec setarch --addr-no-randomize "$0" "$@"
 packages=$(realpath "${1:?name the folder of the packages}")
 cd "$(dirname "$0")/.."
 source .ci/cross/toolchains.sh
@@ -46,7 +49,9 @@ RULELAB_UNDER_TEST=$(winepath --windows "$RULELAB_UNPACKED"/*-windows/rulelab.co
 # The tests know the project by a path with no drive, so they must work on the drive that has it.
 wine reg add 'HKCU\Environment' /v TMP /d "$(winepath --windows "$scratch")" /f >/dev/null
 export RULELAB_UNDER_TEST CC=$windows_gcc\\gcc.exe WINEPATH=$windows_gcc
-# Wine has no Rust compiler. The slowest tests, of what no system can change, are left out too.
+# The other modules test the rules and the formats at length, which no system changes.
+modules=(abi arrays authoring commands files frozen languages presets promises saving survival sweep windows)
 mapfile -t skipped < <(sed -n 's/^[a-z].*/--skip=&/p' .ci/cross/not-under-wine.txt)
 HOST_CC=cc RULELAB_CHECK_ONLY=1 CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false \
-    cargo test --locked --target $windows --target-dir "${CARGO_TARGET_DIR:-target}/cross" --test e2e -- "${skipped[@]}"
+    cargo test --locked --target $windows --target-dir "${CARGO_TARGET_DIR:-target}/cross" --test e2e -- \
+    "${modules[@]/%/::}" "${skipped[@]}"

@@ -140,7 +140,13 @@ fn rustc(id: &str, source: &Path, crate_type: &str, output: &Path) -> Result<Com
 /// The `cc` crate builds only static libraries, so it just finds the compiler and its flags.
 fn c_compiler(source: &Path, include: &Path, output: &Path) -> Result<Command> {
     let mut build = cc::Build::new();
-    build.opt_level(3).debug(false).warnings(false).std("c11").include(include);
+    build
+        .opt_level(3)
+        .debug(false)
+        .warnings(false)
+        .cargo_warnings(false)
+        .std("c11")
+        .include(include);
     let compiler = build.try_get_compiler()?;
     let mut command = compiler.to_command();
     if compiler.is_like_msvc() {

@@ -71,6 +71,11 @@ def main() -> None:
         for text in license_texts(crate, rust_docs / "licenses"):
             crates_by_text.setdefault(text, []).append(heading(crate))
 
+    # macroquad embeds this font, and ships no notice for it.
+    font = "The font ProggyClean (MIT), copyright (c) 2004, 2005 Tristan Grimmer"
+    mit = (rust_docs / "licenses/MIT.txt").read_text(encoding="utf-8").strip()
+    crates_by_text.setdefault(mit, []).append(font)
+
     Path(folder).mkdir()
     with open(Path(folder) / "crates.txt", "w", encoding="utf-8") as out:
         out.write("rulelab contains these crates. Each text follows those that it applies to.\n")

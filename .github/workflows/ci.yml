@@ -54,7 +54,7 @@ jobs:
     strategy:
       matrix:
         include:
-          - { system: ubuntu-22.04, unpack: tar -xzf *-linux.tar.gz, program: rulelab }
+          - { system: ubuntu-latest, unpack: tar -xzf *-linux.tar.gz, program: rulelab }
           - { system: windows-latest, unpack: 7z x *-windows.zip, program: rulelab.com }
           - { system: macos-latest, unpack: unzip -q *-macos.zip, program: rulelab.app/Contents/MacOS/rulelab }
     runs-on: ${{ matrix.system }}

@@ -125,7 +125,7 @@ fn no_built_in_needs_a_compiler_or_a_writable_workbench() {
     // Not even root can create a folder inside a file.
     bench.write("file", "");
     let run = |arguments: &[&str]| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rulelab"));
+        let mut command = crate::workbench::rulelab();
         command.args(arguments).arg("--dir").arg(bench.path("file/workbench"));
         let outcome = Outcome::of(command.env("PATH", "").env_remove("CARGO").env_remove("CC"));
         assert_eq!((outcome.status, &*outcome.err), (Some(0), ""), "{arguments:?}");
@@ -142,10 +142,7 @@ fn no_built_in_needs_a_compiler_or_a_writable_workbench() {
 #[test]
 fn a_copy_of_wireworld_is_built_only_once_it_differs() {
     let bench = Workbench::new();
-    let without_compiler = || {
-        let mut command = bench.command("run --rule wireworld --steps 1");
-        Outcome::of(command.env("PATH", "").env_remove("CC"))
-    };
+    let without_compiler = || bench.run_without_compilers("run --rule wireworld --steps 1");
     let source = "rules/wireworld/wireworld.c";
     bench.write(source, std::fs::read(project(source)).unwrap());
     assert_eq!(without_compiler().status, Some(0));

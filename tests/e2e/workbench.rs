@@ -48,10 +48,9 @@ impl Workbench {
         })
     }
 
-    /// `line` is split as a shell would split it. `RULELAB_UNDER_TEST` may name another build.
+    /// `line` is split as a shell would split it.
     pub fn command(&self, line: &str) -> Command {
-        let program = std::env::var_os("RULELAB_UNDER_TEST");
-        self.command_of(Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_rulelab").into())), line)
+        self.command_of(rulelab(), line)
     }
 
     /// Like [`Self::command`], for another way to start rulelab.
@@ -70,7 +69,8 @@ impl Workbench {
     pub fn run_without_compilers(&self, line: &str) -> Outcome {
         let mut command = self.command(line);
         command.env("PATH", "").env("CARGO_HOME", self.path("no-cargo"));
-        Outcome::of(command.env_remove("CARGO").env_remove("CC"))
+        // Visual Studio's compiler would be found without the `PATH`.
+        Outcome::of(command.env_remove("CARGO").env("CC", "no-such-compiler"))
     }
 
     pub fn run(&self, line: &str) -> Outcome {
@@ -115,6 +115,12 @@ impl Outcome {
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Self { status: output.status.code(), out, err }
     }
+}
+
+/// `RULELAB_UNDER_TEST` may name another build.
+pub fn rulelab() -> Command {
+    let program = std::env::var_os("RULELAB_UNDER_TEST");
+    Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_rulelab").into()))
 }
 
 /// Every instruction set that this processor has.
