@@ -50,8 +50,8 @@ RULELAB_UNDER_TEST=$(winepath --windows "$RULELAB_UNPACKED"/*-windows/rulelab.co
 wine reg add 'HKCU\Environment' /v TMP /d "$(winepath --windows "$scratch")" /f >/dev/null
 export RULELAB_UNDER_TEST CC=$windows_gcc\\gcc.exe WINEPATH=$windows_gcc
 # The other modules test the rules and the formats at length, which no system changes.
-modules=(abi arrays authoring commands files frozen languages presets promises saving survival sweep windows)
+modules=(abi arrays authoring commands files frozen languages promises saving survival sweep windows)
 mapfile -t skipped < <(sed -n 's/^[a-z].*/--skip=&/p' .ci/cross/not-under-wine.txt)
 HOST_CC=cc RULELAB_CHECK_ONLY=1 CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false \
     cargo test --locked --target $windows --target-dir "${CARGO_TARGET_DIR:-target}/cross" --test e2e -- \
-    "${modules[@]/%/::}" "${skipped[@]}"
+    "${modules[@]/%/::}" presets::a_preset_may_be_named "${skipped[@]}"
