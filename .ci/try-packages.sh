@@ -31,6 +31,9 @@ unzip -q "$packages"/rulelab-*-windows.zip -d "$RULELAB_UNPACKED"
         "$scratch/on-old-glibc" check --dir "$scratch/empty"
 )
 
+# The tests know the project by a path with no drive, so they must work on the drive that has it.
+wine reg add 'HKCU\Environment' /v TMP /d "$(winepath --windows "$scratch")" /f >/dev/null
+
 # Wine keeps the display with which it starts, so the window's test gets a fresh Wine.
 window_test=packages::on_windows_a_formula
 wineserver --kill || true
@@ -46,8 +49,6 @@ cargo test --locked --test e2e -- --ignored packages:: --skip $window_test
 use_windows
 set_for_target $windows RUNNER wine
 RULELAB_UNDER_TEST=$(winepath --windows "$RULELAB_UNPACKED"/*-windows/rulelab.com)
-# The tests know the project by a path with no drive, so they must work on the drive that has it.
-wine reg add 'HKCU\Environment' /v TMP /d "$(winepath --windows "$scratch")" /f >/dev/null
 export RULELAB_UNDER_TEST CC=$windows_gcc\\gcc.exe WINEPATH=$windows_gcc
 # The other modules test the rules and the formats at length, which no system changes.
 modules=(abi arrays authoring commands files frozen languages promises saving survival sweep windows)
