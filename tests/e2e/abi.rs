@@ -7,7 +7,7 @@ use std::process::Command;
 use rulelab_sdk::abi::{self, Growable};
 use rulelab_sdk::chance;
 
-use crate::support::faults::faulty;
+use crate::support::faults::{caller_and_helper, faulty};
 use crate::support::naive::{self, soup};
 use crate::support::{assert_says, c_compiler, compile, library_name, project};
 use crate::workbench::{Outcome, Workbench};
@@ -290,14 +290,9 @@ fn a_plugin_from_a_later_minor_version_runs() {
 fn a_ready_library_finds_one_that_lies_beside_it() {
     let bench = Workbench::new();
     let helper = library_name("libhelper");
-    bench.write("helper.c", "void not_defined_anywhere(void) {}");
-    bench.write(&helper, "");
-    let mut build = c_compiler();
-    build.arg("-shared").arg(bench.path("helper.c")).arg("-o").arg(bench.path(&helper));
-    assert!(build.status().unwrap().success());
-    let folder = format!("-L{}", bench.path("rules").display());
-    let flags = ["-DFAULT=MISSING_SYMBOL".into(), folder, "-lhelper".into()];
-    bench.write(&library_name("caller"), compile("tests/plugins/faulty.c", &flags));
+    let (caller_bytes, helper_bytes) = caller_and_helper();
+    bench.write(&helper, helper_bytes);
+    bench.write(&library_name("caller"), caller_bytes);
 
     let outcome = bench.run("run --rule faulty --steps 1");
     assert_eq!((outcome.status, &*outcome.err), (Some(0), ""));

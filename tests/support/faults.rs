@@ -1,6 +1,8 @@
 //! Every faulty plugin, and what must be said about it.
 
-use super::compile;
+use std::env::consts::DLL_EXTENSION;
+
+use super::{c_compiler, compile, write};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shows {
@@ -26,6 +28,19 @@ pub fn faulty(definitions: &[&str]) -> Vec<u8> {
 /// `tests/plugins/gas.c` with this fault, or with `NONE`.
 pub fn gas(fault: &str) -> Vec<u8> {
     compile("tests/plugins/gas.c", &[format!("-DFAULT={fault}")])
+}
+
+/// A rule that loads only beside `libhelper`, and that library.
+pub fn caller_and_helper() -> (Vec<u8>, Vec<u8>) {
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join("helper.c");
+    let helper = folder.path().join("libhelper").with_extension(DLL_EXTENSION);
+    write(&source, "void not_defined_anywhere(void) {}");
+    let mut build = c_compiler();
+    assert!(build.arg("-shared").arg(source).arg("-o").arg(&helper).status().unwrap().success());
+    let search_path = format!("-L{}", folder.path().display());
+    let flags = ["-DFAULT=MISSING_SYMBOL".into(), search_path, "-lhelper".into()];
+    (compile("tests/plugins/faulty.c", &flags), std::fs::read(helper).unwrap())
 }
 
 pub fn all() -> Vec<Fault> {

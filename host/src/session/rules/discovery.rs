@@ -32,6 +32,7 @@ struct Shared {
 #[derive(Default)]
 struct State {
     by_name: HashMap<String, LibraryInfo>,
+    started: u64,
     running: usize,
     finished: u64,
 }
@@ -39,6 +40,8 @@ struct State {
 #[derive(Clone, Default)]
 pub struct LibraryInfo {
     fingerprint: u64,
+    /// The number of its newest inspection. The result of an older one is dropped.
+    ticket: u64,
     /// The last id that this file had, so that a broken rewrite does not make its rule vanish.
     pub id: Option<String>,
     /// The same for a library that is a language, which has no id.
@@ -47,11 +50,31 @@ pub struct LibraryInfo {
     pub inspection: Inspection,
 }
 
+impl LibraryInfo {
+    fn note_loaded(&mut self, contents: Contents) {
+        self.inspection = Inspection::Loaded;
+        match contents {
+            Contents::Rule(description) => {
+                self.id = Some(description.id);
+                self.title = Some(description.title);
+                self.language = None;
+            }
+            Contents::Language(syntax) => {
+                self.id = None;
+                self.title = None;
+                self.language = Some(Arc::new(syntax));
+            }
+        }
+    }
+}
+
 #[derive(Clone, Default, PartialEq)]
 pub enum Inspection {
     #[default]
     Pending,
     Loaded,
+    /// It is no rule itself, but another library calls it.
+    Helper,
     Failed(Problem),
 }
 
@@ -60,53 +83,53 @@ impl LibraryInspector {
         self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Starts on each library among `sources` that is new or has changed.
+    /// Starts on each library among `sources` that is new or has changed. Libraries may call each
+    /// other, so after any change those that did not load are tried again too.
     pub fn inspect(&self, context: &Context, sources: &[Source]) {
-        let mut state = self.state();
-        state.by_name.retain(|name, _| sources.iter().any(|source| source.name == *name));
-        for source in sources.iter().filter(|source| source.id.is_none()) {
+        let libraries: Arc<[Source]> =
+            sources.iter().filter(|source| source.id.is_none()).cloned().collect();
+        let state = &mut *self.state();
+        let is_known = |source: &Source| {
             let known = state.by_name.get(&source.name);
-            if known.is_some_and(|info| info.fingerprint == source.fingerprint) {
+            known.is_some_and(|info| info.fingerprint == source.fingerprint)
+        };
+        if libraries.len() == state.by_name.len() && libraries.iter().all(is_known) {
+            return;
+        }
+        state.by_name.retain(|name, _| libraries.iter().any(|source| source.name == *name));
+        for source in libraries.iter() {
+            let info = state.by_name.entry(source.name.clone()).or_default();
+            if info.fingerprint == source.fingerprint && info.inspection == Inspection::Loaded {
                 continue;
             }
-            let info = state.by_name.entry(source.name.clone()).or_default();
+            state.started += 1;
+            let ticket = state.started;
+            info.ticket = ticket;
             info.fingerprint = source.fingerprint;
             info.inspection = Inspection::Pending;
             let inspector = self.clone();
             let context = context.clone();
             let source = source.clone();
-            let neighbors =
-                sources.iter().filter(|other| other.name != source.name).cloned().collect();
-            thread::spawn(move || inspector.inspect_one(&context, &source, neighbors));
+            let libraries = libraries.clone();
+            thread::spawn(move || inspector.inspect_one(&context, &source, &libraries, ticket));
         }
     }
 
-    fn inspect_one(&self, context: &Context, source: &Source, neighbors: Vec<Source>) {
+    fn inspect_one(&self, context: &Context, source: &Source, libraries: &[Source], ticket: u64) {
         let is_crowded = |state: &mut State| state.running >= MOST_AT_ONCE;
         let turn = self.0.inspection_ended.wait_while(self.state(), is_crowded);
         turn.unwrap_or_else(PoisonError::into_inner).running += 1;
         let result = catch_panic(|| contents_of(context, source));
-        let is_needed = result.is_err() && neighbors.iter().any(|other| needs(other, source));
+        let is_called = result.is_err() && libraries.iter().any(|other| calls(other, source));
         let mut state = self.state();
         state.running -= 1;
         state.finished += 1;
         if let Some(info) = state.by_name.get_mut(&source.name)
-            && info.fingerprint == source.fingerprint
+            && info.ticket == ticket
         {
             match result {
-                Ok(contents) => {
-                    *info = LibraryInfo { fingerprint: info.fingerprint, ..LibraryInfo::default() };
-                    match contents {
-                        Contents::Rule(description) => {
-                            info.id = Some(description.id);
-                            info.title = Some(description.title);
-                        }
-                        Contents::Language(syntax) => info.language = Some(Arc::new(syntax)),
-                    }
-                    info.inspection = Inspection::Loaded;
-                }
-                // A library that another one calls need not be a rule itself.
-                Err(_) if is_needed && info.id.is_none() => info.inspection = Inspection::Loaded,
+                Ok(contents) => info.note_loaded(contents),
+                Err(_) if is_called && info.id.is_none() => info.inspection = Inspection::Helper,
                 Err(problem) => info.inspection = Inspection::Failed(problem),
             }
         }
@@ -164,11 +187,14 @@ fn contents_of(context: &Context, source: &Source) -> Result<Contents> {
 }
 
 /// Whether one ready library names another. Every system's format ends such names with a zero.
-fn needs(caller: &Source, callee: &Source) -> bool {
+fn calls(caller: &Source, callee: &Source) -> bool {
     let (Origin::Library(caller), Origin::Library(callee)) = (&caller.origin, &callee.origin)
     else {
         return false;
     };
+    if caller == callee {
+        return false;
+    }
     let name = callee.file_name().unwrap_or_default().as_encoded_bytes();
     let bytes = read_limited(caller, LARGEST_CALLER_MIB).unwrap_or_default();
     bytes.split(|&byte| byte == 0 || byte == b'/').any(|word| word == name)

@@ -321,3 +321,18 @@ fn a_rule_is_listed_by_its_own_title_before_it_is_opened() {
     let entry = ("mv".to_owned(), "Majority vote".to_owned());
     lab.until("it has its title", |lab| lab.session.state().rules.contains(&entry));
 }
+
+#[test]
+fn a_library_and_its_helper_may_arrive_in_either_order() {
+    let (caller, helper) = faults::caller_and_helper();
+    let files = [("caller", &caller), ("libhelper", &helper)];
+    for [(first, first_bytes), (second, second_bytes)] in [files, [files[1], files[0]]] {
+        let mut lab = Lab::new("life", &[(&library_name(first), first_bytes)]);
+        lab.until("the first is refused", |lab| lab.complaints().contains(first));
+        lab.write(&library_name(second), second_bytes);
+        lab.until("the rule is known, and neither is refused", |lab| {
+            let is_known = lab.session.state().rules.iter().any(|(id, _)| id == "faulty");
+            is_known && lab.complaints().is_empty()
+        });
+    }
+}
