@@ -132,7 +132,7 @@ impl Workbench {
     /// Like [`Self::editable`], for a file that may lie anywhere.
     pub fn editable_file(&self, file: &File) -> Editable {
         match &file.path {
-            Some(path) if *path != self.dir.join(&file.name) => {
+            Some(path) if *path != self.path_of(&file.name) => {
                 Editable { name: file.name.clone(), path: path.clone(), built_in: &[] }
             }
             _ => self.editable(&file.name),
@@ -141,7 +141,7 @@ impl Workbench {
 
     /// Writes the file `name` unless it exists. Returns whether it did so.
     pub(super) fn add(&self, name: &str, bytes: &[u8]) -> Result<bool> {
-        let path = self.dir.join(name);
+        let path = self.path_of(name);
         let missing = path.symlink_metadata().is_err();
         if missing {
             Self::put(&path, bytes)?;

@@ -8,7 +8,6 @@ use crate::catalog::{File, Pin, SavedPreset, Workbench};
 use crate::format::picture::{self, Crop};
 use crate::format::table::Series;
 use crate::format::{Output, write_atomically};
-
 use crate::session::job::Job;
 use crate::session::save::{Recording, preset_file_name};
 use crate::session::{Context, Export};
@@ -60,7 +59,7 @@ impl Saver {
                 let rule = experiment.runner().rule().id();
                 let current = experiment.editor().origin().preset.as_ref();
                 let name = preset_file_name(rule, current, experiment.presets(), &details.title);
-                let path = context.workbench.dir.join(name);
+                let path = context.workbench.path_of(&name);
                 Workbench::make_folder(path.parent().unwrap_or(&path))?;
                 write_preset(path, Some(details), experiment, context).map(Some)
             }
@@ -200,7 +199,7 @@ fn write_preset(
     let mut name = context.workbench.name_of(&path);
     if let Some(current) = current_preset_at(&path, experiment, context) {
         // The preset keeps the name by which it is known, however the path was spelled.
-        path = current.path.unwrap_or_else(|| context.workbench.dir.join(&current.name));
+        path = current.path.unwrap_or_else(|| context.workbench.path_of(&current.name));
         name = current.name;
     } else {
         export.config.note_changes(&experiment.editor().config().settings, &export.world.settings);

@@ -85,7 +85,7 @@ fn draft_with_free_id(context: &Context, rules: &RuleRegistry, export: &Export) 
     let is_free = |draft: &Draft| {
         let preset = draft.preset.as_deref().unwrap_or_default();
         draft.check(&context.workbench, &rules.rules).is_ok()
-            && !context.workbench.dir.join(preset).exists()
+            && !context.workbench.path_of(preset).exists()
     };
     let mut draft = draft_of(export, &format!("my-{base}"))?;
     let mut number = 1;

@@ -39,7 +39,7 @@ impl PresetForm {
             let name = experiment.preset_file_name(&self.title);
             details = self.details(ui, &experiment, &name);
             let exists =
-                built_in_file(&name).is_some() || session.workbench().dir.join(&name).exists();
+                built_in_file(&name).is_some() || session.workbench().path_of(&name).exists();
             ui.label(note(match (details.with_cells, exists) {
                 (true, _) => "It will resume this very world.",
                 (false, true) => {
