@@ -16,6 +16,7 @@ mod grids;
 mod guides;
 mod identify;
 mod languages;
+mod layers;
 mod lifelike_families;
 mod manual;
 mod measures;
