@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
-use egui::Ui;
+use egui::{Id, Ui};
 
 use crate::catalog::{Language, Template, check_compiler};
 use crate::session::{Command, Session};
 use crate::ui::advice::in_window_words;
-use crate::ui::widgets::{Answer, Buttons, choice, dialog, row, text_field, warning};
+use crate::ui::widgets::{Answer, Buttons, InitialFocus, choice, dialog, row, text_field, warning};
 use crate::world::Problem;
 
 const SUGGESTED_ID: &str = "my-rule";
@@ -19,7 +19,7 @@ pub struct NewRule {
     /// Why each language that lacks its compiler cannot be built, once that is known.
     missing_compilers: Arc<OnceLock<Vec<(Language, String)>>>,
     problem: Option<String>,
-    focused: bool,
+    focus: InitialFocus,
 }
 
 impl NewRule {
@@ -37,14 +37,14 @@ impl NewRule {
             template: Template::Formula,
             missing_compilers,
             problem: None,
-            focused: false,
+            focus: InitialFocus::default(),
         }
     }
 
     /// Shows why the rule was not made, and goes back to the id.
     pub fn refuse(&mut self, problem: &Problem) {
         self.problem = Some(problem.to_string());
-        self.focused = false;
+        self.focus = InitialFocus::default();
     }
 
     /// A name like "My Spirals" stands for `my-spirals`.
@@ -69,14 +69,12 @@ impl NewRule {
 fn fields(ui: &mut Ui, form: &mut NewRule) {
     ui.label("You get a small working rule to change. Each time you save its source, the window runs the new version on the same world.");
     ui.add_space(4.0);
+    let id = Id::unique("new rule's id");
+    form.focus.give(ui, id, &form.id);
     let field =
         row(ui, "Id", "Its name in files and commands: letters, digits, - and _.", |ui, label| {
-            ui.add(text_field(&mut form.id).hint_text(SUGGESTED_ID)).labelled_by(label)
+            ui.add(text_field(&mut form.id).id(id).hint_text(SUGGESTED_ID)).labelled_by(label)
         });
-    if !form.focused && ui.is_visible() {
-        form.focused = true;
-        field.request_focus();
-    }
     if field.changed() {
         form.problem = None;
     }

@@ -4,9 +4,7 @@ use egui::{Id, TextEdit, Ui, vec2};
 
 use crate::catalog::built_in_file;
 use crate::session::{ExperimentState, PresetDetails, SaveCommand, Session};
-use crate::ui::widgets::{
-    Answer, Buttons, dialog, focus_and_select, note, row, text_field, warning,
-};
+use crate::ui::widgets::{Answer, Buttons, InitialFocus, dialog, note, row, text_field, warning};
 
 pub struct PresetForm {
     title: String,
@@ -14,7 +12,7 @@ pub struct PresetForm {
     about: Option<String>,
     is_pinned: Option<bool>,
     with_cells: Option<bool>,
-    is_focused: bool,
+    focus: InitialFocus,
 }
 
 impl PresetForm {
@@ -26,7 +24,7 @@ impl PresetForm {
             about: own.and_then(|preset| preset.preset.about.clone()),
             is_pinned: own.map(|preset| preset.preset.button.is_some()),
             with_cells: None,
-            is_focused: false,
+            focus: InitialFocus::default(),
         }
     }
 
@@ -71,11 +69,7 @@ impl PresetForm {
 
     fn title_field(&mut self, ui: &mut Ui) {
         let id = Id::unique("preset's title");
-        // A new dialog is first laid out unseen, and a field cannot keep the keyboard then.
-        if !self.is_focused && ui.is_visible() {
-            self.is_focused = true;
-            focus_and_select(ui, id, &self.title);
-        }
+        self.focus.give(ui, id, &self.title);
         row(ui, "Title", "", |ui, label| {
             ui.add(text_field(&mut self.title).id(id).desired_width(f32::INFINITY))
                 .labelled_by(label)

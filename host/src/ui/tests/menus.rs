@@ -173,3 +173,22 @@ fn each_dialog_can_be_canceled_with_its_button_or_with_escape() {
     }
     assert_eq!(std::fs::read_dir(window.folder.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn a_form_has_the_keyboard_each_time_that_it_opens() {
+    let mut window = Window::new("life");
+    for (path, field) in [
+        (["Rule", "New rule…"], "Id"),
+        (["File", "Save as preset…"], "Title"),
+        (["File", "Save as…"], "Name"),
+    ] {
+        for typed in ["one", "two"] {
+            window.menu(&path);
+            window.shows("Cancel");
+            window.send([Event::Text(typed.into())]);
+            let text = window.text_of(field);
+            assert!(text.starts_with(typed), "{path:?} has {text:?} after {typed:?}");
+            window.press(Modifiers::NONE, Key::Escape);
+        }
+    }
+}

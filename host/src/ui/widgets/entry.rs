@@ -18,6 +18,23 @@ pub fn focus_and_select(ui: &Ui, id: Id, text: &str) {
     ui.memory_mut(|memory| memory.request_focus(id));
 }
 
+/// Gives a dialog's first field the keyboard, once.
+#[derive(Default)]
+pub struct InitialFocus {
+    is_given: bool,
+}
+
+impl InitialFocus {
+    /// Call it in each frame, before the field is added. In a dialog's first frame a field cannot
+    /// keep the keyboard, so this asks until it has.
+    pub fn give(&mut self, ui: &Ui, id: Id, text: &str) {
+        self.is_given |= ui.memory(|memory| memory.has_focus(id));
+        if !self.is_given {
+            focus_and_select(ui, id, text);
+        }
+    }
+}
+
 /// A field that shows `current` except while it is edited. Returns the text once it is entered.
 pub fn entry(ui: &mut Ui, salt: &str, current: &str, label: Id, width: f32) -> Option<String> {
     let id = ui.scope_id().with(salt);
