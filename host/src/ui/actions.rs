@@ -253,7 +253,7 @@ impl Action {
                 Some(experiment) => app.dialogs.preset = Some(PresetForm::new(&experiment)),
                 None => {}
             },
-            Self::NewRule => app.dialogs.new_rule = Some(NewRule::new()),
+            Self::NewRule => app.dialogs.new_rule = Some(NewRule::new(&app.session)),
             Self::CopyRule => app.session.send(Command::CopyRule),
             Self::Limits => app.dialogs.limits = app.session.state().limits.map(LimitsForm),
             Self::Identify => {

@@ -11,10 +11,10 @@ use crate::ui::advice::in_window_words;
 use crate::ui::widgets::{Answer, Buttons, InitialFocus, choice, dialog, row, text_field, warning};
 use crate::world::Problem;
 
-const SUGGESTED_ID: &str = "my-rule";
-
 pub struct NewRule {
     id: String,
+    /// Stands for an empty `id`.
+    suggested_id: String,
     template: Template,
     /// Why each language that lacks its compiler cannot be built, once that is known.
     missing_compilers: Arc<OnceLock<Vec<(Language, String)>>>,
@@ -23,7 +23,7 @@ pub struct NewRule {
 }
 
 impl NewRule {
-    pub fn new() -> Self {
+    pub fn new(session: &Session) -> Self {
         let missing_compilers = Arc::new(OnceLock::new());
         let answer = missing_compilers.clone();
         thread::spawn(move || {
@@ -34,6 +34,7 @@ impl NewRule {
         });
         Self {
             id: String::new(),
+            suggested_id: unused_id(session),
             template: Template::Formula,
             missing_compilers,
             problem: None,
@@ -50,7 +51,11 @@ impl NewRule {
     /// A name like "My Spirals" stands for `my-spirals`.
     fn chosen_id(&self) -> String {
         let words: Vec<&str> = self.id.split_whitespace().collect();
-        if words.is_empty() { SUGGESTED_ID.into() } else { words.join("-").to_ascii_lowercase() }
+        if words.is_empty() {
+            self.suggested_id.clone()
+        } else {
+            words.join("-").to_ascii_lowercase()
+        }
     }
 
     /// Returns whether it was canceled. Otherwise it stays open until the session has made the rule.
@@ -66,6 +71,18 @@ impl NewRule {
     }
 }
 
+/// `my-rule`, then `my-rule-2`, and so on.
+fn unused_id(session: &Session) -> String {
+    let state = session.state();
+    let mut id = String::from("my-rule");
+    let mut number = 1;
+    while state.registry.rules.iter().any(|(used, _)| *used == id) {
+        number += 1;
+        id = format!("my-rule-{number}");
+    }
+    id
+}
+
 fn fields(ui: &mut Ui, form: &mut NewRule) {
     ui.label("You get a small working rule to change. Each time you save its source, the window runs the new version on the same world.");
     ui.add_space(4.0);
@@ -73,7 +90,7 @@ fn fields(ui: &mut Ui, form: &mut NewRule) {
     form.focus.give(ui, id, &form.id);
     let field =
         row(ui, "Id", "Its name in files and commands: letters, digits, - and _.", |ui, label| {
-            ui.add(text_field(&mut form.id).id(id).hint_text(SUGGESTED_ID)).labelled_by(label)
+            ui.add(text_field(&mut form.id).id(id).hint_text(&form.suggested_id)).labelled_by(label)
         });
     if field.changed() {
         form.problem = None;

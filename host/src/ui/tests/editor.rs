@@ -111,6 +111,19 @@ fn a_new_rule_is_a_formula_that_runs_at_once() {
 }
 
 #[test]
+fn a_new_rule_gets_a_free_id_or_one_like_the_typed_name() {
+    let mut window = Window::new("life");
+    for (typed, id) in [("", "my-rule"), ("", "my-rule-2"), (" My  Spirals", "my-spirals")] {
+        window.menu(&["Rule", "New rule…"]);
+        window.enter(Role::TextInput, "Id", typed);
+        window.shows(&format!("{id}.ca"));
+        window.until("it runs", |window| {
+            window.app().session.experiment().is_some_and(|shown| shown.rule.id() == id)
+        });
+    }
+}
+
+#[test]
 fn redo_outlasts_a_move_of_the_cursor() {
     let mut window = Window::editing();
     let original = window.text();
