@@ -15,7 +15,9 @@ use self::grid::Grid;
 use self::previews::Previews;
 use self::shelves::{Shelf, Shelves};
 use super::theme;
-use super::widgets::{counted, named, note, scroll_area, section, text_field, warning};
+use super::widgets::{
+    counted, focus_and_select, named, note, scroll_area, section, text_field, warning,
+};
 use crate::catalog::Preferences;
 use crate::session::{Card, Session};
 
@@ -131,7 +133,7 @@ impl Gallery {
         let mut keys = Vec::new();
         if !is_covered && (has_just_opened || focused.is_none_or(|focused| focused == id)) {
             if focused != Some(id) {
-                ui.memory_mut(|memory| memory.request_focus(id));
+                focus_and_select(ui, id, &self.search);
             }
             // The Enter that has opened the gallery is still in its first frame's input.
             keys = grid::take_keys(ui);

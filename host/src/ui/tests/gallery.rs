@@ -41,6 +41,19 @@ fn a_search_finds_a_preset_of_another_rule_and_the_keys_open_it_and_the_next() {
 }
 
 #[test]
+fn the_last_search_stays_until_another_is_typed() {
+    let mut window = Window::new("life");
+    window.click("Gallery…");
+    for (last, next) in [("", "lenia"), ("lenia", "sand")] {
+        assert_eq!(window.text_of("Search"), last);
+        window.send([Event::Text(next.into())]);
+        assert_eq!(window.text_of("Search"), next);
+        window.press(Modifiers::NONE, Key::Escape);
+        window.menu(&["File", "Browse the gallery…"]);
+    }
+}
+
+#[test]
 fn letters_typed_in_the_gallery_do_not_reach_the_world() {
     let mut window = Window::new("life");
     window.click("Glider");
