@@ -88,10 +88,14 @@ fn fields(ui: &mut Ui, form: &mut NewRule) {
     ui.add_space(4.0);
     let id = Id::unique("new rule's id");
     form.focus.give(ui, id, &form.id);
-    let field =
-        row(ui, "Id", "Its name in files and commands: letters, digits, - and _.", |ui, label| {
+    let field = row(
+        ui,
+        "Id",
+        "Its name in files and commands: letters from a to z, digits, - and _.",
+        |ui, label| {
             ui.add(text_field(&mut form.id).id(id).hint_text(&form.suggested_id)).labelled_by(label)
-        });
+        },
+    );
     if field.changed() {
         form.problem = None;
     }

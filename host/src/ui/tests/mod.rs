@@ -511,6 +511,8 @@ fn the_form_for_a_new_rule_tells_why_an_id_is_refused() {
     window.menu(&["Rule", "New rule…"]);
     window.enter(Role::TextInput, "Id", "life");
     window.mentions("there is already a rule `life`");
+    window.enter(Role::TextInput, "Id", "café");
+    window.mentions("use a letter from a to z");
 }
 
 #[test]
