@@ -202,6 +202,7 @@ fn frozen_card(context: &egui::Context, experiment: &ExperimentState, area: egui
     let controls = experiment.controls();
     let advice = match &controls.when_frozen {
         Some(advice) if !is_uniform => advice.trim(),
+        _ if experiment.presets.presets().is_empty() => "Paint on it, or press Randomize.",
         _ => "Paint on it, press Randomize, or pick a preset.",
     };
     card(
