@@ -578,12 +578,18 @@ impl WorldEditor {
 
     fn explain(&self, edit: &Edit, refusal: &Refusal) -> Problem {
         let rule = self.runner.rule();
-        match edit.settings() {
-            Some(settings) if rule.script.is_none() => {
-                self.finder().locate_refusal(&settings.params, refusal.to_string())
-            }
-            _ => rule.refusal(refusal),
+        let Some(settings) = edit.settings() else { return rule.refusal(refusal) };
+        if rule.script.is_none() {
+            return self.finder().locate_refusal(&settings.params, refusal.to_string());
         }
+        let mut problem = rule.refusal(refusal);
+        let changed =
+            Vec::from_iter(SettingsChange::between(self.runner.settings(), settings).params);
+        // A script blames one of its lines, though the user may only have moved a slider.
+        if let (Some(_), [(key, value)]) = (&problem.location, changed.as_slice()) {
+            problem.cause = format!("with `{key}` set to {value}, {}", problem.cause);
+        }
+        problem
     }
 
     fn note_undo_point(&mut self, timeline: TimelinePoint, scope: UndoScope) {

@@ -63,3 +63,15 @@ fn a_brush_sets_a_field_and_the_pointer_reads_it() {
     window.shows("x -30, y -30: water (0)");
     window.shows("depth = 2.625");
 }
+
+#[test]
+fn a_value_that_a_formula_refuses_is_named() {
+    let blur = b"param weight = 1 in 0..9
+field a = 0.0 in 0.0..1.0
+kernel around = weight within 2
+next a = around(a)";
+    let mut window = Window::with_files("blur", &[("rules/blur.ca", blur)]);
+    window.enter(Role::SpinButton, "Weight", "0");
+    window.mentions("with `weight` set to 0, in the kernel `around`, the weights add up to 0");
+    assert_eq!(window.param("weight"), Value::Integer(1));
+}

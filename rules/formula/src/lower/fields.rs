@@ -137,7 +137,7 @@ impl Lowering<'_> {
         }
         weighed.map_err(|problem| {
             let advice = if problem == KernelError::ZeroSum {
-                "try a larger radius, or for a difference, subtract one kernel's mean from another's"
+                "try other weights or a larger radius, or for a difference, subtract one kernel's mean from another's"
             } else {
                 "treat that case apart, as in `if r > 0 then 1 / r else 0`"
             };
