@@ -70,7 +70,7 @@ pub fn check_key(what: &str, key: &str) -> Result<(), String> {
         return Ok(());
     }
     Err(format!(
-        "{} is not a valid {what}; use a letter from a to z, then up to 63 such letters, digits, `-` or `_`",
+        "{} is not a valid {what}; use a lowercase letter from a to z, then up to 63 such letters, digits, `-` or `_`",
         quoted(key)
     ))
 }

@@ -512,7 +512,7 @@ fn the_form_for_a_new_rule_tells_why_an_id_is_refused() {
     window.enter(Role::TextInput, "Id", "life");
     window.mentions("there is already a rule `life`");
     window.enter(Role::TextInput, "Id", "café");
-    window.mentions("use a letter from a to z");
+    window.mentions("use a lowercase letter from a to z");
 }
 
 #[test]
