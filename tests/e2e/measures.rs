@@ -127,6 +127,27 @@ fn a_run_stops_at_the_first_generation_where_its_condition_holds() {
 }
 
 #[test]
+fn a_series_does_not_change_whether_a_verdict_or_the_condition_came_first() {
+    let bench = Workbench::new();
+    for (condition, outcomes) in [
+        ("generation >= 300", ["periodic", "empty", "frozen"]),
+        ("generation >= 200", ["periodic", "stopped", "frozen"]),
+        ("population == 0", ["periodic", "stopped", "frozen"]),
+    ] {
+        let endings = |options: &str| {
+            let world = "--rule life --size 16x16 --steps 501 --seeds 3";
+            let table = bench.succeeds(&format!("sweep {world} --until '{condition}' {options}"));
+            let columns = ["outcome", "generation", "period"];
+            Vec::from_iter(rows(&table).iter().map(|row| columns.map(|name| row[name].clone())))
+        };
+        let plain = endings("");
+        assert_eq!(Vec::from_iter(plain.iter().map(|[outcome, ..]| outcome)), outcomes);
+        assert_eq!(endings("--series long.csv"), plain, "{condition}");
+        assert_eq!(endings("--average-from 0"), plain, "{condition}");
+    }
+}
+
+#[test]
 fn a_wrong_condition_is_refused_with_its_cause() {
     let bench = Workbench::new();
     for (condition, message) in [

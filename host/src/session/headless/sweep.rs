@@ -141,11 +141,14 @@ impl Sweep<'_> {
                 recorder.add(sample)?;
             }
             let is_at_end = run.generation >= last;
+            // A suspected repeat is followed up past the end, where the condition does not count.
+            let is_stopped = advanced.has_met_condition() && run.generation <= last;
             match advanced.verdict {
-                // A suspected repeat is followed up past the end, where the condition does not count.
-                _ if advanced.has_met_condition() && run.generation <= last => {
-                    break (Ending::Stopped, run.generation);
+                // A run that has gone on for the sake of its rows keeps its verdict.
+                Some(verdict) if is_stopped && verdict.generation < run.generation => {
+                    break (Ending::Judged(verdict.fate), verdict.generation);
                 }
+                _ if is_stopped => break (Ending::Stopped, run.generation),
                 Some(verdict) if is_at_end || !self.measuring.wants_rows() => {
                     break (Ending::Judged(verdict.fate), verdict.generation);
                 }
