@@ -204,3 +204,11 @@ fn rock_paper_scissors_lives_and_freezes_where_it_is_known_to() {
         }
     }
 }
+
+#[test]
+fn a_warning_that_several_runs_have_is_given_once() {
+    let sweep = "sweep --rule gray-scott --size 32x32 --vary density=0.2,0.5 --steps 1";
+    let outcome = Workbench::new().run(sweep);
+    assert_eq!(outcome.status, Some(0));
+    assert_eq!(outcome.err.matches("its fields start at rest").count(), 1, "{}", outcome.err);
+}

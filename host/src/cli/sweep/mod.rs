@@ -10,6 +10,8 @@ mod results;
 mod sheet;
 mod summary;
 
+use std::collections::HashSet;
+
 use self::axis::Axis;
 use self::curves::Curves;
 use self::design::Design;
@@ -67,6 +69,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let mut done = 0;
     let mut failed = 0;
     let mut lacks_column = false;
+    let mut told_warnings = HashSet::new();
     let sweep = Sweep {
         context,
         template: &template,
@@ -83,6 +86,11 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
             labels.push(format!("seed={seed}"));
             progress.tell(format!("failed: {}: {problem}", labels.join(" ")));
             failed += 1;
+        }
+        for warning in outcome.iter().flat_map(|outcome| &outcome.warnings) {
+            if told_warnings.insert(warning.to_string()) {
+                progress.tell(format!("warning: {warning}"));
+            }
         }
         if let Ok(outcome) = &outcome
             && !lacks_column

@@ -13,7 +13,7 @@ use crate::format::contact_sheet::Thumbnail;
 use crate::session::job::catch_panic;
 use crate::session::{Context, Probe};
 use crate::worker::request::{Render, TakeSample};
-use crate::world::{Fate, Result, Sample, View};
+use crate::world::{Fate, Problem, Result, Sample, View};
 
 pub struct Sweep<'a> {
     pub context: &'a Context,
@@ -43,6 +43,7 @@ pub struct Outcome {
     pub sample: Sample,
     pub recorded: Recorded,
     pub thumbnail: Option<Thumbnail>,
+    pub warnings: Vec<Problem>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -171,7 +172,9 @@ impl Sweep<'_> {
             ending = Ending::Judged(verdict.fate);
             generation = verdict.generation;
         }
+        let warnings = run.warnings();
         run.return_worker(probe);
-        Ok(Some(Outcome { ending, generation, sample, recorded: recorder.finish()?, thumbnail }))
+        let recorded = recorder.finish()?;
+        Ok(Some(Outcome { ending, generation, sample, recorded, thumbnail, warnings }))
     }
 }
