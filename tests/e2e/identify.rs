@@ -171,10 +171,11 @@ fn what_does_not_settle_or_cannot_be_identified_says_so() {
     bench.fails("identify --preset glider-and-wall", "state 6 (wall)");
     bench.fails("identify --rule forest-fire", "depend on chance");
     bench.fails("identify --rule lenia", "it has fields");
-    bench.fails(
-        "identify --rule rps --size 30x30 --update sync --seed 1",
-        "Only a rule with two states",
-    );
+    let colors = "--rule rps --size 30x30 --update sync --seed 1";
+    assert_says(&bench.succeeds(&format!("identify {colors}")), "Only a rule with two states");
+    let found = identified(&bench, colors);
+    assert!(found["pattern"].is_null() && found["settled"].is_null(), "{found}");
+    assert_eq!(found["objects"], serde_json::json!([]));
 }
 
 /// The periods and the lifespan are those in the files' comments.

@@ -47,9 +47,6 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     }
     let Started { rules, mut run, .. } = start_run(context, &args.world)?;
     let found = identify(context, &rules, &run.export()?, args.steps, &|| true)?;
-    if found.pattern.is_none() && found.census.is_none() {
-        return Err(Problem::new(found.summary().join(" ")));
-    }
     if args.json {
         print(serde_json::to_string(&Report::of(&found)).map_err(Problem::new)?)
     } else {
