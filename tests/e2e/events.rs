@@ -146,7 +146,7 @@ fn settings_that_do_not_suit_a_rule_are_refused_and_its_defaults_suit_it() {
             "blocks.ca --size 31x31",
             "a width that is a multiple of 6, so 31x31 does not suit it; use 36x31",
         ),
-        ("blocks.ca --edges dead", "it needs a world whose edges wrap"),
+        ("blocks.ca --edges dead", "made for other edges; use a world whose edges wrap"),
         ("blocks.ca --update async", "cannot run in random order"),
         ("--rule sand --update sync", "cannot update all cells at once"),
         ("--rule sand --edges infinite", "cannot run on the infinite plane"),

@@ -163,6 +163,7 @@ fn what_does_not_suit_a_grid_is_refused_with_the_cause() {
     let bench = Workbench::new();
     bench.write("tall.rle", "x = 1, y = 9, rule = B3/S23:T0,4\no8$o!");
     bench.write("blocks.ca", "states 2\nneeds edges wrap\nany -> at(1, 0)\n");
+    bench.write("even.ca", "states 2\nneeds size multiple of 2\nany -> at(1, 0)\n");
     for (options, message) in [
         ("--rule B3/S23:S30,20", "a sphere must be square"),
         ("--rule life --edges klein-x+1 --size 31x20", "use 32x20"),
@@ -173,8 +174,12 @@ fn what_does_not_suit_a_grid_is_refused_with_the_cause() {
         ("--rule B3/S23:P30+1,20", "cannot be shifted"),
         ("--rule B3/S23:Q30", "is not readable"),
         ("--rule B3/S23:S30 --engine bits", "only the `bytes` engine"),
-        ("blocks.ca --edges klein-x", "cannot run on a Klein bottle"),
-        ("--rule forest-fire --edges tube-x", "cannot run on an endless tube"),
+        ("blocks.ca --edges klein-x", "a Klein bottle, since it is made for other edges"),
+        ("even.ca --edges klein-x", "since it has needs about the world's size"),
+        ("--rule forest-fire --edges tube-x", "an endless tube, since it may depend on chance"),
+        ("--rule forest-fire --edges strip-x", "edges wrap or a world with dead edges\n"),
+        ("--rule sand --edges tube-x", "since it is updated in random order"),
+        ("--rule gray-scott --edges tube-x", "has fields, so it cannot run on an endless tube"),
         ("tall.rle", "does not fit in the world of height 4; it needs a height of 9"),
     ] {
         bench.fails(&format!("run {options} --steps 1"), message);

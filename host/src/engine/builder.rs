@@ -83,7 +83,7 @@ impl<'a> SpaceBuilder<'a> {
             )
         } else if self.is_endless() && !rule.traits.quiescent {
             Some(
-                "this rule fills empty space, so it cannot run on the infinite plane; give the world a size",
+                "this rule fills empty space, so it cannot run in an endless world; give the world a size, and edges that wrap or are dead",
             )
         } else {
             None
@@ -384,7 +384,8 @@ impl<'a> SpaceBuilder<'a> {
 
 fn check_suits_fields(settings: &WorldSettings, engine: EngineChoice) -> Result<(), String> {
     let cause = if settings.edges.is_endless() {
-        "it cannot run on the infinite plane; give the world a size, and edges that wrap or are dead"
+        let world = settings.edges.in_prose();
+        &format!("it cannot run on {world}; give the world a size, and edges that wrap or are dead")
     } else if settings.update == Update::Async {
         "it cannot run in random order (`async`); update all cells at once (`sync`)"
     } else if matches!(engine, EngineChoice::Bits | EngineChoice::Hash) {

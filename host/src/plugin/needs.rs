@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use rulelab_sdk::abi;
 
 use super::text::copy;
-use crate::world::{Edges, Needs, Size, Update, quoted};
+use crate::world::{Edges, Needs, Obstacle, Size, Update, quoted};
 
 /// The extensions that this host can use.
 const ABILITIES: [&str; 10] = [
@@ -69,15 +69,27 @@ pub(super) unsafe fn read(
     let is_conserved =
         |&state: &u8| list.conserved[usize::from(state / 64)] >> (state % 64) & 1 == 1;
     // A rule that works in blocks, or whose cells trade with each other, counts on plain seams.
-    let is_free = smallest.cells() == 1 && (has_events || list.conserved == [0; 4]);
+    let to_other_grids = if smallest.cells() > 1 {
+        Some(Obstacle::NeedsSize)
+    } else if !has_events && list.conserved != [0; 4] {
+        Some(Obstacle::Conserves)
+    } else {
+        None
+    };
+    let unless_it_runs_on =
+        |wanted| (!edges.contains(&wanted)).then_some(Obstacle::NeedsOtherEdges);
     // In an endless world a rule is told of no edges, so only its neighborhood may matter.
-    let is_pure_on_plane = is_free && flags & abi::PURE != 0 && edges.contains(&Edges::Infinite);
-    let sees_edges = flags & abi::SEES_EDGES != 0;
+    let to_endless_grids = to_other_grids
+        .or(unless_it_runs_on(Edges::Infinite))
+        .or((flags & abi::PURE == 0).then_some(Obstacle::Impure));
     Ok(Needs {
         orders,
-        takes_seams: is_free && list.edge_mask == 0,
-        takes_tubes: is_pure_on_plane && edges.contains(&Edges::Wrap),
-        takes_strips: is_pure_on_plane && edges.contains(&Edges::Dead) && !sees_edges,
+        obstacle_to_seams: to_other_grids
+            .or((list.edge_mask != 0).then_some(Obstacle::NeedsOtherEdges)),
+        obstacle_to_tubes: to_endless_grids.or(unless_it_runs_on(Edges::Wrap)),
+        obstacle_to_strips: to_endless_grids
+            .or(unless_it_runs_on(Edges::Dead))
+            .or((flags & abi::SEES_EDGES != 0).then_some(Obstacle::SeesEdges)),
         edges,
         width_multiple: smallest.width(),
         height_multiple: smallest.height(),

@@ -59,7 +59,7 @@ pub use identification::{
 pub use lattice::Lattice;
 pub use layer::Layer;
 pub use memory::MemoryLimit;
-pub use needs::Needs;
+pub use needs::{Needs, Obstacle};
 pub use observable::{Observable, StateTotal, check_measure_name};
 pub use palette::Palette;
 pub use params::{Param, ParamKind, Params, Value};

@@ -9,16 +9,40 @@ pub struct Needs {
     /// Neither list is empty, and the first of each is the one to fall back on.
     pub orders: Vec<Update>,
     pub edges: Vec<Edges>,
-    /// Whether it also runs where edges meet mirrored, turned or shifted.
-    pub takes_seams: bool,
-    /// Whether it also runs on an endless tube, or strip.
-    pub takes_tubes: bool,
-    pub takes_strips: bool,
+    /// What keeps it from worlds whose edges meet mirrored, turned or shifted.
+    pub obstacle_to_seams: Option<Obstacle>,
+    /// What keeps it from an endless tube, or strip.
+    pub obstacle_to_tubes: Option<Obstacle>,
+    pub obstacle_to_strips: Option<Obstacle>,
     /// The sides of a finite world must be multiples of these.
     pub width_multiple: usize,
     pub height_multiple: usize,
     /// The states whose numbers never change.
     pub conserved: States,
+}
+
+/// Why a rule does not suit some edges.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Obstacle {
+    NeedsOtherEdges,
+    NeedsSize,
+    NeedsRandomOrder,
+    Conserves,
+    Impure,
+    SeesEdges,
+}
+
+impl Obstacle {
+    fn in_prose(self) -> &'static str {
+        match self {
+            Self::NeedsOtherEdges => "it is made for other edges",
+            Self::NeedsSize => "it has needs about the world's size",
+            Self::NeedsRandomOrder => "it is updated in random order",
+            Self::Conserves => "it conserves a state",
+            Self::Impure => "it may depend on chance, place or time",
+            Self::SeesEdges => "it tells a dead edge from state 0",
+        }
+    }
 }
 
 impl Needs {
@@ -32,11 +56,15 @@ impl Needs {
             .into());
         }
         settings.grid().check()?;
-        if !self.allows(settings.edges) {
-            let suitable: Vec<&str> = self.edges.iter().map(|edges| edges.in_prose()).collect();
+        if let Some(obstacle) = self.obstacle_to(settings.edges) {
+            // The plane asks more of a rule than its needs tell, so it is only the last resort.
+            let is_advisable = |edges: &&Edges| !edges.is_endless() || self.edges.len() == 1;
+            let suitable: Vec<&str> =
+                self.edges.iter().filter(is_advisable).map(|edges| edges.in_prose()).collect();
             return Err(format!(
-                "this rule cannot run on {}; it needs {}",
+                "this rule cannot run on {}, since {}; use {}",
                 settings.edges.in_prose(),
+                obstacle.in_prose(),
                 suitable.join(" or ")
             ));
         }
@@ -54,11 +82,21 @@ impl Needs {
     }
 
     pub fn allows(&self, edges: Edges) -> bool {
+        self.obstacle_to(edges).is_none()
+    }
+
+    fn obstacle_to(&self, edges: Edges) -> Option<Obstacle> {
+        if self.edges.contains(&edges) {
+            return None;
+        }
+        if edges.is_endless() && !self.orders.contains(&Update::Sync) {
+            return Some(Obstacle::NeedsRandomOrder);
+        }
         match edges {
-            Edges::Wrap | Edges::Dead | Edges::Infinite => self.edges.contains(&edges),
-            Edges::Joined(_) => self.takes_seams,
-            Edges::Tube(_) => self.takes_tubes,
-            Edges::Strip(_) => self.takes_strips,
+            Edges::Wrap | Edges::Dead | Edges::Infinite => Some(Obstacle::NeedsOtherEdges),
+            Edges::Joined(_) => self.obstacle_to_seams,
+            Edges::Tube(_) => self.obstacle_to_tubes,
+            Edges::Strip(_) => self.obstacle_to_strips,
         }
     }
 
