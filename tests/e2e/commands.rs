@@ -163,3 +163,14 @@ fn a_saved_world_tells_how_it_differs_from_its_preset() {
     assert_says(&text("a.toml"), "With colors = 3, update = sync. Before that change: Six");
     assert_says(&text("b.toml"), "about = \"Six colors");
 }
+
+#[test]
+fn check_tells_the_windows_settings_from_a_preset_of_that_name() {
+    let bench = Workbench::new();
+    bench.write("window.toml", "theme = 'light'");
+    bench.write("presets/life/window.toml", "title = 'A window'");
+    bench.succeeds("check window.toml");
+    bench.succeeds("check presets/life/window.toml");
+    bench.write("window.toml", "thme = 'light'");
+    bench.fails("check window.toml", "did you mean `theme`?");
+}

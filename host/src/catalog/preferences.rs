@@ -66,6 +66,12 @@ impl Preferences {
     pub const SMALLEST_TEXT: f64 = 0.7;
     pub const LARGEST_TEXT: f64 = 2.5;
 
+    /// Whether `path` is the file in which this workbench keeps them.
+    pub fn are_at(path: &Path, workbench: &Workbench) -> bool {
+        let own = dunce::canonicalize(workbench.dir.join(FILE_NAME));
+        matches!((dunce::canonicalize(path), own), (Ok(path), Ok(own)) if path == own)
+    }
+
     pub fn read(workbench: &Workbench) -> Result<Self> {
         let default = Self::default();
         let Some(file) = file_in(workbench) else { return Ok(default) };

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::output::{print, tell, warn};
 use crate::catalog::{
-    Controls, File, Lesson, Preset, Scan, Source, default_rule, source_in_folder,
+    Controls, File, Lesson, Preferences, Preset, Scan, Source, default_rule, source_in_folder,
 };
 use crate::engine::Conformance;
 use crate::session::{
@@ -165,6 +165,9 @@ impl Checker<'_> {
     fn check_file(&self, rules: &RuleRegistry, file: &File, path: &Path) -> Result<()> {
         if path.ends_with("workbench.toml") {
             return check_settings(rules, Some(file));
+        }
+        if Preferences::are_at(path, &self.context.workbench) {
+            return Preferences::read(&self.context.workbench).map(drop);
         }
         if path.ends_with("controls.toml") {
             return self.check_controls(rules, file);
