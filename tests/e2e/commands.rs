@@ -144,6 +144,13 @@ fn bench_measures_every_instruction_set() {
 }
 
 #[test]
+fn bench_says_where_a_file_must_go() {
+    let bench = Workbench::new();
+    bench.write("mine.ca", "1 -> 0");
+    bench.fails("bench mine.ca", "put it into the workbench's `rules` folder");
+}
+
+#[test]
 fn completions_know_the_presets_whose_names_are_plain_words() {
     let bench = Workbench::new();
     bench.write("presets/life/my-own.toml", "");

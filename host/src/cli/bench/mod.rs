@@ -3,6 +3,7 @@
 mod diagnosis;
 mod suspects;
 
+use std::path::Path;
 use std::time::Duration;
 
 use self::diagnosis::{Code, Findings, diagnose};
@@ -31,6 +32,11 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<()> {
     let (scan, rules) = scan_workbench(context, None);
     if let Some(rule) = &args.rule {
+        let path = Path::new(rule);
+        if path.extension().is_some() && path.is_file() {
+            let remedy = "put it into the workbench's `rules` folder, and give the id that `rulelab list` shows";
+            return Err(Location::path(path).problem(format!("`bench` takes no file; {remedy}")));
+        }
         return bench(context, &scan, &rules, rule);
     }
     for (id, source) in &rules.rules {

@@ -24,7 +24,7 @@ pub fn head(design: &Design, measuring: &Measuring) -> Result<Vec<String>> {
         for column in [format!("mean_{name}"), format!("sd_{name}")] {
             if head.contains(&column) {
                 let cause = format!(
-                    "the table would have two columns `{column}`; rename that measure or `{name}`"
+                    "the table would have two columns `{column}`; rename the measure or the parameter that has this name"
                 );
                 return Err(Location::file("--average-from").problem(cause));
             }
