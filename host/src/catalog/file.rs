@@ -65,9 +65,10 @@ impl File {
 
     /// Whether writing to `path`, which has this `name`, would replace it.
     pub fn is_at(&self, path: &Path, name: &str) -> bool {
-        let real = |path: &Path| dunce::canonicalize(path).ok();
-        (self.path.is_none() && self.name == name)
-            || (real(path).is_some() && self.path.as_deref().and_then(real) == real(path))
+        match &self.path {
+            Some(own) => is_same_file(own, path),
+            None => self.name == name,
+        }
     }
 
     /// Whether its contents are in memory, so that reading them costs nothing.
@@ -130,6 +131,14 @@ impl File {
             .parent()
             .filter(|folder| folder.parent().is_some_and(|up| up.ends_with("presets")))?;
         Some(folder.file_name()?.to_str()?.to_owned())
+    }
+}
+
+/// Whether both paths lead to one file, which exists.
+pub(super) fn is_same_file(first: &Path, second: &Path) -> bool {
+    match (dunce::canonicalize(first), dunce::canonicalize(second)) {
+        (Ok(first), Ok(second)) => first == second,
+        _ => false,
     }
 }
 

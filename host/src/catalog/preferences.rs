@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, value};
 
 use super::document::{self, Item};
+use super::file::is_same_file;
 use super::{File, Workbench};
 use crate::format::decode;
 use crate::world::Result;
@@ -68,8 +69,7 @@ impl Preferences {
 
     /// Whether `path` is the file in which this workbench keeps them.
     pub fn are_at(path: &Path, workbench: &Workbench) -> bool {
-        let own = dunce::canonicalize(workbench.dir.join(FILE_NAME));
-        matches!((dunce::canonicalize(path), own), (Ok(path), Ok(own)) if path == own)
+        is_same_file(path, &workbench.dir.join(FILE_NAME))
     }
 
     pub fn read(workbench: &Workbench) -> Result<Self> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file::{fingerprint, stamp};
+use super::file::{fingerprint, is_same_file, stamp};
 use super::{Editable, File, Language, Workbench, embedded, id_from};
 use crate::format::{decode, has_extension};
 use crate::world::Result;
@@ -174,8 +174,7 @@ impl ScriptSource {
     }
 
     pub fn is_at(&self, path: &Path) -> bool {
-        let own = self.file.path.as_ref().and_then(|own| dunce::canonicalize(own).ok());
-        own.is_some() && own == dunce::canonicalize(path).ok()
+        self.file.path.as_ref().is_some_and(|own| is_same_file(own, path))
     }
 }
 
