@@ -76,7 +76,7 @@ fn unused_id(session: &Session) -> String {
     let state = session.state();
     let mut id = String::from("my-rule");
     let mut number = 1;
-    while state.registry.rules.iter().any(|(used, _)| *used == id) {
+    while state.registry.source(&id).is_some() {
         number += 1;
         id = format!("my-rule-{number}");
     }
