@@ -75,6 +75,15 @@ fn a_combination_with_no_engine_is_refused_by_name() {
 }
 
 #[test]
+fn a_refused_engine_is_blamed_on_its_own_flag() {
+    let bench = Workbench::new();
+    bench.fails("run --steps 1 --rule rps --engine hash", "--engine: the `hash` engine needs");
+    bench.fails("run --steps 1 --size 64x64 --engine bits", "--engine: the `bits` engine needs");
+    bench.fails("run --steps 1 --rule lenia --engine bits", "--engine: this rule has fields");
+    bench.fails("run --steps 1 --rule lenia --update async", "--update: this rule has fields");
+}
+
+#[test]
 fn the_gate_computes_and() {
     let bench = Workbench::new();
     let gate = bench.cells("--preset and-gate --steps 0");

@@ -31,5 +31,5 @@ pub fn text_of(problem: &Problem) -> String {
 /// Whether the dialog of limits has the remedy.
 pub fn calls_for_limits(problem: &Problem) -> bool {
     let in_limits = [Advice::RaiseMemory, Advice::RaiseHangTimeout, Advice::UseAutoEngine];
-    in_limits.iter().any(|advice| problem.cause.contains(advice.for_command_line()))
+    in_limits.iter().any(|advice| advice.is_in(&problem.cause))
 }

@@ -36,6 +36,10 @@ impl Advice {
             Self::NameRuleFile => "write `--rule ",
         }
     }
+
+    pub fn is_in(self, message: &str) -> bool {
+        message.contains(self.for_command_line())
+    }
 }
 
 impl Display for Advice {

@@ -9,9 +9,9 @@ use crate::format::{Pattern, RuleString};
 use crate::session::rules::{FileFinder, Probe, Rule, attached, wrong_notation};
 use crate::worker::request::{Admit, Inspect};
 use crate::world::{
-    Appearance, Background, Cells, Color, ColorMap, Content, Edges, Fill, Grid, Layer, Location,
-    Palette, Params, Parsed, Problem, Rect, Result, Shown, Size, Speed, StateStyle, Traits, World,
-    WorldSettings, fresh_seed, quoted,
+    Advice, Appearance, Background, Cells, Color, ColorMap, Content, Edges, Fill, Grid, Layer,
+    Location, Palette, Params, Parsed, Problem, Rect, Result, Shown, Size, Speed, StateStyle,
+    Traits, World, WorldSettings, fresh_seed, quoted,
 };
 
 /// From this many cells on, several of them share each pixel of a screen.
@@ -245,6 +245,10 @@ impl RunConfig {
     fn check_world_and_place(&mut self, probe: &mut Probe, layers: &[&Preset]) -> Result<()> {
         let pattern = last_pattern(layers);
         let traits = probe.ask(Admit(self.settings.clone()))?.map_err(|cause| {
+            // Another engine would run this world, so no file or other flag is at fault.
+            if Advice::UseAutoEngine.is_in(&cause) {
+                return Location::file("--engine").problem(cause);
+            }
             let location = last(layers, |layer| layer.world_location.clone());
             Problem {
                 location: location.or(pattern.map(|pattern| pattern.location.clone())),
